@@ -1,0 +1,57 @@
+// Taking space in the work buffers. Counters run on past a buffer's end, so that the host
+// learns how much the frame needs.
+
+#import raster/common/grid
+#import raster/common/work
+#import scan/workgroup
+
+@group(0) @binding(1) var<storage, read_write> counters: array<atomic<u32>, COUNTERS>;
+
+var<workgroup> broadcast_word: u32;
+
+// Thread 0's value, for all. Every thread must call this together.
+fn broadcast(thread: u32, value: u32) -> u32 {
+    if thread == 0u {
+        broadcast_word = value;
+    }
+    return workgroupUniformLoad(&broadcast_word);
+}
+
+// `count`, or zero once an earlier stage has failed. `output` is the counter that this stage
+// adds to. Every thread must call this together.
+fn unless_failed(thread: u32, count: u32, output: u32) -> u32 {
+    var faults = 0u;
+    if thread == 0u {
+        faults = atomicLoad(&counters[FAULTS]) & ~(1u << output);
+    }
+    return broadcast(thread, select(0u, count, faults == 0u));
+}
+
+fn used(counter: u32) -> u32 {
+    return atomicLoad(&counters[counter]);
+}
+
+// The first of `count` new elements, or NONE if the buffer is full.
+fn allocate(counter: u32, count: u32, capacity: u32) -> u32 {
+    let first = atomicAdd(&counters[counter], count);
+    if first + count < first {
+        atomicOr(&counters[FAULTS], COUNTER_WRAPPED);
+        return NONE;
+    }
+    if first + count > capacity {
+        atomicOr(&counters[FAULTS], 1u << counter);
+        return NONE;
+    }
+    return first;
+}
+
+// `allocate` for every thread with one atomic, in thread order. All must call it together.
+fn allocate_together(thread: u32, counter: u32, count: u32, capacity: u32) -> u32 {
+    let sums = workgroup_scan(thread, count);
+    var first = 0u;
+    if thread == 0u && sums.total > 0u {
+        first = allocate(counter, sums.total, capacity);
+    }
+    first = broadcast(thread, first);
+    return select(first + sums.before, NONE, first == NONE);
+}

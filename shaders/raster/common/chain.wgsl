@@ -1,0 +1,50 @@
+// Writing one thread's run of vertices. The first goes to a slot that is known beforehand, its
+// head, so the thread that writes the run before it can link there without waiting.
+
+#import raster/common/allocate
+
+@group(0) @binding(2) var<storage, read_write> vertices: array<Vertex>;
+
+struct Chain {
+    // Points are given in pixels from here.
+    origin: vec2i,
+    item: u32,
+    // The newest vertex, held back until its successor is known.
+    slot: u32,
+    point: vec2i,
+    // The next slot to take, or NONE if the buffer was full.
+    free: u32,
+}
+
+var<private> chain: Chain;
+
+fn spare_vertices() -> u32 {
+    return arrayLength(&vertices) - params.heads;
+}
+
+// Turns what `allocate` returns into a slot: the heads come first in the buffer.
+fn after_heads(allocation: u32) -> u32 {
+    return select(params.heads + allocation, NONE, allocation == NONE);
+}
+
+fn chain_point(offset: vec2f) -> vec2i {
+    return chain.origin + vec2i(round(offset * f32(PIXEL)));
+}
+
+fn begin_chain(head: u32, allocation: u32, item: u32, origin: vec2i, offset: vec2f) {
+    chain = Chain(origin, item, head, origin, after_heads(allocation));
+    chain.point = chain_point(offset);
+}
+
+fn end_chain(next: u32) {
+    vertices[chain.slot] = Vertex(chain.point, next, chain.item);
+}
+
+fn extend_chain(offset: vec2f) {
+    if chain.free != NONE {
+        end_chain(chain.free);
+        chain.slot = chain.free;
+        chain.point = chain_point(offset);
+        chain.free++;
+    }
+}

@@ -1,0 +1,191 @@
+// Turns one segment into vertices. A stroke is a walk along the left side of each segment,
+// forwards and then backwards, so each of its segments comes here twice.
+
+#import raster/common/chain
+#import raster/common/pen
+#import raster/common/view
+
+@group(0) @binding(3) var<storage> points: array<vec2f>;
+@group(0) @binding(4) var<storage> draws: array<Draw>;
+
+// A gap between two sides narrower than this, in pixels, needs no join.
+const SMOOTH_GAP = 0.02f;
+
+// A segment in pixels, and how it will be cut up.
+struct Plan {
+    origin: vec2i,
+    // From the origin to the start of `curve`, which runs backwards on the way back.
+    start: vec2f,
+    curve: Curve,
+    flags: u32,
+    steps: u32,
+    pen: Pen,
+    corner: Corner,
+    has_corner: bool,
+}
+
+fn load_curve(segment: Segment, scale: f32) -> Curve {
+    let view = as_matrix(params.view * scale);
+    var curve = Curve(view * points[segment.point + 1u], vec2f(), vec2f());
+    if (segment.flags & CUBIC) != 0u {
+        curve.b = view * points[segment.point + 2u];
+        curve.c = view * points[segment.point + 3u];
+    }
+    return curve;
+}
+
+// Whether anything within `reach` pixels of the curve can lie in the box.
+fn can_touch(origin: vec2i, curve: Curve, reach: f32, box: vec4i) -> bool {
+    let second = curve.a + curve.b;
+    let low = min(min(vec2f(), curve.a), min(second, second + curve.c)) - reach;
+    let high = max(max(vec2f(), curve.a), max(second, second + curve.c)) + reach;
+    let around = vec4f(box - origin.xyxy) / f32(PIXEL);
+    return all(low <= around.zw) && all(high >= around.xy);
+}
+
+// A fill's line, or a segment that nothing shows of: its start is all that matters.
+fn plan_point(origin: vec2i) -> Plan {
+    var plan = Plan();
+    plan.origin = origin;
+    plan.steps = 1u;
+    return plan;
+}
+
+fn plan_segment(segment: Segment, next: Segment, placement: Placement, origin: vec2i, scale: f32) -> Plan {
+    var plan = plan_point(origin);
+    if (segment.flags & (CUBIC | STROKED)) == 0u {
+        return plan;
+    }
+    let curve = load_curve(segment, scale);
+    if (segment.flags & STROKED) == 0u {
+        if can_touch(origin, curve, 1.0, fixed_box(placement)) {
+            plan.curve = curve;
+            plan.steps = whole_steps(curve_steps(curve, TOLERANCE));
+        }
+        return plan;
+    }
+
+    let pen = make_pen(draws[placement.draw], 1.0);
+    let is_reversed = (segment.flags & REVERSED) != 0u;
+    plan.pen = pen;
+    plan.flags = STROKED;
+    plan.curve = curve;
+    if is_reversed {
+        plan.start = curve_chord(curve);
+        plan.curve = reverse_curve(curve);
+    }
+    if !can_touch(origin, curve, pen_reach(pen), fixed_box(placement)) {
+        return plan;
+    }
+    plan.flags = segment.flags;
+    if (segment.flags & CUBIC) != 0u {
+        plan.steps = stroke_steps(pen, curve);
+    }
+
+    let before = pen_direction(pen, end_tangent(plan.curve), vec2f(1.0, 0.0));
+    if (segment.flags & CAPPED) != 0u {
+        let cap = style_field(pen, select(END_CAP_SHIFT, START_CAP_SHIFT, is_reversed));
+        plan.corner = make_corner(pen, before, -before, cap);
+        plan.has_corner = true;
+        return plan;
+    }
+    let following = load_curve(next, scale);
+    let leaving = select(start_tangent(following), -end_tangent(following), is_reversed);
+    let after = pen_direction(pen, leaving, vec2f(1.0, 0.0));
+    var shape = style_field(pen, JOIN_SHIFT);
+    if !turns_away(before, after) {
+        // Between long lines a short cut stays under both, and darkens the corner less.
+        let shortest = min(length(pen.from_pixels * curve.a), length(pen.from_pixels * following.a));
+        let are_lines = ((segment.flags | next.flags) & CUBIC) == 0u;
+        let is_covered = are_lines && dot(before, after) > 0.0 && shortest > -2.0 * cross2(before, after);
+        shape = select(PIVOT, BEVEL, is_covered);
+    }
+    plan.corner = make_corner(pen, before, after, shape);
+    plan.has_corner = distance(before, after) > min(SMOOTH_GAP / pen.radius, 0.1);
+    return plan;
+}
+
+// Enough steps for the centre line, and for the turning that the control polygon allows.
+fn stroke_steps(pen: Pen, curve: Curve) -> u32 {
+    let first = pen_direction(pen, start_tangent(curve), vec2f(1.0, 0.0));
+    let middle = pen_direction(pen, curve.b, first);
+    let last = pen_direction(pen, end_tangent(curve), first);
+    // A chord is shorter than its angle, and the turning is seldom even.
+    let turning = 1.25 * (distance(first, middle) + distance(middle, last));
+    let tolerance = max(TOLERANCE - pen.slack * pen.radius, 0.5 * TOLERANCE);
+    return whole_steps(max(curve_steps(curve, tolerance), turning / pen_step_angle(pen)));
+}
+
+// How many vertices a plan needs beyond its head, detours aside.
+fn planned_vertices(plan: Plan) -> u32 {
+    return plan.steps - 1u + select(0u, 1u + plan.corner.vertices, plan.has_corner);
+}
+
+fn write_outline(plan: Plan, head: u32, next_head: u32, item: u32, allocation: u32) {
+    let is_stroked = (plan.flags & STROKED) != 0u;
+    var direction = vec2f();
+    if is_stroked {
+        direction = pen_direction(plan.pen, start_tangent(plan.curve), vec2f(1.0, 0.0));
+    }
+    begin_chain(head, allocation, item, plan.origin, plan.start + pen_offset(plan.pen, direction));
+
+    var centre = plan.start;
+    for (var step = 1u; step <= plan.steps; step++) {
+        let t = f32(step) / f32(plan.steps);
+        let is_last = step == plan.steps;
+        let previous = centre;
+        centre = plan.start + select(curve_point(plan.curve, t), curve_chord(plan.curve), is_last);
+        if is_stroked && (plan.flags & CUBIC) != 0u {
+            let before = direction;
+            let tangent = select(curve_tangent(plan.curve, t), end_tangent(plan.curve), is_last);
+            direction = pen_direction(plan.pen, tangent, before);
+            smooth_over(plan.pen, previous, before, centre, direction);
+        }
+        if !is_last || plan.has_corner {
+            extend_chain(centre + pen_offset(plan.pen, direction));
+        }
+    }
+    for (var index = 0u; plan.has_corner && index < plan.corner.vertices; index++) {
+        extend_chain(centre + corner_vertex(plan.pen, plan.corner, index));
+    }
+    end_chain(next_head);
+}
+
+// One edge serves a step unless the curve turns sharply in it, or bends tighter than the pen so
+// that the side runs backwards. Then the pen turns on the spot, goes straight, and turns again.
+fn smooth_over(pen: Pen, start: vec2f, before: vec2f, end: vec2f, after: vec2f) {
+    let along = pen_direction(pen, end - start, before);
+    let swerve = max(distance(before, along), distance(along, after));
+    let advance = dot(pen.from_pixels * (end - start), along) + cross2(along, after - before);
+    if swerve <= 0.6 * pen_step_angle(pen) && advance >= 0.0 {
+        return;
+    }
+    let resume = chain.free;
+    for (var half = 0u; half < 2u; half++) {
+        let is_first = half == 0u;
+        turn_on_the_spot(pen, select(end, start, is_first), select(along, before, is_first), select(after, along, is_first));
+    }
+    chain.free = resume;
+}
+
+fn turn_on_the_spot(pen: Pen, centre: vec2f, before: vec2f, after: vec2f) {
+    // An inner side would sweep its fan backwards and cancel other parts of the stroke, so it
+    // goes to the far end by way of the centre, sweeps forwards, and returns the same way.
+    let is_inner = !turns_away(before, after);
+    let fan = make_corner(pen, select(before, after, is_inner), select(after, before, is_inner), ROUND);
+    let count = fan.vertices + select(2u, 6u, is_inner);
+    chain.free = after_heads(allocate(VERTICES, count, spare_vertices()));
+    if is_inner {
+        extend_chain(centre + pen_offset(pen, before));
+        extend_chain(centre);
+    }
+    extend_chain(centre + pen_offset(pen, fan.before));
+    for (var index = 0u; index < fan.vertices; index++) {
+        extend_chain(centre + corner_vertex(pen, fan, index));
+    }
+    extend_chain(centre + pen_offset(pen, fan.after));
+    if is_inner {
+        extend_chain(centre);
+        extend_chain(centre + pen_offset(pen, after));
+    }
+}

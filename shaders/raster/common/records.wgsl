@@ -1,0 +1,129 @@
+// What the host hands over. `src/raster/records.rs` explains each field, and a test compares the two.
+
+const NONE = 0xffffffffu;
+
+// Positions are fixed point, with this many steps to a pixel.
+const PIXEL_BITS = 11u;
+const PIXEL = 1i << PIXEL_BITS;
+// The side of a tile, in pixels and in fixed point.
+const TILE = 16u;
+const SPAN_BITS = 15u;
+const SPAN = 1i << SPAN_BITS;
+// The sum of marks over a pixel that one contour covers whole.
+const FULL = 65536i;
+// How far an edge may stray from its curve, in pixels.
+const TOLERANCE = 0.1f;
+
+struct Params {
+    view: vec4f,
+    inverse_view: vec4f,
+    background: vec4f,
+    shift: vec2i,
+    size: vec2u,
+    tiles: vec2u,
+    items: u32,
+    segments: u32,
+    heads: u32,
+    series: u32,
+    window_bits: u32,
+    bucket_bits: u32,
+    straight_alpha: u32,
+    padding: u32,
+    padding2: vec2u,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+
+const EVEN_ODD = 0x1u;
+const ALIASED = 0x2u;
+const INVERTED = 0x4u;
+const GRADIENT = 0x8u;
+const OCCLUDES = 0x10u;
+const PUSH = 0x20u;
+const POP = 0x40u;
+const CLIP = 0x80u;
+const MASK = 0x100u;
+const JOIN_SHIFT = 10u;
+const START_CAP_SHIFT = 12u;
+const END_CAP_SHIFT = 14u;
+const DEPTH_SHIFT = 16u;
+
+// Joins and caps, two bits each. A butt cap is a bevel between a direction and its opposite.
+const BEVEL = 0u;
+const ROUND = 1u;
+const MITER = 2u;
+const SQUARE = 3u;
+
+struct Draw {
+    color: vec4f,
+    bounds: vec4f,
+    pen: vec4f,
+    style: u32,
+    link: u32,
+    miter_limit: f32,
+    padding: u32,
+}
+
+const CUBIC = 0x1u;
+const STROKED = 0x2u;
+const REVERSED = 0x4u;
+const CAPPED = 0x8u;
+
+struct Segment {
+    point: u32,
+    next: u32,
+    item: u32,
+    flags: u32,
+}
+
+const SHAPES = 0u;
+const POLYLINE = 1u;
+const LINKS = 2u;
+
+struct Series {
+    matrix: vec4f,
+    shape_bounds: vec4f,
+    offset: vec2f,
+    reach: f32,
+    kind: u32,
+    draw: u32,
+    first_item: u32,
+    items: u32,
+    first_head: u32,
+    first_segment: u32,
+    segments: u32,
+    points: u32,
+    positions: u32,
+    sizes: u32,
+    colors: u32,
+    padding: vec2u,
+}
+
+const LINEAR = 0u;
+const RADIAL = 1u;
+const SWEEP = 2u;
+const REPEAT = 1u;
+const REFLECT = 2u;
+
+struct Gradient {
+    matrix: vec4f,
+    shape: vec4f,
+    offset: vec2f,
+    kind: u32,
+    extend: u32,
+    first_stop: u32,
+    stops: u32,
+    straight_alpha: u32,
+    padding: u32,
+}
+
+struct Stop {
+    color: vec4f,
+    offset: f32,
+    padding: u32,
+    padding2: vec2u,
+}
+
+fn as_matrix(columns: vec4f) -> mat2x2f {
+    return mat2x2f(columns.xy, columns.zw);
+}

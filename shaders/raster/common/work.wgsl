@@ -1,0 +1,161 @@
+// What the stages hand to each other. `src/raster/gpu/work.rs` sizes the buffers.
+
+#import raster/common/records
+
+// One counter for each buffer whose use depends on the frame, then the faults. Fault bit `n`
+// says that buffer `n` was too small.
+const CELLS = 0u;
+const VERTICES = 1u;
+const PIECES = 2u;
+const PAIRS = 3u;
+const SORTED_PIECES = 4u;
+const ENTRIES = 5u;
+const FAULTS = 6u;
+const COUNTERS = 7u;
+const COUNTER_WRAPPED = 0x100u;
+const INSTANCE_TOO_LARGE = 0x200u;
+const LOOP_CUT_SHORT = 0x400u;
+
+// Where an item lies in this frame.
+struct Placement {
+    // Its box in tiles, as x | y << 16.
+    origin: u32,
+    extent: u32,
+    first_cell: u32,
+    draw: u32,
+    // Straight RGBA8 that multiplies the draw's paint.
+    tint: u32,
+}
+
+// A corner of a closed contour. Edges name their ends instead of repeating them, so no
+// difference in rounding between two threads can open a contour.
+struct Vertex {
+    point: vec2i,
+    next: u32,
+    item: u32,
+}
+
+// The part of an edge that lies within one tile.
+struct Piece {
+    // Each end relative to the tile, as x | y << 16.
+    ends: vec2u,
+    // `cut` writes cell * 32 + tile within the cell, and `count` turns that into the pair.
+    home: u32,
+    // Its place among the pieces of its pair.
+    slot: u32,
+}
+
+// Up to CELL_TILES neighbouring tiles in one row of an item's box, a bit for each.
+const CELL_TILES = 32u;
+
+struct Cell {
+    // The tiles that hold pieces.
+    touched: u32,
+    // The winding added since the start of the cell before it.
+    entering: i32,
+    item: u32,
+    first_pair: u32,
+    // The untouched tiles that the item covers whole.
+    solid: u32,
+    first_tile: u32,
+}
+
+// Cell, for the stage that adds to it.
+struct SharedCell {
+    touched: atomic<u32>,
+    entering: atomic<i32>,
+    item: u32,
+    first_pair: u32,
+    solid: u32,
+    first_tile: u32,
+}
+
+// An item and a tile that its edges touch.
+struct Pair {
+    first_piece: u32,
+    pieces: u32,
+    // What the tile adds to the winding, until `wind` makes it the winding at the tile's top left.
+    winding: i32,
+}
+
+struct SharedPair {
+    first_piece: u32,
+    pieces: atomic<u32>,
+    winding: atomic<i32>,
+}
+
+// The entries of one tile that come from one window of consecutive items.
+struct Bucket {
+    first_entry: u32,
+    entries: u32,
+}
+
+struct SharedBucket {
+    first_entry: u32,
+    entries: atomic<u32>,
+}
+
+// An item that shows in a tile. Its item number is kept apart, in `keys`.
+struct Entry {
+    // NONE if the item covers the whole tile.
+    pair: u32,
+    bucket: u32,
+}
+
+struct Tile {
+    // The last item that hides everything before it.
+    floor: u32,
+    first_command: u32,
+    end_command: u32,
+}
+
+struct SharedTile {
+    floor: atomic<u32>,
+    first_command: u32,
+    end_command: u32,
+}
+
+// An entry, in paint order, with all that `fill` needs. With no pieces it covers the whole tile.
+struct Command {
+    first_piece: u32,
+    pieces: u32,
+    winding: i32,
+    draw: u32,
+    tint: u32,
+}
+
+fn pack_xy(xy: vec2u) -> u32 {
+    return xy.x | (xy.y << 16u);
+}
+
+fn unpack_xy(packed: u32) -> vec2u {
+    return vec2u(packed & 0xffffu, packed >> 16u);
+}
+
+fn cells_per_row(placement: Placement) -> u32 {
+    return (unpack_xy(placement.extent).x + CELL_TILES - 1u) / CELL_TILES;
+}
+
+// An item's box in fixed point, as left, top, right, bottom.
+fn fixed_box(placement: Placement) -> vec4i {
+    let origin = unpack_xy(placement.origin);
+    return vec4i(vec4u(origin, origin + unpack_xy(placement.extent))) * SPAN;
+}
+
+// The pair of a cell's touched tile.
+fn pair_index(first_pair: u32, touched: u32, bit: u32) -> u32 {
+    return first_pair + countOneBits(touched & ((1u << bit) - 1u));
+}
+
+fn bucket_index(tile: u32, item: u32) -> u32 {
+    return (tile << params.bucket_bits) + (item >> params.window_bits);
+}
+
+fn bucket_count() -> u32 {
+    return (params.tiles.x * params.tiles.y) << params.bucket_bits;
+}
+
+// What a piece adds to the winding along the top of the tiles to its right.
+fn top_crossing(ends: vec2u) -> i32 {
+    return i32(unpack_xy(ends.x).y == 0u) - i32(unpack_xy(ends.y).y == 0u);
+}

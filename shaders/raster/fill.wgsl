@@ -1,0 +1,152 @@
+// A workgroup for each tile: mark, scan and blend, a batch of commands at a time. Each pixel
+// stays in registers until it is written, once.
+
+#import raster/fill/blend
+#import raster/fill/scan
+
+@group(0) @binding(1) var<storage, read_write> counters: array<atomic<u32>, COUNTERS>;
+@group(0) @binding(2) var<storage> tiles: array<Tile>;
+@group(0) @binding(3) var<storage> commands: array<Command>;
+@group(0) @binding(4) var<storage> sorted_pieces: array<vec2u>;
+@group(0) @binding(5) var<storage> draws: array<Draw>;
+@group(0) @binding(9) var image: texture_storage_2d<rgba8unorm, write>;
+
+// Every thread marks. The first PAINTERS also own four pixels each.
+const THREADS = 64u;
+const PAINTERS = TILE * TILE / 4u;
+// The commands of one batch.
+const PLANES = 8u;
+// The commands that are fetched together.
+const JOBS = 4u * PLANES;
+const MIN_TEAM_BITS = 0u;
+const HAS_GRADIENTS = 1u;
+const HAS_LAYERS = 1u;
+
+// A command together with its draw.
+struct Job {
+    color: vec4f,
+    first_piece: u32,
+    pieces: u32,
+    winding: i32,
+    style: u32,
+    link: u32,
+}
+
+var<workgroup> jobs: array<Job, JOBS>;
+var<workgroup> command_range: vec2u;
+
+fn load_job(index: u32) -> Job {
+    let command = commands[index];
+    let tint = unpack4x8unorm(command.tint);
+    let color = draws[command.draw].color * vec4f(tint.rgb * tint.a, tint.a);
+    let style = draws[command.draw].style;
+    return Job(color, command.first_piece, command.pieces, command.winding * FULL, style, draws[command.draw].link);
+}
+
+fn mark_batch(thread: u32, first_job: u32, planes: u32) {
+    var pieces = 0u;
+    for (var plane = 0u; plane < planes; plane++) {
+        pieces += jobs[first_job + plane].pieces;
+    }
+    // Threads that would be idle share pieces, a few rows each.
+    let spare_bits = i32(countLeadingZeros(max(pieces, 1u) - 1u)) - i32(countLeadingZeros(THREADS - 1u));
+    let team_bits = u32(clamp(spare_bits, i32(MIN_TEAM_BITS), 4i));
+    let member = i32(thread & ((1u << team_bits) - 1u));
+
+    var plane = 0u;
+    var plane_start = 0u;
+    var plane_end = jobs[first_job].pieces;
+    for (var index = thread >> team_bits; index < pieces; index += THREADS >> team_bits) {
+        while index >= plane_end {
+            plane++;
+            plane_start = plane_end;
+            plane_end += jobs[first_job + plane].pieces;
+        }
+        let ends = sorted_pieces[jobs[first_job + plane].first_piece + index - plane_start];
+        mark_piece(plane, ends, (jobs[first_job + plane].style & ALIASED) != 0u, member, 1i << team_bits);
+    }
+}
+
+fn blend_batch(first_job: u32, planes: u32, tile_origin: vec2u, pixel: vec2u) {
+    for (var plane = 0u; plane < planes; plane++) {
+        let job = jobs[first_job + plane];
+        var coverage = vec4f(1.0);
+        if job.pieces > 0u {
+            coverage = to_coverage(take_sums(plane, pixel) + job.winding, job.style);
+        }
+        blend(job, coverage, tile_origin + pixel);
+    }
+}
+
+fn store(pixel: vec2u, premultiplied: vec4f) {
+    var color = premultiplied;
+    if params.straight_alpha != 0u {
+        color = vec4f(color.rgb * select(0.0, 1.0 / max(color.a, 1e-9), color.a >= 0.5 / 255.0), color.a);
+    }
+    // Devices round differently by themselves.
+    if all(pixel < params.size) {
+        textureStore(image, pixel, floor(saturate(color) * 255.0 + 0.5) * (1.0 / 255.0));
+    }
+}
+
+// Returns whether every command was drawn.
+fn fill_tile(thread: u32, tile: u32, range: vec2u) -> bool {
+    let origin = vec2u(tile % params.tiles.x, tile / params.tiles.x) * TILE;
+    let pixel = vec2u(thread % 4u * 4u, thread / 4u);
+    canvas.pixels = uniform_pixels(params.background);
+    for (var plane = 0u; thread < PAINTERS && plane < min(range.y - range.x, PLANES); plane++) {
+        clear_marks(plane, pixel);
+    }
+
+    var drawn = range.x;
+    for (var first = range.x; first < range.y; first += JOBS) {
+        let count = min(range.y - first, JOBS);
+        if thread < count {
+            jobs[thread] = load_job(first + thread);
+        }
+        workgroupBarrier();
+        for (var first_job = 0u; first_job < count; first_job += PLANES) {
+            let planes = min(count - first_job, PLANES);
+            mark_batch(thread, first_job, planes);
+            workgroupBarrier();
+            scan_rows(thread, planes);
+            if thread < PAINTERS {
+                blend_batch(first_job, planes, origin, pixel);
+            }
+            workgroupBarrier();
+            drawn += planes;
+        }
+    }
+
+    if thread < PAINTERS {
+        store(origin + pixel, canvas.pixels[0]);
+        store(origin + pixel + vec2u(1u, 0u), canvas.pixels[1]);
+        store(origin + pixel + vec2u(2u, 0u), canvas.pixels[2]);
+        store(origin + pixel + vec2u(3u, 0u), canvas.pixels[3]);
+    }
+    return drawn == range.y;
+}
+
+@compute @workgroup_size(THREADS)
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    canvas.deep_slot = group.x * PAINTERS + thread;
+    canvas.deep_stride = groups.x * PAINTERS;
+    for (var tile = group.x; tile < params.tiles.x * params.tiles.y; tile += groups.x) {
+        if thread == 0u {
+            let range = vec2u(tiles[tile].first_command, tiles[tile].end_command);
+            command_range = select(vec2u(NONE), range, atomicLoad(&counters[FAULTS]) == 0u);
+        }
+        let range = workgroupUniformLoad(&command_range);
+        // After an overflow nothing is written, so the frame can simply run again.
+        if range.x == NONE {
+            return;
+        }
+        if !fill_tile(thread, tile, range) {
+            atomicOr(&counters[FAULTS], LOOP_CUT_SHORT);
+        }
+    }
+}

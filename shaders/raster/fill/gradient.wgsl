@@ -1,0 +1,61 @@
+// Gradients, evaluated from their stops so that a hard stop stays sharp at any zoom.
+
+#import raster/common/records
+
+@group(0) @binding(6) var<storage> gradients: array<Gradient>;
+@group(0) @binding(7) var<storage> stops: array<Stop>;
+
+const TAU = 6.283185307f;
+// The position along a gradient where it has no colour.
+const OUTSIDE = -1e30f;
+
+// The largest `t` whose circle passes through `point`. The first circle is centred on the origin,
+// and `shape` holds the step to the last one's centre, the first radius and the step in radius.
+fn radial_position(shape: vec4f, point: vec2f) -> f32 {
+    let a = dot(shape.xy, shape.xy) - shape.w * shape.w;
+    let b = dot(point, shape.xy) + shape.z * shape.w;
+    let c = dot(point, point) - shape.z * shape.z;
+    let discriminant = b * b - a * c;
+    if discriminant < 0.0 {
+        return OUTSIDE;
+    }
+    // This form of the roots stays accurate as `a` goes to zero.
+    let q = b + select(1.0, -1.0, b < 0.0) * sqrt(discriminant);
+    let exists = abs(vec2f(a, q)) > vec2f(1e-6, 1e-20);
+    let roots = vec2f(q, c) / select(vec2f(1.0), vec2f(a, q), exists);
+    let valid = select(vec2f(OUTSIDE), roots, exists & (shape.z + roots * shape.w >= vec2f()));
+    return max(valid.x, valid.y);
+}
+
+// The premultiplied colour at a point given in pixels.
+fn gradient_color(index: u32, pixel: vec2f) -> vec4f {
+    let gradient = gradients[index];
+    let encoded = as_matrix(params.inverse_view) * (pixel - vec2f(params.shift) / f32(PIXEL));
+    let point = as_matrix(gradient.matrix) * encoded + gradient.offset;
+    var t = point.x;
+    if gradient.kind == RADIAL {
+        t = radial_position(gradient.shape, point);
+        if t == OUTSIDE {
+            return vec4f();
+        }
+    } else if gradient.kind == SWEEP {
+        let angle = select(atan2(point.y, point.x), 0.0, all(point == vec2f()));
+        t = (angle + select(0.0, TAU, angle < 0.0) - gradient.shape.x) * gradient.shape.y;
+    }
+    if gradient.extend == REPEAT {
+        t = fract(t);
+    } else if gradient.extend == REFLECT {
+        t = abs(t - 2.0 * round(0.5 * t));
+    }
+
+    var low = gradient.first_stop;
+    for (var high = low + gradient.stops - 1u; high - low > 1u;) {
+        let middle = (low + high) / 2u;
+        if stops[middle].offset <= t { low = middle; } else { high = middle; }
+    }
+    let before = stops[low];
+    let after = stops[low + 1u];
+    let between = saturate((t - before.offset) / max(after.offset - before.offset, 1e-9));
+    let color = mix(before.color, after.color, between);
+    return select(color, vec4f(color.rgb * color.a, color.a), gradient.straight_alpha != 0u);
+}

@@ -1,0 +1,41 @@
+// A thread for each entry: finds its place in paint order by counting the earlier items in its
+// bucket, and writes its command there. Buckets are short, so this beats a sort.
+
+#import raster/common/totals
+
+@group(0) @binding(2) var<storage> placements: array<Placement>;
+@group(0) @binding(3) var<storage> pairs: array<Pair>;
+@group(0) @binding(4) var<storage> buckets: array<Bucket>;
+@group(0) @binding(5) var<storage> keys: array<u32>;
+@group(0) @binding(6) var<storage> entries: array<Entry>;
+@group(0) @binding(7) var<storage, read_write> tiles: array<Tile>;
+@group(0) @binding(8) var<storage, read_write> commands: array<Command>;
+
+@compute @workgroup_size(THREADS)
+fn main(grid: Grid) {
+    let count = total(ENTRIES);
+    for (var index = first_block(grid) + grid.thread; index < count; index += stride(grid)) {
+        let item = keys[index];
+        let entry = entries[index];
+        let tile = entry.bucket >> params.bucket_bits;
+        let floor = tiles[tile].floor;
+        if item < floor {
+            continue;
+        }
+        var pair = Pair();
+        if entry.pair != NONE {
+            pair = pairs[entry.pair];
+        }
+        let command = Command(pair.first_piece, pair.pieces, pair.winding, placements[item].draw, placements[item].tint);
+
+        let bucket = buckets[entry.bucket];
+        var slot = bucket.first_entry;
+        for (var other = bucket.first_entry; other < bucket.first_entry + bucket.entries; other++) {
+            slot += u32(keys[other] < item);
+        }
+        commands[slot] = command;
+        if item == floor {
+            tiles[tile].first_command = slot;
+        }
+    }
+}

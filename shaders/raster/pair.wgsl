@@ -1,0 +1,35 @@
+// A thread for each cell: gives every touched tile an empty pair. It also empties the tiles and
+// their buckets.
+
+#import raster/common/allocate
+
+@group(0) @binding(2) var<storage, read_write> cells: array<Cell>;
+@group(0) @binding(3) var<storage, read_write> pairs: array<Pair>;
+@group(0) @binding(4) var<storage, read_write> buckets: array<Bucket>;
+@group(0) @binding(5) var<storage, read_write> tiles: array<Tile>;
+
+@compute @workgroup_size(THREADS)
+fn main(grid: Grid) {
+    for (var bucket = first_block(grid) + grid.thread; bucket < bucket_count(); bucket += stride(grid)) {
+        buckets[bucket] = Bucket();
+        if bucket < params.tiles.x * params.tiles.y {
+            tiles[bucket] = Tile();
+        }
+    }
+
+    let count = unless_failed(grid.thread, used(CELLS), PAIRS);
+    for (var block = first_block(grid); block < count; block += stride(grid)) {
+        let cell = block + grid.thread;
+        var touched = 0u;
+        if cell < count {
+            touched = countOneBits(cells[cell].touched);
+        }
+        let first_pair = allocate_together(grid.thread, PAIRS, touched, arrayLength(&pairs));
+        if touched > 0u && first_pair != NONE {
+            cells[cell].first_pair = first_pair;
+            for (var pair = first_pair; pair < first_pair + touched; pair++) {
+                pairs[pair] = Pair();
+            }
+        }
+    }
+}

@@ -1,0 +1,144 @@
+// A thread for each link of a polyline in a device buffer. A link is a closed contour of its own,
+// with the wedge of the join at its end, so gaps and far points concern no other thread.
+
+#import raster/common/chain
+#import raster/common/heads
+#import raster/common/pen
+
+@group(0) @binding(4) var<storage> draws: array<Draw>;
+@group(0) @binding(5) var<storage> placements: array<Placement>;
+
+struct Link {
+    start: vec2f,
+    end: vec2f,
+    pen: Pen,
+    direction: vec2f,
+    start_cap: Corner,
+    // A cap, or a join on whichever side is the outer one.
+    end_corner: Corner,
+    turns_towards: bool,
+    is_visible: bool,
+}
+
+// Slides `end` along the line until it lies in the box on one axis. Measuring from the nearer
+// end keeps the precision that a far one would lose.
+fn pull_in(end: vec2f, other: vec2f, axis: u32, box: vec4f) -> vec2f {
+    let limit = clamp(end[axis], box[axis], box[axis + 2u]);
+    if limit == end[axis] {
+        return end;
+    }
+    let near = select(other, end, abs(end[axis] - limit) < abs(other[axis] - limit));
+    var pulled = near + (other - end) * ((limit - near[axis]) / (other[axis] - end[axis]));
+    pulled[axis] = limit;
+    return pulled;
+}
+
+fn plan_link(run: Series, index: u32, placement: Placement) -> Link {
+    var link = Link();
+    let start = load_sample(run, index);
+    let end = load_sample(run, index + 1u);
+    if placement.extent == 0u || !start.is_valid || !end.is_valid || all(start.position == end.position) {
+        return link;
+    }
+    let pen = make_pen(draws[run.draw], start.size);
+    let reach = pen_reach(pen);
+    let box = vec4f(fixed_box(placement)) / f32(PIXEL) + vec4f(-reach, -reach, reach, reach);
+    link.start = start.position;
+    link.end = end.position;
+    for (var axis = 0u; axis < 2u; axis++) {
+        let ends = vec2f(link.start[axis], link.end[axis]);
+        if all(ends < vec2f(box[axis])) || all(ends > vec2f(box[axis + 2u])) {
+            return link;
+        }
+        let pulled = pull_in(link.start, link.end, axis, box);
+        link.end = pull_in(link.end, link.start, axis, box);
+        link.start = pulled;
+    }
+
+    link.is_visible = true;
+    link.pen = pen;
+    let direction = link_direction(pen, start, end);
+    link.direction = direction;
+    // Where no join can be made, as at a repeated point, a round end stands in for one.
+    var start_cap = style_field(pen, START_CAP_SHIFT);
+    if index > 0u {
+        let previous = load_sample(run, index - 1u);
+        if previous.is_valid {
+            start_cap = select(ROUND, BEVEL, can_join(run, previous, start));
+        }
+    }
+    link.start_cap = make_corner(pen, -direction, direction, start_cap);
+
+    var after = -direction;
+    var shape = style_field(pen, END_CAP_SHIFT);
+    if index + 2u < run.points {
+        let next = load_sample(run, index + 2u);
+        if next.is_valid && can_join(run, end, next) {
+            after = link_direction(pen, end, next);
+            shape = style_field(pen, JOIN_SHIFT);
+        } else if next.is_valid {
+            shape = ROUND;
+        }
+    }
+    link.turns_towards = !turns_away(direction, after);
+    let towards = link.turns_towards;
+    link.end_corner = make_corner(pen, select(direction, -after, towards), select(after, -direction, towards), shape);
+    return link;
+}
+
+fn link_direction(pen: Pen, start: Sample, end: Sample) -> vec2f {
+    let chord = end.position - start.position;
+    return pen_direction(pen, chord / max(max(abs(chord.x), abs(chord.y)), 1.0), vec2f(1.0, 0.0));
+}
+
+fn can_join(run: Series, start: Sample, end: Sample) -> bool {
+    return run.kind == POLYLINE && any(start.position != end.position);
+}
+
+fn write_link(link: Link) {
+    let pen = link.pen;
+    let side = pen_offset(pen, link.direction);
+    extend_chain(link.end + side);
+    if link.turns_towards {
+        extend_chain(link.end);
+        extend_chain(link.end + pen_offset(pen, link.end_corner.before));
+    }
+    for (var index = 0u; index < link.end_corner.vertices; index++) {
+        extend_chain(link.end + corner_vertex(pen, link.end_corner, index));
+    }
+    if !link.turns_towards {
+        extend_chain(link.end + pen_offset(pen, link.end_corner.after));
+        extend_chain(link.end);
+    }
+    extend_chain(link.end - side);
+    extend_chain(link.start - side);
+    for (var index = 0u; index < link.start_cap.vertices; index++) {
+        extend_chain(link.start + corner_vertex(pen, link.start_cap, index));
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn main(grid: Grid) {
+    let end = unless_failed(grid.thread, params.heads, VERTICES);
+    for (var block = params.segments + first_block(grid); block < end; block += stride(grid)) {
+        let head = block + grid.thread;
+        let run = series_of_head(head);
+        let is_ours = head < end && run.kind != SHAPES;
+        let index = head_in_series(head, run);
+        let item = run.first_item + select(0u, index, run.kind == LINKS);
+        var link = Link();
+        if is_ours {
+            link = plan_link(run, index, placements[item]);
+        }
+        let count = select(0u, 5u + link.start_cap.vertices + link.end_corner.vertices, link.is_visible);
+        let allocation = allocate_together(grid.thread, VERTICES, count, spare_vertices());
+        if is_ours {
+            let first = select(vec2f(), link.start + pen_offset(link.pen, link.direction), link.is_visible);
+            begin_chain(head, allocation, item, vec2i(), first);
+            if link.is_visible {
+                write_link(link);
+            }
+            end_chain(head);
+        }
+    }
+}

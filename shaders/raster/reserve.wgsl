@@ -1,0 +1,54 @@
+// A thread for each pair and each bucket: turns their counts into ranges.
+
+#import raster/common/allocate
+
+@group(0) @binding(2) var<storage, read_write> pairs: array<Pair>;
+@group(0) @binding(3) var<storage, read_write> buckets: array<Bucket>;
+@group(0) @binding(4) var<storage, read_write> tiles: array<Tile>;
+@group(0) @binding(5) var<storage> commands: array<Command>;
+
+fn reserve_pieces(thread: u32, pair: u32, pair_count: u32) {
+    var pieces = 0u;
+    if pair < pair_count {
+        pieces = pairs[pair].pieces;
+    }
+    // There is room for as many sorted pieces as unsorted ones.
+    let first_piece = allocate_together(thread, SORTED_PIECES, pieces, NONE);
+    if pair < pair_count {
+        pairs[pair].first_piece = first_piece;
+    }
+}
+
+// A tile's buckets all fall in one workgroup, so their ranges follow one another.
+fn reserve_entries(thread: u32, bucket: u32) {
+    var entries = 0u;
+    if bucket < bucket_count() {
+        entries = buckets[bucket].entries;
+    }
+    let first_entry = allocate_together(thread, ENTRIES, entries, arrayLength(&commands));
+    if bucket >= bucket_count() {
+        return;
+    }
+    // `list` counts the entries again as it writes them.
+    buckets[bucket] = Bucket(first_entry, 0u);
+    let tile = bucket >> params.bucket_bits;
+    if bucket == tile << params.bucket_bits {
+        tiles[tile].first_command = first_entry;
+    }
+    if bucket + 1u == (tile + 1u) << params.bucket_bits {
+        tiles[tile].end_command = first_entry + entries;
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn main(grid: Grid) {
+    let bucket_end = (bucket_count() + THREADS - 1u) / THREADS * THREADS;
+    let end = unless_failed(grid.thread, bucket_end + used(PAIRS), ENTRIES);
+    for (var block = first_block(grid); block < end; block += stride(grid)) {
+        if block < bucket_end {
+            reserve_entries(grid.thread, block + grid.thread);
+        } else {
+            reserve_pieces(grid.thread, block - bucket_end + grid.thread, end - bucket_end);
+        }
+    }
+}

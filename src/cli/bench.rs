@@ -1,0 +1,207 @@
+//! `windrule bench`. `docs/performance.md` defines each figure.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use windrule::kurbo::{Affine, Vec2};
+use windrule::peniko::Color;
+use windrule::svg::Fit;
+use windrule::{Backend, Device, Error, FrameStats, RenderOptions, Renderer, Scene, Target};
+
+use crate::backend::BackendChoice;
+use crate::load::{FrameSize, load};
+use crate::report;
+
+/// Each median is over at least the first count of runs, and up to the second while time lasts.
+const RUNS: (usize, usize) = (5, 200);
+const TIME_PER_FIGURE: Duration = Duration::from_millis(500);
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  windrule bench map.svg --width 2048 --height 2048 --json")]
+pub struct Args {
+    /// An SVG or SVGZ file, or - for standard input
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+
+    #[command(flatten)]
+    size: FrameSize,
+
+    /// Print a line of JSON for each back end
+    #[arg(long)]
+    json: bool,
+}
+
+struct Figures {
+    start_ms: f64,
+    build_ms: f64,
+    moving_ms: f64,
+    rebuilt_ms: f64,
+    device_bytes: u64,
+    max_diff: u8,
+    stages_ms: Vec<(&'static str, f64)>,
+}
+
+/// Times the named back end, or else every one that is available.
+pub fn run(args: &Args, choice: BackendChoice) -> anyhow::Result<()> {
+    let name = args.input.display();
+    let (drawing, warnings) = load(&args.input).with_context(|| name.to_string())?;
+    warnings.iter().for_each(|warning| report(format_args!("warning: {name}: {warning}")));
+    let (scene, fit) = (drawing.scene(), drawing.fit(args.size.width, args.size.height)?);
+
+    let mut twin = Bench::new(&Device::cpu(), fit)?;
+    twin.draw(scene, fit.view, false)?;
+    let reference = twin.target.read()?;
+
+    for backend in choice.named().map_or(Backend::ALL.to_vec(), |backend| vec![backend]) {
+        let device = match Device::open(backend) {
+            Err(Error::Unavailable { .. }) if choice.named().is_none() => continue,
+            opened => opened?,
+        };
+        let figures = measure(&device, scene, fit, &reference)
+            .with_context(|| format!("{name} on {backend}"))?;
+        let text = if args.json { figures.to_json(&device) } else { figures.to_table(&device) };
+        writeln!(std::io::stdout(), "{text}")?;
+    }
+    Ok(())
+}
+
+fn measure(
+    device: &Device,
+    scene: &Scene,
+    fit: Fit,
+    reference: &[u8],
+) -> windrule::Result<Figures> {
+    let began = Instant::now();
+    let mut bench = Bench::new(device, fit)?;
+    bench.draw(scene, fit.view, false)?;
+    let start_ms = milliseconds(began.elapsed());
+    let pixels = bench.target.read()?;
+    let max_diff =
+        pixels.iter().zip(reference).map(|(ours, twin)| ours.abs_diff(*twin)).max().unwrap_or(0);
+
+    let moving_ms = median_ms(|run| bench.draw(scene, moved(fit.view, run), false))?;
+    let device_bytes = bench.draw(scene, fit.view, false)?.device_bytes;
+
+    let mut rebuilt = Scene::new();
+    let mut rebuild =
+        |scene: &Scene, then: &mut dyn FnMut(&Scene) -> windrule::Result<FrameStats>| {
+            rebuilt.clear();
+            rebuilt.append(scene, Affine::IDENTITY);
+            then(&rebuilt)
+        };
+    let build_ms = median_ms(|_| rebuild(scene, &mut |_| Ok(FrameStats::default())))?;
+    let rebuilt_ms = median_ms(|run| {
+        rebuild(scene, &mut |scene| bench.draw(scene, moved(fit.view, run), false))
+    })?;
+
+    let timed: Vec<_> = (0..RUNS.0)
+        .map(|run| bench.draw(scene, moved(fit.view, run), true))
+        .collect::<Result<_, _>>()?;
+    let stages_ms = timed[0].stages.iter().enumerate().map(|(index, time)| {
+        (
+            time.stage,
+            median(timed.iter().map(|stats| milliseconds(stats.stages[index].duration)).collect()),
+        )
+    });
+    Ok(Figures {
+        start_ms,
+        build_ms,
+        moving_ms,
+        rebuilt_ms,
+        device_bytes,
+        max_diff,
+        stages_ms: stages_ms.collect(),
+    })
+}
+
+struct Bench {
+    renderer: Renderer,
+    target: Target,
+}
+
+impl Bench {
+    fn new(device: &Device, fit: Fit) -> windrule::Result<Self> {
+        Ok(Self {
+            renderer: Renderer::new(device),
+            target: Target::new(device, fit.width, fit.height)?,
+        })
+    }
+
+    fn draw(
+        &mut self,
+        scene: &Scene,
+        view: Affine,
+        stage_times: bool,
+    ) -> windrule::Result<FrameStats> {
+        let options = RenderOptions::new()
+            .with_view(view)
+            .with_background(Color::WHITE)
+            .with_stage_times(stage_times);
+        self.renderer.render(scene, &mut self.target, &options)
+    }
+}
+
+/// A view that no earlier run had: scaled within 1% and shifted by under a pixel.
+fn moved(view: Affine, run: usize) -> Affine {
+    let phase = run as f64 + 1.0;
+    view.then_scale(1.0 + 0.01 * phase.sin()).then_translate(0.9 * Vec2::from_angle(2.4 * phase))
+}
+
+fn median_ms<T>(mut work: impl FnMut(usize) -> windrule::Result<T>) -> windrule::Result<f64> {
+    let (began, mut times) = (Instant::now(), Vec::new());
+    while times.len() < RUNS.0 || (times.len() < RUNS.1 && began.elapsed() < TIME_PER_FIGURE) {
+        let now = Instant::now();
+        work(times.len())?;
+        times.push(milliseconds(now.elapsed()));
+    }
+    Ok(median(times))
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn milliseconds(duration: Duration) -> f64 {
+    duration.as_nanos() as f64 / 1e6
+}
+
+impl Figures {
+    fn to_json(&self, device: &Device) -> String {
+        let stages: serde_json::Map<_, _> =
+            self.stages_ms.iter().map(|&(stage, ms)| (stage.into(), ms.into())).collect();
+        let line = serde_json::json!({
+            "backend": device.info().backend.name(),
+            "adapter": device.info().name,
+            "start_ms": self.start_ms,
+            "build_ms": self.build_ms,
+            "moving_ms": self.moving_ms,
+            "rebuilt_ms": self.rebuilt_ms,
+            "device_bytes": self.device_bytes,
+            "max_diff": self.max_diff,
+            "stages_ms": stages,
+        });
+        line.to_string()
+    }
+
+    fn to_table(&self, device: &Device) -> String {
+        let row = |label: &str, ms: f64| format!("  {label:<28}{ms:>10.3} ms");
+        let mut lines = vec![
+            format!("{} on {}", device.info().backend, device.info().name),
+            row("start and first frame", self.start_ms),
+            row("building the scene", self.build_ms),
+            row("frame with a rebuilt scene", self.rebuilt_ms),
+            row("frame with a new view", self.moving_ms),
+        ];
+        lines.extend(self.stages_ms.iter().map(|(stage, ms)| row(&format!("  {stage}"), *ms)));
+        lines.push(format!(
+            "  {:<28}{:>10.1} MiB",
+            "device memory",
+            self.device_bytes as f64 / f64::from(1 << 20)
+        ));
+        lines.push(format!("  {:<28}{:>10} levels", "most off the CPU twin", self.max_diff));
+        lines.join("\n")
+    }
+}

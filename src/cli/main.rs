@@ -1,0 +1,67 @@
+//! The `windrule` command.
+
+mod backend;
+mod bench;
+mod devices;
+mod files;
+mod load;
+mod render;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::backend::BackendChoice;
+
+/// 2D vector graphics on any GPU.
+#[derive(Parser)]
+#[command(name = "windrule", version)]
+struct Cli {
+    /// Where the work runs. A named back end runs or fails; it is never swapped for another
+    #[arg(long, global = true, value_enum, default_value_t)]
+    backend: BackendChoice,
+
+    #[command(subcommand)]
+    verb: Verb,
+}
+
+#[derive(Subcommand)]
+enum Verb {
+    /// List the devices of each back end, or why it has none
+    Devices,
+    /// Draw SVG or SVGZ files as PNG
+    Render(render::Args),
+    /// Time the drawing of an SVG or SVGZ file
+    Bench(bench::Args),
+}
+
+fn main() -> ExitCode {
+    let Cli { backend, verb } = Cli::parse();
+    let outcome = match verb {
+        Verb::Devices => devices::run(backend),
+        Verb::Render(args) => render::run(&args, backend),
+        Verb::Bench(args) => bench::run(&args, backend),
+    };
+    outcome.map_or_else(
+        |error| {
+            report_error(&error);
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn report_error(error: &anyhow::Error) {
+    report(format_args!("error: {error:#}"));
+}
+
+/// Unlike `eprintln!`, this does not panic when standard error is closed.
+fn report(message: std::fmt::Arguments<'_>) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+/// Ends the program as clap does for arguments that it rejects itself.
+fn usage_error(message: String) -> ! {
+    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message + "\n").exit()
+}

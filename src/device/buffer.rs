@@ -1,0 +1,149 @@
+//! Typed arrays on a device.
+
+use std::fmt;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use parking_lot::RwLock;
+
+use super::Device;
+use super::seam::{Gpu, Memory};
+use crate::{Error, Result};
+
+/// GPUs move memory in words of this many bytes.
+const WORD: usize = 4;
+
+/// An array of plain values on a [`Device`]. Clones share the same memory.
+///
+/// It may be as large as the device's largest allocation, which is often more than a shader can
+/// bind at once.
+#[derive(Clone)]
+pub struct Buffer<T> {
+    device: Device,
+    len: usize,
+    storage: Storage<T>,
+}
+
+#[derive(Clone)]
+enum Storage<T> {
+    Host(Arc<RwLock<Vec<T>>>),
+    Gpu(Memory),
+}
+
+impl<T: Pod> Buffer<T> {
+    /// A buffer of `len` elements whose bytes are all zero.
+    pub fn zeroed(device: &Device, len: usize) -> Result<Self> {
+        let storage = match device.gpu() {
+            Some(gpu) => {
+                let words = byte_size::<T>(len).div_ceil(WORD as u64).max(1);
+                Storage::Gpu(gpu.allocate("a buffer", words.saturating_mul(WORD as u64))?)
+            }
+            None => Storage::Host(Arc::new(RwLock::new(host_zeros("a buffer", len)?))),
+        };
+        Ok(Self { device: device.clone(), len, storage })
+    }
+
+    /// A buffer that holds a copy of `values`.
+    pub fn from_slice(device: &Device, values: &[T]) -> Result<Self> {
+        let buffer = Self::zeroed(device, values.len())?;
+        buffer.write(0, values)?;
+        Ok(buffer)
+    }
+
+    /// Overwrites the elements from `offset` on. Work submitted earlier sees the old values.
+    pub fn write(&self, offset: usize, values: &[T]) -> Result<()> {
+        let (count, len) = (values.len(), self.len);
+        if offset > len || count > len - offset {
+            return Err(Error::OutOfRange { offset, count, len });
+        }
+        let Some((gpu, memory)) = self.on_gpu() else {
+            self.on_host().write()[offset..][..count].copy_from_slice(values);
+            return Ok(());
+        };
+        let (start, bytes) = (offset * size_of::<T>(), cast_slice::<T, u8>(values));
+        let (head, rest) = bytes.split_at((start.next_multiple_of(WORD) - start).min(bytes.len()));
+        let (words, tail) = rest.split_at(rest.len() / WORD * WORD);
+        patch_word(gpu, memory, start, head)?;
+        gpu.write(memory, (start + head.len()) as u64, words)?;
+        patch_word(gpu, memory, start + bytes.len() - tail.len(), tail)
+    }
+
+    /// Waits for earlier work and copies the elements to the host.
+    pub fn read(&self) -> Result<Vec<T>> {
+        let Some((gpu, memory)) = self.on_gpu() else {
+            return Ok(self.on_host().read().clone());
+        };
+        // With a multiple of four elements, the bytes are whole words.
+        let mut values = host_zeros::<T>("a download", self.len.next_multiple_of(WORD))?;
+        let bytes = (self.len * size_of::<T>()).next_multiple_of(WORD);
+        gpu.read(memory, 0, &mut cast_slice_mut(&mut values)[..bytes])?;
+        values.truncate(self.len);
+        Ok(values)
+    }
+}
+
+impl<T> Buffer<T> {
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether it has no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The device that holds it.
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    /// The wgpu buffer, usable for storage and copies. `None` on other back ends.
+    pub fn as_wgpu(&self) -> Option<&wgpu::Buffer> {
+        self.on_gpu()?.1.handle.get()
+    }
+
+    /// The seam and the allocation, or `None` on the CPU twin.
+    pub(crate) fn on_gpu(&self) -> Option<(&dyn Gpu, &Memory)> {
+        match &self.storage {
+            Storage::Gpu(memory) => Some((self.device.gpu()?, memory)),
+            Storage::Host(_) => None,
+        }
+    }
+
+    /// The elements of a buffer on the CPU twin.
+    pub(crate) fn on_host(&self) -> &RwLock<Vec<T>> {
+        match &self.storage {
+            Storage::Host(values) => values,
+            Storage::Gpu(_) => unreachable!("operations check that buffers are their device's"),
+        }
+    }
+}
+
+impl<T> fmt::Debug for Buffer<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (element, backend) = (std::any::type_name::<T>(), self.device.info().backend);
+        write!(f, "Buffer<{element}>({} on {backend})", self.len)
+    }
+}
+
+/// Writes bytes that lie within one word, keeping the rest of the word.
+fn patch_word(gpu: &dyn Gpu, memory: &Memory, start: usize, bytes: &[u8]) -> Result<()> {
+    if bytes.is_empty() {
+        return Ok(());
+    }
+    let (word_start, mut word) = ((start / WORD * WORD) as u64, [0; WORD]);
+    gpu.read(memory, word_start, &mut word)?;
+    word[start % WORD..][..bytes.len()].copy_from_slice(bytes);
+    gpu.write(memory, word_start, &word)
+}
+
+fn byte_size<T>(len: usize) -> u64 {
+    (len as u64).saturating_mul(size_of::<T>() as u64)
+}
+
+/// A zeroed vector, or an error where `vec!` would abort.
+pub fn host_zeros<T: Zeroable>(what: &'static str, len: usize) -> Result<Vec<T>> {
+    bytemuck::try_zeroed_vec(len)
+        .map_err(|()| Error::OutOfMemory { what, bytes: byte_size::<T>(len) })
+}

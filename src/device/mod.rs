@@ -1,0 +1,195 @@
+//! Devices, and the memory on them.
+//!
+//! ```
+//! use windrule::{Buffer, Device};
+//!
+//! let device = Device::auto()?;
+//! let buffer = Buffer::from_slice(&device, &[1_u32, 2, 3])?;
+//! buffer.write(1, &[20])?;
+//! assert_eq!(buffer.read()?, [1, 20, 3]);
+//! # Ok::<(), windrule::Error>(())
+//! ```
+
+mod buffer;
+pub(crate) mod seam;
+#[cfg(test)]
+pub(crate) mod shader_checks;
+mod wgpu;
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use self::seam::Gpu;
+use self::wgpu::Wgpu;
+use crate::{Error, Result};
+
+pub use buffer::Buffer;
+pub(crate) use buffer::host_zeros;
+
+/// A way of running the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// WGSL on Vulkan, Metal or DX12.
+    Wgpu,
+    /// Native CUDA kernels.
+    Cuda,
+    /// Native OpenCL kernels.
+    OpenCl,
+    /// Threaded Rust. It is always available.
+    Cpu,
+}
+
+impl Backend {
+    /// Every back end, whether or not it is available.
+    pub const ALL: &[Self] = &[Self::Wgpu, Self::Cuda, Self::OpenCl, Self::Cpu];
+
+    /// The name that the command line uses.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Wgpu => "wgpu",
+            Self::Cuda => "cuda",
+            Self::OpenCl => "opencl",
+            Self::Cpu => "cpu",
+        }
+    }
+
+    /// The adapters of this back end, best first, or why it has none.
+    pub fn adapters(self) -> Result<Vec<AdapterInfo>> {
+        match self {
+            Self::Wgpu => wgpu::list_adapters(),
+            Self::Cuda | Self::OpenCl => Err(self.not_built()),
+            Self::Cpu => Ok(vec![AdapterInfo::cpu()]),
+        }
+    }
+
+    fn not_built(self) -> Error {
+        let reason = "this build of windrule does not include it".into();
+        Error::Unavailable { backend: self, reason }
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// What a device runs on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AdapterInfo {
+    /// The back end that drives it.
+    pub backend: Backend,
+    /// Its product name.
+    pub name: String,
+    /// The interface and driver that reach it.
+    pub driver: String,
+    /// False for the CPU twin and for software drivers such as lavapipe.
+    pub is_hardware_gpu: bool,
+}
+
+impl AdapterInfo {
+    fn cpu() -> Self {
+        Self {
+            backend: Backend::Cpu,
+            name: "CPU".into(),
+            driver: format!("{} threads", rayon::current_num_threads()),
+            is_hardware_gpu: false,
+        }
+    }
+}
+
+/// How long one stage of an operation took on the device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StageTime {
+    /// The stage's name.
+    pub stage: &'static str,
+    /// GPU time by timestamp queries, or wall time on the CPU twin.
+    pub duration: Duration,
+}
+
+/// An open GPU, or the CPU twin. Clones share it, and it may be used from any thread.
+#[derive(Clone)]
+pub struct Device(Arc<Shared>);
+
+struct Shared {
+    info: AdapterInfo,
+    /// `None` for the CPU twin.
+    gpu: Option<Box<dyn Gpu>>,
+}
+
+impl Device {
+    /// Opens the best hardware GPU, or the CPU twin if there is none.
+    ///
+    /// It never takes a software Vulkan driver, which is far slower than the twin.
+    pub fn auto() -> Result<Self> {
+        match wgpu::best_adapter() {
+            Ok(adapter) if wgpu::describe(&adapter).is_hardware_gpu => {
+                Self::on_adapter(&adapter, wgpu::Tier::Native)
+            }
+            _ => Ok(Self::cpu()),
+        }
+    }
+
+    /// Opens the best adapter of `backend`, or fails. No other back end stands in for it.
+    pub fn open(backend: Backend) -> Result<Self> {
+        match backend {
+            Backend::Wgpu => Self::on_adapter(&wgpu::best_adapter()?, wgpu::Tier::Native),
+            Backend::Cuda | Backend::OpenCl => Err(backend.not_built()),
+            Backend::Cpu => Ok(Self::cpu()),
+        }
+    }
+
+    /// Opens wgpu with WebGPU's default limits, no optional feature and every shader check on.
+    ///
+    /// This shows how a job fares on the least capable GPU that windrule supports.
+    pub fn open_portable() -> Result<Self> {
+        Self::on_adapter(&wgpu::best_adapter()?, wgpu::Tier::Portable)
+    }
+
+    /// The CPU twin. It works on rayon's current thread pool.
+    pub fn cpu() -> Self {
+        Self(Arc::new(Shared { info: AdapterInfo::cpu(), gpu: None }))
+    }
+
+    fn on_adapter(adapter: &::wgpu::Adapter, tier: wgpu::Tier) -> Result<Self> {
+        let gpu = Box::new(Wgpu::open(adapter, tier)?);
+        Ok(Self(Arc::new(Shared { info: wgpu::describe(adapter), gpu: Some(gpu) })))
+    }
+
+    /// What the device runs on.
+    pub fn info(&self) -> &AdapterInfo {
+        &self.0.info
+    }
+
+    /// Whether scans use subgroup operations here, rather than workgroup memory alone.
+    pub fn uses_subgroups(&self) -> bool {
+        self.gpu().is_some_and(Gpu::has_subgroups)
+    }
+
+    /// The wgpu device and queue, for running your own shaders on windrule's buffers.
+    /// `None` on other back ends.
+    pub fn as_wgpu(&self) -> Option<(&::wgpu::Device, &::wgpu::Queue)> {
+        let gpu: &dyn std::any::Any = self.gpu()?;
+        gpu.downcast_ref::<Wgpu>().map(Wgpu::handles)
+    }
+
+    /// The seam to the GPU, or `None` on the CPU twin.
+    pub(crate) fn gpu(&self) -> Option<&dyn Gpu> {
+        self.0.gpu.as_deref()
+    }
+
+    /// Passes if `owner`, the device of the resource called `what`, is this device.
+    pub(crate) fn check_owns(&self, what: &'static str, owner: &Self) -> Result<()> {
+        if Arc::ptr_eq(&self.0, &owner.0) { Ok(()) } else { Err(Error::WrongDevice(what)) }
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Device").field(self.info()).finish()
+    }
+}

@@ -1,0 +1,137 @@
+//! The wgpu back end.
+
+mod adapter;
+mod context;
+mod pipeline;
+pub(super) mod source;
+mod submit;
+mod transfer;
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+
+use self::context::Context;
+use self::pipeline::Pipeline;
+use self::source::Dialect;
+use super::seam::{
+    Batch, BoundKernel, Gpu, Image, Kernel, Limits, Memory, Resource, Step, Submission,
+};
+use crate::Result;
+
+pub use adapter::{Tier, best_adapter, describe, list_adapters};
+
+pub struct Wgpu {
+    context: Arc<Context>,
+    tier: Tier,
+    /// Holds the parameters of a batch's launches where the device has no immediates.
+    uniforms: Option<Mutex<wgpu::Buffer>>,
+    subgroups: OnceLock<bool>,
+    pipelines: Mutex<HashMap<Kernel, Arc<Pipeline>>>,
+}
+
+impl Wgpu {
+    pub fn open(adapter: &wgpu::Adapter, tier: Tier) -> Result<Self> {
+        let (device, queue) = adapter::request_device(adapter, tier)?;
+        let context = Arc::new(Context::new(device, queue));
+        let uniforms = if context.device.features().contains(wgpu::Features::IMMEDIATES) {
+            None
+        } else {
+            Some(Mutex::new(submit::create_uniforms(&context)?))
+        };
+        Ok(Self {
+            context,
+            tier,
+            uniforms,
+            subgroups: OnceLock::new(),
+            pipelines: Mutex::default(),
+        })
+    }
+
+    pub fn handles(&self) -> (&wgpu::Device, &wgpu::Queue) {
+        (&self.context.device, &self.context.queue)
+    }
+
+    fn compile(&self, kernel: &Kernel, subgroups: bool) -> Result<Arc<Pipeline>> {
+        let dialect = Dialect { subgroups, immediates: self.uniforms.is_none() };
+        Pipeline::compile(&self.context, kernel, dialect, self.tier).map(Arc::new)
+    }
+
+    fn attach(
+        &self,
+        pipeline: &Pipeline,
+        resources: &[(&str, Resource<'_>)],
+    ) -> Result<BoundKernel> {
+        let uniforms = self.uniforms.as_ref().map(|buffer| buffer.lock().clone());
+        pipeline.bind(&self.context, uniforms.as_ref(), resources)
+    }
+
+    /// wgpu promises neither full subgroups nor a lane layout, so ask the device.
+    fn subgroups_are_regular(&self) -> Result<bool> {
+        let verdict = self.allocate("the subgroup probe", 4)?;
+        let pipeline = self.compile(&Kernel::new("device/probe.subgroup"), true)?;
+        let probe = self.attach(&pipeline, &[("regular_lanes", verdict.whole())])?;
+        let steps = vec![Step::launch(&probe, &(), 1)];
+        let report = self.submit(&Batch { steps, status: Some(&verdict), timed: false })?.wait()?;
+        Ok(report.status == 256_u32.to_le_bytes())
+    }
+}
+
+impl Gpu for Wgpu {
+    fn limits(&self) -> Limits {
+        let limits = &self.context.limits;
+        Limits {
+            binding_bytes: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
+            image_side: limits.max_texture_dimension_2d,
+        }
+    }
+
+    fn has_subgroups(&self) -> bool {
+        *self.subgroups.get_or_init(|| {
+            // A device that fails the probe for another reason fails again on its first job.
+            self.context.device.features().contains(wgpu::Features::SUBGROUP)
+                && self.subgroups_are_regular().unwrap_or(false)
+        })
+    }
+
+    fn allocate(&self, what: &'static str, bytes: u64) -> Result<Memory> {
+        transfer::allocate(&self.context, what, bytes)
+    }
+
+    fn write(&self, memory: &Memory, offset: u64, bytes: &[u8]) -> Result<()> {
+        transfer::write(&self.context, memory.handle.own(), offset, bytes)
+    }
+
+    fn read(&self, memory: &Memory, offset: u64, bytes: &mut [u8]) -> Result<()> {
+        transfer::read(&self.context, memory.handle.own(), offset, bytes)
+    }
+
+    fn create_image(&self, width: u32, height: u32) -> Result<Image> {
+        transfer::create_image(&self.context, width, height)
+    }
+
+    fn read_image(&self, image: &Image, pixels: &mut [u8]) -> Result<()> {
+        transfer::read_image(&self.context, image.0.own(), pixels)
+    }
+
+    fn bind(&self, kernel: &Kernel, resources: &[(&str, Resource<'_>)]) -> Result<BoundKernel> {
+        let known = self.pipelines.lock().get(kernel).cloned();
+        let pipeline = match known {
+            Some(pipeline) => pipeline,
+            None => {
+                // Compiling is slow, so other threads must not wait on the lock meanwhile.
+                let pipeline = self.compile(kernel, self.has_subgroups())?;
+                self.pipelines.lock().insert(kernel.clone(), pipeline.clone());
+                pipeline
+            }
+        };
+        self.attach(&pipeline, resources)
+    }
+
+    fn submit(&self, batch: &Batch<'_>) -> Result<Box<dyn Submission>> {
+        // Holding the lock keeps another thread's parameters from landing before this batch.
+        let uniforms = self.uniforms.as_ref().map(Mutex::lock);
+        Ok(Box::new(submit::submit(&self.context, uniforms.as_deref(), batch)?))
+    }
+}

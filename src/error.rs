@@ -1,0 +1,141 @@
+//! The error type of the whole library.
+
+use crate::device::Backend;
+
+/// A `Result` whose error is [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a job could not be done.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The back end cannot run on this machine or in this build.
+    #[error("the {backend} back end is unavailable: {reason}")]
+    Unavailable {
+        /// The back end that was asked for.
+        backend: Backend,
+        /// What is missing.
+        reason: String,
+    },
+
+    /// The device is gone, and everything on it. Open a new one.
+    #[error("the device was lost: {0}")]
+    DeviceLost(String),
+
+    /// The driver refused or mishandled valid work.
+    #[error("the GPU driver failed: {0}")]
+    Driver(String),
+
+    /// An allocation failed.
+    #[error("out of memory while allocating {bytes} bytes for {what}")]
+    OutOfMemory {
+        /// What the memory was for.
+        what: &'static str,
+        /// The size of the allocation.
+        bytes: u64,
+    },
+
+    /// The job is past a limit of the library or the device.
+    #[error("{what}: {requested} is over the limit of {limit}")]
+    LimitExceeded {
+        /// The quantity that is limited, with its unit.
+        what: &'static str,
+        /// What the job needs.
+        requested: u64,
+        /// The most that is allowed.
+        limit: u64,
+    },
+
+    /// A resource of one device was given to another.
+    #[error("the {0} belongs to another device")]
+    WrongDevice(&'static str),
+
+    /// A range of elements runs past the end of its buffer.
+    #[error("{count} elements at offset {offset} do not fit in a buffer of {len}")]
+    OutOfRange {
+        /// The first element of the range.
+        offset: usize,
+        /// The length of the range.
+        count: usize,
+        /// The length of the buffer.
+        len: usize,
+    },
+
+    /// Buffers that must be equally long are not.
+    #[error("{what} has {found} elements where {expected} are needed")]
+    LengthMismatch {
+        /// The buffer whose length is off.
+        what: &'static str,
+        /// The length it should have.
+        expected: usize,
+        /// The length it has.
+        found: usize,
+    },
+
+    /// A width or height is zero.
+    #[error("a size of {width}x{height} has no pixels")]
+    EmptySize {
+        /// The width that was asked for.
+        width: u32,
+        /// The height that was asked for.
+        height: u32,
+    },
+
+    /// A call that built the scene cannot be drawn.
+    #[error("call {index} of the scene: {fault}")]
+    InvalidScene {
+        /// Which call on the scene, counted from zero.
+        index: usize,
+        /// What is wrong with it.
+        fault: SceneFault,
+    },
+
+    /// A size in a device buffer makes a visible instance too large to draw.
+    #[error("an instance of a series reaches over {limit} pixels from its position")]
+    InstanceTooLarge {
+        /// The most that is allowed, in pixels.
+        limit: u32,
+    },
+
+    /// An option of a frame is NaN or infinite.
+    #[error("the {0} is NaN or infinite")]
+    NotFinite(&'static str),
+
+    /// The input is not an SVG that can be read.
+    #[error("not a readable SVG: {0}")]
+    InvalidSvg(String),
+}
+
+/// What is wrong with one call on a [`Scene`](crate::Scene).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SceneFault {
+    /// The named input holds a NaN or an infinity.
+    #[error("its {0} is NaN or infinite")]
+    NotFinite(&'static str),
+    /// The named input is below zero.
+    #[error("its {0} is negative")]
+    Negative(&'static str),
+    /// The named feature cannot be drawn.
+    #[error("{0} cannot be drawn")]
+    Unsupported(&'static str),
+    /// A layer was pushed and never popped.
+    #[error("its layer is never popped")]
+    UnclosedLayer,
+    /// A layer was popped when none was open.
+    #[error("there is no layer to pop")]
+    NoOpenLayer,
+    /// A mask was begun outside a group, or twice in one.
+    #[error("a mask must begin directly inside a group, and only once")]
+    MisplacedMask,
+}
+
+impl Error {
+    /// Passes if `requested` is at most `limit`.
+    pub(crate) fn check_limit(what: &'static str, requested: u64, limit: u64) -> Result<()> {
+        if requested > limit {
+            return Err(Self::LimitExceeded { what, requested, limit });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,41 @@
+//! 2D vector graphics on any GPU, built on one idea: **mark, scan, fill**. Edges add integer marks
+//! with atomics, a prefix sum turns the marks into coverage, and a fill pass blends.
+//!
+//! Open a [`Device`], describe a [`Scene`], and have a [`Renderer`] draw it into a [`Target`]:
+//!
+//! ```
+//! use windrule::kurbo::{Circle, Stroke};
+//! use windrule::peniko::color::palette::css;
+//! use windrule::{Device, RenderOptions, Renderer, Scene, Target};
+//!
+//! let mut scene = Scene::new();
+//! let disc = Circle::new((128.0, 128.0), 100.0);
+//! scene.fill(&disc, css::GOLD);
+//! scene.stroke(&disc, &Stroke::new(8.0), css::NAVY).opacity(0.5);
+//!
+//! let device = Device::auto()?;
+//! let mut target = Target::new(&device, 256, 256)?;
+//! Renderer::new(&device).render(&scene, &mut target, &RenderOptions::new())?;
+//! let rgba = target.read()?;
+//! assert_eq!(rgba[4 * (128 * 256 + 128)..][..4], [255, 215, 0, 255]);
+//! # Ok::<(), windrule::Error>(())
+//! ```
+//!
+//! A frame is either drawn whole or fails with an [`Error`] that says why.
+
+#![warn(missing_docs, missing_debug_implementations, clippy::undocumented_unsafe_blocks)]
+
+mod device;
+mod error;
+mod raster;
+mod scene;
+#[cfg(feature = "svg")]
+pub mod svg;
+
+pub use {kurbo, peniko, wgpu};
+
+pub use device::{AdapterInfo, Backend, Buffer, Device, StageTime};
+pub use error::{Error, Result, SceneFault};
+pub use raster::{Alpha, Frame, FrameStats, Outcome, RenderOptions, Renderer, Target};
+pub use raster::{MAX_DASHES, MAX_FRAME_SIDE, MAX_LAYER_DEPTH};
+pub use scene::{ClipOptions, DrawOptions, Scene, Series};

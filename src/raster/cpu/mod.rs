@@ -1,0 +1,105 @@
+//! The CPU twin: the same pieces and marks as the shaders, in threaded Rust.
+//!
+//! Threads first take runs of items and bin them by row of tiles, then take rows and fill them.
+//! Each file is named after the shader that it mirrors.
+
+mod bin;
+mod blend;
+mod cut;
+mod fill;
+mod flatten;
+mod gradient;
+mod mark;
+mod place;
+mod polyline;
+
+use std::time::Instant;
+
+use kurbo::{Affine, Point, Vec2};
+use rayon::prelude::*;
+
+use self::bin::Bins;
+use self::place::Columns;
+use super::FrameStats;
+use super::encode::Encoding;
+use super::records::{PIXEL, Params, TILE, join_affine};
+use crate::{Result, StageTime};
+
+/// Items differ greatly in cost, so each thread gets several runs of them.
+const RUNS_PER_THREAD: u32 = 16;
+
+/// A point in fixed point.
+type Fixed = [i32; 2];
+
+/// All that one frame reads.
+struct Job<'a> {
+    encoding: &'a Encoding,
+    params: &'a Params,
+    /// From the encoding's space to pixels.
+    view: Affine,
+    /// The data of each of the encoding's series.
+    columns: Vec<Columns<'a>>,
+}
+
+pub fn render(
+    encoding: &Encoding,
+    params: &Params,
+    pixels: &mut [u8],
+    timed: bool,
+) -> Result<FrameStats> {
+    let shift = params.shift.map(|fixed| f64::from(fixed) / f64::from(PIXEL));
+    let view = join_affine(params.view, [0.0; 2]).with_translation(Vec2::new(shift[0], shift[1]));
+    let job = Job {
+        encoding,
+        params,
+        view,
+        columns: encoding.sources.iter().map(Columns::lock).collect(),
+    };
+
+    let began = Instant::now();
+    let run = params.items.div_ceil(RUNS_PER_THREAD * rayon::current_num_threads() as u32).max(1);
+    let bins: Vec<Bins> = (0..params.items.div_ceil(run))
+        .into_par_iter()
+        .map(|index| Bins::of(&job, index * run..params.items.min((index + 1) * run)))
+        .collect::<Result<_>>()?;
+    let binned = began.elapsed();
+
+    let rows = pixels.par_chunks_mut(4 * (TILE * params.size[0]) as usize).enumerate();
+    rows.for_each_init(fill::Scratch::default, |scratch, (row, pixels)| {
+        fill::fill_row(&job, &bins, row, scratch, pixels)
+    });
+
+    let stages = [("bin", binned), ("fill", began.elapsed() - binned)];
+    let stages =
+        stages.into_iter().filter(|_| timed).map(|(stage, duration)| StageTime { stage, duration });
+    Ok(FrameStats { device_bytes: 0, stages: stages.collect() })
+}
+
+impl Job<'_> {
+    /// Each product is rounded by itself, exactly as the shaders do it.
+    fn to_fixed(&self, [x, y]: [f32; 2]) -> Fixed {
+        let Params { view, shift, .. } = self.params;
+        let term = |factor: f32, value: f32| round(f64::from(factor * PIXEL as f32 * value));
+        [0, 1].map(|axis| term(view[axis], x) + term(view[axis + 2], y) + shift[axis])
+    }
+
+    fn vector_to_pixels(&self, vector: [f32; 2]) -> Vec2 {
+        (self.view.with_translation(Vec2::ZERO) * to_point(vector)).to_vec2()
+    }
+}
+
+fn to_point([x, y]: [f32; 2]) -> Point {
+    Point::new(x.into(), y.into())
+}
+
+/// The point `offset` pixels from `origin`.
+fn displaced(origin: Fixed, offset: Vec2) -> Fixed {
+    let offset = offset * f64::from(PIXEL);
+    [origin[0].wrapping_add(round(offset.x)), origin[1].wrapping_add(round(offset.y))]
+}
+
+/// Rounds ties to even, as WGSL does. The addition pushes the fraction out of the mantissa, where
+/// `round_ties_even` would be a library call on baseline x86-64.
+fn round(value: f64) -> i32 {
+    (value + (3_u64 << 51) as f64).to_bits() as i32
+}

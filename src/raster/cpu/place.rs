@@ -1,0 +1,156 @@
+//! Where each item lies in the frame.
+
+use kurbo::{Point, Rect, Vec2};
+use parking_lot::RwLockReadGuard;
+
+use super::{Job, to_point};
+use crate::raster::records::{self, SPAN, TILE, join_affine, series_kind};
+use crate::raster::{INSTANCE_REACH, instance_too_large};
+use crate::{Result, Series};
+
+/// Boxes are widened by this many pixels, to hold their edges whatever the rounding.
+const MARGIN: f64 = 0.125;
+const UNTINTED: [u8; 4] = [255; 4];
+
+/// The contents of a series' buffers.
+pub struct Columns<'a> {
+    positions: RwLockReadGuard<'a, Vec<[f32; 2]>>,
+    sizes: Option<RwLockReadGuard<'a, Vec<f32>>>,
+    colors: Option<RwLockReadGuard<'a, Vec<[u8; 4]>>>,
+}
+
+impl<'a> Columns<'a> {
+    /// Series may share a buffer, so the locks are recursive.
+    pub fn lock(series: &'a Series) -> Self {
+        Self {
+            positions: series.positions.on_host().read_recursive(),
+            sizes: series.sizes.as_ref().map(|sizes| sizes.on_host().read_recursive()),
+            colors: series.colors.as_ref().map(|colors| colors.on_host().read_recursive()),
+        }
+    }
+}
+
+/// One valid point of a series.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    /// In pixels.
+    pub position: Point,
+    pub size: f64,
+}
+
+/// What one place in the paint order stands for.
+#[derive(Clone, Copy)]
+pub struct Item {
+    pub draw: usize,
+    /// The series, and the instance or link within it.
+    pub instance: Option<(usize, usize)>,
+}
+
+/// A box of tiles, without its right and bottom edges.
+#[derive(Clone, Copy)]
+pub struct TileBox {
+    pub left: i32,
+    pub top: i32,
+    pub right: i32,
+    pub bottom: i32,
+}
+
+impl TileBox {
+    pub fn in_fixed_point(self) -> [i32; 4] {
+        [self.left, self.top, self.right, self.bottom].map(|tile| tile * SPAN)
+    }
+
+    pub fn in_pixels(self) -> Rect {
+        Rect::new(self.left.into(), self.top.into(), self.right.into(), self.bottom.into())
+            .scale_from_origin(TILE.into())
+    }
+}
+
+impl Job<'_> {
+    pub fn item(&self, item: u32) -> Item {
+        let series = &self.encoding.series;
+        let Some(index) = series.partition_point(|run| run.first_item <= item).checked_sub(1)
+        else {
+            return Item { draw: item as usize, instance: None };
+        };
+        let (run, within) = (&series[index], item - series[index].first_item);
+        match within.checked_sub(run.items) {
+            Some(beyond) => Item { draw: (run.draw + 1 + beyond) as usize, instance: None },
+            None => Item { draw: run.draw as usize, instance: Some((index, within as usize)) },
+        }
+    }
+
+    pub fn sample(&self, series: usize, index: usize) -> Option<Sample> {
+        let (run, columns) = (&self.encoding.series[series], &self.columns[series]);
+        let position = to_point(*columns.positions.get(index)?);
+        let size = columns.sizes.as_ref().map_or(1.0, |sizes| sizes[index].into());
+        let is_valid = position.is_finite() && f64::is_finite(size) && size > 0.0;
+        is_valid.then(|| Sample {
+            position: self.view * (join_affine(run.matrix, run.offset) * position),
+            size,
+        })
+    }
+
+    pub fn tint(&self, item: Item) -> [u8; 4] {
+        let color =
+            |(series, index): (usize, usize)| Some(self.columns[series].colors.as_ref()?[index]);
+        item.instance.and_then(color).unwrap_or(UNTINTED)
+    }
+
+    /// The tiles in which an item can show, if any.
+    pub fn place(&self, item: Item) -> Result<Option<TileBox>> {
+        let bounds = to_rect(self.encoding.draws[item.draw].bounds);
+        if bounds.x0 > bounds.x1 {
+            return Ok(None);
+        }
+        let frame = Rect::new(0.0, 0.0, self.params.size[0].into(), self.params.size[1].into());
+        let mut visible =
+            self.view.transform_rect_bbox(bounds).inflate(MARGIN, MARGIN).intersect(frame);
+        if let Some((series, index)) = item.instance
+            && self.encoding.series[series].kind != series_kind::POLYLINE
+        {
+            let Some((positions, around)) = self.instance_box(series, index) else {
+                return Ok(None);
+            };
+            let Rect { x0, y0, x1, y1 } = positions;
+            visible = visible.intersect(Rect::new(
+                x0 + around.x0,
+                y0 + around.y0,
+                x1 + around.x1,
+                y1 + around.y1,
+            ));
+            let reach = [around.x0, around.y0, around.x1, around.y1]
+                .map(f64::abs)
+                .into_iter()
+                .fold(0.0, f64::max);
+            if !visible.is_zero_area() && reach > INSTANCE_REACH {
+                return Err(instance_too_large());
+            }
+        }
+        let tiles = visible.scale_from_origin(1.0 / f64::from(TILE)).expand();
+        let [left, top, right, bottom] =
+            [tiles.x0, tiles.y0, tiles.x1, tiles.y1].map(|tile| tile as i32);
+        Ok((!visible.is_zero_area()).then_some(TileBox { left, top, right, bottom }))
+    }
+
+    /// The box around an instance's or a link's positions, and how far it reaches beyond them.
+    fn instance_box(&self, series: usize, index: usize) -> Option<(Rect, Rect)> {
+        let records::Series { kind, shape_bounds, reach, .. } = self.encoding.series[series];
+        let is_link = kind == series_kind::LINKS;
+        let (sample, other) =
+            (self.sample(series, index)?, self.sample(series, index + usize::from(is_link))?);
+        let pen = f64::from(reach) * if is_link { sample.size } else { 1.0 };
+        let shape = to_rect(shape_bounds).scale_from_origin(sample.size).inflate(pen, pen);
+        let around = self
+            .view
+            .with_translation(Vec2::ZERO)
+            .transform_rect_bbox(shape)
+            .inflate(MARGIN, MARGIN);
+        Some((Rect::from_points(sample.position, other.position), around))
+    }
+}
+
+fn to_rect(bounds: [f32; 4]) -> Rect {
+    let [x0, y0, x1, y1] = bounds.map(f64::from);
+    Rect::new(x0, y0, x1, y1)
+}

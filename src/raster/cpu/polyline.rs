@@ -1,0 +1,82 @@
+//! One link of a polyline to a closed contour, with the wedge of the join at its end.
+
+use kurbo::{Axis, Point, Rect, Vec2};
+
+use super::cut::Cutter;
+use super::place::Sample;
+use super::{Job, displaced};
+use crate::raster::outline::turns_away;
+use crate::raster::records::series_kind;
+use crate::raster::records::style::{BEVEL, ROUND};
+
+impl Job<'_> {
+    pub fn link(&self, series: usize, index: usize, cutter: &mut Cutter) {
+        let run = &self.encoding.series[series];
+        let (Some(first), Some(second)) =
+            (self.sample(series, index), self.sample(series, index + 1))
+        else {
+            return;
+        };
+        let pen = self.pen(run.draw as usize, first.size);
+        let visible = cutter.tiles().in_pixels().inflate(pen.reach(), pen.reach());
+        let Some([start, end]) = clip([first.position, second.position], visible) else { return };
+
+        let direction_of = |from: Sample, to: Sample| {
+            pen.direction(to.position - from.position, Vec2::new(1.0, 0.0))
+        };
+        let can_join =
+            |a: Sample, b: Sample| run.kind == series_kind::POLYLINE && a.position != b.position;
+        let direction = direction_of(first, second);
+        // Where no join can be made, as at a repeated point, a round end stands in for one.
+        let start_cap =
+            match index.checked_sub(1).and_then(|previous| self.sample(series, previous)) {
+                Some(previous) if can_join(previous, first) => BEVEL,
+                Some(_) => ROUND,
+                None => pen.start_cap(),
+            };
+        let (after, shape) = match self.sample(series, index + 2) {
+            Some(next) if can_join(second, next) => (direction_of(second, next), pen.join()),
+            Some(_) => (-direction, ROUND),
+            None => (-direction, pen.end_cap()),
+        };
+
+        let mut emit = |point| cutter.line_to(displaced([0; 2], point));
+        let side = pen.offset(direction);
+        [start + side, end + side].into_iter().for_each(&mut emit);
+        if turns_away(direction, after) {
+            pen.corner(end, direction, after, shape, &mut emit);
+            [end + pen.offset(after), end].into_iter().for_each(&mut emit);
+        } else {
+            [end, end + pen.offset(-after)].into_iter().for_each(&mut emit);
+            pen.corner(end, -after, -direction, shape, &mut emit);
+        }
+        [end - side, start - side].into_iter().for_each(&mut emit);
+        pen.corner(start, -direction, direction, start_cap, &mut emit);
+        cutter.close();
+    }
+}
+
+/// The part of a line within `bounds`. A line of no length has none.
+fn clip(mut ends: [Point; 2], bounds: Rect) -> Option<[Vec2; 2]> {
+    if ends[0] == ends[1] {
+        return None;
+    }
+    for axis in [Axis::Horizontal, Axis::Vertical] {
+        let (low, high) = bounds.get_coords(axis);
+        let [a, b] = ends.map(|end| end.get_coord(axis));
+        if a.max(b) < low || a.min(b) > high {
+            return None;
+        }
+        let [first, second] = ends;
+        for end in &mut ends {
+            let limit = end.get_coord(axis).clamp(low, high);
+            if limit != end.get_coord(axis) {
+                // Measuring from the nearer end keeps the precision that a far one would lose.
+                let near = if (a - limit).abs() < (b - limit).abs() { first } else { second };
+                *end = near + (second - first) * ((limit - near.get_coord(axis)) / (b - a));
+                end.set_coord(axis, limit);
+            }
+        }
+    }
+    Some(ends.map(Point::to_vec2))
+}

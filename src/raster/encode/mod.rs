@@ -1,0 +1,229 @@
+//! From a [`Scene`] to the arrays that every back end draws.
+
+mod anchor;
+mod contour;
+mod layers;
+mod paint;
+mod segments;
+mod series;
+mod stroke;
+
+use std::ops::Range;
+
+use kurbo::{Affine, Rect};
+use peniko::Fill;
+
+use self::layers::Layers;
+use self::segments::SegmentWriter;
+use self::stroke::StrokeStyle;
+use super::records::{self, Segment, style};
+use crate::scene::{Call, Draw, Geometry, Region};
+use crate::{Error, Result, Scene, SceneFault, Series};
+
+pub use anchor::SplitView;
+pub use layers::MAX_LAYER_DEPTH;
+pub use paint::premultiplied;
+pub use stroke::MAX_DASHES;
+
+/// The most items, and the most segments, that a scene may expand to.
+const MAX_COUNT: u64 = 1 << 30;
+/// Bounds around nothing. A union with it changes nothing.
+const NO_BOUNDS: Rect = Rect::new(f64::INFINITY, f64::INFINITY, -f64::INFINITY, -f64::INFINITY);
+
+/// A scene in the space of one anchor.
+#[derive(Default)]
+pub struct Encoding {
+    pub draws: Vec<records::Draw>,
+    /// Which of `segments` belong to each draw.
+    pub draw_segments: Vec<Range<u32>>,
+    pub segments: Vec<Segment>,
+    /// The segments of the shapes that series place.
+    pub shapes: Vec<Segment>,
+    pub points: Vec<[f32; 2]>,
+    pub gradients: Vec<records::Gradient>,
+    pub stops: Vec<records::Stop>,
+    pub series: Vec<records::Series>,
+    /// The buffers of each of `series`.
+    pub sources: Vec<Series>,
+    /// The length of all the series' columns together, in words.
+    pub column_words: u32,
+    /// The heads that series add to those of `segments`.
+    pub series_heads: u32,
+    pub items: u32,
+    /// The most layers that are open at once.
+    pub depth: u32,
+}
+
+impl Encoding {
+    /// Replaces the contents with `scene`, reusing the memory.
+    pub fn encode(&mut self, scene: &Scene, anchor: Affine) -> Result<()> {
+        self.clear();
+        let mut encoder =
+            Encoder { scene, anchor, out: self, layers: Layers::default(), dashes: 0 };
+        for (index, call) in scene.calls().iter().enumerate() {
+            encoder.call(index, call).map_err(|failure| failure.at(index))?;
+        }
+        encoder.finish_layers()?;
+        let heads = self.segments.len() as u64 + u64::from(self.series_heads);
+        Error::check_limit("segments in a scene", heads, MAX_COUNT)
+    }
+
+    pub fn heads(&self) -> u32 {
+        self.segments.len() as u32 + self.series_heads
+    }
+
+    fn clear(&mut self) {
+        self.draws.clear();
+        self.draw_segments.clear();
+        self.segments.clear();
+        self.shapes.clear();
+        self.points.clear();
+        self.gradients.clear();
+        self.stops.clear();
+        self.series.clear();
+        self.sources.clear();
+        (self.column_words, self.series_heads, self.items, self.depth) = (0, 0, 0, 0);
+    }
+
+    /// Adds a draw that owns the segments written since the last one, and `items` items.
+    fn push_draw(&mut self, draw: records::Draw, items: u32) {
+        let start = self.draw_segments.last().map_or(0, |previous| previous.end);
+        self.draw_segments.push(start..self.segments.len() as u32);
+        self.draws.push(draw);
+        self.items += items;
+    }
+
+    fn segment_writer(&mut self) -> SegmentWriter<'_> {
+        SegmentWriter::new(&mut self.segments, &mut self.points, self.items)
+    }
+}
+
+/// Why one call failed. The loop over the calls adds which one it was.
+enum Failure {
+    Fault(SceneFault),
+    Other(Error),
+}
+
+impl Failure {
+    fn at(self, index: usize) -> Error {
+        match self {
+            Self::Fault(fault) => Error::InvalidScene { index, fault },
+            Self::Other(error) => error,
+        }
+    }
+}
+
+impl From<SceneFault> for Failure {
+    fn from(fault: SceneFault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
+}
+
+struct Encoder<'a> {
+    scene: &'a Scene,
+    anchor: Affine,
+    out: &'a mut Encoding,
+    layers: Layers<'a>,
+    /// How many dashes the scene has made so far.
+    dashes: u64,
+}
+
+impl<'a> Encoder<'a> {
+    fn call(&mut self, index: usize, call: &'a Call) -> Result<(), Failure> {
+        match call {
+            Call::Draw(draw) => self.draw(draw),
+            Call::PushClip(region) => self.push_clip(index, region),
+            Call::PushGroup { opacity } => self.push_group(index, *opacity),
+            Call::BeginMask => self.begin_mask(index),
+            Call::Pop => self.pop_layer(),
+        }
+    }
+
+    fn draw(&mut self, draw: &Draw) -> Result<(), Failure> {
+        self.close_popped_layers();
+        let transform = self.transform_of(&draw.region)?;
+        let mut record = self.out.add_paint(&draw.paint, draw.opacity, transform)?;
+        record.style |= coverage_style(&draw.region) | self.layers.depth_style();
+        if self.layers.depth_style() != 0 {
+            record.style &= !style::OCCLUDES;
+        }
+
+        let pen_transform =
+            if matches!(draw.geometry, Geometry::Path) { transform } else { self.anchor };
+        let stroke = self
+            .scene
+            .stroke_of(draw)
+            .map(|stroke| StrokeStyle::new(stroke, pen_transform))
+            .transpose()?;
+        if let Some(stroke) = &stroke {
+            stroke.describe(&mut record);
+            self.dashes =
+                self.dashes.saturating_add(stroke.count_dashes(self.scene.elements(&draw.region)));
+            Error::check_limit("dashes in a scene", self.dashes, MAX_DASHES)?;
+        }
+
+        match &draw.geometry {
+            Geometry::Path => {
+                let bounds = self.path(&draw.region, transform, stroke.as_ref())?;
+                record.bounds = pack_bounds(self.layers.include(bounds));
+                self.out.push_draw(record, 1);
+                Ok(())
+            }
+            Geometry::Instances(series) | Geometry::Polyline(series) => {
+                record.bounds = pack_bounds(self.layers.include(anchor::GUARD));
+                self.series(draw, series, record, transform, stroke.as_ref())
+            }
+        }
+    }
+
+    /// Writes a path's segments, and returns the bounds of what it covers.
+    fn path(
+        &mut self,
+        region: &Region,
+        transform: Affine,
+        stroke: Option<&StrokeStyle<'_>>,
+    ) -> Result<Rect, SceneFault> {
+        let elements = self.scene.elements(region);
+        let bounds = self.out.segment_writer().path(elements, transform, stroke)?;
+        Ok(if region.invert { anchor::GUARD } else { bounds })
+    }
+
+    fn transform_of(&self, region: &Region) -> Result<Affine, SceneFault> {
+        let transform = self.anchor * region.transform;
+        check_finite(transform.is_finite(), "transform").map(|()| transform)
+    }
+}
+
+fn check_finite(is_finite: bool, what: &'static str) -> Result<(), SceneFault> {
+    if is_finite { Ok(()) } else { Err(SceneFault::NotFinite(what)) }
+}
+
+fn checked_opacity(opacity: f32) -> Result<f32, SceneFault> {
+    check_finite(opacity.is_finite(), "opacity").map(|()| opacity.clamp(0.0, 1.0))
+}
+
+fn coverage_style(region: &Region) -> u32 {
+    let bit = |is_set: bool, bit: u32| if is_set { bit } else { 0 };
+    bit(region.fill_rule == Fill::EvenOdd, style::EVEN_ODD)
+        | bit(!region.antialias, style::ALIASED)
+        | bit(region.invert, style::INVERTED)
+}
+
+/// Unlike kurbo's, this tells an empty intersection from one of no area.
+fn intersect(a: Rect, b: Rect) -> Rect {
+    let both = Rect::new(a.x0.max(b.x0), a.y0.max(b.y0), a.x1.min(b.x1), a.y1.min(b.y1));
+    if both.x0 <= both.x1 && both.y0 <= both.y1 { both } else { NO_BOUNDS }
+}
+
+fn pack_bounds(bounds: Rect) -> [f32; 4] {
+    // Shaders may assume that floats are finite.
+    let Rect { x0, y0, x1, y1 } =
+        if bounds.is_finite() { bounds } else { Rect::new(0.0, 0.0, -1.0, -1.0) };
+    [x0, y0, x1, y1].map(|value| value as f32)
+}

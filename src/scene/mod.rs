@@ -1,0 +1,237 @@
+//! What to draw, as plain data.
+//!
+//! ```
+//! use windrule::Scene;
+//! use windrule::kurbo::{Affine, Circle, Rect, Stroke};
+//! use windrule::peniko::color::palette::css;
+//!
+//! let mut scene = Scene::new();
+//! scene.push_clip(&Circle::new((50.0, 50.0), 40.0));
+//! scene.fill(&Rect::new(0.0, 0.0, 100.0, 50.0), css::TOMATO);
+//! scene
+//!     .stroke(&Rect::new(20.0, 20.0, 80.0, 80.0), &Stroke::new(4.0), css::NAVY)
+//!     .transform(Affine::rotate_about(0.3, (50.0, 50.0)))
+//!     .opacity(0.5);
+//! scene.pop_layer();
+//! ```
+
+mod call;
+mod options;
+mod series;
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use kurbo::{Affine, PathEl, Shape, Stroke};
+use peniko::BrushRef;
+
+pub(crate) use call::{Call, Draw, Geometry, Paint, Region};
+pub use options::{ClipOptions, DrawOptions};
+pub use series::Series;
+
+/// Round shapes become cubics that are true to this share of their size.
+const SHAPE_ACCURACY: f64 = 1e-5;
+
+/// A list of drawing calls, in paint order.
+///
+/// Building a scene never fails. A call that cannot be drawn, such as a path with a NaN in it or
+/// a layer that is never popped, is reported by the [`Renderer`](crate::Renderer) as
+/// [`Error::InvalidScene`](crate::Error::InvalidScene), and nothing is drawn.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    calls: Vec<Call>,
+    elements: Vec<PathEl>,
+    strokes: Vec<Stroke>,
+    revision: OnceLock<u64>,
+}
+
+impl Scene {
+    /// An empty scene.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Empties the scene and keeps its memory for the next one.
+    pub fn clear(&mut self) {
+        self.revision.take();
+        self.calls.clear();
+        self.elements.clear();
+        self.strokes.clear();
+    }
+
+    /// Fills `shape`, closing any open subpath.
+    pub fn fill<'b>(
+        &mut self,
+        shape: &impl Shape,
+        brush: impl Into<BrushRef<'b>>,
+    ) -> DrawOptions<'_> {
+        let region = self.add_region(shape);
+        self.add_draw(region, Geometry::Path, None, brush.into())
+    }
+
+    /// Strokes `shape`. A subpath of no length shows its caps.
+    pub fn stroke<'b>(
+        &mut self,
+        shape: &impl Shape,
+        stroke: &Stroke,
+        brush: impl Into<BrushRef<'b>>,
+    ) -> DrawOptions<'_> {
+        let region = self.add_region(shape);
+        self.add_draw(region, Geometry::Path, Some(stroke), brush.into())
+    }
+
+    /// Fills a copy of `shape` at each point of `series`, in order.
+    ///
+    /// The shape's origin goes to the point, and the point's size scales it.
+    pub fn fill_instances<'b>(
+        &mut self,
+        shape: &impl Shape,
+        series: &Series,
+        brush: impl Into<BrushRef<'b>>,
+    ) -> DrawOptions<'_> {
+        let region = self.add_region(shape);
+        self.add_draw(region, Geometry::Instances(Box::new(series.clone())), None, brush.into())
+    }
+
+    /// Strokes a copy of `shape` at each point of `series`, in order.
+    ///
+    /// The point's size scales the shape and its dashes, but not the stroke's width.
+    pub fn stroke_instances<'b>(
+        &mut self,
+        shape: &impl Shape,
+        series: &Series,
+        stroke: &Stroke,
+        brush: impl Into<BrushRef<'b>>,
+    ) -> DrawOptions<'_> {
+        let region = self.add_region(shape);
+        let geometry = Geometry::Instances(Box::new(series.clone()));
+        self.add_draw(region, geometry, Some(stroke), brush.into())
+    }
+
+    /// Strokes a line through the points of `series`. The stroke must have no dashes.
+    ///
+    /// A skipped point leaves a gap, and a repeated one makes a round join. If the series has
+    /// sizes or colours, each link is a path of its own with round joins: its first point's size
+    /// scales its width, and that point's colour tints it.
+    pub fn stroke_polyline<'b>(
+        &mut self,
+        series: &Series,
+        stroke: &Stroke,
+        brush: impl Into<BrushRef<'b>>,
+    ) -> DrawOptions<'_> {
+        let geometry = Geometry::Polyline(Box::new(series.clone()));
+        self.add_draw(Region::new(0..0), geometry, Some(stroke), brush.into())
+    }
+
+    /// Opens a layer that shows only within `shape`.
+    ///
+    /// Equal clips that follow one another are merged, so clipping each path by itself is cheap.
+    pub fn push_clip(&mut self, shape: &impl Shape) -> ClipOptions<'_> {
+        let region = self.add_region(shape);
+        match self.add(Call::PushClip(region)) {
+            Call::PushClip(region) => ClipOptions(region),
+            _ => unreachable!(),
+        }
+    }
+
+    /// Opens a layer that is drawn by itself and then blended with `opacity`, from 0 to 1.
+    pub fn push_group(&mut self, opacity: f32) {
+        self.add(Call::PushGroup { opacity });
+    }
+
+    /// Makes the rest of the open group its mask: the group shows only as far as what follows
+    /// is opaque.
+    pub fn begin_mask(&mut self) {
+        self.add(Call::BeginMask);
+    }
+
+    /// Closes the newest open clip or group.
+    pub fn pop_layer(&mut self) {
+        self.add(Call::Pop);
+    }
+
+    /// Repeats the calls of `other`, mapped into this scene by `transform`.
+    ///
+    /// As with [`DrawOptions::transform`], a series is moved but its shapes keep their size.
+    pub fn append(&mut self, other: &Self, transform: Affine) {
+        let (first_element, first_stroke) = (self.elements.len(), self.strokes.len());
+        self.revision.take();
+        self.elements.extend_from_slice(&other.elements);
+        self.strokes.extend_from_slice(&other.strokes);
+        self.calls.extend(other.calls.iter().cloned().map(|mut call| {
+            let region = match &mut call {
+                Call::Draw(draw) => {
+                    draw.stroke = draw.stroke.map(|index| first_stroke + index);
+                    &mut draw.region
+                }
+                Call::PushClip(region) => region,
+                Call::PushGroup { .. } | Call::BeginMask | Call::Pop => return call,
+            };
+            region.elements =
+                first_element + region.elements.start..first_element + region.elements.end;
+            region.transform = transform * region.transform;
+            call
+        }));
+    }
+
+    pub(crate) fn calls(&self) -> &[Call] {
+        &self.calls
+    }
+
+    pub(crate) fn elements(&self, region: &Region) -> &[PathEl] {
+        &self.elements[region.elements.clone()]
+    }
+
+    pub(crate) fn stroke_of(&self, draw: &Draw) -> Option<&Stroke> {
+        draw.stroke.map(|index| &self.strokes[index])
+    }
+
+    /// A number that no scene with other contents has, so that renderers can keep their encoding.
+    pub(crate) fn revision(&self) -> u64 {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        *self.revision.get_or_init(|| NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+
+    fn add(&mut self, call: Call) -> &mut Call {
+        self.revision.take();
+        self.calls.push_mut(call)
+    }
+
+    fn add_region(&mut self, shape: &impl Shape) -> Region {
+        let start = self.elements.len();
+        if let Some(elements) = shape.as_path_slice() {
+            self.elements.extend_from_slice(elements);
+        } else {
+            let tolerance = SHAPE_ACCURACY * shape.bounding_box().abs().size().max_side();
+            // A shape of no size, or of no finite size, must not be subdivided without end.
+            let tolerance = if tolerance.is_normal() { tolerance } else { f64::INFINITY };
+            self.elements.extend(shape.path_elements(tolerance));
+        }
+        Region::new(start..self.elements.len())
+    }
+
+    fn add_draw(
+        &mut self,
+        region: Region,
+        geometry: Geometry,
+        stroke: Option<&Stroke>,
+        brush: BrushRef<'_>,
+    ) -> DrawOptions<'_> {
+        let stroke = stroke.map(|stroke| {
+            if self.strokes.last() != Some(stroke) {
+                self.strokes.push(stroke.clone());
+            }
+            self.strokes.len() - 1
+        });
+        match self.add(Call::Draw(Draw {
+            region,
+            geometry,
+            stroke,
+            paint: brush.into(),
+            opacity: 1.0,
+        })) {
+            Call::Draw(draw) => DrawOptions(draw),
+            _ => unreachable!(),
+        }
+    }
+}

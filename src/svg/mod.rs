@@ -1,0 +1,110 @@
+//! SVG and SVGZ files as scenes.
+//!
+//! ```
+//! use windrule::svg::Drawing;
+//! use windrule::{Device, RenderOptions, Renderer, Target};
+//!
+//! let drawing = Drawing::parse(
+//!     br#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 2"><circle r="1"/></svg>"#,
+//! )?;
+//! assert!(drawing.warnings().is_empty());
+//!
+//! let fit = drawing.fit(Some(400), None)?;
+//! let device = Device::auto()?;
+//! let mut target = Target::new(&device, fit.width, fit.height)?;
+//! let options = RenderOptions::new().with_view(fit.view);
+//! Renderer::new(&device).render(drawing.scene(), &mut target, &options)?;
+//! assert_eq!(target.height(), 200);
+//! # Ok::<(), windrule::Error>(())
+//! ```
+//!
+//! Parsing is done by usvg, which reports the malformed values that it skips through the `log`
+//! crate. Nothing is read from the file system or the network.
+
+mod convert;
+mod paint;
+mod source;
+mod survey;
+mod warning;
+
+use std::collections::BTreeSet;
+
+use kurbo::{Affine, Size};
+
+use crate::{Error, Result, Scene};
+
+pub use source::MAX_SVG_BYTES;
+pub use warning::Warning;
+
+/// A parsed SVG file.
+#[derive(Clone, Debug)]
+pub struct Drawing {
+    scene: Scene,
+    size: Size,
+    warnings: Vec<Warning>,
+}
+
+/// A frame for a drawing, and the view that puts the drawing in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fit {
+    /// The frame's width in pixels.
+    pub width: u32,
+    /// The frame's height in pixels.
+    pub height: u32,
+    /// From the drawing to the frame.
+    pub view: Affine,
+}
+
+impl Drawing {
+    /// Reads an SVG in UTF-8, or one compressed with gzip.
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let text = source::decode(bytes)?;
+        let document = source::parse_xml(&text)?;
+        let mut warnings = BTreeSet::new();
+        survey::survey(&document, &mut warnings);
+
+        let mut resolvers = usvg::Resolvers::default();
+        resolvers.image_href.resolve_data = Box::new(|_, _, _, _| None);
+        resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
+        let tree = usvg::Tree::from_xmltree(&document, &usvg::Options::default(), &resolvers)
+            .map_err(source::invalid)?;
+
+        let scene = convert::to_scene(&tree, &mut warnings);
+        let size = Size::new(tree.size().width().into(), tree.size().height().into());
+        Ok(Self { scene, size, warnings: warnings.into_iter().collect() })
+    }
+
+    /// The drawing, in CSS pixels from its top left.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The size that the file asks for, in CSS pixels.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Each way in which the scene falls short of the file, once.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// A frame of the given sides. The aspect ratio is kept: a missing side follows from the
+    /// other, and with both the drawing is fitted at the top left.
+    pub fn fit(&self, width: Option<u32>, height: Option<u32>) -> Result<Fit> {
+        let scales = [(width, self.size.width), (height, self.size.height)]
+            .map(|(side, natural)| side.map(|side| f64::from(side) / natural));
+        let scale = scales.into_iter().flatten().reduce(f64::min).unwrap_or(1.0);
+        // The file's sizes are f32, whose rounding must not add a row of pixels.
+        let derived = |natural: f64| (natural * scale * (1.0 - 1e-6)).ceil() as u32;
+        let (width, height) = (
+            width.unwrap_or(derived(self.size.width)),
+            height.unwrap_or(derived(self.size.height)),
+        );
+        if width == 0 || height == 0 {
+            return Err(Error::EmptySize { width, height });
+        }
+        Ok(Fit { width, height, view: Affine::scale(scale) })
+    }
+}

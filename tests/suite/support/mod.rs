@@ -1,0 +1,3 @@
+mod backends;
+
+pub use backends::*;
