@@ -17,7 +17,7 @@ fn main(grid: Grid) {
         let cell = piece.home / CELL_TILES;
         let pair = pair_index(cells[cell].first_pair, cells[cell].touched, piece.home % CELL_TILES);
         if top_crossing(piece.ends) != 0i {
-            atomicAdd(&pairs[pair].winding, top_crossing(piece.ends));
+            atomicAdd(&pairs[pair].crossings, top_crossing(piece.ends));
         }
         pieces[index] = Piece(piece.ends, pair, atomicAdd(&pairs[pair].pieces, 1u));
     }

@@ -11,14 +11,13 @@
 @group(0) @binding(5) var<storage> draws: array<Draw>;
 @group(0) @binding(9) var image: texture_storage_2d<rgba8unorm, write>;
 
-// Every thread marks. The first PAINTERS also own four pixels each.
-const THREADS = 64u;
-const PAINTERS = TILE * TILE / 4u;
-// The commands of one batch.
-const PLANES = 8u;
+// Each thread owns four pixels in a row.
+const THREADS = TILE * TILE / 4u;
+// The commands of one batch. More would keep the marking threads busier, but the workgroup memory
+// lets fewer tiles run at once: eight made `fill` half as slow again on most scenes.
+const PLANES = 4u;
 // The commands that are fetched together.
-const JOBS = 4u * PLANES;
-const MIN_TEAM_BITS = 0u;
+const JOBS = 16u;
 const HAS_GRADIENTS = 1u;
 const HAS_LAYERS = 1u;
 
@@ -50,8 +49,8 @@ fn mark_batch(thread: u32, first_job: u32, planes: u32) {
     }
     // Threads that would be idle share pieces, a few rows each.
     let spare_bits = i32(countLeadingZeros(max(pieces, 1u) - 1u)) - i32(countLeadingZeros(THREADS - 1u));
-    let team_bits = u32(clamp(spare_bits, i32(MIN_TEAM_BITS), 4i));
-    let member = i32(thread & ((1u << team_bits) - 1u));
+    let team_bits = u32(clamp(spare_bits, 0i, 4i));
+    let team = Team(i32(thread & ((1u << team_bits) - 1u)), 1i << team_bits);
 
     var plane = 0u;
     var plane_start = 0u;
@@ -63,7 +62,7 @@ fn mark_batch(thread: u32, first_job: u32, planes: u32) {
             plane_end += jobs[first_job + plane].pieces;
         }
         let ends = sorted_pieces[jobs[first_job + plane].first_piece + index - plane_start];
-        mark_piece(plane, ends, (jobs[first_job + plane].style & ALIASED) != 0u, member, 1i << team_bits);
+        mark_piece(plane, ends, (jobs[first_job + plane].style & ALIASED) != 0u, team);
     }
 }
 
@@ -94,7 +93,7 @@ fn fill_tile(thread: u32, tile: u32, range: vec2u) -> bool {
     let origin = vec2u(tile % params.tiles.x, tile / params.tiles.x) * TILE;
     let pixel = vec2u(thread % 4u * 4u, thread / 4u);
     canvas.pixels = uniform_pixels(params.background);
-    for (var plane = 0u; thread < PAINTERS && plane < min(range.y - range.x, PLANES); plane++) {
+    for (var plane = 0u; plane < min(range.y - range.x, PLANES); plane++) {
         clear_marks(plane, pixel);
     }
 
@@ -110,20 +109,16 @@ fn fill_tile(thread: u32, tile: u32, range: vec2u) -> bool {
             mark_batch(thread, first_job, planes);
             workgroupBarrier();
             scan_rows(thread, planes);
-            if thread < PAINTERS {
-                blend_batch(first_job, planes, origin, pixel);
-            }
+            blend_batch(first_job, planes, origin, pixel);
             workgroupBarrier();
             drawn += planes;
         }
     }
 
-    if thread < PAINTERS {
-        store(origin + pixel, canvas.pixels[0]);
-        store(origin + pixel + vec2u(1u, 0u), canvas.pixels[1]);
-        store(origin + pixel + vec2u(2u, 0u), canvas.pixels[2]);
-        store(origin + pixel + vec2u(3u, 0u), canvas.pixels[3]);
-    }
+    store(origin + pixel, canvas.pixels[0]);
+    store(origin + pixel + vec2u(1u, 0u), canvas.pixels[1]);
+    store(origin + pixel + vec2u(2u, 0u), canvas.pixels[2]);
+    store(origin + pixel + vec2u(3u, 0u), canvas.pixels[3]);
     return drawn == range.y;
 }
 
@@ -133,8 +128,8 @@ fn main(
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
 ) {
-    canvas.deep_slot = group.x * PAINTERS + thread;
-    canvas.deep_stride = groups.x * PAINTERS;
+    canvas.deep_slot = group.x * THREADS + thread;
+    canvas.deep_stride = groups.x * THREADS;
     for (var tile = group.x; tile < params.tiles.x * params.tiles.y; tile += groups.x) {
         if thread == 0u {
             let range = vec2u(tiles[tile].first_command, tiles[tile].end_command);

@@ -1,4 +1,4 @@
-// A thread for each segment of the scene's own paths: curves and strokes become vertices.
+// A team of threads for each segment of the scene's own paths: curves and strokes become vertices.
 
 #import raster/common/outline
 
@@ -7,8 +7,10 @@
 
 @compute @workgroup_size(THREADS)
 fn main(grid: Grid) {
-    for (var block = first_block(grid); block < params.segments; block += stride(grid)) {
-        let head = block + grid.thread;
+    let team = params.segment_team;
+    let member = grid.thread % team;
+    for (var block = first_block(grid); block < params.segments * team; block += stride(grid)) {
+        let head = (block + grid.thread) / team;
         var segment = Segment();
         var plan = plan_point(vec2i());
         if head < params.segments {
@@ -18,9 +20,12 @@ fn main(grid: Grid) {
                 plan = plan_segment(segment, segments[segment.next], placement, to_fixed(points[segment.point]), 1.0);
             }
         }
-        let allocation = allocate_together(grid.thread, VERTICES, planned_vertices(plan), spare_vertices());
-        if head < params.segments {
-            write_outline(plan, head, segment.next, segment.item, allocation);
+        // When the last member asks, the prefix sum gives the whole team the same answer.
+        let count = select(0u, planned_vertices(plan), member == team - 1u);
+        let allocation = allocate_together(grid.thread, VERTICES, count, spare_vertices());
+        let steps = (vec2u(member, member + 1u) * plan.steps + team - 1u) / team;
+        if head < params.segments && steps.x < steps.y {
+            write_outline(plan, steps, Links(head, segment.next, allocation, segment.item));
         }
     }
 }

@@ -95,15 +95,17 @@ fn place(item: u32) -> Placement {
 
 @compute @workgroup_size(THREADS)
 fn main(grid: Grid) {
-    for (var block = first_block(grid); block < params.items; block += stride(grid)) {
-        let item = block + grid.thread;
+    for (var block = first_block(grid); block < params.items * params.item_team; block += stride(grid)) {
+        // The rest of an item's team only helps to empty its cells.
+        let item = (block + grid.thread) / params.item_team;
+        let is_leader = grid.thread % params.item_team == 0u && item < params.items;
         var placement = Placement();
-        if item < params.items {
+        if is_leader {
             placement = place(item);
         }
         let count = cells_per_row(placement) * unpack_xy(placement.extent).y;
         placement.first_cell = allocate_together(grid.thread, CELLS, count, arrayLength(&cells));
-        if item < params.items {
+        if is_leader {
             placements[item] = placement;
         }
 
@@ -111,7 +113,8 @@ fn main(grid: Grid) {
         let tasks = pool_tasks(grid.thread, select(count, 0u, placement.first_cell == NONE));
         for (var number = grid.thread; number < tasks; number += THREADS) {
             let task = pooled_task(number);
-            cells[first_cells[task.owner] + task.index] = Cell(0u, 0i, block + task.owner, 0u, 0u, 0u);
+            let owner = (block + task.owner) / params.item_team;
+            cells[first_cells[task.owner] + task.index] = Cell(0u, 0i, owner, 0u, 0u, 0u, 0u);
         }
     }
 }

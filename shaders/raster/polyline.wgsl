@@ -134,7 +134,7 @@ fn main(grid: Grid) {
         let allocation = allocate_together(grid.thread, VERTICES, count, spare_vertices());
         if is_ours {
             let first = select(vec2f(), link.start + pen_offset(link.pen, link.direction), link.is_visible);
-            begin_chain(head, allocation, item, vec2i(), first);
+            begin_chain(head, after_heads(allocation), item, vec2i(), first);
             if link.is_visible {
                 write_link(link);
             }

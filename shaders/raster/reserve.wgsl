@@ -29,7 +29,7 @@ fn reserve_entries(thread: u32, bucket: u32) {
     if bucket >= bucket_count() {
         return;
     }
-    // `list` counts the entries again as it writes them.
+    // `scatter` counts the entries again as it writes them.
     buckets[bucket] = Bucket(first_entry, 0u);
     let tile = bucket >> params.bucket_bits;
     if bucket == tile << params.bucket_bits {

@@ -32,7 +32,7 @@ fn main(grid: Grid) {
         }
         let allocation = allocate_together(grid.thread, VERTICES, planned_vertices(plan), spare_vertices());
         if is_ours {
-            write_outline(plan, head, next_head, item, allocation);
+            write_outline(plan, vec2u(0u, plan.steps), Links(head, next_head, allocation, item));
         }
     }
 }

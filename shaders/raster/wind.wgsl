@@ -1,4 +1,4 @@
-// A thread for each cell: sums the winding along its row, finds the tiles that the item covers
+// A team for each cell: sums the winding along its row, finds the tiles that the item covers
 // whole, and counts an entry for every tile where the item shows.
 
 #import raster/common/totals
@@ -16,13 +16,25 @@ fn inside_bits(winding: i32, style: u32) -> u32 {
     return select(0u, ~0u, is_inside != ((style & INVERTED) != 0u));
 }
 
-fn wind_cell(index: u32) {
+fn count_entries(tile: u32, item: u32, pop_item: u32) {
+    atomicAdd(&buckets[bucket_index(tile, item)].entries, 1u);
+    if pop_item != NONE {
+        atomicAdd(&buckets[bucket_index(tile, pop_item)].entries, 1u);
+    }
+}
+
+fn wind_cell(index: u32, member: u32) {
     let item = cells[index].item;
     let touched = cells[index].touched;
     let placement = placements[item];
-    let style = draws[placement.draw].style;
     let row = (index - placement.first_cell) / cells_per_row(placement);
     let column = (index - placement.first_cell) % cells_per_row(placement);
+    let width = min(unpack_xy(placement.extent).x - column * CELL_TILES, CELL_TILES);
+    if member >= width {
+        return;
+    }
+    let style = draws[placement.draw].style;
+    let pop_item = select(NONE, draws[placement.draw].link, (style & PUSH) != 0u);
 
     var winding = 0i;
     for (var earlier = index - column; earlier <= index; earlier++) {
@@ -31,29 +43,27 @@ fn wind_cell(index: u32) {
     var solid = inside_bits(winding, style);
     var pair = cells[index].first_pair;
     for (var rest = touched; rest != 0u; rest &= rest - 1u) {
-        let change = pairs[pair].winding;
-        pairs[pair].winding = winding;
-        winding += change;
+        if (rest & ~(rest - 1u) & member_tiles(member)) != 0u {
+            pairs[pair].winding = winding;
+        }
+        winding += pairs[pair].crossings;
         pair++;
         let behind = rest ^ (rest - 1u);
         solid = (solid & behind) | (inside_bits(winding, style) & ~behind);
     }
-    let width = min(unpack_xy(placement.extent).x - column * CELL_TILES, CELL_TILES);
     solid &= ~touched & (~0u >> (CELL_TILES - width));
 
     let origin = unpack_xy(placement.origin);
     let first_tile = (origin.y + row) * params.tiles.x + origin.x + column * CELL_TILES;
-    cells[index].solid = solid;
-    cells[index].first_tile = first_tile;
-
+    if member == 0u {
+        cells[index].solid = solid;
+        cells[index].first_tile = first_tile;
+        cells[index].pop_item = pop_item;
+    }
     let occludes = (style & OCCLUDES) != 0u && placement.tint >> 24u == 0xffu;
-    let pop_item = draws[placement.draw].link;
-    for (var rest = touched | solid; rest != 0u; rest &= rest - 1u) {
+    for (var rest = (touched | solid) & member_tiles(member); rest != 0u; rest &= rest - 1u) {
         let bit = firstTrailingBit(rest);
-        atomicAdd(&buckets[bucket_index(first_tile + bit, item)].entries, 1u);
-        if (style & PUSH) != 0u {
-            atomicAdd(&buckets[bucket_index(first_tile + bit, pop_item)].entries, 1u);
-        }
+        count_entries(first_tile + bit, item, pop_item);
         if occludes && ((solid >> bit) & 1u) != 0u {
             atomicMax(&tiles[first_tile + bit].floor, item);
         }
@@ -62,8 +72,8 @@ fn wind_cell(index: u32) {
 
 @compute @workgroup_size(THREADS)
 fn main(grid: Grid) {
-    let count = total(CELLS);
+    let count = total(CELLS) * CELL_TEAM;
     for (var index = first_block(grid) + grid.thread; index < count; index += stride(grid)) {
-        wind_cell(index);
+        wind_cell(index / CELL_TEAM, index % CELL_TEAM);
     }
 }

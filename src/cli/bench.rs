@@ -8,7 +8,10 @@ use anyhow::Context;
 use windrule::kurbo::{Affine, Vec2};
 use windrule::peniko::Color;
 use windrule::svg::Fit;
-use windrule::{Backend, Device, Error, FrameStats, RenderOptions, Renderer, Scene, Target};
+use windrule::wgpu::PollType;
+use windrule::{
+    Backend, Device, Error, FrameStats, Outcome, RenderOptions, Renderer, Scene, Target,
+};
 
 use crate::backend::BackendChoice;
 use crate::load::{FrameSize, load};
@@ -37,6 +40,7 @@ struct Figures {
     start_ms: f64,
     build_ms: f64,
     moving_ms: f64,
+    sleeping_ms: f64,
     rebuilt_ms: f64,
     device_bytes: u64,
     max_diff: u8,
@@ -82,6 +86,7 @@ fn measure(
         pixels.iter().zip(reference).map(|(ours, twin)| ours.abs_diff(*twin)).max().unwrap_or(0);
 
     let moving_ms = median_ms(|run| bench.draw(scene, moved(fit.view, run), false))?;
+    let sleeping_ms = median_ms(|run| bench.draw_asleep(scene, moved(fit.view, run)))?;
     let device_bytes = bench.draw(scene, fit.view, false)?.device_bytes;
 
     let mut rebuilt = Scene::new();
@@ -109,6 +114,7 @@ fn measure(
         start_ms,
         build_ms,
         moving_ms,
+        sleeping_ms,
         rebuilt_ms,
         device_bytes,
         max_diff,
@@ -135,12 +141,31 @@ impl Bench {
         view: Affine,
         stage_times: bool,
     ) -> windrule::Result<FrameStats> {
-        let options = RenderOptions::new()
-            .with_view(view)
-            .with_background(Color::WHITE)
-            .with_stage_times(stage_times);
-        self.renderer.render(scene, &mut self.target, &options)
+        self.renderer.render(
+            scene,
+            &mut self.target,
+            &over_white(view).with_stage_times(stage_times),
+        )
     }
+
+    /// Waits in the driver, as other renderers' callers do, where `render` would first poll.
+    fn draw_asleep(&mut self, scene: &Scene, view: Affine) -> windrule::Result<()> {
+        loop {
+            let frame = self.renderer.submit(scene, &mut self.target, &over_white(view))?;
+            if let Some((device, _)) = self.target.device().as_wgpu() {
+                device
+                    .poll(PollType::wait_indefinitely())
+                    .map_err(|error| Error::Driver(error.to_string()))?;
+            }
+            if let Outcome::Drawn(_) = self.renderer.finish(frame)? {
+                return Ok(());
+            }
+        }
+    }
+}
+
+fn over_white(view: Affine) -> RenderOptions {
+    RenderOptions::new().with_view(view).with_background(Color::WHITE)
 }
 
 /// A view that no earlier run had: scaled within 1% and shifted by under a pixel.
@@ -178,6 +203,7 @@ impl Figures {
             "start_ms": self.start_ms,
             "build_ms": self.build_ms,
             "moving_ms": self.moving_ms,
+            "sleeping_ms": self.sleeping_ms,
             "rebuilt_ms": self.rebuilt_ms,
             "device_bytes": self.device_bytes,
             "max_diff": self.max_diff,
@@ -193,6 +219,7 @@ impl Figures {
             row("start and first frame", self.start_ms),
             row("building the scene", self.build_ms),
             row("frame with a rebuilt scene", self.rebuilt_ms),
+            row("new view, waiting asleep", self.sleeping_ms),
             row("frame with a new view", self.moving_ms),
         ];
         lines.extend(self.stages_ms.iter().map(|(stage, ms)| row(&format!("  {stage}"), *ms)));

@@ -42,8 +42,10 @@ pub struct Params {
     /// Each tile has two to this power buckets.
     pub bucket_bits: u32,
     pub straight_alpha: u32,
+    /// How many threads share an item, and a segment. A small scene would leave a GPU idle.
+    pub item_team: u32,
+    pub segment_team: u32,
     pub padding: u32,
-    pub padding2: [u32; 2],
 }
 
 /// The bits of [`Draw::style`].
@@ -208,7 +210,7 @@ mod tests {
     fn structs_match_the_shaders() {
         assert_layout!(WGSL, Params {
             view, inverse_view, background, shift, size, tiles, items, segments, heads, series,
-            window_bits, bucket_bits, straight_alpha, padding, padding2,
+            window_bits, bucket_bits, straight_alpha, item_team, segment_team, padding,
         });
         assert_layout!(WGSL, Draw { color, bounds, pen, style, link, miter_limit, padding });
         assert_layout!(WGSL, Segment { point, next, item, flags });

@@ -202,12 +202,29 @@ impl Scene {
         if let Some(elements) = shape.as_path_slice() {
             self.elements.extend_from_slice(elements);
         } else {
-            let tolerance = SHAPE_ACCURACY * shape.bounding_box().abs().size().max_side();
-            // A shape of no size, or of no finite size, must not be subdivided without end.
-            let tolerance = if tolerance.is_normal() { tolerance } else { f64::INFINITY };
-            self.elements.extend(shape.path_elements(tolerance));
+            self.add_curved_shape(shape);
         }
         Region::new(start..self.elements.len())
+    }
+
+    /// A coarse outline comes first. It tells the shape's size, and is all that a polygon needs.
+    fn add_curved_shape(&mut self, shape: &impl Shape) {
+        let start = self.elements.len();
+        for element in shape.path_elements(f64::INFINITY) {
+            self.elements.push(element);
+            // An infinite shape can yield elements without end. The renderer reports this one.
+            if !element.is_finite() {
+                return;
+            }
+        }
+        let coarse = &self.elements[start..];
+        if coarse.iter().any(|element| matches!(element, PathEl::CurveTo(..))) {
+            let tolerance = SHAPE_ACCURACY * coarse.bounding_box().size().max_side();
+            if tolerance.is_normal() {
+                self.elements.truncate(start);
+                self.elements.extend(shape.path_elements(tolerance));
+            }
+        }
     }
 
     fn add_draw(

@@ -60,7 +60,7 @@ fn writes_at_any_offset_keep_their_neighbours() {
 fn new_buffers_are_zero_and_may_be_empty() {
     for device in devices() {
         assert_eq!(Buffer::<[u8; 3]>::zeroed(device, 5).unwrap().read().unwrap(), [[0; 3]; 5]);
-        assert_eq!(Buffer::<f32>::zeroed(device, 0).unwrap().read().unwrap(), []);
+        assert_eq!(Buffer::<f32>::zeroed(device, 0).unwrap().read().unwrap().len(), 0);
     }
 }
 

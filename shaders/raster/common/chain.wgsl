@@ -31,8 +31,8 @@ fn chain_point(offset: vec2f) -> vec2i {
     return chain.origin + vec2i(round(offset * f32(PIXEL)));
 }
 
-fn begin_chain(head: u32, allocation: u32, item: u32, origin: vec2i, offset: vec2f) {
-    chain = Chain(origin, item, head, origin, after_heads(allocation));
+fn begin_chain(slot: u32, free: u32, item: u32, origin: vec2i, offset: vec2f) {
+    chain = Chain(origin, item, slot, origin, free);
     chain.point = chain_point(offset);
 }
 

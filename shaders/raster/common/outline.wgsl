@@ -121,34 +121,66 @@ fn planned_vertices(plan: Plan) -> u32 {
     return plan.steps - 1u + select(0u, 1u + plan.corner.vertices, plan.has_corner);
 }
 
-fn write_outline(plan: Plan, head: u32, next_head: u32, item: u32, allocation: u32) {
-    let is_stroked = (plan.flags & STROKED) != 0u;
-    var direction = vec2f();
-    if is_stroked {
-        direction = pen_direction(plan.pen, start_tangent(plan.curve), vec2f(1.0, 0.0));
-    }
-    begin_chain(head, allocation, item, plan.origin, plan.start + pen_offset(plan.pen, direction));
+// Where a segment's vertices go.
+struct Links {
+    head: u32,
+    next_head: u32,
+    allocation: u32,
+    item: u32,
+}
 
-    var centre = plan.start;
-    for (var step = 1u; step <= plan.steps; step++) {
-        let t = f32(step) / f32(plan.steps);
-        let is_last = step == plan.steps;
-        let previous = centre;
-        centre = plan.start + select(curve_point(plan.curve, t), curve_chord(plan.curve), is_last);
-        if is_stroked && (plan.flags & CUBIC) != 0u {
-            let before = direction;
-            let tangent = select(curve_tangent(plan.curve, t), end_tangent(plan.curve), is_last);
-            direction = pen_direction(plan.pen, tangent, before);
-            smooth_over(plan.pen, previous, before, centre, direction);
+// The centre line's point after `step` steps, and a stroke's direction there.
+struct Station {
+    centre: vec2f,
+    direction: vec2f,
+}
+
+fn station(plan: Plan, step: u32) -> Station {
+    let t = f32(step) / f32(plan.steps);
+    var station = Station(plan.start + curve_point(plan.curve, t), vec2f());
+    if (plan.flags & STROKED) != 0u {
+        let at_an_end = select(end_tangent(plan.curve), start_tangent(plan.curve), step == 0u);
+        let tangent = select(curve_tangent(plan.curve, t), at_an_end, step == 0u || step == plan.steps);
+        station.direction = pen_direction(plan.pen, nonzero_or(tangent, at_an_end), vec2f(1.0, 0.0));
+    }
+    return station;
+}
+
+fn side_point(plan: Plan, station: Station) -> vec2f {
+    return station.centre + pen_offset(plan.pen, station.direction);
+}
+
+// Writes the vertices that begin steps `steps.x` up to `steps.y`, and after the last the corner.
+fn write_outline(plan: Plan, steps: vec2u, links: Links) {
+    if links.allocation == NONE {
+        return;
+    }
+    // Step 0 begins at the head, and step `n` at this slot plus `n`.
+    let slots = params.heads + links.allocation - 1u;
+    var here = station(plan, steps.x);
+    let first_slot = select(slots + steps.x, links.head, steps.x == 0u);
+    begin_chain(first_slot, slots + steps.x + 1u, links.item, plan.origin, side_point(plan, here));
+    for (var step = steps.x + 1u; step <= steps.y; step++) {
+        let previous = here;
+        here = station(plan, step);
+        if (plan.flags & (STROKED | CUBIC)) == (STROKED | CUBIC) {
+            smooth_over(plan.pen, previous.centre, previous.direction, here.centre, here.direction);
         }
-        if !is_last || plan.has_corner {
-            extend_chain(centre + pen_offset(plan.pen, direction));
+        if step < steps.y {
+            extend_chain(side_point(plan, here));
         }
     }
-    for (var index = 0u; plan.has_corner && index < plan.corner.vertices; index++) {
-        extend_chain(centre + corner_vertex(plan.pen, plan.corner, index));
+    if steps.y < plan.steps {
+        end_chain(slots + steps.y);
+        return;
     }
-    end_chain(next_head);
+    if plan.has_corner {
+        extend_chain(side_point(plan, here));
+        for (var index = 0u; index < plan.corner.vertices; index++) {
+            extend_chain(here.centre + corner_vertex(plan.pen, plan.corner, index));
+        }
+    }
+    end_chain(links.next_head);
 }
 
 // One edge serves a step unless the curve turns sharply in it, or bends tighter than the pen so

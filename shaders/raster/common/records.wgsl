@@ -28,8 +28,9 @@ struct Params {
     window_bits: u32,
     bucket_bits: u32,
     straight_alpha: u32,
+    item_team: u32,
+    segment_team: u32,
     padding: u32,
-    padding2: vec2u,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;

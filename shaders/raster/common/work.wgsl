@@ -47,6 +47,8 @@ struct Piece {
 
 // Up to CELL_TILES neighbouring tiles in one row of an item's box, a bit for each.
 const CELL_TILES = 32u;
+// The threads that share a cell where each of its tiles takes work.
+const CELL_TEAM = 8u;
 
 struct Cell {
     // The tiles that hold pieces.
@@ -58,6 +60,8 @@ struct Cell {
     // The untouched tiles that the item covers whole.
     solid: u32,
     first_tile: u32,
+    // If the item pushes a layer, the item that pops it. Otherwise NONE.
+    pop_item: u32,
 }
 
 // Cell, for the stage that adds to it.
@@ -68,20 +72,24 @@ struct SharedCell {
     first_pair: u32,
     solid: u32,
     first_tile: u32,
+    pop_item: u32,
 }
 
 // An item and a tile that its edges touch.
 struct Pair {
     first_piece: u32,
     pieces: u32,
-    // What the tile adds to the winding, until `wind` makes it the winding at the tile's top left.
+    // What the tile adds to the winding along the row's top.
+    crossings: i32,
+    // The winding at the tile's top left.
     winding: i32,
 }
 
 struct SharedPair {
     first_piece: u32,
     pieces: atomic<u32>,
-    winding: atomic<i32>,
+    crossings: atomic<i32>,
+    winding: i32,
 }
 
 // The entries of one tile that come from one window of consecutive items.
@@ -140,6 +148,11 @@ fn cells_per_row(placement: Placement) -> u32 {
 fn fixed_box(placement: Placement) -> vec4i {
     let origin = unpack_xy(placement.origin);
     return vec4i(vec4u(origin, origin + unpack_xy(placement.extent))) * SPAN;
+}
+
+// Every CELL_TEAM-th tile of a cell, from the member's own on.
+fn member_tiles(member: u32) -> u32 {
+    return 0x01010101u << member;
 }
 
 // The pair of a cell's touched tile.

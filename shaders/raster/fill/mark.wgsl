@@ -8,6 +8,8 @@ const COLUMN = TILE + 2u;
 const PLANE = TILE * COLUMN;
 // Marks for a row that an edge crosses from top to bottom add up to FULL.
 const COVER = FULL / PIXEL;
+// From a height times a sum of two widths to a share of FULL.
+const AREA_SHIFT = 7u;
 const SLOPE_BITS = 15u;
 
 var<workgroup> marks: array<atomic<i32>, PLANES * PLANE>;
@@ -37,71 +39,81 @@ fn row_below(row: i32, y: i32, is_aliased: bool) -> i32 {
     return select(height, select(0i, PIXEL, height >= PIXEL / 2i), is_aliased);
 }
 
-// Marks the part of a piece within one row: each pixel gets the area to the right of the piece,
-// and the next pixel gets the rest of the height.
-fn mark_row(plane: u32, row: i32, left: i32, right: i32, height: i32, y_per_x: u32, sign: i32) {
-    var column = min(left >> PIXEL_BITS, i32(TILE) - 1i);
-    var x = left;
-    var climbed = 0i;
-    var rest = 0i;
-    loop {
-        let border = (column + 1i) * PIXEL;
-        let is_last = right <= border;
-        let next_x = min(right, border);
-        let next_climbed = select(min(along(y_per_x, border - left), height), height, is_last);
-        let rise = next_climbed - climbed;
-        let area = (rise * (2i * border - x - next_x) + PIXEL / COVER) / (2i * PIXEL / COVER);
-        add_mark(plane, column, row, sign * (area + rest));
-        rest = rise * COVER - area;
-        x = next_x;
-        climbed = next_climbed;
-        column++;
-        if is_last {
-            break;
-        }
-    }
-    add_mark(plane, column, row, sign * rest);
+// The threads that share a piece. Each takes every `size`th step.
+struct Team {
+    member: i32,
+    size: i32,
 }
 
-// Marks every `team`th row of a piece, from its `member`th on.
-fn mark_piece(plane: u32, ends: vec2u, is_aliased: bool, member: i32, team: i32) {
-    let start = vec2i(unpack_xy(ends.x));
-    let end = vec2i(unpack_xy(ends.y));
-    let is_upward = end.y < start.y;
-    let sign = select(1i, -1i, is_upward);
-    let top = select(start, end, is_upward);
-    let bottom = select(end, start, is_upward);
-    let width = abs(bottom.x - top.x);
-    let x_sign = select(1i, -1i, bottom.x < top.x);
-    let x_per_y = slope(width, bottom.y - top.y);
-    let y_per_x = slope(bottom.y - top.y, width);
-
-    // The tile's winding holds at its top. Below an end on the left side, the contour's part in
-    // the tiles to the left makes it differ by one.
+// The tile's winding holds along its top. Below an end on the left side, the contour's part in
+// the tiles to the left makes it differ by one.
+fn mark_left_side(plane: u32, start: vec2i, end: vec2i, is_aliased: bool, team: Team) {
     let enters_at = select(SPAN, start.y, start.x == 0i && start.y > 0i);
     let leaves_at = select(SPAN, end.y, end.x == 0i && end.y > 0i);
-    let crosses_side = min(enters_at, leaves_at) < SPAN;
-    let last_y = select(bottom.y, SPAN, crosses_side);
+    for (var row = (min(enters_at, leaves_at) >> PIXEL_BITS) + team.member; row < i32(TILE); row += team.size) {
+        let change = row_below(row, leaves_at, is_aliased) - row_below(row, enters_at, is_aliased);
+        add_mark(plane, 0i, row, change * COVER);
+    }
+}
 
-    for (var row = (top.y >> PIXEL_BITS) + member; row * PIXEL < last_y; row += team) {
-        if crosses_side {
-            let change = row_below(row, leaves_at, is_aliased) - row_below(row, enters_at, is_aliased);
-            add_mark(plane, 0i, row, change * COVER);
+// In each row whose centre the piece passes, the first pixel centre on or after it gets it all.
+fn mark_centres(plane: u32, top: vec2i, bottom: vec2i, winding: i32, team: Team) {
+    let x_per_y = slope(abs(bottom.x - top.x), bottom.y - top.y);
+    let first_row = (top.y + PIXEL / 2i - 1i) >> PIXEL_BITS;
+    for (var row = first_row + team.member; row * PIXEL + PIXEL / 2i < bottom.y; row += team.size) {
+        let x = top.x + sign(bottom.x - top.x) * along(x_per_y, row * PIXEL + PIXEL / 2i - top.y);
+        add_mark(plane, (x + PIXEL / 2i - 1i) >> PIXEL_BITS, row, winding * FULL);
+    }
+}
+
+// A line within one pixel gives it the area to the line's right, and the next pixel the rest of
+// its height. `turned` has x and y swapped if the piece is steep.
+fn mark_pixel(plane: u32, turned_pixel: vec2i, turned_line: vec4i, is_steep: bool, winding: i32) {
+    let pixel = select(turned_pixel, turned_pixel.yx, is_steep);
+    let line = select(turned_line, turned_line.yxwz, is_steep);
+    let height = abs(line.w - line.y);
+    let area = (height * (2i * (pixel.x + 1i) * PIXEL - line.x - line.z) + (1i << (AREA_SHIFT - 1u))) >> AREA_SHIFT;
+    add_mark(plane, pixel.x, pixel.y, winding * area);
+    add_mark(plane, pixel.x + 1i, pixel.y, winding * (height * COVER - area));
+}
+
+// Steps along the piece's longer axis, here called x. A step then meets at most two pixels, so
+// threads stay together whatever the slopes of their pieces.
+fn mark_areas(plane: u32, top: vec2i, bottom: vec2i, winding: i32, team: Team) {
+    let is_steep = bottom.y - top.y > abs(bottom.x - top.x);
+    let level = select(vec4i(top, bottom), vec4i(bottom, top), bottom.x < top.x);
+    let line = select(level, vec4i(top.yx, bottom.yx), is_steep);
+    let is_falling = line.w < line.y;
+    let y_per_x = slope(abs(line.w - line.y), line.z - line.x);
+    let x_per_y = slope(line.z - line.x, abs(line.w - line.y));
+
+    for (var column = (line.x >> PIXEL_BITS) + team.member; column * PIXEL < line.z; column += team.size) {
+        let sides = vec2i(max(column * PIXEL, line.x), min((column + 1i) * PIXEL, line.z));
+        let rises = vec2i(along(y_per_x, sides.x - line.x), along(y_per_x, sides.y - line.x));
+        let xs = select(sides, sides.yx, is_falling);
+        let ys = line.y + select(rises, -rises.yx, is_falling);
+        let row = min(ys.x >> PIXEL_BITS, i32(TILE) - 1i);
+        let border = (row + 1i) * PIXEL;
+        var middle = vec2i(xs.y, ys.y);
+        if ys.y > border {
+            middle = vec2i(clamp(line.x + along(x_per_y, abs(border - line.y)), sides.x, sides.y), border);
+            mark_pixel(plane, vec2i(column, row + 1i), vec4i(middle, xs.y, ys.y), is_steep, winding);
         }
-        let height = row_below(row, top.y, is_aliased) - row_below(row, bottom.y, is_aliased);
-        if height == 0i {
-            continue;
-        }
-        if is_aliased {
-            let x = top.x + x_sign * min(along(x_per_y, row * PIXEL + PIXEL / 2i - top.y), width);
-            add_mark(plane, (x + PIXEL / 2i - 1i) >> PIXEL_BITS, row, sign * FULL);
-            continue;
-        }
-        let down = max(row * PIXEL - top.y, 0i);
-        let upper = top.x + x_sign * min(along(x_per_y, down), width);
-        let is_last = top.y + down + height == bottom.y;
-        let lower = select(top.x + x_sign * min(along(x_per_y, down + height), width), bottom.x, is_last);
-        mark_row(plane, row, min(upper, lower), max(upper, lower), height, y_per_x, sign);
+        mark_pixel(plane, vec2i(column, row), vec4i(xs.x, ys.x, middle), is_steep, winding);
+    }
+}
+
+fn mark_piece(plane: u32, ends: vec2u, is_aliased: bool, team: Team) {
+    let start = vec2i(unpack_xy(ends.x));
+    let end = vec2i(unpack_xy(ends.y));
+    mark_left_side(plane, start, end, is_aliased, team);
+    let winding = sign(end.y - start.y);
+    let top = select(start, end, winding < 0i);
+    let bottom = select(end, start, winding < 0i);
+    if is_aliased {
+        mark_centres(plane, top, bottom, winding, team);
+    } else if winding != 0i {
+        mark_areas(plane, top, bottom, winding, team);
     }
 }
 

@@ -3,10 +3,15 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
+use std::time::{Duration, Instant};
+
 use parking_lot::Mutex;
 use wgpu::{BufferUsages, ErrorFilter, PollType};
 
 use crate::{Error, Result};
+
+/// Waking a thread from a driver's wait can take as long as a whole frame, so short waits poll.
+const POLLING_TIME: Duration = Duration::from_millis(1);
 
 pub struct Context {
     pub device: wgpu::Device,
@@ -15,6 +20,8 @@ pub struct Context {
     /// Small mappable buffers that finished batches have handed back.
     pub spare_readbacks: Mutex<Vec<wgpu::Buffer>>,
     loss: Arc<OnceLock<String>>,
+    /// How long a wait polls before it sleeps.
+    patience: Duration,
 }
 
 impl Context {
@@ -24,7 +31,17 @@ impl Context {
         device.set_device_lost_callback(move |reason, message| {
             record.get_or_init(|| if message.is_empty() { format!("{reason:?}") } else { message });
         });
-        Self { limits: device.limits(), device, queue, spare_readbacks: Mutex::default(), loss }
+        // Polling would take a core from a software driver.
+        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        let patience = if is_software { Duration::ZERO } else { POLLING_TIME };
+        Self {
+            patience,
+            limits: device.limits(),
+            device,
+            queue,
+            spare_readbacks: Mutex::default(),
+            loss,
+        }
     }
 
     /// Runs wgpu calls, which allocate about `bytes` for `what`, and collects their errors.
@@ -98,6 +115,10 @@ impl Context {
     }
 
     pub fn wait(&self, ticket: &Ticket) -> Result<()> {
+        let began = Instant::now();
+        while began.elapsed() < self.patience && !self.is_finished(ticket) {
+            std::hint::spin_loop();
+        }
         loop {
             self.poll(PollType::Wait { submission_index: ticket.index.clone(), timeout: None })?;
             match ticket.outcome.get() {

@@ -147,7 +147,7 @@ impl Cutter {
     }
 }
 
-fn swapped([x, y]: Fixed) -> Fixed {
+pub fn swapped([x, y]: Fixed) -> Fixed {
     [y, x]
 }
 

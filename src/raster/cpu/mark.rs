@@ -1,11 +1,14 @@
 //! Marks and their running sums, to the same bits as the shaders.
 
-use super::cut::Piece;
+use super::Fixed;
+use super::cut::{Piece, swapped};
 use crate::raster::records::{FULL, PIXEL, PIXEL_BITS, SPAN, TILE, style};
 
 pub const SIDE: usize = TILE as usize;
 /// Marks for a row that an edge crosses from top to bottom add up to [`FULL`].
 const COVER: i32 = FULL / PIXEL;
+/// From a height times a sum of two widths to a share of [`FULL`].
+const AREA_SHIFT: u32 = 7;
 const SLOPE_BITS: u32 = 15;
 
 /// One column of a tile. Tiles are kept by column, so that a scan along the rows is a few
@@ -20,66 +23,85 @@ impl Marks {
     #[inline(always)]
     pub fn add_piece(&mut self, piece: Piece, is_aliased: bool) {
         let [start, end] = piece.map(|point| point.map(i32::from));
+        self.add_left_side(start, end, is_aliased);
+        let winding = (end[1] - start[1]).signum();
+        let (top, bottom) = if winding < 0 { (end, start) } else { (start, end) };
+        if is_aliased {
+            self.add_centres(top, bottom, winding);
+        } else if bottom[1] - top[1] > (bottom[0] - top[0]).abs() {
+            self.add_areas::<true>(swapped(top), swapped(bottom), winding);
+        } else if winding != 0 {
+            let (left, right) = if bottom[0] < top[0] { (bottom, top) } else { (top, bottom) };
+            self.add_areas::<false>(left, right, winding);
+        }
+    }
+
+    /// The tile's winding holds along its top. Below an end on the left side, the contour's part
+    /// in the tiles to the left makes it differ by one.
+    #[inline(always)]
+    fn add_left_side(&mut self, start: Fixed, end: Fixed, is_aliased: bool) {
+        let [enters_at, leaves_at] =
+            [start, end].map(|[x, y]| if x == 0 && y > 0 { y } else { SPAN });
+        if enters_at == leaves_at {
+            return;
+        }
         let row_below = |row: i32, y: i32| match ((row + 1) * PIXEL - y).clamp(0, PIXEL) {
             height if is_aliased => PIXEL * i32::from(height >= PIXEL / 2),
             height => height,
         };
-        // The tile's winding holds at its top. Below an end on the left side, the contour's part
-        // in the tiles to the left makes it differ by one.
-        let [enters_at, leaves_at] =
-            [start, end].map(|[x, y]| if x == 0 && y > 0 { y } else { SPAN });
-        if enters_at.min(leaves_at) < SPAN {
-            for (row, mark) in (0..).zip(&mut self.0[0]) {
-                *mark = mark
-                    .wrapping_add((row_below(row, leaves_at) - row_below(row, enters_at)) * COVER);
-            }
-        }
-
-        let (top, bottom, sign) =
-            if end[1] < start[1] { (end, start, -1) } else { (start, end, 1) };
-        let (width, height) = ((bottom[0] - top[0]).abs(), bottom[1] - top[1]);
-        let (x_per_y, y_per_x) = (slope(width, height), slope(height, width));
-        let x_at =
-            |y: i32| top[0] + (bottom[0] - top[0]).signum() * along(x_per_y, y - top[1]).min(width);
-        let mut upper = top[0];
-        for row in top[1] >> PIXEL_BITS..(bottom[1] + PIXEL - 1) >> PIXEL_BITS {
-            let height = row_below(row, top[1]) - row_below(row, bottom[1]);
-            if height == 0 {
-                continue;
-            }
-            if is_aliased {
-                self.add(
-                    (x_at(row * PIXEL + PIXEL / 2) + PIXEL / 2 - 1) >> PIXEL_BITS,
-                    row,
-                    sign * FULL,
-                );
-                continue;
-            }
-            let lower =
-                if (row + 1) * PIXEL >= bottom[1] { bottom[0] } else { x_at((row + 1) * PIXEL) };
-            self.add_row(row, upper.min(lower), upper.max(lower), height, y_per_x, sign);
-            upper = lower;
+        for (row, mark) in (0..).zip(&mut self.0[0]) {
+            *mark =
+                mark.wrapping_add((row_below(row, leaves_at) - row_below(row, enters_at)) * COVER);
         }
     }
 
-    /// Each pixel gets the area to the right of the piece, and the next one the rest of the height.
+    /// In each row whose centre the piece passes, the first pixel centre on or after it gets it all.
     #[inline(always)]
-    fn add_row(&mut self, row: i32, left: i32, right: i32, height: i32, y_per_x: u32, sign: i32) {
-        let mut column = (left >> PIXEL_BITS).min(TILE as i32 - 1);
-        let (mut x, mut climbed, mut rest) = (left, 0, 0);
-        loop {
-            let border = (column + 1) * PIXEL;
-            let next_x = right.min(border);
-            let next_climbed =
-                if right <= border { height } else { along(y_per_x, border - left).min(height) };
-            let rise = next_climbed - climbed;
-            let area = (rise * (2 * border - x - next_x) + PIXEL / COVER) / (2 * PIXEL / COVER);
-            self.add(column, row, sign * (area + rest));
-            (x, climbed, rest, column) = (next_x, next_climbed, rise * COVER - area, column + 1);
-            if right <= border {
-                return self.add(column, row, sign * rest);
-            }
+    fn add_centres(&mut self, top: Fixed, bottom: Fixed, winding: i32) {
+        let first_centre_from = |at: i32| (at + PIXEL / 2 - 1) >> PIXEL_BITS;
+        let x_per_y = slope((bottom[0] - top[0]).abs(), bottom[1] - top[1]);
+        for row in first_centre_from(top[1])..first_centre_from(bottom[1]) {
+            let x = top[0]
+                + (bottom[0] - top[0]).signum() * along(x_per_y, row * PIXEL + PIXEL / 2 - top[1]);
+            self.add(first_centre_from(x), row, winding * FULL);
         }
+    }
+
+    /// Steps along the piece's longer axis, here called x. A step meets at most two pixels.
+    #[inline(always)]
+    fn add_areas<const STEEP: bool>(&mut self, a: Fixed, b: Fixed, winding: i32) {
+        let (width, height) = (b[0] - a[0], (b[1] - a[1]).abs());
+        let (y_per_x, x_per_y) = (slope(height, width), slope(width, height));
+        let mut start = a;
+        for column in a[0] >> PIXEL_BITS..(b[0] + PIXEL - 1) >> PIXEL_BITS {
+            let side = b[0].min((column + 1) * PIXEL);
+            let end = [side, a[1] + (b[1] - a[1]).signum() * along(y_per_x, side - a[0])];
+            let (low, high) = if b[1] < a[1] { (end, start) } else { (start, end) };
+            let row = (low[1] >> PIXEL_BITS).min(TILE as i32 - 1);
+            let (border, mut middle) = ((row + 1) * PIXEL, high);
+            if high[1] > border {
+                middle = [
+                    (a[0] + along(x_per_y, (border - a[1]).abs())).max(start[0]).min(side),
+                    border,
+                ];
+                self.add_pixel::<STEEP>([[column, row + 1], middle, high], winding);
+            }
+            self.add_pixel::<STEEP>([[column, row], low, middle], winding);
+            start = end;
+        }
+    }
+
+    /// A line within one pixel gives it the area to the line's right, and the next pixel the rest
+    /// of its height.
+    #[inline(always)]
+    fn add_pixel<const STEEP: bool>(&mut self, turned: [Fixed; 3], winding: i32) {
+        let [[column, row], from, to] = if STEEP { turned.map(swapped) } else { turned };
+        let height = (to[1] - from[1]).abs();
+        let area = (height * (2 * (column + 1) * PIXEL - from[0] - to[0])
+            + (1 << (AREA_SHIFT - 1)))
+            >> AREA_SHIFT;
+        self.add(column, row, winding * area);
+        self.add(column + 1, row, winding * (height * COVER - area));
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ mod work;
 use rayon::prelude::*;
 
 use self::pool::Pool;
-use self::stages::{Domain, Features};
+use self::stages::{Features, Stage};
 use self::work::{Counters, Needs, fault, size};
 use super::encode::Encoding;
 use super::records::Params;
@@ -23,9 +23,6 @@ pub struct GpuRaster {
     /// What the last frame that overflowed was found to need.
     shortfall: Needs,
     bound: Option<Bound>,
-    /// Lets tests start from buffers that are too small for anything.
-    #[cfg(test)]
-    never_guess: bool,
 }
 
 /// The stages, ready to launch for as long as nothing that they were bound to changes.
@@ -33,7 +30,7 @@ struct Bound {
     generation: u64,
     features: Features,
     image: Image,
-    stages: Vec<(BoundKernel, Domain)>,
+    stages: Vec<(BoundKernel, Stage)>,
 }
 
 pub struct GpuFrame {
@@ -60,7 +57,7 @@ impl GpuRaster {
         mut params: Params,
         timed: bool,
     ) -> Result<GpuFrame> {
-        work::choose_buckets(&mut params);
+        stages::plan(&mut params);
         let features = self.upload(gpu, encoding)?;
         self.reserve_work(gpu, encoding, &params)?;
         let bound = self.take_bound(gpu, features, image)?;
@@ -70,8 +67,8 @@ impl GpuRaster {
         let mut steps = vec![Step::Clear(counters)];
         copy_columns(encoding, pool.get("columns"), &mut steps);
         let launches = bound.stages.iter();
-        steps.extend(launches.map(|(kernel, domain)| {
-            Step::launch(kernel, &params, domain.groups(&params, pool, encoding.depth))
+        steps.extend(launches.map(|(kernel, stage)| {
+            Step::launch(kernel, &params, stage.groups(&params, pool, encoding.depth))
         }));
         let submission = gpu.submit(&Batch { steps, status: Some(counters), timed })?;
         Ok(GpuFrame { submission, device_bytes: pool.bytes() })
@@ -119,8 +116,6 @@ impl GpuRaster {
         // A shortfall that cannot be met must fail this frame only.
         let least = std::mem::take(&mut self.shortfall);
         let guess = Needs::guess(params);
-        #[cfg(test)]
-        let guess = if self.never_guess { Needs::default() } else { guess };
         let heads = u64::from(params.heads);
 
         let pool = &mut self.pool;
@@ -158,8 +153,8 @@ impl GpuRaster {
         let resources: Vec<_> =
             self.pool.resources().chain([("image", Resource::Image(image))]).collect();
         // Compiling takes most of a first frame, and drivers can do several kernels at once.
-        let bind = |(kernel, domain)| Ok((gpu.bind(&kernel, &resources)?, domain));
-        let stages = features.stages().into_par_iter().map(bind).collect::<Result<_>>()?;
+        let bind = |stage: Stage| Ok((gpu.bind(&stage.kernel(features), &resources)?, stage));
+        let stages = Stage::all(features).into_par_iter().map(bind).collect::<Result<_>>()?;
         Ok(Bound { generation, features, image: image.clone(), stages })
     }
 }

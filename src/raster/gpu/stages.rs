@@ -10,14 +10,16 @@ use crate::raster::records::{Params, series_kind};
 const THREADS: u64 = 256;
 /// Enough workgroups to fill the largest GPU. They stride over whatever is left.
 const MAX_STRIDING_GROUPS: u64 = 2048;
+/// Items and segments get teams of threads until there are about this many.
+const BUSY_THREADS: u32 = 1 << 17;
+const MAX_TEAM: u32 = 16;
+const CELL_TEAM: u64 = 8;
+/// Ranking a window of this many bits of items costs little, even if all fall in one tile.
+const MIN_WINDOW_BITS: u32 = 9;
 /// The layers that `fill` keeps in each thread's own memory.
 const OWN_LAYERS: u32 = 4;
 /// Deeper layers get at most this much memory, and so fewer workgroups the deeper they go.
 const DEEP_LAYER_BYTES: u64 = 64 << 20;
-
-pub fn tune(name: &str, default: u32) -> u32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
 
 /// What of a scene decides which kernels run and how they are specialised.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,17 +28,6 @@ pub struct Features {
     pub layers: bool,
     pub instances: bool,
     pub polylines: bool,
-}
-
-/// What a stage's threads go over.
-#[derive(Clone, Copy)]
-pub enum Domain {
-    Items,
-    Segments,
-    SeriesHeads,
-    /// Every record that a buffer has room for, and the buckets if the flag is set.
-    Buffer(&'static str, u64, bool),
-    Tiles,
 }
 
 impl Features {
@@ -49,52 +40,87 @@ impl Features {
             polylines: kinds().any(|kind| kind != series_kind::SHAPES),
         }
     }
-
-    pub fn stages(self) -> Vec<(Kernel, Domain)> {
-        let stage = |path, domain| Some((Kernel::new(path), domain));
-        let over = |name, record| Domain::Buffer(name, record, false);
-        let (cells, pieces) = (over("cells", size::CELL), over("pieces", size::PIECE));
-        let place = Kernel::new("raster/place")
-            .with("HAS_SERIES", (self.instances || self.polylines).into());
-        let list = Kernel::new("raster/list").with("HAS_LAYERS", self.layers.into());
-        let fill = Kernel::new("raster/fill")
-            .with("THREADS", tune("T", 64))
-            .with("PLANES", tune("P", 8))
-            .with("MIN_TEAM_BITS", tune("M", 0))
-            .with("HAS_GRADIENTS", self.gradients.into())
-            .with("HAS_LAYERS", self.layers.into());
-        let stages = [
-            Some((place, Domain::Items)),
-            stage("raster/flatten", Domain::Segments),
-            stage("raster/stamp", Domain::SeriesHeads).filter(|_| self.instances),
-            stage("raster/polyline", Domain::SeriesHeads).filter(|_| self.polylines),
-            stage("raster/cut", over("vertices", size::VERTEX)),
-            stage("raster/pair", Domain::Buffer("cells", size::CELL, true)),
-            stage("raster/count", pieces),
-            stage("raster/wind", cells),
-            stage("raster/reserve", Domain::Buffer("pairs", size::PAIR, true)),
-            stage("raster/scatter", pieces),
-            Some((list, cells)),
-            stage("raster/order", over("keys", size::KEY)),
-            Some((fill, Domain::Tiles)),
-        ];
-        stages.into_iter().flatten().collect()
-    }
 }
 
-impl Domain {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Place,
+    Flatten,
+    Stamp,
+    Polyline,
+    Cut,
+    Pair,
+    Count,
+    Wind,
+    Reserve,
+    Scatter,
+    Order,
+    Fill,
+}
+
+impl Stage {
+    pub fn all(features: Features) -> Vec<Self> {
+        use Stage::*;
+        let mut stages = vec![
+            Place, Flatten, Stamp, Polyline, Cut, Pair, Count, Wind, Reserve, Scatter, Order, Fill,
+        ];
+        stages.retain(|&stage| {
+            (stage != Stamp || features.instances) && (stage != Polyline || features.polylines)
+        });
+        stages
+    }
+
+    pub fn kernel(self, features: Features) -> Kernel {
+        match self {
+            Self::Place => Kernel::new("raster/place")
+                .with("HAS_SERIES", (features.instances || features.polylines).into()),
+            Self::Flatten => Kernel::new("raster/flatten"),
+            Self::Stamp => Kernel::new("raster/stamp"),
+            Self::Polyline => Kernel::new("raster/polyline"),
+            Self::Cut => Kernel::new("raster/cut"),
+            Self::Pair => Kernel::new("raster/pair"),
+            Self::Count => Kernel::new("raster/count"),
+            Self::Wind => Kernel::new("raster/wind"),
+            Self::Reserve => Kernel::new("raster/reserve"),
+            Self::Scatter => Kernel::new("raster/scatter"),
+            Self::Order => Kernel::new("raster/order"),
+            Self::Fill => Kernel::new("raster/fill")
+                .with("HAS_GRADIENTS", features.gradients.into())
+                .with("HAS_LAYERS", features.layers.into()),
+        }
+    }
+
+    /// Only the device knows how much of a buffer is in use, so the launch covers all of it.
     pub fn groups(self, params: &Params, pool: &Pool, depth: u32) -> u32 {
+        let room = |name, record| pool.get(name).bytes / record;
         let threads = match self {
-            Self::Items => params.items.into(),
-            Self::Segments => params.segments.into(),
-            Self::SeriesHeads => (params.heads - params.segments).into(),
-            Self::Buffer(name, record, with_buckets) => {
-                pool.get(name).bytes / record + if with_buckets { bucket_count(params) } else { 0 }
-            }
-            Self::Tiles => return fill_groups(params, depth),
+            Self::Place => (params.items * params.item_team).into(),
+            Self::Flatten => (params.segments * params.segment_team).into(),
+            Self::Stamp | Self::Polyline => (params.heads - params.segments).into(),
+            Self::Cut => room("vertices", size::VERTEX),
+            Self::Pair => room("cells", size::CELL).max(bucket_count(params)),
+            Self::Count => room("pieces", size::PIECE),
+            Self::Wind => room("cells", size::CELL) * CELL_TEAM,
+            Self::Reserve => room("pairs", size::PAIR) + bucket_count(params),
+            Self::Scatter => room("cells", size::CELL) * CELL_TEAM + room("pieces", size::PIECE),
+            Self::Order => room("commands", size::COMMAND),
+            Self::Fill => return fill_groups(params, depth),
         };
         threads.div_ceil(THREADS).clamp(1, MAX_STRIDING_GROUPS) as u32
     }
+}
+
+/// Sets how a frame's work is divided. None of it changes a pixel.
+pub fn plan(params: &mut Params) {
+    let team = |count: u32| 1 << (BUSY_THREADS / count.max(1)).clamp(1, MAX_TEAM).ilog2();
+    (params.item_team, params.segment_team) = (team(params.items), team(params.segments));
+
+    // More buckets make `order` quicker, and emptying them slower.
+    let item_bits = params.items.next_power_of_two().ilog2();
+    let affordable = params.items.saturating_mul(4).max(1 << 17) / tile_count(params) as u32;
+    params.bucket_bits =
+        item_bits.saturating_sub(MIN_WINDOW_BITS).min(affordable.clamp(1, THREADS as u32).ilog2());
+    params.window_bits = item_bits - params.bucket_bits;
 }
 
 pub fn tile_count(params: &Params) -> u64 {
@@ -126,12 +152,14 @@ mod tests {
 
     #[test]
     fn the_plainest_specialisations_are_portable() {
-        Features::default().stages().iter().for_each(|(kernel, _)| assert_portable(kernel));
+        let features = Features::default();
+        Stage::all(features).iter().for_each(|stage| assert_portable(&stage.kernel(features)));
     }
 
     #[test]
     fn constants_match_the_shaders() {
         assert_eq!(constants("raster/fill")["OWN_LAYERS"], f64::from(OWN_LAYERS));
+        assert_eq!(constants("raster/common/work")["CELL_TEAM"], CELL_TEAM as f64);
         assert_eq!(constants("raster/common/grid")["THREADS"], THREADS as f64);
         assert_eq!(constants("raster/place")["INSTANCE_REACH"], crate::raster::INSTANCE_REACH);
     }

@@ -11,8 +11,8 @@ pub mod size {
     pub const VERTEX: u64 = 16;
     pub const PIECE: u64 = 16;
     pub const SORTED_PIECE: u64 = 8;
-    pub const CELL: u64 = 24;
-    pub const PAIR: u64 = 12;
+    pub const CELL: u64 = 28;
+    pub const PAIR: u64 = 16;
     pub const BUCKET: u64 = 8;
     pub const KEY: u64 = 4;
     pub const ENTRY: u64 = 8;
@@ -77,21 +77,6 @@ impl Needs {
             entries: counters.entries.into(),
         }
     }
-}
-
-/// Sets how many buckets each tile has. More make `order` quicker, and clearing them slower.
-pub fn choose_buckets(params: &mut Params) {
-    /// `reserve` needs a tile's buckets to fit one workgroup.
-    const MAX_BUCKET_BITS: u32 = 8;
-    /// Ranking within a window this short costs little even if all of it falls in one tile.
-    const MIN_WINDOW_BITS: u32 = 9;
-
-    let item_bits = params.items.next_power_of_two().ilog2();
-    let affordable =
-        (params.items.saturating_mul(4).max(1 << 17) / (params.tiles[0] * params.tiles[1])).max(1);
-    params.bucket_bits =
-        item_bits.saturating_sub(MIN_WINDOW_BITS).min(affordable.ilog2()).min(MAX_BUCKET_BITS);
-    params.window_bits = item_bits - params.bucket_bits;
 }
 
 #[cfg(test)]

@@ -1,0 +1,28 @@
+//! Scenes to pixels.
+
+mod coverage;
+mod far;
+mod faults;
+mod frames;
+mod gradients;
+mod layers;
+mod series;
+mod strokes;
+
+use windrule::kurbo::{BezPath, Point};
+
+fn polyline(points: impl IntoIterator<Item = impl Into<Point>>) -> BezPath {
+    let mut path = BezPath::new();
+    for point in points {
+        if path.elements().is_empty() { path.move_to(point) } else { path.line_to(point) }
+    }
+    path
+}
+
+fn svg_path(data: &str) -> BezPath {
+    BezPath::from_svg(data).unwrap()
+}
+
+fn centre(x: u32, y: u32) -> Point {
+    Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5)
+}
