@@ -101,6 +101,14 @@ pub enum Error {
     #[error("the {0} is NaN or infinite")]
     NotFinite(&'static str),
 
+    /// A bitmap, an operation on it or an image file is not valid.
+    #[error(transparent)]
+    Bitmap(#[from] crate::bitmap::BitmapError),
+
+    /// A mesh, an operation on it or a mesh file is not valid.
+    #[error(transparent)]
+    Mesh(#[from] crate::mesh::MeshError),
+
     /// The input is not an SVG that can be read.
     #[error("not a readable SVG: {0}")]
     InvalidSvg(String),

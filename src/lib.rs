@@ -25,16 +25,19 @@
 
 #![warn(missing_docs, missing_debug_implementations, clippy::undocumented_unsafe_blocks)]
 
+pub mod bitmap;
 mod device;
 mod error;
+pub mod mesh;
 mod raster;
+pub mod scan;
 mod scene;
 #[cfg(feature = "svg")]
 pub mod svg;
 
 pub use {kurbo, peniko, wgpu};
 
-pub use device::{AdapterInfo, Backend, Buffer, Device, StageTime};
+pub use device::{AdapterInfo, Backend, Buffer, Device, StageTime, Staging};
 pub use error::{Error, Result, SceneFault};
 pub use raster::{Alpha, Frame, FrameStats, Outcome, RenderOptions, Renderer, Target};
 pub use raster::{MAX_DASHES, MAX_FRAME_SIDE, MAX_LAYER_DEPTH};

@@ -4,7 +4,9 @@ mod backend;
 mod bench;
 mod devices;
 mod files;
+mod image;
 mod load;
+mod mesh;
 mod render;
 
 use std::io::Write;
@@ -34,6 +36,10 @@ enum Verb {
     Render(render::Args),
     /// Time the drawing of an SVG or SVGZ file
     Bench(bench::Args),
+    /// Resize, adjust and convert image files
+    Image(image::Args),
+    /// Inspect, subdivide, transform and convert polygon meshes
+    Mesh(mesh::Args),
 }
 
 fn main() -> ExitCode {
@@ -42,6 +48,8 @@ fn main() -> ExitCode {
         Verb::Devices => devices::run(backend),
         Verb::Render(args) => render::run(&args, backend),
         Verb::Bench(args) => bench::run(&args, backend),
+        Verb::Image(args) => image::run(&args, backend),
+        Verb::Mesh(args) => mesh::run(&args, backend),
     };
     outcome.map_or_else(
         |error| {

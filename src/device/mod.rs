@@ -14,6 +14,7 @@ mod buffer;
 pub(crate) mod seam;
 #[cfg(test)]
 pub(crate) mod shader_checks;
+mod staging;
 mod wgpu;
 
 use std::fmt;
@@ -26,6 +27,7 @@ use crate::{Error, Result};
 
 pub use buffer::Buffer;
 pub(crate) use buffer::host_zeros;
+pub use staging::Staging;
 
 /// A way of running the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

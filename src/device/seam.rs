@@ -18,7 +18,7 @@ pub const MAX_GROUPS: u32 = 65_535;
 pub const MAX_PARAMS: usize = 128;
 
 /// A GPU back end. Offsets and sizes are in bytes, and multiples of four.
-pub trait Gpu: Any + Send + Sync {
+pub trait Gpu: Any + Send + Sync + super::staging::Transfers {
     fn limits(&self) -> Limits;
 
     /// Whether kernels get the subgroup forms of the files that they import.

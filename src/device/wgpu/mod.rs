@@ -4,6 +4,7 @@ mod adapter;
 mod context;
 mod pipeline;
 pub(super) mod source;
+mod staging;
 mod submit;
 mod transfer;
 

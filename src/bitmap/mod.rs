@@ -1,0 +1,5 @@
+//! Bitmap operations.
+
+mod error;
+
+pub use error::BitmapError;

@@ -1,0 +1,1 @@
+impl crate::device::staging::Transfers for super::Wgpu {}

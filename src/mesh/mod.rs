@@ -1,0 +1,5 @@
+//! Mesh operations.
+
+mod error;
+
+pub use error::MeshError;
