@@ -172,4 +172,6 @@ pub trait Submission: Send + Sync {
 pub struct Report {
     pub status: Vec<u8>,
     pub times: Vec<StageTime>,
+    /// From the start of the first timed launch to the end of the last, gaps included.
+    pub span: Option<std::time::Duration>,
 }

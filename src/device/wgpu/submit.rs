@@ -178,6 +178,10 @@ impl Submission for InFlight {
             let (status, ticks) = bytes.split_at(self.status_bytes);
             let spans =
                 ticks.chunks(size_of::<[u64; 2]>()).map(bytemuck::pod_read_unaligned::<[u64; 2]>);
+            let ends = spans.clone().next().zip(spans.clone().next_back());
+            let span = ends.map(|([begin, _], [_, end])| {
+                Duration::from_secs_f64(end.saturating_sub(begin) as f64 * seconds_per_tick)
+            });
             let times =
                 self.timed_stages.iter().zip(spans).map(|(&stage, [begin, end])| StageTime {
                     stage,
@@ -185,7 +189,7 @@ impl Submission for InFlight {
                         end.saturating_sub(begin) as f64 * seconds_per_tick,
                     ),
                 });
-            Report { status: status.to_vec(), times: times.collect() }
+            Report { status: status.to_vec(), times: times.collect(), span }
         })?;
         context.spare_readbacks.lock().push(readback);
         Ok(report)
