@@ -1,27 +1,27 @@
 // A prefix sum across a workgroup of THREADS threads, by subgroups of any width from 4 up.
 
-#import scan/sums
+#import scan/subgroup
 
 var<workgroup> scan_subgroup_totals: array<u32, THREADS / 4u>;
 
 // Every thread must call this together.
 fn workgroup_scan(thread: u32, value: u32) -> Sums {
-    let width = subgroupAdd(1u);
+    let width = subgroup_width();
     let subgroup = thread / width;
     let lane = thread % width;
-    let before = subgroupExclusiveAdd(value);
+    let before = subgroup_before(value);
     // An earlier call may still be reading the totals.
     workgroupBarrier();
     if lane == width - 1u {
-        scan_subgroup_totals[subgroup] = before + value;
+        scan_subgroup_totals[subgroup] = scan_add(before, value);
     }
     workgroupBarrier();
     var earlier = 0u;
     var all = 0u;
     for (var other = lane; other < THREADS / width; other += width) {
         let total = scan_subgroup_totals[other];
-        earlier += select(0u, total, other < subgroup);
-        all += total;
+        earlier = scan_add(earlier, select(0u, total, other < subgroup));
+        all = scan_add(all, total);
     }
-    return Sums(before + subgroupAdd(earlier), subgroupAdd(all));
+    return Sums(scan_add(subgroup_total(earlier), before), subgroup_total(all));
 }

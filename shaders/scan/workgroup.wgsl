@@ -15,7 +15,7 @@ fn workgroup_scan(thread: u32, value: u32) -> Sums {
     if thread < THREADS / SCAN_RUN {
         var sum = 0u;
         for (var i = thread * SCAN_RUN; i < (thread + 1u) * SCAN_RUN; i++) {
-            let next = sum + scan_values[i];
+            let next = scan_add(sum, scan_values[i]);
             scan_values[i] = sum;
             sum = next;
         }
@@ -25,8 +25,8 @@ fn workgroup_scan(thread: u32, value: u32) -> Sums {
     var sums = Sums(scan_values[thread], 0u);
     for (var run = 0u; run < THREADS / SCAN_RUN; run++) {
         let total = scan_run_totals[run];
-        sums.before += select(0u, total, run < thread / SCAN_RUN);
-        sums.total += total;
+        sums.before = scan_add(sums.before, select(0u, total, run < thread / SCAN_RUN));
+        sums.total = scan_add(sums.total, total);
     }
     return sums;
 }

@@ -1,0 +1,33 @@
+//! The CPU twin. Blocks have a fixed size, so a float sum does not depend on the thread count.
+
+use rayon::prelude::*;
+
+use super::{Element, Kind};
+
+const BLOCK: usize = 1 << 15;
+
+pub fn scan<T: Element>(input: &[T], output: &mut [T], kind: Kind) {
+    let mut starts = block_totals(input);
+    let mut sum = T::Sum::default();
+    for start in &mut starts {
+        sum = T::add(sum, std::mem::replace(start, sum));
+    }
+    let blocks = input.par_chunks(BLOCK).zip(output.par_chunks_mut(BLOCK));
+    blocks.zip(starts).for_each(|((input, output), mut sum)| {
+        for (value, slot) in input.iter().zip(output) {
+            let before = sum;
+            sum = T::add(sum, value.widen());
+            *slot = T::narrow(if kind == Kind::Inclusive { sum } else { before });
+        }
+    });
+}
+
+pub fn reduce<T: Element>(input: &[T]) -> T {
+    T::narrow(block_totals(input).into_iter().fold(T::Sum::default(), T::add))
+}
+
+fn block_totals<T: Element>(input: &[T]) -> Vec<T::Sum> {
+    let total =
+        |block: &[T]| block.iter().map(|value| value.widen()).fold(T::Sum::default(), T::add);
+    input.par_chunks(BLOCK).map(total).collect()
+}

@@ -1,0 +1,223 @@
+//! The launches of a device-wide sum.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::Kind;
+use super::launches::{Launches, Scratch};
+use crate::Result;
+use crate::device::seam::{Gpu, Kernel, MAX_GROUPS, Memory, Resource};
+
+pub fn tune(name: &str, default: u32) -> u32 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}
+const WORD: u64 = 4;
+/// The values that one workgroup takes.
+#[allow(non_snake_case)]
+fn TILE() -> u64 {
+    (tune("ST", 256) * tune("SR", 8) * 4).into()
+}
+const RESET_THREADS: u32 = 256;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Params {
+    first_tile: u32,
+    last_tile: u32,
+    last_len: u32,
+    inclusive: u32,
+}
+
+/// Records sums over the first `len` words of device memory. `len` must not be zero, and no
+/// output may be its own input.
+pub struct Recorder<'a> {
+    pub gpu: &'a dyn Gpu,
+    pub scratch: &'a mut Scratch,
+    pub launches: &'a mut Launches,
+}
+
+/// A kernel that runs a workgroup for each tile.
+struct TilePass<'a> {
+    kernel: Kernel,
+    input: &'a Memory,
+    output: Option<(&'a Memory, Kind)>,
+    /// The allocation that has an entry for each tile, and the kernel's name for it.
+    table: (&'static str, &'a Memory),
+}
+
+impl Recorder<'_> {
+    /// A wrapping scan of `u32` or `i32`.
+    pub fn scan_integers(
+        &mut self,
+        input: &Memory,
+        output: &Memory,
+        len: u64,
+        kind: Kind,
+    ) -> Result<()> {
+        self.chain(
+            Kernel::new("scan/chain")
+                .with("WINDOW", tune("SW", 64))
+                .with("PATIENCE", tune("SP", 64)),
+            input,
+            (output, kind),
+            len,
+        )
+    }
+
+    fn chain(
+        &mut self,
+        kernel: Kernel,
+        input: &Memory,
+        output: (&Memory, Kind),
+        len: u64,
+    ) -> Result<()> {
+        let words = 2 + 2 * len.div_ceil(TILE()) as u32;
+        let board = self.scratch.get(self.gpu, "a scan's posts", 0, WORD * u64::from(words))?;
+        let (reset, groups) = (Kernel::new("scan/reset"), words.div_ceil(RESET_THREADS));
+        self.launches.push(self.gpu, &reset, &[("board", board.whole())], &words, groups)?;
+        let table = ("board", &board);
+        self.over_tiles(TilePass { kernel, input, output: Some(output), table }, len)
+    }
+
+    /// A scan of `f32`. It reduces first and then scans, so that the order of additions is fixed.
+    pub fn scan_floats(
+        &mut self,
+        input: &Memory,
+        output: &Memory,
+        len: u64,
+        kind: Kind,
+    ) -> Result<()> {
+        // Memory starts out as zeros, and so does each exclusive scan that is written here.
+        let (tiles, level) = (len.div_ceil(TILE()), level_of(len));
+        let starts = self.scratch.get(self.gpu, "a scan's starts", level, WORD * tiles)?;
+        if tiles > 1 {
+            let totals = self.scratch.get(self.gpu, "a scan's totals", level, WORD * tiles)?;
+            self.total_tiles(input, &totals, len, true)?;
+            self.scan_floats(&totals, &starts, tiles, Kind::Exclusive)?;
+        }
+        let kernel = Kernel::new("scan/spread").with("SCAN_FLOATS", 1);
+        let (output, table) = (Some((output, kind)), ("starts", &starts));
+        self.over_tiles(TilePass { kernel, input, output, table }, len)
+    }
+
+    /// Leaves the sum of the input in the first word of `output`.
+    pub fn reduce(
+        &mut self,
+        input: &Memory,
+        output: &Memory,
+        len: u64,
+        floats: bool,
+    ) -> Result<()> {
+        let tiles = len.div_ceil(TILE());
+        if tiles == 1 {
+            return self.total_tiles(input, output, len, floats);
+        }
+        let totals = self.scratch.get(self.gpu, "a scan's totals", level_of(len), WORD * tiles)?;
+        self.total_tiles(input, &totals, len, floats)?;
+        self.reduce(&totals, output, tiles, floats)
+    }
+
+    fn total_tiles(
+        &mut self,
+        input: &Memory,
+        totals: &Memory,
+        len: u64,
+        floats: bool,
+    ) -> Result<()> {
+        let kernel = Kernel::new("scan/reduce").with("SCAN_FLOATS", floats.into());
+        self.over_tiles(TilePass { kernel, input, output: None, table: ("totals", totals) }, len)
+    }
+
+    /// Launches the pass once for each part of the input that fits a binding and a launch.
+    fn over_tiles(&mut self, pass: TilePass<'_>, len: u64) -> Result<()> {
+        let gpu = self.gpu;
+        let kernel = pass.kernel.with("THREADS", tune("ST", 256)).with("ROWS", tune("SR", 8));
+        // A part of one tile has no quads, yet something must be bound in their place.
+        let mut stand_in = |index| self.scratch.get(gpu, "a scan's stand-in", index, 4 * WORD);
+        let (no_values, no_sums) = (stand_in(0)?, stand_in(1)?);
+        let part_tiles = (gpu.limits().binding_bytes / (WORD * TILE())).min(MAX_GROUPS.into());
+        for start in (0..len).step_by((part_tiles * TILE()) as usize) {
+            let end = len.min(start + part_tiles * TILE());
+            let last_start = (end - 1) / TILE() * TILE();
+            let mut resources = vec![
+                (pass.table.0, pass.table.1.whole()),
+                ("values", words(pass.input, start..last_start, &no_values)),
+                ("last_values", words(pass.input, last_start..end, &no_values)),
+            ];
+            if let Some((output, _)) = pass.output {
+                resources.push(("sums", words(output, start..last_start, &no_sums)));
+                resources.push(("last_sums", words(output, last_start..end, &no_sums)));
+            }
+            let params = Params {
+                first_tile: (start / TILE()) as u32,
+                last_tile: ((last_start - start) / TILE()) as u32,
+                last_len: (end - last_start) as u32,
+                inclusive: matches!(pass.output, Some((_, Kind::Inclusive))).into(),
+            };
+            self.launches.push(gpu, &kernel, &resources, &params, params.last_tile + 1)?;
+        }
+        Ok(())
+    }
+}
+
+/// How many times `len` values must be reduced to tiles before one tile holds them.
+fn level_of(len: u64) -> usize {
+    (len - 1).checked_ilog(TILE()).unwrap_or(0) as usize
+}
+
+fn words<'a>(memory: &'a Memory, range: Range<u64>, stand_in: &'a Memory) -> Resource<'a> {
+    if range.is_empty() {
+        return stand_in.whole();
+    }
+    Resource::Memory(memory, WORD * range.start..WORD * range.end)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::device::shader_checks::{assert_layout, assert_portable, constants};
+    use crate::scan::launches::Stopwatch;
+    use crate::{Backend, Buffer, Device};
+
+    #[test]
+    fn host_and_shaders_agree() {
+        assert_layout!("scan/chain", Params { first_tile, last_tile, last_len, inclusive });
+        assert_eq!(constants("scan/chain")["TILE_QUADS"], (TILE() / 4) as f64);
+        assert_portable(&Kernel::new("scan/spread").with("SCAN_FLOATS", 1));
+    }
+
+    #[test]
+    fn tiles_that_never_post_are_added_up_by_those_that_wait() {
+        let len = 150 * TILE() as u32 + 5;
+        let values: Vec<_> = (0..len).map(|index| index.wrapping_mul(2_654_435_761)).collect();
+        let mut expected = values.clone();
+        (1..expected.len())
+            .for_each(|at| expected[at] = expected[at].wrapping_add(expected[at - 1]));
+
+        for device in [Device::open(Backend::Wgpu), Device::open_portable()] {
+            let device = match device {
+                Ok(device) => device,
+                Err(error) => return eprintln!("SKIPPED the stalled scan: {error}"),
+            };
+            let input = Buffer::from_slice(&device, &values).unwrap();
+            let (gpu, memory) = input.on_gpu().unwrap();
+            // The longer stall reaches past one window of the look back.
+            for stride in [2, 70] {
+                let output = Buffer::<u32>::zeroed(&device, values.len()).unwrap();
+                let (scratch, launches) = (&mut Scratch::default(), &mut Launches::default());
+                let kernel = Kernel::new("scan/chain").with("POSTING_STRIDE", stride);
+                Recorder { gpu, scratch, launches }
+                    .chain(
+                        kernel,
+                        memory,
+                        (output.on_gpu().unwrap().1, Kind::Inclusive),
+                        len.into(),
+                    )
+                    .unwrap();
+                Stopwatch::default().submit(gpu, launches).unwrap();
+                assert!(output.read().unwrap() == expected, "one tile in {stride} posts");
+            }
+        }
+    }
+}
