@@ -1,6 +1,7 @@
 //! The `windrule` command.
 
 mod backend;
+mod batch;
 mod bench;
 mod devices;
 mod files;
