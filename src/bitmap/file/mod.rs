@@ -1,0 +1,232 @@
+//! Image files.
+
+mod common;
+mod exr;
+mod tiff;
+
+use std::borrow::Cow;
+use std::fmt;
+use std::path::Path;
+
+use ::image::ImageFormat;
+use ::image::metadata::Orientation;
+
+use super::format::Layout;
+use super::{BitmapError, Channels, Depth, Format, Image};
+use crate::{Alpha, Error, Result};
+
+/// The most bytes of samples that a file may unpack to.
+const MAX_DECODED_BYTES: u64 = 4 << 30;
+const DEFAULT_JPEG_QUALITY: u8 = 90;
+
+/// Why a codec gave up.
+type Fault = Box<dyn std::error::Error>;
+
+/// A kind of image file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FileFormat {
+    /// 8 or 16 bits, with straight alpha.
+    Png,
+    /// 8 bits, lossy, without alpha.
+    Jpeg,
+    /// 8 bits, with straight alpha. It is written lossless.
+    WebP,
+    /// 8 or 16 bits or floats, with either kind of alpha.
+    Tiff,
+    /// 8 bits, with straight alpha.
+    Tga,
+    /// Half or full floats, with premultiplied alpha.
+    Exr,
+    /// It can only be read.
+    Gif,
+}
+
+impl FileFormat {
+    /// The format with this extension, in any case and without its dot.
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        Self::from_codec(ImageFormat::from_extension(extension)?)
+    }
+
+    /// The format that a path's extension stands for.
+    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
+        Self::from_extension(path.as_ref().extension()?.to_str()?)
+    }
+
+    /// The format of a file that begins with `bytes`.
+    pub fn detect(bytes: &[u8]) -> Option<Self> {
+        // TGA has no signature, so go by its palette flag, image type and bits per pixel.
+        let is_tga = matches!(
+            (bytes.get(1..3), bytes.get(16)),
+            (Some([0 | 1, 1..=3 | 9..=11]), Some(8 | 15 | 16 | 24 | 32))
+        );
+        let is_big_tiff = bytes.starts_with(b"II+\0") || bytes.starts_with(b"MM\0+");
+        let signed = ::image::guess_format(bytes).ok().and_then(Self::from_codec);
+        signed.or(is_big_tiff.then_some(Self::Tiff)).or(is_tga.then_some(Self::Tga))
+    }
+
+    fn from_codec(codec: ImageFormat) -> Option<Self> {
+        let all = [Self::Png, Self::Jpeg, Self::WebP, Self::Tiff, Self::Tga, Self::Exr, Self::Gif];
+        all.into_iter().find(|format| format.describe().1 == codec)
+    }
+
+    fn describe(self) -> (&'static str, ImageFormat) {
+        match self {
+            Self::Png => ("PNG", ImageFormat::Png),
+            Self::Jpeg => ("JPEG", ImageFormat::Jpeg),
+            Self::WebP => ("WebP", ImageFormat::WebP),
+            Self::Tiff => ("TIFF", ImageFormat::Tiff),
+            Self::Tga => ("TGA", ImageFormat::Tga),
+            Self::Exr => ("EXR", ImageFormat::OpenExr),
+            Self::Gif => ("GIF", ImageFormat::Gif),
+        }
+    }
+
+    /// Its usual extension, without the dot.
+    pub fn extension(self) -> &'static str {
+        self.describe().1.extensions_str()[0]
+    }
+
+    /// Whether [`Image::encode`] can make it.
+    pub fn is_writable(self) -> bool {
+        self != Self::Gif
+    }
+
+    /// Whether it is written with the image's ICC profile.
+    pub fn holds_icc_profile(self) -> bool {
+        matches!(self, Self::Png | Self::Jpeg | Self::WebP | Self::Tiff)
+    }
+
+    /// The format in which it stores pixels of `format`: the same, or the nearest that it has.
+    pub fn stored_format(self, format: Format) -> Format {
+        let Format { channels, depth, alpha } = format;
+        let (depth, alpha) = match (self, depth) {
+            (Self::Exr, Depth::U8 | Depth::F16) => (Depth::F16, Alpha::Premultiplied),
+            (Self::Exr, _) => (Depth::F32, Alpha::Premultiplied),
+            // Few programs read half floats from TIFF.
+            (Self::Tiff, Depth::F16) => (Depth::F32, alpha),
+            (Self::Tiff, _) => (depth, alpha),
+            (Self::Png, Depth::U16 | Depth::F16 | Depth::F32) => (Depth::U16, Alpha::Straight),
+            _ => (Depth::U8, Alpha::Straight),
+        };
+        let has_color = channels.has_color() || self == Self::WebP;
+        let has_alpha = channels.has_alpha() && self != Self::Jpeg;
+        Format::new(Channels::new(has_color, has_alpha), depth).with_alpha(alpha)
+    }
+}
+
+impl fmt::Display for FileFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.describe().0)
+    }
+}
+
+impl Image {
+    /// Reads a file of any [`FileFormat`], going by its contents, and turns it upright.
+    ///
+    /// Depth and channels are the file's, with palettes expanded. Of several frames, pages or
+    /// layers it takes the first. A file that unpacks to over 4 GiB is refused.
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        let format = FileFormat::detect(bytes).ok_or(BitmapError::UnknownFile)?;
+        let decoded = match format {
+            FileFormat::Exr => exr::decode(bytes),
+            FileFormat::Tiff => tiff::decode(bytes),
+            _ => common::decode(bytes, format),
+        };
+        decoded.map_err(|fault| {
+            into_error(fault, |reason| BitmapError::Unreadable {
+                format: format.describe().0,
+                reason,
+            })
+        })
+    }
+
+    /// Makes a file, after [converting](Self::convert) the pixels to the format's
+    /// [`stored_format`](FileFormat::stored_format). A JPEG has quality 90.
+    pub fn encode(&self, format: FileFormat) -> Result<Vec<u8>> {
+        self.encode_at(format, DEFAULT_JPEG_QUALITY)
+    }
+
+    /// Makes a JPEG file of a quality from 1 to 100.
+    pub fn encode_jpeg(&self, quality: u8) -> Result<Vec<u8>> {
+        self.encode_at(FileFormat::Jpeg, quality)
+    }
+
+    fn encode_at(&self, format: FileFormat, quality: u8) -> Result<Vec<u8>> {
+        let stored = format.stored_format(self.format());
+        let image = if stored == self.format() {
+            Cow::Borrowed(self)
+        } else {
+            Cow::Owned(self.convert(stored)?)
+        };
+        let encoded = match format {
+            FileFormat::Exr => exr::encode(&image),
+            FileFormat::Tiff => tiff::encode(&image),
+            _ => common::encode(&image, format, quality),
+        };
+        encoded.map_err(|fault| {
+            into_error(fault, |reason| BitmapError::Unwritable {
+                format: format.describe().0,
+                reason,
+            })
+        })
+    }
+
+    /// An image for a decoder to fill.
+    fn for_file(width: u32, height: u32, format: Format) -> Result<Self> {
+        let layout = Layout::new(width, height, format)?;
+        check_decoded_bytes(layout.bytes() as u64)?;
+        Self::zeroed(layout)
+    }
+
+    /// The profile, unless it describes other channels, as a grey image's does once that is RGB.
+    fn matching_icc_profile(&self) -> Option<&[u8]> {
+        let has_color = self.format().channels.has_color();
+        self.icc_profile().filter(|profile| match profile.get(16..20) {
+            Some(b"CMYK") => false,
+            Some(b"GRAY") => !has_color,
+            Some(b"RGB ") => has_color,
+            _ => true,
+        })
+    }
+
+    fn upright(mut self, orientation: Orientation) -> Result<Self> {
+        // How a stored row and column follow from an upright pixel's.
+        let (transposes, mirrors_x, mirrors_y) = match orientation {
+            Orientation::NoTransforms => return Ok(self),
+            Orientation::FlipHorizontal => (false, true, false),
+            Orientation::Rotate180 => (false, true, true),
+            Orientation::FlipVertical => (false, false, true),
+            Orientation::Rotate90FlipH => (true, false, false),
+            Orientation::Rotate90 => (true, false, true),
+            Orientation::Rotate270FlipH => (true, true, true),
+            Orientation::Rotate270 => (true, true, false),
+        };
+        let Layout { width, height, format } = self.layout;
+        let layout = if transposes { Layout::new(height, width, format)? } else { self.layout };
+        let (mut turned, size) = (Self::zeroed(layout)?, format.pixel_bytes());
+        for (v, row) in
+            (0..).zip(turned.samples_mut::<u8>().chunks_mut(layout.width as usize * size))
+        {
+            for (u, pixel) in (0..).zip(row.chunks_mut(size)) {
+                let (x, y) = if transposes { (v, u) } else { (u, v) };
+                let x = if mirrors_x { width - 1 - x } else { x };
+                let y = if mirrors_y { height - 1 - y } else { y };
+                pixel.copy_from_slice(&self.bytes()[(y * width + x) as usize * size..][..size]);
+            }
+        }
+        (self.layout, self.words) = (layout, turned.words);
+        Ok(self)
+    }
+}
+
+fn check_decoded_bytes(bytes: u64) -> Result<()> {
+    Error::check_limit("bytes of pixels in an image file", bytes, MAX_DECODED_BYTES)
+}
+
+/// Passes the library's own errors on, and wraps a codec's.
+fn into_error(fault: Fault, wrap: impl FnOnce(String) -> BitmapError) -> Error {
+    fault
+        .downcast()
+        .map_or_else(|fault| wrap(fault.to_string().trim().into()).into(), |error| *error)
+}

@@ -1,0 +1,98 @@
+//! Pixels on a device.
+
+use std::fmt;
+
+use super::format::Layout;
+use super::{Channels, Format, Image, Sample};
+use crate::device::seam::{Batch, Step};
+use crate::{Alpha, Buffer, Device, Result};
+
+/// Pixels on a [`Device`]. It may be larger than a shader can bind at once.
+pub struct Bitmap {
+    pub(super) layout: Layout,
+    words: Buffer<u32>,
+}
+
+impl Bitmap {
+    /// Allocates `width` by `height` pixels whose samples are all zero.
+    pub fn new(device: &Device, width: u32, height: u32, format: Format) -> Result<Self> {
+        let layout = Layout::new(width, height, format)?;
+        Ok(Self { layout, words: Buffer::zeroed(device, layout.words())? })
+    }
+
+    /// Copies an image's pixels to `device`.
+    pub fn from_image(device: &Device, image: &Image) -> Result<Self> {
+        Ok(Self { layout: image.layout, words: Buffer::from_slice(device, &image.words)? })
+    }
+
+    /// Copies `samples` within their device: interleaved, top row first, with straight alpha.
+    pub fn from_buffer<T: Sample>(
+        width: u32,
+        height: u32,
+        channels: Channels,
+        samples: &Buffer<T>,
+    ) -> Result<Self> {
+        let format = Format::new(channels, T::DEPTH);
+        Layout::new(width, height, format)?.check_samples(samples.len())?;
+        let bitmap = Self::new(samples.device(), width, height, format)?;
+        match samples.on_gpu().zip(bitmap.words.on_gpu()) {
+            Some(((gpu, from), (_, to))) => {
+                let bytes = bitmap.layout.bytes().next_multiple_of(4) as u64;
+                let copy = Step::Copy { from, from_offset: 0, to, to_offset: 0, bytes };
+                gpu.submit(&Batch { steps: vec![copy], ..Batch::default() })?;
+            }
+            None => bytemuck::cast_slice_mut(&mut bitmap.words.on_host().write())[..samples.len()]
+                .copy_from_slice(&samples.on_host().read()),
+        }
+        Ok(bitmap)
+    }
+
+    /// Says how the colours relate to alpha, without changing them.
+    #[must_use]
+    pub fn with_alpha(mut self, alpha: Alpha) -> Self {
+        self.layout.format = self.layout.format.with_alpha(alpha);
+        self
+    }
+
+    /// The width in pixels.
+    pub fn width(&self) -> u32 {
+        self.layout.width
+    }
+
+    /// The height in pixels.
+    pub fn height(&self) -> u32 {
+        self.layout.height
+    }
+
+    /// What its pixels are made of.
+    pub fn format(&self) -> Format {
+        self.layout.format
+    }
+
+    /// The device that holds it.
+    pub fn device(&self) -> &Device {
+        self.words.device()
+    }
+
+    /// Waits for earlier work and copies the pixels to the host.
+    pub fn read(&self) -> Result<Image> {
+        Ok(Image::from_words(self.layout, self.words.read()?))
+    }
+
+    /// The wgpu buffer, which begins with the tightly packed rows. `None` on other back ends.
+    pub fn as_wgpu(&self) -> Option<&wgpu::Buffer> {
+        self.words.as_wgpu()
+    }
+
+    /// The tightly packed rows, then under 48 bytes of padding.
+    pub(crate) fn words(&self) -> &Buffer<u32> {
+        &self.words
+    }
+}
+
+impl fmt::Debug for Bitmap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Layout { width, height, format } = self.layout;
+        write!(f, "Bitmap({width}x{height} of {format} on {})", self.device().info().backend)
+    }
+}
