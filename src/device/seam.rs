@@ -18,7 +18,7 @@ pub const MAX_GROUPS: u32 = 65_535;
 pub const MAX_PARAMS: usize = 128;
 
 /// A GPU back end. Offsets and sizes are in bytes, and multiples of four.
-pub trait Gpu: Any + Send + Sync {
+pub trait Gpu: Any + Send + Sync + super::staging::Transfers {
     fn limits(&self) -> Limits;
 
     /// Whether kernels get the subgroup forms of the files that they import.
@@ -172,4 +172,6 @@ pub trait Submission: Send + Sync {
 pub struct Report {
     pub status: Vec<u8>,
     pub times: Vec<StageTime>,
+    /// From the start of the first timed launch to the end of the last, gaps included.
+    pub span: Option<std::time::Duration>,
 }

@@ -1,10 +1,13 @@
 //! Tests of the public interface. They form one program so that they can share each device,
 //! since software drivers compile slowly.
 
+mod bitmap;
 #[cfg(feature = "cli")]
 mod cli;
 mod device;
+mod mesh;
 mod raster;
+mod scan;
 mod support;
 #[cfg(feature = "svg")]
 mod svg;
