@@ -46,6 +46,22 @@ pub enum Error {
         limit: u64,
     },
 
+    /// The frame needs a work buffer larger than the device can bind. A smaller frame needs less,
+    /// and [`Renderer::render_bands`](crate::Renderer::render_bands) splits one as needed.
+    #[error("the frame needs {requested} bytes of {buffer}, and the device can bind {limit}")]
+    FrameTooComplex {
+        /// What the buffer holds.
+        buffer: &'static str,
+        /// The bytes that it needs.
+        requested: u64,
+        /// The most that it can have.
+        limit: u64,
+    },
+
+    /// A caller's texture cannot be used as asked.
+    #[error("unsuitable target: {0}")]
+    UnsupportedTarget(String),
+
     /// A resource of one device was given to another.
     #[error("the {0} belongs to another device")]
     WrongDevice(&'static str),

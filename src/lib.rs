@@ -25,6 +25,7 @@
 
 #![warn(missing_docs, missing_debug_implementations, clippy::undocumented_unsafe_blocks)]
 
+mod alpha;
 pub mod bitmap;
 mod device;
 mod error;
@@ -37,8 +38,11 @@ pub mod svg;
 
 pub use {kurbo, peniko, wgpu};
 
-pub use device::{AdapterInfo, Backend, Buffer, Device, StageTime, Staging};
+pub use alpha::Alpha;
+pub use device::{AdapterInfo, Backend, Buffer, Device, StageTime, Staging, TargetFormat};
 pub use error::{Error, Result, SceneFault};
-pub use raster::{Alpha, Frame, FrameStats, Outcome, RenderOptions, Renderer, Target};
-pub use raster::{MAX_DASHES, MAX_FRAME_SIDE, MAX_LAYER_DEPTH};
-pub use scene::{ClipOptions, DrawOptions, Scene, Series};
+pub use raster::{Antialias, Band, Frame, FrameStats, Outcome, RenderOptions, Renderer, Target};
+pub use raster::{MAX_DASHES, MAX_FRAME_SIDE, MAX_LAYER_DEPTH, MAX_SURFACE_DEPTH};
+pub use scene::{
+    ClipOptions, DrawOptions, GroupOptions, MaskKind, Paint, Pattern, Scene, Series, filter,
+};

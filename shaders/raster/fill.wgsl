@@ -2,24 +2,33 @@
 // stays in registers until it is written, once.
 
 #import raster/fill/blend
+#import raster/fill/sample
 #import raster/fill/scan
+#import raster/fill/store
 
 @group(0) @binding(1) var<storage, read_write> counters: array<atomic<u32>, COUNTERS>;
 @group(0) @binding(2) var<storage> tiles: array<Tile>;
 @group(0) @binding(3) var<storage> commands: array<Command>;
 @group(0) @binding(4) var<storage> sorted_pieces: array<vec2u>;
 @group(0) @binding(5) var<storage> draws: array<Draw>;
-@group(0) @binding(9) var image: texture_storage_2d<rgba8unorm, write>;
 
 // Each thread owns four pixels in a row.
 const THREADS = TILE * TILE / 4u;
+// Whether coverage comes from samples and not from areas.
+const IS_SAMPLED = 0u;
 // The commands of one batch. More would keep the marking threads busier, but the workgroup memory
 // lets fewer tiles run at once: eight made `fill` half as slow again on most scenes.
-const PLANES = 4u;
+const BATCH = 4u - 3u * IS_SAMPLED;
+const PLANES = BATCH + IS_SAMPLED * (SAMPLES / 2u - 1u);
 // The commands that are fetched together.
 const JOBS = 16u;
+
+// What the scene uses. The rest is compiled out.
 const HAS_GRADIENTS = 1u;
+const HAS_PICTURES = 1u;
 const HAS_LAYERS = 1u;
+// Blend modes or luminance masks.
+const HAS_MODES = 1u;
 
 // A command together with its draw.
 struct Job {
@@ -37,9 +46,11 @@ var<workgroup> command_range: vec2u;
 fn load_job(index: u32) -> Job {
     let command = commands[index];
     let tint = unpack4x8unorm(command.tint);
-    let color = draws[command.draw].color * vec4f(tint.rgb * tint.a, tint.a);
-    let style = draws[command.draw].style;
-    return Job(color, command.first_piece, command.pieces, command.winding * FULL, style, draws[command.draw].link);
+    let draw = command.draw;
+    let color = draws[draw].color * vec4f(tint.rgb * tint.a, tint.a);
+    let style = draws[draw].style | params.common_style;
+    let link = select(draws[draw].link, draws[draw].mode, HAS_MODES != 0u && (style & POP) != 0u);
+    return Job(color, command.first_piece, command.pieces, command.winding, style, link);
 }
 
 fn mark_batch(thread: u32, first_job: u32, planes: u32) {
@@ -70,21 +81,12 @@ fn blend_batch(first_job: u32, planes: u32, tile_origin: vec2u, pixel: vec2u) {
     for (var plane = 0u; plane < planes; plane++) {
         let job = jobs[first_job + plane];
         var coverage = vec4f(1.0);
-        if job.pieces > 0u {
-            coverage = to_coverage(take_sums(plane, pixel) + job.winding, job.style);
+        if job.pieces > 0u && IS_SAMPLED != 0u {
+            coverage = sampled_coverage(job, pixel);
+        } else if job.pieces > 0u {
+            coverage = to_coverage(take_sums(plane, pixel) + job.winding * FULL, job.style);
         }
         blend(job, coverage, tile_origin + pixel);
-    }
-}
-
-fn store(pixel: vec2u, premultiplied: vec4f) {
-    var color = premultiplied;
-    if params.straight_alpha != 0u {
-        color = vec4f(color.rgb * select(0.0, 1.0 / max(color.a, 1e-9), color.a >= 0.5 / 255.0), color.a);
-    }
-    // Devices round differently by themselves.
-    if all(pixel < params.size) {
-        textureStore(image, pixel, floor(saturate(color) * 255.0 + 0.5) * (1.0 / 255.0));
     }
 }
 
@@ -92,8 +94,8 @@ fn store(pixel: vec2u, premultiplied: vec4f) {
 fn fill_tile(thread: u32, tile: u32, range: vec2u) -> bool {
     let origin = vec2u(tile % params.tiles.x, tile / params.tiles.x) * TILE;
     let pixel = vec2u(thread % 4u * 4u, thread / 4u);
-    canvas.pixels = uniform_pixels(params.background);
-    for (var plane = 0u; plane < min(range.y - range.x, PLANES); plane++) {
+    canvas.pixels = load_pixels(origin + pixel);
+    for (var plane = 0u; plane < min((range.y - range.x) * (PLANES / BATCH), PLANES); plane++) {
         clear_marks(plane, pixel);
     }
 
@@ -104,21 +106,21 @@ fn fill_tile(thread: u32, tile: u32, range: vec2u) -> bool {
             jobs[thread] = load_job(first + thread);
         }
         workgroupBarrier();
-        for (var first_job = 0u; first_job < count; first_job += PLANES) {
-            let planes = min(count - first_job, PLANES);
-            mark_batch(thread, first_job, planes);
+        for (var first_job = 0u; first_job < count; first_job += BATCH) {
+            let batch = min(count - first_job, BATCH);
+            if IS_SAMPLED != 0u {
+                mark_samples(thread, jobs[first_job]);
+            } else {
+                mark_batch(thread, first_job, batch);
+            }
             workgroupBarrier();
-            scan_rows(thread, planes);
-            blend_batch(first_job, planes, origin, pixel);
+            scan_rows(thread, batch * (PLANES / BATCH));
+            blend_batch(first_job, batch, origin, pixel);
             workgroupBarrier();
-            drawn += planes;
+            drawn += batch;
         }
     }
-
-    store(origin + pixel, canvas.pixels[0]);
-    store(origin + pixel + vec2u(1u, 0u), canvas.pixels[1]);
-    store(origin + pixel + vec2u(2u, 0u), canvas.pixels[2]);
-    store(origin + pixel + vec2u(3u, 0u), canvas.pixels[3]);
+    store_pixels(origin + pixel, canvas.pixels);
     return drawn == range.y;
 }
 

@@ -6,7 +6,7 @@ mod file;
 mod format;
 mod image;
 mod ops;
-mod srgb;
+pub(crate) mod srgb;
 mod storage;
 
 pub use half::f16;

@@ -103,6 +103,30 @@ impl AdapterInfo {
     }
 }
 
+/// The precision of a [`Target`](crate::Target). Every format holds sRGB-encoded values.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TargetFormat {
+    /// A byte for each of red, green, blue and alpha.
+    #[default]
+    Rgba8,
+    /// A half float for each.
+    Rgba16Float,
+    /// An `f32` for each.
+    Rgba32Float,
+}
+
+impl TargetFormat {
+    /// The size of one pixel.
+    pub const fn pixel_bytes(self) -> usize {
+        match self {
+            Self::Rgba8 => 4,
+            Self::Rgba16Float => 8,
+            Self::Rgba32Float => 16,
+        }
+    }
+}
+
 /// How long one stage of an operation took on the device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -129,7 +153,7 @@ impl Device {
     /// It never takes a software Vulkan driver, which is far slower than the twin.
     pub fn auto() -> Result<Self> {
         match wgpu::best_adapter() {
-            Ok(adapter) if wgpu::describe(&adapter).is_hardware_gpu => {
+            Ok(adapter) if wgpu::describe(adapter.get_info()).is_hardware_gpu => {
                 Self::on_adapter(&adapter, wgpu::Tier::Native)
             }
             _ => Ok(Self::cpu()),
@@ -157,9 +181,26 @@ impl Device {
         Self(Arc::new(Shared { info: AdapterInfo::cpu(), gpu: None }))
     }
 
+    /// Works on your own wgpu device, so that windrule can use your buffers and textures.
+    ///
+    /// WebGPU's default limits are enough, and [`wgpu_descriptor`](Self::wgpu_descriptor) makes it
+    /// faster. Your error and device-loss callbacks stay as they are.
+    pub fn from_wgpu(device: ::wgpu::Device, queue: ::wgpu::Queue) -> Result<Self> {
+        Ok(Self::on_wgpu(Wgpu::adopt(device, queue)?))
+    }
+
+    /// The optional features and the limits of `adapter` that windrule puts to use.
+    pub fn wgpu_descriptor(adapter: &::wgpu::Adapter) -> ::wgpu::DeviceDescriptor<'static> {
+        wgpu::native_descriptor(adapter)
+    }
+
     fn on_adapter(adapter: &::wgpu::Adapter, tier: wgpu::Tier) -> Result<Self> {
-        let gpu = Box::new(Wgpu::open(adapter, tier)?);
-        Ok(Self(Arc::new(Shared { info: wgpu::describe(adapter), gpu: Some(gpu) })))
+        Ok(Self::on_wgpu(Wgpu::open(adapter, tier)?))
+    }
+
+    fn on_wgpu(gpu: Wgpu) -> Self {
+        let info = wgpu::describe(gpu.handles().0.adapter_info());
+        Self(Arc::new(Shared { info, gpu: Some(Box::new(gpu)) }))
     }
 
     /// What the device runs on.
@@ -175,8 +216,15 @@ impl Device {
     /// The wgpu device and queue, for running your own shaders on windrule's buffers.
     /// `None` on other back ends.
     pub fn as_wgpu(&self) -> Option<(&::wgpu::Device, &::wgpu::Queue)> {
-        let gpu: &dyn std::any::Any = self.gpu()?;
-        gpu.downcast_ref::<Wgpu>().map(Wgpu::handles)
+        self.wgpu().map(Wgpu::handles)
+    }
+
+    pub(crate) fn adopt_texture(&self, texture: &::wgpu::Texture) -> Result<seam::Image> {
+        self.wgpu().ok_or(Error::WrongDevice("texture"))?.adopt_texture(texture)
+    }
+
+    fn wgpu(&self) -> Option<&Wgpu> {
+        (self.gpu()? as &dyn std::any::Any).downcast_ref()
     }
 
     /// The seam to the GPU, or `None` on the CPU twin.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::StageTime;
+use super::{StageTime, TargetFormat};
 use crate::Result;
 
 /// The most workgroups that one launch may have.
@@ -32,8 +32,8 @@ pub trait Gpu: Any + Send + Sync + super::staging::Transfers {
     /// Waits for earlier work, then reads.
     fn read(&self, memory: &Memory, offset: u64, bytes: &mut [u8]) -> Result<()>;
 
-    /// Allocates a transparent RGBA8 image.
-    fn create_image(&self, width: u32, height: u32) -> Result<Image>;
+    /// Allocates a transparent image.
+    fn create_image(&self, size: [u32; 2], format: TargetFormat) -> Result<Image>;
 
     /// Waits for earlier work, then reads tightly packed rows.
     fn read_image(&self, image: &Image, pixels: &mut [u8]) -> Result<()>;
@@ -92,9 +92,24 @@ impl Memory {
     }
 }
 
-/// An image that kernels can write.
+/// Pixels on the device. Clones share them.
 #[derive(Clone, PartialEq)]
-pub struct Image(pub Handle);
+pub struct Image {
+    pub handle: Handle,
+    pub size: [u32; 2],
+    /// Its own, or for a caller's texture the nearest.
+    pub format: TargetFormat,
+    /// Whether kernels can write it. A caller's texture may only take a [`Step::Present`].
+    pub is_direct: bool,
+    /// Whether it can be copied from.
+    pub is_readable: bool,
+}
+
+impl Image {
+    pub fn row_bytes(&self) -> usize {
+        self.size[0] as usize * self.format.pixel_bytes()
+    }
+}
 
 /// Something that a kernel reads or writes.
 #[derive(Clone)]
@@ -111,11 +126,13 @@ pub struct Kernel {
     pub path: &'static str,
     /// New values for `u32` constants that the source defines.
     pub constants: Vec<(&'static str, u32)>,
+    /// The format of the image that it writes, if any.
+    pub format: TargetFormat,
 }
 
 impl Kernel {
     pub fn new(path: &'static str) -> Self {
-        Self { path, constants: Vec::new() }
+        Self { path, constants: Vec::new(), format: TargetFormat::default() }
     }
 
     pub fn with(mut self, constant: &'static str, value: u32) -> Self {
@@ -136,8 +153,37 @@ pub struct BoundKernel(pub Handle);
 /// One piece of work. It sees everything that earlier steps wrote.
 pub enum Step<'a> {
     Clear(&'a Memory),
-    Copy { from: &'a Memory, from_offset: u64, to: &'a Memory, to_offset: u64, bytes: u64 },
-    Launch { kernel: &'a BoundKernel, params: &'a [u8], groups: u32 },
+    Copy {
+        from: &'a Memory,
+        from_offset: u64,
+        to: &'a Memory,
+        to_offset: u64,
+        bytes: u64,
+    },
+    Launch {
+        kernel: &'a BoundKernel,
+        params: &'a [u8],
+        groups: u32,
+    },
+    CopyImage {
+        from: &'a Image,
+        to: &'a Image,
+    },
+    /// Copies an image into tightly packed rows.
+    PackImage {
+        from: &'a Image,
+        to: &'a Memory,
+    },
+    Present(Presentation<'a>),
+}
+
+/// Puts one image on another of the same size, unless the first word of `status` is not zero.
+pub struct Presentation<'a> {
+    pub from: &'a Image,
+    pub to: &'a Image,
+    pub status: &'a Memory,
+    /// Whether `from`, premultiplied, goes over what is there and does not replace it.
+    pub blend: bool,
 }
 
 impl<'a> Step<'a> {

@@ -111,7 +111,7 @@ fn write_all(module: &Module, info: &ModuleInfo) -> Result<(), Box<dyn std::erro
 
     let options = msl::Options { lang_version: (2, 2), ..Default::default() };
     let (_, reflection) = msl::write_string(module, info, &options, &Default::default())?;
-    reflection.entry_point_names[0].clone()?;
+    reflection.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
 
     let options = hlsl::Options {
         shader_model: hlsl::ShaderModel::V6_0,
@@ -120,13 +120,14 @@ fn write_all(module: &Module, info: &ModuleInfo) -> Result<(), Box<dyn std::erro
     };
     let reflection = hlsl::Writer::new(String::new(), &options, &Default::default())
         .write(module, info, None)?;
-    reflection.entry_point_names[0].clone()?;
+    reflection.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
     Ok(())
 }
 
 fn kernels_in(folder: &'static include_dir::Dir<'static>) -> Vec<Kernel> {
-    let entry_points =
-        folder.files().filter(|file| file.contents_utf8().unwrap().contains("@compute"));
+    let entry_points = folder.files().filter(|file| {
+        ["@compute", "@fragment"].iter().any(|stage| file.contents_utf8().unwrap().contains(stage))
+    });
     let paths =
         entry_points.map(|file| file.path().to_str().unwrap().strip_suffix(".wgsl").unwrap());
     paths.map(Kernel::new).chain(folder.dirs().flat_map(kernels_in)).collect()

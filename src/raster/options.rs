@@ -3,24 +3,29 @@
 use kurbo::Affine;
 use peniko::Color;
 
-use crate::{Error, Result};
+use crate::{Alpha, Error, Result};
 
-/// How a target's colours relate to its alpha.
+/// How the edges of paths are smoothed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Alpha {
-    /// Multiplied by it already, as compositors and texture filtering want.
+pub enum Antialias {
+    /// By exact area. It is the fastest and smoothest, but where the contours of one path overlap
+    /// within a pixel, their areas are summed.
     #[default]
-    Premultiplied,
-    /// Independent of it, as PNG wants.
-    Straight,
+    Area,
+    /// By the winding at 16 points of each pixel, which is right for overlapping contours too.
+    Sampled,
+    /// Not at all: a pixel is covered if its centre is.
+    None,
 }
 
 /// The settings of one frame. By default it shows the scene's units as pixels, over nothing.
 #[derive(Clone, Copy, Debug)]
 pub struct RenderOptions {
     pub(super) view: Affine,
-    pub(super) background: Color,
+    /// `None` to draw over what the target holds.
+    pub(super) background: Option<Color>,
+    pub(super) antialias: Antialias,
     pub(super) alpha: Alpha,
     pub(super) stage_times: bool,
 }
@@ -30,7 +35,8 @@ impl RenderOptions {
     pub const fn new() -> Self {
         Self {
             view: Affine::IDENTITY,
-            background: Color::TRANSPARENT,
+            background: Some(Color::TRANSPARENT),
+            antialias: Antialias::Area,
             alpha: Alpha::Premultiplied,
             stage_times: false,
         }
@@ -40,7 +46,8 @@ impl RenderOptions {
     ///
     /// Panning, turning and zooming reuse the scene on the device. It is encoded again after each
     /// eightfold zoom or a pan of thousands of pixels, and for each new view that stretches one
-    /// axis by more than a quarter.
+    /// axis by more than a quarter. With images that is after each twofold zoom, and with filters
+    /// or patterns for every new view.
     #[must_use]
     pub const fn with_view(self, view: Affine) -> Self {
         Self { view, ..self }
@@ -49,7 +56,21 @@ impl RenderOptions {
     /// The colour beneath the scene.
     #[must_use]
     pub const fn with_background(self, background: Color) -> Self {
-        Self { background, ..self }
+        Self { background: Some(background), ..self }
+    }
+
+    /// Draws over what the target holds, in place of a background colour.
+    ///
+    /// On a texture that takes a last render pass, blend modes do not see those contents.
+    #[must_use]
+    pub const fn over_target(self) -> Self {
+        Self { background: None, ..self }
+    }
+
+    /// How edges are smoothed. A path that has anti-aliasing turned off stays so.
+    #[must_use]
+    pub const fn with_antialias(self, antialias: Antialias) -> Self {
+        Self { antialias, ..self }
     }
 
     /// The alpha convention of the pixels that are written.
@@ -68,7 +89,7 @@ impl RenderOptions {
         if !self.view.is_finite() {
             return Err(Error::NotFinite("view"));
         }
-        if !self.background.components.iter().all(|component| component.is_finite()) {
+        if !self.background.iter().flat_map(|color| color.components).all(f32::is_finite) {
             return Err(Error::NotFinite("background"));
         }
         Ok(())

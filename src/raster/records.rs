@@ -45,7 +45,8 @@ pub struct Params {
     /// How many threads share an item, and a segment. A small scene would leave a GPU idle.
     pub item_team: u32,
     pub segment_team: u32,
-    pub padding: u32,
+    /// Style bits that every draw gets.
+    pub common_style: u32,
 }
 
 /// The bits of [`Draw::style`].
@@ -53,7 +54,7 @@ pub mod style {
     pub const EVEN_ODD: u32 = 0x1;
     pub const ALIASED: u32 = 0x2;
     pub const INVERTED: u32 = 0x4;
-    pub const GRADIENT: u32 = 0x8;
+    pub const BRUSH: u32 = 0x8;
     /// Opaque and outside all layers, so a tile that it covers whole needs nothing beneath it.
     pub const OCCLUDES: u32 = 0x10;
     pub const PUSH: u32 = 0x20;
@@ -73,21 +74,31 @@ pub mod style {
     pub const SQUARE: u32 = 3;
 }
 
+/// The values of [`Draw::mode`].
+pub mod mode {
+    pub const SOURCE_OVER: u32 = 0x300;
+
+    pub const ALPHA_MASK: u32 = 0;
+    pub const LUMINANCE_MASK: u32 = 1;
+    pub const LINEAR_LUMINANCE_MASK: u32 = 2;
+}
+
 /// A path or series with its paint, or one end of a layer.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub struct Draw {
-    /// Premultiplied. A gradient is multiplied by it, and a pop takes its opacity from it.
+    /// Premultiplied. A brush is multiplied by it, and a pop takes its opacity from it.
     pub color: [f32; 4],
     /// Left, top, right and bottom of all that it can change.
     pub bounds: [f32; 4],
     /// The columns of the matrix that turns the unit circle into the stroke's pen.
     pub pen: [f32; 4],
     pub style: u32,
-    /// The gradient's index. For a push, the item of its pop; for a pop, the draw of its push.
+    /// The brush's index. For a push, the item of its pop; for a pop, the draw of its push.
     pub link: u32,
     pub miter_limit: f32,
-    pub padding: u32,
+    /// How a layer is popped: a packed blend mode, or the kind of a mask.
+    pub mode: u32,
 }
 
 /// The bits of [`Segment::flags`].
@@ -148,43 +159,58 @@ pub struct Series {
     pub padding: [u32; 2],
 }
 
-/// The values of [`Gradient::kind`] and [`Gradient::extend`].
-pub mod ramp {
+/// The values of a [`Brush`]'s `kind`, `extend` and `mode`.
+pub mod brush {
     pub const LINEAR: u32 = 0;
     pub const RADIAL: u32 = 1;
     pub const SWEEP: u32 = 2;
+    /// A word a texel: premultiplied RGBA8.
+    pub const IMAGE: u32 = 3;
+    /// Two words a texel: premultiplied, 16 bits a channel.
+    pub const SURFACE: u32 = 4;
 
     pub const PAD: u32 = 0;
     pub const REPEAT: u32 = 1;
     pub const REFLECT: u32 = 2;
+
+    pub const NEAREST: u32 = 0;
+    pub const SMOOTH: u32 = 1;
+    pub const CUBIC_SAMPLING: u32 = 2;
+
+    /// A gradient's stops are mixed before they are premultiplied, as SVG's are.
+    pub const STRAIGHT_STOPS: u32 = 1;
 }
 
+/// A gradient or a picture.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub struct Gradient {
-    /// With `offset`, from the encoding's space to the gradient's, where a linear one runs along x.
+pub struct Brush {
+    /// With `offset`, from the encoding's space to the brush's. There a linear gradient runs along
+    /// x, and a picture's texels are unit squares.
     pub matrix: [f32; 4],
     /// Radial: the step between the centres, the first radius and the step in radius.
-    /// Sweep: the first angle and one over the range.
+    /// Sweep: the first angle and one over the range. Picture: the width and height.
     pub shape: [f32; 4],
     pub offset: [f32; 2],
     pub kind: u32,
+    /// For a picture, two bits for x and then two for y.
     pub extend: u32,
-    pub first_stop: u32,
-    /// At least two.
+    /// The word among the texels at which its stops or its picture begin.
+    pub first: u32,
+    /// A gradient has at least two.
     pub stops: u32,
-    /// Whether the stops are mixed before they are premultiplied, as SVG's are.
-    pub straight_alpha: u32,
+    pub mode: u32,
     pub padding: u32,
 }
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub struct Stop {
-    pub color: [f32; 4],
+    pub red: f32,
+    pub green: f32,
+    pub blue: f32,
+    pub alpha: f32,
     pub offset: f32,
-    pub padding: u32,
-    pub padding2: [u32; 2],
 }
 
 /// A transform's matrix as its columns, and its translation.
@@ -200,7 +226,7 @@ pub fn join_affine([a, b, c, d]: [f32; 4], [x, y]: [f32; 2]) -> kurbo::Affine {
 
 #[cfg(test)]
 mod tests {
-    use super::{flags::*, ramp::*, series_kind::*, style::*, *};
+    use super::{brush::*, flags::*, mode::*, series_kind::*, style::*, *};
     use crate::device::shader_checks::{assert_layout, constants};
 
     const WGSL: &str = "raster/common/records";
@@ -210,18 +236,18 @@ mod tests {
     fn structs_match_the_shaders() {
         assert_layout!(WGSL, Params {
             view, inverse_view, background, shift, size, tiles, items, segments, heads, series,
-            window_bits, bucket_bits, straight_alpha, item_team, segment_team, padding,
+            window_bits, bucket_bits, straight_alpha, item_team, segment_team, common_style,
         });
-        assert_layout!(WGSL, Draw { color, bounds, pen, style, link, miter_limit, padding });
+        assert_layout!(WGSL, Draw { color, bounds, pen, style, link, miter_limit, mode });
         assert_layout!(WGSL, Segment { point, next, item, flags });
         assert_layout!(WGSL, Series {
             matrix, shape_bounds, offset, reach, kind, draw, first_item, items, first_head,
             first_segment, segments, points, positions, sizes, colors, padding,
         });
-        assert_layout!(WGSL, Gradient {
-            matrix, shape, offset, kind, extend, first_stop, stops, straight_alpha, padding,
+        assert_layout!(WGSL, Brush {
+            matrix, shape, offset, kind, extend, first, stops, mode, padding,
         });
-        assert_layout!(WGSL, Stop { color, offset, padding, padding2 });
+        assert_layout!(WGSL, Stop { red, green, blue, alpha, offset });
     }
 
     #[test]
@@ -232,9 +258,10 @@ mod tests {
         }
         let mut expected = std::collections::BTreeMap::from(table![
             NONE, PIXEL_BITS, PIXEL, TILE, SPAN_BITS, SPAN, FULL, EVEN_ODD, ALIASED, INVERTED,
-            GRADIENT, OCCLUDES, PUSH, POP, CLIP, MASK, JOIN_SHIFT, START_CAP_SHIFT, END_CAP_SHIFT,
+            BRUSH, OCCLUDES, PUSH, POP, CLIP, MASK, JOIN_SHIFT, START_CAP_SHIFT, END_CAP_SHIFT,
             DEPTH_SHIFT, BEVEL, ROUND, MITER, SQUARE, CUBIC, STROKED, REVERSED, CAPPED, SHAPES,
-            POLYLINE, LINKS, LINEAR, RADIAL, SWEEP, REPEAT, REFLECT,
+            POLYLINE, LINKS, LINEAR, RADIAL, SWEEP, REPEAT, REFLECT, IMAGE, SURFACE, NEAREST,
+            CUBIC_SAMPLING, STRAIGHT_STOPS, SOURCE_OVER, ALPHA_MASK, LINEAR_LUMINANCE_MASK,
         ]);
         expected.insert("TOLERANCE".into(), f64::from(TOLERANCE as f32));
         assert_eq!(constants(WGSL), expected);

@@ -2,19 +2,23 @@
 
 use std::fmt;
 
+use crate::bitmap::{self, Bitmap, Channels, Depth, Format};
 use crate::device::host_zeros;
-use crate::device::seam::Image;
-use crate::{Device, Error, Result};
+use crate::device::seam::{Batch, Image, Step};
+use crate::{Alpha, Device, Error, Result, TargetFormat};
 
-/// The longest side of a [`Target`], in pixels. A device's own limit may be lower.
+/// The longest side of a [`Target`], in pixels. A device's own limit may be lower. Larger frames
+/// go through [`Renderer::render_bands`](crate::Renderer::render_bands).
 pub const MAX_FRAME_SIDE: u32 = 16_384;
 
-/// An image of 8-bit sRGB red, green, blue and alpha on a device. It starts out transparent.
+/// An image of sRGB-encoded red, green, blue and alpha on a device.
 pub struct Target {
     device: Device,
-    width: u32,
-    height: u32,
-    pixels: Pixels,
+    size: [u32; 2],
+    format: TargetFormat,
+    /// That of the last frame.
+    pub(super) alpha: Alpha,
+    pub(super) pixels: Pixels,
 }
 
 pub(super) enum Pixels {
@@ -23,33 +27,58 @@ pub(super) enum Pixels {
 }
 
 impl Target {
-    /// Allocates `width` by `height` pixels on `device`.
+    /// Allocates `width` by `height` transparent pixels of 8 bits a channel on `device`.
     pub fn new(device: &Device, width: u32, height: u32) -> Result<Self> {
-        if width == 0 || height == 0 {
-            return Err(Error::EmptySize { width, height });
-        }
-        let limit =
-            device.gpu().map_or(MAX_FRAME_SIDE, |gpu| gpu.limits().image_side.min(MAX_FRAME_SIDE));
-        Error::check_limit(
-            "pixels along one side of a frame",
-            width.max(height).into(),
-            limit.into(),
-        )?;
+        Self::with_format(device, width, height, TargetFormat::Rgba8)
+    }
+
+    /// Allocates `width` by `height` transparent pixels of `format` on `device`.
+    pub fn with_format(
+        device: &Device,
+        width: u32,
+        height: u32,
+        format: TargetFormat,
+    ) -> Result<Self> {
+        let size = [width, height];
+        check_size(size, longest_side(device))?;
         let pixels = match device.gpu() {
-            Some(gpu) => Pixels::Gpu(gpu.create_image(width, height)?),
-            None => Pixels::Host(zeroed_pixels(width, height)?),
+            Some(gpu) => Pixels::Gpu(gpu.create_image(size, format)?),
+            None => Pixels::Host(zeroed_pixels(size, format)?),
         };
-        Ok(Self { device: device.clone(), width, height, pixels })
+        Ok(Self { device: device.clone(), size, format, alpha: Alpha::default(), pixels })
+    }
+
+    /// Draws into your own texture, such as a surface's. This is cheap enough for every frame.
+    ///
+    /// The texture must belong to [`device.as_wgpu()`](Device::as_wgpu). An `Rgba8Unorm`,
+    /// `Rgba16Float` or `Rgba32Float` texture with `STORAGE_BINDING` is written directly. Others,
+    /// such as BGRA and sRGB ones, need `RENDER_ATTACHMENT` and take a last render pass.
+    pub fn from_wgpu(device: &Device, texture: &wgpu::Texture) -> Result<Self> {
+        let image = device.adopt_texture(texture)?;
+        check_size(image.size, MAX_FRAME_SIDE)?;
+        let (size, format) = (image.size, image.format);
+        Ok(Self {
+            device: device.clone(),
+            size,
+            format,
+            alpha: Alpha::default(),
+            pixels: Pixels::Gpu(image),
+        })
     }
 
     /// The width in pixels.
     pub fn width(&self) -> u32 {
-        self.width
+        self.size[0]
     }
 
     /// The height in pixels.
     pub fn height(&self) -> u32 {
-        self.height
+        self.size[1]
+    }
+
+    /// The precision at which it is drawn.
+    pub fn format(&self) -> TargetFormat {
+        self.format
     }
 
     /// The device that holds it.
@@ -57,36 +86,84 @@ impl Target {
         &self.device
     }
 
-    /// Waits for earlier frames and copies the pixels to the host: four bytes each, top row first.
+    /// Waits for earlier frames and copies the pixels' bytes to the host, top row first.
     pub fn read(&self) -> Result<Vec<u8>> {
-        let mut bytes = zeroed_pixels(self.width, self.height)?;
+        let mut bytes = zeroed_pixels(self.size, self.format)?;
         match (&self.pixels, self.device.gpu()) {
-            (Pixels::Gpu(image), Some(gpu)) => gpu.read_image(image, &mut bytes)?,
+            (Pixels::Gpu(image), Some(gpu)) => gpu.read_image(readable(image)?, &mut bytes)?,
             (Pixels::Host(pixels), _) => bytes.copy_from_slice(pixels),
             (Pixels::Gpu(_), None) => unreachable!("only a GPU makes images"),
         }
         Ok(bytes)
     }
 
-    /// The `Rgba8Unorm` texture, which can be sampled and copied from. `None` on other back ends.
-    pub fn as_wgpu(&self) -> Option<&wgpu::Texture> {
-        match &self.pixels {
-            Pixels::Gpu(image) => image.0.get().map(wgpu::TextureView::texture),
-            Pixels::Host(_) => None,
+    /// Copies the pixels to a bitmap without leaving the device, to be resized, adjusted or saved.
+    pub fn to_bitmap(&self) -> Result<Bitmap> {
+        let bitmap = Bitmap::new(
+            &self.device,
+            self.width(),
+            self.height(),
+            bitmap_format(self.format, self.alpha),
+        )?;
+        match (&self.pixels, bitmap.words().on_gpu()) {
+            (Pixels::Gpu(image), Some((gpu, to))) => {
+                let steps = vec![Step::PackImage { from: readable(image)?, to }];
+                gpu.submit(&Batch { steps, ..Batch::default() })?;
+            }
+            (Pixels::Host(pixels), _) => {
+                let mut words = bitmap.words().on_host().write();
+                bytemuck::cast_slice_mut(&mut words)[..pixels.len()].copy_from_slice(pixels);
+            }
+            (Pixels::Gpu(_), None) => unreachable!("only a GPU makes images"),
         }
+        Ok(bitmap)
     }
 
-    pub(super) fn pixels_mut(&mut self) -> &mut Pixels {
-        &mut self.pixels
+    /// The texture. One that windrule made can be sampled and copied. `None` on other back ends.
+    pub fn as_wgpu(&self) -> Option<&wgpu::Texture> {
+        match &self.pixels {
+            Pixels::Gpu(image) => image.handle.get().map(wgpu::TextureView::texture),
+            Pixels::Host(_) => None,
+        }
     }
 }
 
 impl fmt::Debug for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Target({}x{} on {})", self.width, self.height, self.device.info().backend)
+        let Self { size: [width, height], format, device, .. } = self;
+        write!(f, "Target({width}x{height} {format:?} on {})", device.info().backend)
     }
 }
 
-fn zeroed_pixels(width: u32, height: u32) -> Result<Vec<u8>> {
-    host_zeros("a frame", 4 * width as usize * height as usize)
+pub(super) fn longest_side(device: &Device) -> u32 {
+    device.gpu().map_or(MAX_FRAME_SIDE, |gpu| gpu.limits().image_side.min(MAX_FRAME_SIDE))
+}
+
+pub(super) fn check_size([width, height]: [u32; 2], longest_side: u32) -> Result<()> {
+    if width == 0 || height == 0 {
+        return Err(Error::EmptySize { width, height });
+    }
+    Error::check_limit(
+        "pixels along one side of a frame",
+        width.max(height).into(),
+        longest_side.into(),
+    )
+}
+
+pub(super) fn readable(image: &Image) -> Result<&Image> {
+    let reason = "reading it needs COPY_SRC and the format Rgba8Unorm, Rgba16Float or Rgba32Float";
+    if image.is_readable { Ok(image) } else { Err(Error::UnsupportedTarget(reason.into())) }
+}
+
+pub(super) fn zeroed_pixels([width, height]: [u32; 2], format: TargetFormat) -> Result<Vec<u8>> {
+    host_zeros("a frame", format.pixel_bytes() * width as usize * height as usize)
+}
+
+fn bitmap_format(format: TargetFormat, alpha: Alpha) -> bitmap::Format {
+    let depth = match format {
+        TargetFormat::Rgba8 => Depth::U8,
+        TargetFormat::Rgba16Float => Depth::F16,
+        TargetFormat::Rgba32Float => Depth::F32,
+    };
+    Format::new(Channels::Rgba, depth).with_alpha(alpha)
 }

@@ -3,16 +3,22 @@
 use std::ops::Range;
 
 use kurbo::Affine;
-use peniko::{Brush, BrushRef, Color, Fill, Gradient};
+use peniko::{BlendMode, Fill};
 
-use super::Series;
+use super::filter::Filter;
+use super::{Ink, Series};
 
 #[derive(Clone, Debug)]
 pub enum Call {
     Draw(Draw),
     PushClip(Region),
-    PushGroup { opacity: f32 },
-    BeginMask,
+    PushGroup {
+        opacity: f32,
+        mode: BlendMode,
+    },
+    /// With the transform from the filter's space to the scene's.
+    PushFilter(Box<(Filter, Affine)>),
+    BeginMask(MaskKind),
     Pop,
 }
 
@@ -44,7 +50,7 @@ pub struct Draw {
     pub geometry: Geometry,
     /// An index into the scene's strokes, or `None` for a fill.
     pub stroke: Option<usize>,
-    pub paint: Paint,
+    pub paint: Ink,
     pub opacity: f32,
 }
 
@@ -55,23 +61,25 @@ pub enum Geometry {
     Polyline(Box<Series>),
 }
 
-/// A brush, small in the common case.
-#[derive(Clone, Debug)]
-pub enum Paint {
-    Solid(Color),
-    /// With the transform from the gradient's space to the path's.
-    Gradient(Box<(Gradient, Affine)>),
-    Image,
+/// What of a mask decides how much shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MaskKind {
+    /// Its opacity.
+    Alpha,
+    /// Its opacity times the luminance of its sRGB values.
+    Luminance,
+    /// Its opacity times its luminance in linear light.
+    LinearLuminance,
 }
 
-impl From<BrushRef<'_>> for Paint {
-    fn from(brush: BrushRef<'_>) -> Self {
-        match brush {
-            Brush::Solid(color) => Self::Solid(color),
-            Brush::Gradient(gradient) => {
-                Self::Gradient(Box::new((gradient.clone(), Affine::IDENTITY)))
-            }
-            Brush::Image(_) => Self::Image,
+impl Call {
+    /// How it changes the number of open layers.
+    pub fn depth_change(&self) -> isize {
+        match self {
+            Self::PushClip(_) | Self::PushGroup { .. } | Self::PushFilter(_) => 1,
+            Self::Pop => -1,
+            Self::Draw(_) | Self::BeginMask(_) => 0,
         }
     }
 }

@@ -16,17 +16,24 @@
 //! ```
 
 mod call;
+pub mod filter;
 mod options;
+mod paint;
 mod series;
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use kurbo::{Affine, PathEl, Shape, Stroke};
-use peniko::BrushRef;
+use peniko::BlendMode;
 
-pub(crate) use call::{Call, Draw, Geometry, Paint, Region};
-pub use options::{ClipOptions, DrawOptions};
+use self::filter::Filter;
+
+pub use call::MaskKind;
+pub(crate) use call::{Call, Draw, Geometry, Region};
+pub use options::{ClipOptions, DrawOptions, GroupOptions};
+pub(crate) use paint::{Ink, Varying};
+pub use paint::{Paint, Pattern};
 pub use series::Series;
 
 /// Round shapes become cubics that are true to this share of their size.
@@ -42,7 +49,16 @@ pub struct Scene {
     calls: Vec<Call>,
     elements: Vec<PathEl>,
     strokes: Vec<Stroke>,
-    revision: OnceLock<u64>,
+    /// Worked out when a renderer first asks, and forgotten at every change.
+    summary: OnceLock<Summary>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Summary {
+    revision: u64,
+    has_images: bool,
+    has_surfaces: bool,
+    has_series: bool,
 }
 
 impl Scene {
@@ -53,28 +69,24 @@ impl Scene {
 
     /// Empties the scene and keeps its memory for the next one.
     pub fn clear(&mut self) {
-        self.revision.take();
+        self.summary.take();
         self.calls.clear();
         self.elements.clear();
         self.strokes.clear();
     }
 
     /// Fills `shape`, closing any open subpath.
-    pub fn fill<'b>(
-        &mut self,
-        shape: &impl Shape,
-        brush: impl Into<BrushRef<'b>>,
-    ) -> DrawOptions<'_> {
+    pub fn fill(&mut self, shape: &impl Shape, brush: impl Into<Paint>) -> DrawOptions<'_> {
         let region = self.add_region(shape);
         self.add_draw(region, Geometry::Path, None, brush.into())
     }
 
     /// Strokes `shape`. A subpath of no length shows its caps.
-    pub fn stroke<'b>(
+    pub fn stroke(
         &mut self,
         shape: &impl Shape,
         stroke: &Stroke,
-        brush: impl Into<BrushRef<'b>>,
+        brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
         let region = self.add_region(shape);
         self.add_draw(region, Geometry::Path, Some(stroke), brush.into())
@@ -83,11 +95,11 @@ impl Scene {
     /// Fills a copy of `shape` at each point of `series`, in order.
     ///
     /// The shape's origin goes to the point, and the point's size scales it.
-    pub fn fill_instances<'b>(
+    pub fn fill_instances(
         &mut self,
         shape: &impl Shape,
         series: &Series,
-        brush: impl Into<BrushRef<'b>>,
+        brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
         let region = self.add_region(shape);
         self.add_draw(region, Geometry::Instances(Box::new(series.clone())), None, brush.into())
@@ -96,12 +108,12 @@ impl Scene {
     /// Strokes a copy of `shape` at each point of `series`, in order.
     ///
     /// The point's size scales the shape and its dashes, but not the stroke's width.
-    pub fn stroke_instances<'b>(
+    pub fn stroke_instances(
         &mut self,
         shape: &impl Shape,
         series: &Series,
         stroke: &Stroke,
-        brush: impl Into<BrushRef<'b>>,
+        brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
         let region = self.add_region(shape);
         let geometry = Geometry::Instances(Box::new(series.clone()));
@@ -113,11 +125,11 @@ impl Scene {
     /// A skipped point leaves a gap, and a repeated one makes a round join. If the series has
     /// sizes or colours, each link is a path of its own with round joins: its first point's size
     /// scales its width, and that point's colour tints it.
-    pub fn stroke_polyline<'b>(
+    pub fn stroke_polyline(
         &mut self,
         series: &Series,
         stroke: &Stroke,
-        brush: impl Into<BrushRef<'b>>,
+        brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
         let geometry = Geometry::Polyline(Box::new(series.clone()));
         self.add_draw(Region::new(0..0), geometry, Some(stroke), brush.into())
@@ -135,17 +147,28 @@ impl Scene {
     }
 
     /// Opens a layer that is drawn by itself and then blended with `opacity`, from 0 to 1.
-    pub fn push_group(&mut self, opacity: f32) {
-        self.add(Call::PushGroup { opacity });
+    pub fn push_group(&mut self, opacity: f32) -> GroupOptions<'_> {
+        match self.add(Call::PushGroup { opacity, mode: BlendMode::default() }) {
+            Call::PushGroup { mode, .. } => GroupOptions(mode),
+            _ => unreachable!(),
+        }
+    }
+
+    /// Opens a layer that is drawn by itself and then goes through `filter`.
+    ///
+    /// `transform` maps the filter's region and lengths into the scene. It does not move the
+    /// layer's contents.
+    pub fn push_filter(&mut self, filter: &Filter, transform: Affine) {
+        self.add(Call::PushFilter(Box::new((filter.clone(), transform))));
     }
 
     /// Makes the rest of the open group its mask: the group shows only as far as what follows
-    /// is opaque.
-    pub fn begin_mask(&mut self) {
-        self.add(Call::BeginMask);
+    /// is opaque, or bright.
+    pub fn begin_mask(&mut self, kind: MaskKind) {
+        self.add(Call::BeginMask(kind));
     }
 
-    /// Closes the newest open clip or group.
+    /// Closes the newest open clip, group or filter.
     pub fn pop_layer(&mut self) {
         self.add(Call::Pop);
     }
@@ -155,7 +178,7 @@ impl Scene {
     /// As with [`DrawOptions::transform`], a series is moved but its shapes keep their size.
     pub fn append(&mut self, other: &Self, transform: Affine) {
         let (first_element, first_stroke) = (self.elements.len(), self.strokes.len());
-        self.revision.take();
+        self.summary.take();
         self.elements.extend_from_slice(&other.elements);
         self.strokes.extend_from_slice(&other.strokes);
         self.calls.extend(other.calls.iter().cloned().map(|mut call| {
@@ -165,7 +188,11 @@ impl Scene {
                     &mut draw.region
                 }
                 Call::PushClip(region) => region,
-                Call::PushGroup { .. } | Call::BeginMask | Call::Pop => return call,
+                Call::PushFilter(filter) => {
+                    filter.1 = transform * filter.1;
+                    return call;
+                }
+                Call::PushGroup { .. } | Call::BeginMask(_) | Call::Pop => return call,
             };
             region.elements =
                 first_element + region.elements.start..first_element + region.elements.end;
@@ -188,12 +215,47 @@ impl Scene {
 
     /// A number that no scene with other contents has, so that renderers can keep their encoding.
     pub(crate) fn revision(&self) -> u64 {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        *self.revision.get_or_init(|| NEXT.fetch_add(1, Ordering::Relaxed))
+        self.summary().revision
+    }
+
+    pub(crate) fn has_images(&self) -> bool {
+        self.summary().has_images
+    }
+
+    /// Whether it has filters or patterns.
+    pub(crate) fn has_surfaces(&self) -> bool {
+        self.summary().has_surfaces
+    }
+
+    /// Whether it or a pattern in it reads device buffers.
+    pub(crate) fn has_series(&self) -> bool {
+        self.summary().has_series
+    }
+
+    fn summary(&self) -> &Summary {
+        static NEXT_REVISION: AtomicU64 = AtomicU64::new(0);
+        self.summary.get_or_init(|| {
+            let mut summary = Summary {
+                revision: NEXT_REVISION.fetch_add(1, Ordering::Relaxed),
+                ..Summary::default()
+            };
+            for call in &self.calls {
+                summary.has_surfaces |= matches!(call, Call::PushFilter(_));
+                let Call::Draw(draw) = call else { continue };
+                summary.has_series |= !matches!(draw.geometry, Geometry::Path);
+                let Ink::Varying(varying) = &draw.paint else { continue };
+                summary.has_images |= matches!(varying.0, Varying::Image(_));
+                if let Varying::Pattern(pattern) = &varying.0 {
+                    summary.has_surfaces = true;
+                    summary.has_series |= pattern.scene.has_series();
+                }
+            }
+            summary
+        })
     }
 
     fn add(&mut self, call: Call) -> &mut Call {
-        self.revision.take();
+        self.summary.take();
         self.calls.push_mut(call)
     }
 
@@ -232,7 +294,7 @@ impl Scene {
         region: Region,
         geometry: Geometry,
         stroke: Option<&Stroke>,
-        brush: BrushRef<'_>,
+        brush: Paint,
     ) -> DrawOptions<'_> {
         let stroke = stroke.map(|stroke| {
             if self.strokes.last() != Some(stroke) {
@@ -240,13 +302,8 @@ impl Scene {
             }
             self.strokes.len() - 1
         });
-        match self.add(Call::Draw(Draw {
-            region,
-            geometry,
-            stroke,
-            paint: brush.into(),
-            opacity: 1.0,
-        })) {
+        match self.add(Call::Draw(Draw { region, geometry, stroke, paint: brush.0, opacity: 1.0 }))
+        {
             Call::Draw(draw) => DrawOptions(draw),
             _ => unreachable!(),
         }

@@ -1,9 +1,9 @@
 //! Chained refinements of the call that was just made.
 
 use kurbo::Affine;
-use peniko::Fill;
+use peniko::{BlendMode, Fill};
 
-use super::{Draw, Paint, Region};
+use super::{Draw, Ink, Region};
 
 /// Refines a fill or stroke. The draw is in the scene already, so this can simply be dropped.
 #[derive(Debug)]
@@ -21,8 +21,8 @@ impl DrawOptions<'_> {
 
     /// Maps the brush into the path's space.
     pub fn brush_transform(self, transform: Affine) -> Self {
-        if let Paint::Gradient(gradient) = &mut self.0.paint {
-            gradient.1 = transform;
+        if let Ink::Varying(varying) = &mut self.0.paint {
+            varying.1 = transform;
         }
         self
     }
@@ -78,6 +78,19 @@ impl ClipOptions<'_> {
     /// Keeps everything outside the shape instead.
     pub fn invert(self, invert: bool) -> Self {
         self.0.invert = invert;
+        self
+    }
+}
+
+/// Refines a group. The group is in the scene already, so this can simply be dropped.
+#[derive(Debug)]
+pub struct GroupOptions<'a>(pub(super) &'a mut BlendMode);
+
+impl GroupOptions<'_> {
+    /// How the group combines with what lies beneath it in the group around it: a blend mode, a
+    /// Porter-Duff operator, or both. An operator applies throughout the present clip.
+    pub fn blend(self, mode: impl Into<BlendMode>) -> Self {
+        *self.0 = mode.into();
         self
     }
 }

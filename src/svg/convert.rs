@@ -58,7 +58,8 @@ impl Converter<'_> {
     fn open_clip(&mut self, clip: &ClipPath, transform: Affine) {
         let Some((path, transform)) = only_path(clip.root(), transform * affine(clip.transform()))
         else {
-            return self.scene.push_group(1.0);
+            self.scene.push_group(1.0);
+            return;
         };
         self.load_outline(path.data());
         self.scene
@@ -71,7 +72,7 @@ impl Converter<'_> {
     /// Several shapes clip to their union, whichever way each is wound, so they become a mask.
     fn close_clip(&mut self, clip: &ClipPath, transform: Affine) {
         if only_path(clip.root(), transform).is_none() {
-            self.scene.begin_mask();
+            self.scene.begin_mask(crate::MaskKind::Alpha);
             self.children(clip.root(), transform * affine(clip.transform()));
         }
         self.scene.pop_layer();

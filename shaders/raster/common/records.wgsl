@@ -30,7 +30,7 @@ struct Params {
     straight_alpha: u32,
     item_team: u32,
     segment_team: u32,
-    padding: u32,
+    common_style: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -38,7 +38,7 @@ struct Params {
 const EVEN_ODD = 0x1u;
 const ALIASED = 0x2u;
 const INVERTED = 0x4u;
-const GRADIENT = 0x8u;
+const BRUSH = 0x8u;
 const OCCLUDES = 0x10u;
 const PUSH = 0x20u;
 const POP = 0x40u;
@@ -48,6 +48,10 @@ const JOIN_SHIFT = 10u;
 const START_CAP_SHIFT = 12u;
 const END_CAP_SHIFT = 14u;
 const DEPTH_SHIFT = 16u;
+
+const SOURCE_OVER = 0x300u;
+const ALPHA_MASK = 0u;
+const LINEAR_LUMINANCE_MASK = 2u;
 
 // Joins and caps, two bits each. A butt cap is a bevel between a direction and its opposite.
 const BEVEL = 0u;
@@ -62,7 +66,7 @@ struct Draw {
     style: u32,
     link: u32,
     miter_limit: f32,
-    padding: u32,
+    mode: u32,
 }
 
 const CUBIC = 0x1u;
@@ -103,26 +107,32 @@ struct Series {
 const LINEAR = 0u;
 const RADIAL = 1u;
 const SWEEP = 2u;
+const IMAGE = 3u;
+const SURFACE = 4u;
 const REPEAT = 1u;
 const REFLECT = 2u;
+const NEAREST = 0u;
+const CUBIC_SAMPLING = 2u;
+const STRAIGHT_STOPS = 1u;
 
-struct Gradient {
+struct Brush {
     matrix: vec4f,
     shape: vec4f,
     offset: vec2f,
     kind: u32,
     extend: u32,
-    first_stop: u32,
+    first: u32,
     stops: u32,
-    straight_alpha: u32,
+    mode: u32,
     padding: u32,
 }
 
 struct Stop {
-    color: vec4f,
+    red: f32,
+    green: f32,
+    blue: f32,
+    alpha: f32,
     offset: f32,
-    padding: u32,
-    padding2: vec2u,
 }
 
 fn as_matrix(columns: vec4f) -> mat2x2f {

@@ -2,15 +2,15 @@
 
 #import raster/common/records
 
-// One counter for each buffer whose use depends on the frame, then the faults. Fault bit `n`
-// says that buffer `n` was too small.
-const CELLS = 0u;
-const VERTICES = 1u;
-const PIECES = 2u;
-const PAIRS = 3u;
-const SORTED_PIECES = 4u;
-const ENTRIES = 5u;
-const FAULTS = 6u;
+// The faults, then a counter for each buffer whose use depends on the frame. Fault bit `n` says
+// that buffer `n` was too small.
+const FAULTS = 0u;
+const CELLS = 1u;
+const VERTICES = 2u;
+const PIECES = 3u;
+const PAIRS = 4u;
+const SORTED_PIECES = 5u;
+const ENTRIES = 6u;
 const COUNTERS = 7u;
 const COUNTER_WRAPPED = 0x100u;
 const INSTANCE_TOO_LARGE = 0x200u;

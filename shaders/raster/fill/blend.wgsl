@@ -1,6 +1,8 @@
 // Blending one thread's four pixels, which are the columns of a matrix of premultiplied colours.
 
-#import raster/fill/gradient
+#import device/srgb
+#import raster/common/mix
+#import raster/fill/brush
 
 // Layers deeper than the threads' own stacks, a slice for each workgroup.
 @group(0) @binding(8) var<storage, read_write> deep_layers: array<mat4x4f>;
@@ -49,17 +51,27 @@ fn to_coverage(sums: vec4i, style: u32) -> vec4f {
     return vec4f(covered) * (1.0 / f32(FULL));
 }
 
-fn push_layer() {
+// A clip goes on drawing over what is there, so that blend modes within it see through it.
+fn push_layer(style: u32) {
     if canvas.saved < OWN_LAYERS {
         own_layers[canvas.saved] = canvas.pixels;
     } else {
         deep_layers[canvas.deep_slot + (canvas.saved - OWN_LAYERS) * canvas.deep_stride] = canvas.pixels;
     }
     canvas.saved++;
-    canvas.pixels = mat4x4f();
+    canvas.pixels *= select(0.0, 1.0, (style & CLIP) != 0u);
 }
 
-fn pop_layer(coverage: vec4f, style: u32) {
+fn mask_value(color: vec4f, kind: u32) -> f32 {
+    if HAS_MODES == 0u || kind == ALPHA_MASK {
+        return color.a;
+    }
+    let straight = unpremultiply(color).rgb;
+    return color.a * dot(select(straight, srgb_to_linear(straight), kind == LINEAR_LUMINANCE_MASK), vec3f(0.2125, 0.7154, 0.0721));
+}
+
+// A pop's job holds its mode in `link`.
+fn pop_layer(job: Job, coverage: vec4f) {
     canvas.saved--;
     var backdrop: mat4x4f;
     if canvas.saved < OWN_LAYERS {
@@ -67,10 +79,22 @@ fn pop_layer(coverage: vec4f, style: u32) {
     } else {
         backdrop = deep_layers[canvas.deep_slot + (canvas.saved - OWN_LAYERS) * canvas.deep_stride];
     }
-    if (style & MASK) != 0u {
-        canvas.pixels = weighted(backdrop, alphas(canvas.pixels));
+    let layer = canvas.pixels;
+    if (job.style & CLIP) != 0u {
+        canvas.pixels = weighted(layer, coverage) + weighted(backdrop, 1.0 - coverage);
+    } else if (job.style & MASK) != 0u {
+        let kind = job.link;
+        canvas.pixels = weighted(backdrop, vec4f(mask_value(layer[0], kind), mask_value(layer[1], kind), mask_value(layer[2], kind), mask_value(layer[3], kind)));
+    } else if HAS_MODES != 0u && job.link != SOURCE_OVER {
+        let source = layer * job.color.a;
+        canvas.pixels = mat4x4f(
+            composite(source[0], backdrop[0], job.link),
+            composite(source[1], backdrop[1], job.link),
+            composite(source[2], backdrop[2], job.link),
+            composite(source[3], backdrop[3], job.link),
+        );
     } else {
-        canvas.pixels = over(canvas.pixels, coverage, backdrop);
+        canvas.pixels = over(layer, job.color.aaaa, backdrop);
     }
 }
 
@@ -85,22 +109,22 @@ fn blend(job: Job, coverage: vec4f, pixel: vec2u) {
             let is_needed = (job.style & CLIP) == 0u || job.pieces > 0u;
             if (job.style & PUSH) != 0u {
                 canvas.depth++;
-                if is_needed { push_layer(); }
+                if is_needed { push_layer(job.style); }
             } else {
                 canvas.depth--;
-                if is_needed { pop_layer(coverage * job.color.a, job.style); }
+                if is_needed { pop_layer(job, coverage); }
             }
             return;
         }
     }
     var source = uniform_pixels(job.color);
-    if HAS_GRADIENTS != 0u && (job.style & GRADIENT) != 0u {
+    if (HAS_GRADIENTS | HAS_PICTURES) != 0u && (job.style & BRUSH) != 0u {
         let centre = vec2f(pixel) + 0.5;
         source = mat4x4f(
-            job.color * gradient_color(job.link, centre),
-            job.color * gradient_color(job.link, centre + vec2f(1.0, 0.0)),
-            job.color * gradient_color(job.link, centre + vec2f(2.0, 0.0)),
-            job.color * gradient_color(job.link, centre + vec2f(3.0, 0.0)),
+            job.color * brush_color(job.link, centre),
+            job.color * brush_color(job.link, centre + vec2f(1.0, 0.0)),
+            job.color * brush_color(job.link, centre + vec2f(2.0, 0.0)),
+            job.color * brush_color(job.link, centre + vec2f(3.0, 0.0)),
         );
     }
     canvas.pixels = over(source, coverage, canvas.pixels);

@@ -2,9 +2,7 @@
 
 #import raster/common/records
 
-@group(0) @binding(6) var<storage> gradients: array<Gradient>;
-@group(0) @binding(7) var<storage> stops: array<Stop>;
-
+const STOP_WORDS = 5u;
 const TAU = 6.283185307f;
 // The position along a gradient where it has no colour.
 const OUTSIDE = -1e30f;
@@ -27,11 +25,17 @@ fn radial_position(shape: vec4f, point: vec2f) -> f32 {
     return max(valid.x, valid.y);
 }
 
-// The premultiplied colour at a point given in pixels.
-fn gradient_color(index: u32, pixel: vec2f) -> vec4f {
-    let gradient = gradients[index];
-    let encoded = as_matrix(params.inverse_view) * (pixel - vec2f(params.shift) / f32(PIXEL));
-    let point = as_matrix(gradient.matrix) * encoded + gradient.offset;
+fn load_stop(gradient: Brush, index: u32) -> Stop {
+    let word = gradient.first + index * STOP_WORDS;
+    let color = bitcast<vec4f>(vec4u(texels[word], texels[word + 1u], texels[word + 2u], texels[word + 3u]));
+    return Stop(color.r, color.g, color.b, color.a, bitcast<f32>(texels[word + 4u]));
+}
+
+fn stop_color(stop: Stop) -> vec4f {
+    return vec4f(stop.red, stop.green, stop.blue, stop.alpha);
+}
+
+fn gradient_color(gradient: Brush, point: vec2f) -> vec4f {
     var t = point.x;
     if gradient.kind == RADIAL {
         t = radial_position(gradient.shape, point);
@@ -48,14 +52,14 @@ fn gradient_color(index: u32, pixel: vec2f) -> vec4f {
         t = abs(t - 2.0 * round(0.5 * t));
     }
 
-    var low = gradient.first_stop;
-    for (var high = low + gradient.stops - 1u; high - low > 1u;) {
+    var low = 0u;
+    for (var high = gradient.stops - 1u; high - low > 1u;) {
         let middle = (low + high) / 2u;
-        if stops[middle].offset <= t { low = middle; } else { high = middle; }
+        if load_stop(gradient, middle).offset <= t { low = middle; } else { high = middle; }
     }
-    let before = stops[low];
-    let after = stops[low + 1u];
+    let before = load_stop(gradient, low);
+    let after = load_stop(gradient, low + 1u);
     let between = saturate((t - before.offset) / max(after.offset - before.offset, 1e-9));
-    let color = mix(before.color, after.color, between);
-    return select(color, vec4f(color.rgb * color.a, color.a), gradient.straight_alpha != 0u);
+    let color = mix(stop_color(before), stop_color(after), between);
+    return select(color, vec4f(color.rgb * color.a, color.a), gradient.mode == STRAIGHT_STOPS);
 }

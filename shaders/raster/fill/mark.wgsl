@@ -33,12 +33,6 @@ fn along(slope: u32, run: i32) -> i32 {
     return i32((slope * u32(run) + (1u << (SLOPE_BITS - 1u))) >> SLOPE_BITS);
 }
 
-// How much of a row lies below `y`. Without anti-aliasing, all of it if its centre does.
-fn row_below(row: i32, y: i32, is_aliased: bool) -> i32 {
-    let height = clamp((row + 1i) * PIXEL - y, 0i, PIXEL);
-    return select(height, select(0i, PIXEL, height >= PIXEL / 2i), is_aliased);
-}
-
 // The threads that share a piece. Each takes every `size`th step.
 struct Team {
     member: i32,
@@ -46,23 +40,37 @@ struct Team {
 }
 
 // The tile's winding holds along its top. Below an end on the left side, the contour's part in
-// the tiles to the left makes it differ by one.
-fn mark_left_side(plane: u32, start: vec2i, end: vec2i, is_aliased: bool, team: Team) {
-    let enters_at = select(SPAN, start.y, start.x == 0i && start.y > 0i);
-    let leaves_at = select(SPAN, end.y, end.x == 0i && end.y > 0i);
-    for (var row = (min(enters_at, leaves_at) >> PIXEL_BITS) + team.member; row < i32(TILE); row += team.size) {
-        let change = row_below(row, leaves_at, is_aliased) - row_below(row, enters_at, is_aliased);
-        add_mark(plane, 0i, row, change * COVER);
+// the tiles to the left makes it differ by one. These are the heights of such a start and end.
+fn side_crossings(start: vec2i, end: vec2i) -> vec2i {
+    let heights = vec2i(start.y, end.y);
+    return select(vec2i(SPAN), heights, (vec2i(start.x, end.x) == vec2i()) & (heights > vec2i()));
+}
+
+fn mark_left_side(plane: u32, crossings: vec2i, team: Team) {
+    for (var row = (min(crossings.x, crossings.y) >> PIXEL_BITS) + team.member; row < i32(TILE); row += team.size) {
+        let below = clamp((row + 1i) * PIXEL - crossings, vec2i(), vec2i(PIXEL));
+        add_mark(plane, 0i, row, (below.y - below.x) * COVER);
     }
 }
 
-// In each row whose centre the piece passes, the first pixel centre on or after it gets it all.
-fn mark_centres(plane: u32, top: vec2i, bottom: vec2i, winding: i32, team: Team) {
+// Marks the winding at one point of each pixel, in steps of `unit`. A point on an edge lies to
+// its right, or below it.
+fn mark_points(plane: u32, ends: vec2u, point: vec2i, unit: i32, team: Team) {
+    let start = vec2i(unpack_xy(ends.x));
+    let end = vec2i(unpack_xy(ends.y));
+    let crossings = side_crossings(start, end);
+    let top = select(start, end, end.y < start.y);
+    let bottom = select(end, start, end.y < start.y);
     let x_per_y = slope(abs(bottom.x - top.x), bottom.y - top.y);
-    let first_row = (top.y + PIXEL / 2i - 1i) >> PIXEL_BITS;
-    for (var row = first_row + team.member; row * PIXEL + PIXEL / 2i < bottom.y; row += team.size) {
-        let x = top.x + sign(bottom.x - top.x) * along(x_per_y, row * PIXEL + PIXEL / 2i - top.y);
-        add_mark(plane, (x + PIXEL / 2i - 1i) >> PIXEL_BITS, row, winding * FULL);
+    let last_y = select(bottom.y, SPAN, crossings.x != crossings.y);
+    let first_row = (top.y + PIXEL - 1i - point.y) >> PIXEL_BITS;
+    for (var row = first_row + team.member; row * PIXEL + point.y < last_y; row += team.size) {
+        let y = row * PIXEL + point.y;
+        add_mark(plane, 0i, row, (i32(y >= crossings.y) - i32(y >= crossings.x)) * unit);
+        if y < bottom.y {
+            let x = top.x + sign(bottom.x - top.x) * along(x_per_y, y - top.y);
+            add_mark(plane, (x + PIXEL - 1i - point.x) >> PIXEL_BITS, row, sign(end.y - start.y) * unit);
+        }
     }
 }
 
@@ -104,16 +112,16 @@ fn mark_areas(plane: u32, top: vec2i, bottom: vec2i, winding: i32, team: Team) {
 }
 
 fn mark_piece(plane: u32, ends: vec2u, is_aliased: bool, team: Team) {
+    if is_aliased {
+        mark_points(plane, ends, vec2i(PIXEL / 2i), FULL, team);
+        return;
+    }
     let start = vec2i(unpack_xy(ends.x));
     let end = vec2i(unpack_xy(ends.y));
-    mark_left_side(plane, start, end, is_aliased, team);
+    mark_left_side(plane, side_crossings(start, end), team);
     let winding = sign(end.y - start.y);
-    let top = select(start, end, winding < 0i);
-    let bottom = select(end, start, winding < 0i);
-    if is_aliased {
-        mark_centres(plane, top, bottom, winding, team);
-    } else if winding != 0i {
-        mark_areas(plane, top, bottom, winding, team);
+    if winding != 0i {
+        mark_areas(plane, select(start, end, winding < 0i), select(end, start, winding < 0i), winding, team);
     }
 }
 

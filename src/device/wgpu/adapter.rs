@@ -16,7 +16,7 @@ pub enum Tier {
 }
 
 pub fn list_adapters() -> Result<Vec<AdapterInfo>> {
-    Ok(ranked_adapters()?.iter().map(describe).collect())
+    Ok(ranked_adapters()?.iter().map(|adapter| describe(adapter.get_info())).collect())
 }
 
 pub fn best_adapter() -> Result<wgpu::Adapter> {
@@ -45,8 +45,7 @@ fn ranked_adapters() -> Result<Vec<wgpu::Adapter>> {
     Ok(adapters)
 }
 
-pub fn describe(adapter: &wgpu::Adapter) -> AdapterInfo {
-    let info = adapter.get_info();
+pub fn describe(info: wgpu::AdapterInfo) -> AdapterInfo {
     AdapterInfo {
         backend: Backend::Wgpu,
         driver: format!("{:?} {} {}", info.backend, info.driver, info.driver_info).trim().into(),
@@ -56,16 +55,45 @@ pub fn describe(adapter: &wgpu::Adapter) -> AdapterInfo {
 }
 
 pub fn request_device(adapter: &wgpu::Adapter, tier: Tier) -> Result<(wgpu::Device, wgpu::Queue)> {
-    let mut descriptor = wgpu::DeviceDescriptor::default();
-    if tier == Tier::Native {
-        let limits = adapter.limits();
-        let mut wanted = Features::SUBGROUP | Features::TIMESTAMP_QUERY;
-        wanted.set(Features::IMMEDIATES, limits.max_immediate_size as usize >= MAX_PARAMS);
-        descriptor.required_features = adapter.features() & wanted;
-        descriptor.required_limits = limits;
-    }
+    let descriptor =
+        if tier == Tier::Native { native_descriptor(adapter) } else { Default::default() };
+    check_limits(&descriptor.required_limits)?;
     pollster::block_on(adapter.request_device(&descriptor))
         .map_err(|error| unavailable(format!("{}: {error}", adapter.get_info().name)))
+}
+
+pub fn native_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+    let wanted = Features::SUBGROUP | Features::TIMESTAMP_QUERY | Features::IMMEDIATES;
+    wgpu::DeviceDescriptor {
+        required_features: adapter.features() & wanted,
+        required_limits: adapter.limits(),
+        ..Default::default()
+    }
+}
+
+pub fn has_immediates(features: Features, limits: &wgpu::Limits) -> bool {
+    features.contains(Features::IMMEDIATES) && limits.max_immediate_size as usize >= MAX_PARAMS
+}
+
+/// Passes if the limits that kernels rely on are at least WebGPU's defaults.
+pub fn check_limits(limits: &wgpu::Limits) -> Result<()> {
+    let of = |limits: &wgpu::Limits| {
+        [
+            ("storage buffers in a shader", limits.max_storage_buffers_per_shader_stage),
+            ("threads in a workgroup", limits.max_compute_invocations_per_workgroup),
+            ("bytes of workgroup memory", limits.max_compute_workgroup_storage_size),
+        ]
+    };
+    match of(limits)
+        .into_iter()
+        .zip(of(&wgpu::Limits::default()))
+        .find(|(has, needs)| has.1 < needs.1)
+    {
+        Some(((what, has), (_, needs))) => {
+            Err(unavailable(format!("the device allows {has} {what}, and {needs} are needed")))
+        }
+        None => Ok(()),
+    }
 }
 
 fn unavailable(reason: impl Into<String>) -> Error {

@@ -1,5 +1,6 @@
 //! A wgpu device whose failures come back as errors instead of panics.
 
+use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
@@ -19,6 +20,8 @@ pub struct Context {
     pub limits: wgpu::Limits,
     /// Small mappable buffers that finished batches have handed back.
     pub spare_readbacks: Mutex<Vec<wgpu::Buffer>>,
+    /// Render pipelines by their format and whether they blend.
+    pub presenters: Mutex<HashMap<(wgpu::TextureFormat, bool), wgpu::RenderPipeline>>,
     loss: Arc<OnceLock<String>>,
     /// How long a wait polls before it sleeps.
     patience: Duration,
@@ -26,11 +29,6 @@ pub struct Context {
 
 impl Context {
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        let loss = Arc::new(OnceLock::new());
-        let record = Arc::clone(&loss);
-        device.set_device_lost_callback(move |reason, message| {
-            record.get_or_init(|| if message.is_empty() { format!("{reason:?}") } else { message });
-        });
         // Polling would take a core from a software driver.
         let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         let patience = if is_software { Duration::ZERO } else { POLLING_TIME };
@@ -40,8 +38,17 @@ impl Context {
             device,
             queue,
             spare_readbacks: Mutex::default(),
-            loss,
+            presenters: Mutex::default(),
+            loss: Arc::default(),
         }
+    }
+
+    /// A device has one such callback, so a caller's own device goes without.
+    pub fn watch_for_loss(&self) {
+        let loss = Arc::clone(&self.loss);
+        self.device.set_device_lost_callback(move |reason, message| {
+            loss.get_or_init(|| if message.is_empty() { format!("{reason:?}") } else { message });
+        });
     }
 
     /// Runs wgpu calls, which allocate about `bytes` for `what`, and collects their errors.

@@ -2,7 +2,9 @@
 
 mod adapter;
 mod context;
+mod image;
 mod pipeline;
+mod present;
 pub(super) mod source;
 mod staging;
 mod submit;
@@ -19,9 +21,9 @@ use self::source::Dialect;
 use super::seam::{
     Batch, BoundKernel, Gpu, Image, Kernel, Limits, Memory, Resource, Step, Submission,
 };
-use crate::Result;
+use crate::{Result, TargetFormat};
 
-pub use adapter::{Tier, best_adapter, describe, list_adapters};
+pub use adapter::{Tier, best_adapter, describe, list_adapters, native_descriptor};
 
 pub struct Wgpu {
     context: Arc<Context>,
@@ -35,8 +37,19 @@ pub struct Wgpu {
 impl Wgpu {
     pub fn open(adapter: &wgpu::Adapter, tier: Tier) -> Result<Self> {
         let (device, queue) = adapter::request_device(adapter, tier)?;
-        let context = Arc::new(Context::new(device, queue));
-        let uniforms = if context.device.features().contains(wgpu::Features::IMMEDIATES) {
+        let context = Context::new(device, queue);
+        context.watch_for_loss();
+        Self::new(context, tier)
+    }
+
+    pub fn adopt(device: wgpu::Device, queue: wgpu::Queue) -> Result<Self> {
+        adapter::check_limits(&device.limits())?;
+        Self::new(Context::new(device, queue), Tier::Native)
+    }
+
+    fn new(context: Context, tier: Tier) -> Result<Self> {
+        let context = Arc::new(context);
+        let uniforms = if adapter::has_immediates(context.device.features(), &context.limits) {
             None
         } else {
             Some(Mutex::new(submit::create_uniforms(&context)?))
@@ -52,6 +65,10 @@ impl Wgpu {
 
     pub fn handles(&self) -> (&wgpu::Device, &wgpu::Queue) {
         (&self.context.device, &self.context.queue)
+    }
+
+    pub fn adopt_texture(&self, texture: &wgpu::Texture) -> Result<Image> {
+        image::adopt(&self.context, texture)
     }
 
     fn compile(&self, kernel: &Kernel, subgroups: bool) -> Result<Arc<Pipeline>> {
@@ -108,12 +125,12 @@ impl Gpu for Wgpu {
         transfer::read(&self.context, memory.handle.own(), offset, bytes)
     }
 
-    fn create_image(&self, width: u32, height: u32) -> Result<Image> {
-        transfer::create_image(&self.context, width, height)
+    fn create_image(&self, size: [u32; 2], format: TargetFormat) -> Result<Image> {
+        image::create(&self.context, size, format)
     }
 
     fn read_image(&self, image: &Image, pixels: &mut [u8]) -> Result<()> {
-        transfer::read_image(&self.context, image.0.own(), pixels)
+        image::read(&self.context, image, pixels)
     }
 
     fn bind(&self, kernel: &Kernel, resources: &[(&str, Resource<'_>)]) -> Result<BoundKernel> {

@@ -60,7 +60,8 @@ impl Pipeline {
             } else {
                 slots.push((global.name.clone().unwrap_or_default(), binding));
             }
-            let (visibility, ty) = (wgpu::ShaderStages::COMPUTE, binding_type(global.space));
+            let (visibility, ty) =
+                (wgpu::ShaderStages::COMPUTE, binding_type(&module, global, kernel));
             entries.push(wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None });
         }
 
@@ -105,7 +106,7 @@ impl Pipeline {
                 Resource::Memory(memory, bytes) => {
                     buffer_range(memory.handle.own(), bytes.start, bytes.end - bytes.start)
                 }
-                Resource::Image(image) => wgpu::BindingResource::TextureView(image.0.own()),
+                Resource::Image(image) => wgpu::BindingResource::TextureView(image.handle.own()),
             };
             wgpu::BindGroupEntry { binding: *binding, resource }
         });
@@ -149,23 +150,39 @@ fn create_module(
     }
 }
 
-fn binding_type(space: AddressSpace) -> wgpu::BindingType {
-    let buffer = |ty, has_dynamic_offset| wgpu::BindingType::Buffer {
-        ty,
-        has_dynamic_offset,
-        min_binding_size: None,
-    };
-    match space {
-        AddressSpace::Uniform => buffer(wgpu::BufferBindingType::Uniform, true),
-        AddressSpace::Storage { access } => {
-            let read_only = !access.contains(StorageAccess::STORE);
-            buffer(wgpu::BufferBindingType::Storage { read_only }, false)
-        }
-        _ => wgpu::BindingType::StorageTexture {
-            access: wgpu::StorageTextureAccess::WriteOnly,
-            format: wgpu::TextureFormat::Rgba8Unorm,
-            view_dimension: wgpu::TextureViewDimension::D2,
+pub const READ_IMAGE: wgpu::BindingType = wgpu::BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Float { filterable: false },
+    view_dimension: wgpu::TextureViewDimension::D2,
+    multisampled: false,
+};
+
+pub fn storage_buffer(read_only: bool) -> wgpu::BindingType {
+    let ty = wgpu::BufferBindingType::Storage { read_only };
+    wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}
+
+fn binding_type(
+    module: &naga::Module,
+    global: &naga::GlobalVariable,
+    kernel: &Kernel,
+) -> wgpu::BindingType {
+    match (global.space, &module.types[global.ty].inner) {
+        (AddressSpace::Uniform, _) => wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: true,
+            min_binding_size: None,
         },
+        (AddressSpace::Storage { access }, _) => {
+            storage_buffer(!access.contains(StorageAccess::STORE))
+        }
+        (_, naga::TypeInner::Image { class: naga::ImageClass::Storage { .. }, .. }) => {
+            wgpu::BindingType::StorageTexture {
+                access: wgpu::StorageTextureAccess::WriteOnly,
+                format: super::image::FORMATS[kernel.format as usize].1,
+                view_dimension: wgpu::TextureViewDimension::D2,
+            }
+        }
+        _ => READ_IMAGE,
     }
 }
 

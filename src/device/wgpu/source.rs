@@ -1,10 +1,11 @@
 //! Assembles a kernel's WGSL from the files under `shaders/`.
 //!
-//! Three things are added to the language:
+//! Four things are added to the language:
 //! - `#import path` pastes in `shaders/path.wgsl`, once. On a device with subgroups,
 //!   `path.subgroup.wgsl` takes its place if there is one.
 //! - A kernel's constants replace the lines `const NAME = …;`.
 //! - `@group(0) @binding(0) var<uniform> params` becomes an immediate where the device has them.
+//! - `rgba8unorm` becomes the format of the image that the kernel writes.
 
 use include_dir::{Dir, include_dir};
 
@@ -50,7 +51,7 @@ pub fn assemble(kernel: &Kernel, dialect: Dialect) -> String {
         }
     }
     assert!(unused_constants.is_empty(), "{} does not define {unused_constants:?}", kernel.path);
-    wgsl
+    wgsl.replace("rgba8unorm", super::image::FORMATS[kernel.format as usize].2)
 }
 
 fn defines(line: &str, constant: &str) -> bool {

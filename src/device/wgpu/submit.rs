@@ -7,6 +7,7 @@ use wgpu::BufferUsages;
 
 use super::context::{Context, Ticket};
 use super::pipeline::{Bound, ParamsSlot};
+use super::{image, present};
 use crate::device::StageTime;
 use crate::device::seam::{Batch, Report, Step, Submission};
 use crate::{Error, Result};
@@ -59,7 +60,7 @@ pub fn submit(
     )?;
 
     let ticket = context.submit(readback.as_ref(), |encoder| {
-        record_steps(encoder, &batch.steps, clock.as_ref());
+        record_steps(context, encoder, &batch.steps, clock.as_ref());
         let Some(readback) = &readback else { return };
         if let Some(status) = batch.status {
             encoder.copy_buffer_to_buffer(status.handle.own(), 0, readback, 0, status_bytes);
@@ -76,11 +77,16 @@ pub fn submit(
 fn as_launch<'a>(step: &Step<'a>) -> Option<(&'a Bound, &'a [u8], u32)> {
     match *step {
         Step::Launch { kernel, params, groups } => Some((kernel.0.own(), params, groups)),
-        Step::Clear(_) | Step::Copy { .. } => None,
+        _ => None,
     }
 }
 
-fn record_steps(encoder: &mut wgpu::CommandEncoder, steps: &[Step<'_>], clock: Option<&Clock>) {
+fn record_steps(
+    context: &Context,
+    encoder: &mut wgpu::CommandEncoder,
+    steps: &[Step<'_>],
+    clock: Option<&Clock>,
+) {
     // A pass has a fixed cost, so launches share one unless each must be timed.
     let share_a_pass =
         |a: &Step<'_>, b: &Step<'_>| clock.is_none() && as_launch(a).and(as_launch(b)).is_some();
@@ -97,6 +103,16 @@ fn record_steps(encoder: &mut wgpu::CommandEncoder, steps: &[Step<'_>], clock: O
                     bytes,
                 );
             }
+            Step::CopyImage { from, to } => {
+                let (from, to) = (image::texture_of(from), image::texture_of(to));
+                encoder.copy_texture_to_texture(
+                    from.as_image_copy(),
+                    to.as_image_copy(),
+                    to.size(),
+                );
+            }
+            Step::PackImage { from, to } => image::record_packing(encoder, from, to.handle.own()),
+            Step::Present(ref presentation) => present::record(context, encoder, presentation),
             Step::Launch { .. } => {
                 let timestamp_writes = clock.map(|clock| clock.around(launch_index));
                 let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {

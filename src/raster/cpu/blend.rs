@@ -1,9 +1,9 @@
 //! Blending the pixels of one tile.
 
 use super::mark::{Column, SIDE};
-
-/// Premultiplied red, green, blue and alpha.
-pub type Rgba = [f32; 4];
+use crate::bitmap::srgb;
+use crate::raster::mix::{Rgba, composite, unpremultiply};
+use crate::raster::records::{Draw, mode, style};
 
 /// One column of pixels, a channel at a time.
 pub type Strip = [Column<f32>; 4];
@@ -31,24 +31,42 @@ pub fn color_over(source: Rgba, backdrop: Rgba) -> Rgba {
     std::array::from_fn(|channel| source[channel] + backdrop[channel] * (1.0 - source[3]))
 }
 
-/// Keeps as much of `backdrop` as `mask` is opaque.
+/// Puts one column of a layer back on what it was pushed from.
 #[inline(always)]
-pub fn apply_mask(mask: &Strip, backdrop: &mut Strip) {
-    for channel in backdrop {
-        channel.iter_mut().zip(&mask[3]).for_each(|(value, alpha)| *value *= alpha);
+pub fn pop(draw: &Draw, layer: &Strip, coverage: &Column<f32>, backdrop: &mut Strip) {
+    let pixel = |strip: &Strip, y: usize| strip.map(|channel| channel[y]);
+    let opacity = draw.color[3];
+    if draw.style & style::CLIP != 0 {
+        for (layer, backdrop) in layer.iter().zip(backdrop) {
+            *backdrop =
+                std::array::from_fn(|y| layer[y] * coverage[y] + backdrop[y] * (1.0 - coverage[y]));
+        }
+    } else if draw.style & style::MASK != 0 {
+        let kept: Column<f32> = std::array::from_fn(|y| mask_value(pixel(layer, y), draw.mode));
+        backdrop
+            .iter_mut()
+            .for_each(|channel| *channel = std::array::from_fn(|y| channel[y] * kept[y]));
+    } else if draw.mode == mode::SOURCE_OVER {
+        over(layer, &[opacity; SIDE], backdrop);
+    } else {
+        for y in 0..SIDE {
+            let blended = composite(
+                pixel(layer, y).map(|channel| channel * opacity),
+                pixel(backdrop, y),
+                draw.mode,
+            );
+            backdrop.iter_mut().zip(blended).for_each(|(channel, value)| channel[y] = value);
+        }
     }
 }
 
-/// The bytes of one pixel, as a little-endian word.
 #[inline(always)]
-pub fn to_bytes([red, green, blue, alpha]: Rgba, straight_alpha: bool) -> u32 {
-    let scale = match straight_alpha {
-        true if alpha >= 0.5 / 255.0 => 1.0 / alpha,
-        true => 0.0,
-        false => 1.0,
+fn mask_value(color: Rgba, kind: u32) -> f32 {
+    let [straight @ .., alpha] = unpremultiply(color);
+    let [red, green, blue] = match kind {
+        mode::ALPHA_MASK => return alpha,
+        mode::LUMINANCE_MASK => straight,
+        _ => straight.map(|channel| srgb::to_linear(channel.into()) as f32),
     };
-    // Adding 2^23 leaves the whole part in the low bits, which vectorises where `as` does not.
-    let level =
-        |value: f32| ((value.clamp(0.0, 1.0) * 255.0 + 0.5).floor() + 8_388_608.0).to_bits() & 0xff;
-    level(red * scale) | level(green * scale) << 8 | level(blue * scale) << 16 | level(alpha) << 24
+    alpha * (0.2125 * red + 0.7154 * green + 0.0721 * blue)
 }

@@ -4,12 +4,14 @@ use multiversion::multiversion;
 
 use super::Job;
 use super::bin::Bins;
-use super::blend::{Pixels, Rgba, apply_mask, color_over, over, to_bytes, uniform_strip};
+use super::blend::{Pixels, color_over, over, pop, uniform_strip};
 use super::cut::Piece;
-use super::mark::{Column, Marks, SIDE};
+use super::mark::{Coverage, Marks, SIDE};
+use super::store::Lines;
+use crate::raster::mix::Rgba;
 use crate::raster::records::{Draw, style};
 
-const WHOLE: [Column<f32>; SIDE] = [[1.0; SIDE]; SIDE];
+const WHOLE: Coverage = [[1.0; SIDE]; SIDE];
 
 /// An item that shows in a tile. With no pieces it covers the whole tile.
 #[derive(Clone, Copy)]
@@ -26,7 +28,7 @@ pub struct Scratch<'a> {
     /// The commands of each tile in the row.
     tiles: Vec<Vec<Command<'a>>>,
     marks: Marks,
-    coverage: [Column<f32>; SIDE],
+    coverage: Coverage,
     /// The pixels of each layer that has any, innermost last.
     layers: Vec<Pixels>,
 }
@@ -37,38 +39,34 @@ pub fn fill_row<'a>(
     bins: &'a [Bins],
     row: usize,
     scratch: &mut Scratch<'a>,
-    pixels: &mut [u8],
+    mut lines: Lines<'_>,
 ) {
     let mut tiles = std::mem::take(&mut scratch.tiles);
     tiles.resize_with(job.params.tiles[0] as usize, Vec::new);
     list_commands(job, bins, row, &mut tiles);
 
-    let (width, straight_alpha) = (job.params.size[0] as usize, job.params.straight_alpha != 0);
     for (left, commands) in (0..).step_by(SIDE).zip(&mut tiles) {
-        // Until an edge, a gradient or a layer comes, the tile is one colour.
+        // Until an edge, a brush or a layer comes, the tile is one colour.
         let is_plain = |command: &&Command<'_>| {
-            command.pieces.is_empty()
-                && command.draw.style & (style::GRADIENT | style::PUSH) == 0
-                && depth_of(command.draw) == 0
+            let draw = command.draw;
+            !job.has_backdrop
+                && command.pieces.is_empty()
+                && draw.style & (style::BRUSH | style::PUSH) == 0
+                && depth_of(draw) == 0
         };
-        let plain = commands.iter().take_while(is_plain).count();
-        let color = commands[..plain]
+        let (plain, rest) = commands.split_at(commands.iter().take_while(is_plain).count());
+        let color = plain
             .iter()
             .fold(job.params.background, |color, command| color_over(command.color(), color));
-        let mut bytes = [[to_bytes(color, straight_alpha); SIDE]; SIDE];
-        if plain < commands.len() {
-            let tile = scratch.fill_tile(job, color, &commands[plain..], [left, row * SIDE]);
-            for (bytes, [red, green, blue, alpha]) in bytes.iter_mut().zip(&tile.0) {
-                for y in 0..SIDE {
-                    bytes[y] = to_bytes([red[y], green[y], blue[y], alpha[y]], straight_alpha);
-                }
+        if !rest.is_empty() {
+            scratch.layers.clear();
+            let canvas = scratch.layers.push_mut(Pixels([uniform_strip(color); SIDE]));
+            if job.has_backdrop {
+                lines.load(left, canvas);
             }
-        }
-        for (y, line) in pixels.as_chunks_mut::<4>().0.chunks_mut(width).enumerate() {
-            line[left..]
-                .iter_mut()
-                .zip(&bytes)
-                .for_each(|(pixel, column)| *pixel = column[y].to_le_bytes());
+            lines.store(left, scratch.fill_tile(job, rest, [left, row * SIDE]));
+        } else if !job.has_backdrop {
+            lines.store_color(left, color);
         }
         commands.clear();
     }
@@ -110,12 +108,9 @@ impl Scratch<'_> {
     fn fill_tile(
         &mut self,
         job: &Job<'_>,
-        backdrop: Rgba,
         commands: &[Command<'_>],
         origin: [usize; 2],
     ) -> &Pixels {
-        self.layers.clear();
-        self.layers.push(Pixels([uniform_strip(backdrop); SIDE]));
         // What belongs at another depth is in a layer that is hidden in this tile.
         let mut depth = 0;
         for command in commands {
@@ -127,6 +122,9 @@ impl Scratch<'_> {
                 depth + u32::from(style & style::PUSH != 0) - u32::from(style & style::POP != 0);
             if style & style::CLIP != 0 && command.pieces.is_empty() {
                 // A clip that holds the whole tile changes nothing in it.
+            } else if style & (style::CLIP | style::PUSH) == style::CLIP | style::PUSH {
+                // A clip goes on drawing over what is there, so that blend modes see through it.
+                self.layers.extend_from_within(self.layers.len() - 1..);
             } else if style & style::PUSH != 0 {
                 self.layers.push(Pixels([uniform_strip([0.0; 4]); SIDE]));
             } else {
@@ -141,10 +139,14 @@ impl Scratch<'_> {
         let (Draw { style, link, .. }, color) = (*command.draw, command.color());
         let (mut coverage, mut columns) = (&WHOLE, u16::MAX);
         if !command.pieces.is_empty() {
-            for &piece in command.pieces {
-                self.marks.add_piece(piece, style & style::ALIASED != 0);
-            }
-            columns = self.marks.take_coverage(command.winding, style, &mut self.coverage);
+            let style = style | job.params.common_style;
+            columns = self.marks.cover(
+                command.pieces,
+                command.winding,
+                style,
+                job.is_sampled,
+                &mut self.coverage,
+            );
             coverage = &self.coverage;
         }
 
@@ -153,15 +155,10 @@ impl Scratch<'_> {
         let solid = uniform_strip(color);
         for x in (0..SIDE).filter(|x| columns >> x & 1 != 0) {
             match &popped {
-                Some(Pixels(mask)) if style & style::MASK != 0 => {
-                    apply_mask(&mask[x], &mut canvas[x])
-                }
-                Some(Pixels(layer)) => {
-                    over(&layer[x], &coverage[x].map(|share| share * color[3]), &mut canvas[x])
-                }
-                None if style & style::GRADIENT != 0 => {
+                Some(Pixels(layer)) => pop(command.draw, &layer[x], &coverage[x], &mut canvas[x]),
+                None if style & style::BRUSH != 0 => {
                     over(
-                        &job.gradient_strip(link, color, [left + x, top]),
+                        &job.brush_strip(link, color, [left + x, top]),
                         &coverage[x],
                         &mut canvas[x],
                     );

@@ -2,52 +2,29 @@
 
 use std::f32::consts::TAU;
 
-use super::Job;
-use super::blend::{Rgba, Strip};
-use super::mark::SIDE;
-use crate::raster::records::{Gradient, PIXEL, Stop, ramp};
+use crate::raster::mix::{Rgba, premultiply};
+use crate::raster::records::{Brush, Stop, brush};
 
-impl Job<'_> {
-    /// Gradient `index` times `color`, in the column of a tile that begins at pixel `x`, `y`.
-    #[inline(always)]
-    pub fn gradient_strip(&self, index: u32, color: Rgba, [x, y]: [usize; 2]) -> Strip {
-        let gradient = &self.encoding.gradients[index as usize];
-        let stops = &self.encoding.stops[gradient.first_stop as usize..][..gradient.stops as usize];
-        let shift = self.params.shift.map(|fixed| fixed as f32 / PIXEL as f32);
-        let mut strip = [[0.0; SIDE]; 4];
-        for row in 0..SIDE {
-            let pixel = [x as f32 + 0.5 - shift[0], (y + row) as f32 + 0.5 - shift[1]];
-            let point = multiply(gradient.matrix, multiply(self.params.inverse_view, pixel));
-            let Some(t) =
-                position(gradient, [point[0] + gradient.offset[0], point[1] + gradient.offset[1]])
-            else {
-                continue;
-            };
-            let mixed = mix_stops(stops, t, gradient.straight_alpha != 0);
-            for (channel, column) in strip.iter_mut().enumerate() {
-                column[row] = mixed[channel] * color[channel];
-            }
-        }
-        strip
-    }
-}
-
+/// The premultiplied colour at a point in the gradient's space.
 #[inline(always)]
-fn multiply([a, b, c, d]: [f32; 4], [x, y]: [f32; 2]) -> [f32; 2] {
-    [a * x + c * y, b * x + d * y]
+pub fn color(gradient: &Brush, texels: &[u32], point: [f32; 2]) -> Rgba {
+    let words = gradient.stops as usize * size_of::<Stop>() / 4;
+    let stops = bytemuck::cast_slice(&texels[gradient.first as usize..][..words]);
+    position(gradient, point)
+        .map_or([0.0; 4], |t| mix_stops(stops, t, gradient.mode == brush::STRAIGHT_STOPS))
 }
 
 /// How far along the stops a point in the gradient's space lies, unless it has no colour.
 #[inline(always)]
-fn position(gradient: &Gradient, [x, y]: [f32; 2]) -> Option<f32> {
+fn position(gradient: &Brush, [x, y]: [f32; 2]) -> Option<f32> {
     let t = match gradient.kind {
-        ramp::RADIAL => radial_position(gradient.shape, [x, y])?,
-        ramp::SWEEP => (y.atan2(x).rem_euclid(TAU) - gradient.shape[0]) * gradient.shape[1],
+        brush::RADIAL => radial_position(gradient.shape, [x, y])?,
+        brush::SWEEP => (y.atan2(x).rem_euclid(TAU) - gradient.shape[0]) * gradient.shape[1],
         _ => x,
     };
     Some(match gradient.extend {
-        ramp::REPEAT => t - t.floor(),
-        ramp::REFLECT => (t - 2.0 * (0.5 * t).round_ties_even()).abs(),
+        brush::REPEAT => t - t.floor(),
+        brush::REFLECT => (t - 2.0 * (0.5 * t).round_ties_even()).abs(),
         _ => t,
     })
 }
@@ -69,9 +46,8 @@ fn mix_stops(stops: &[Stop], t: f32, straight_alpha: bool) -> Rgba {
     let index = stops[1..stops.len() - 1].partition_point(|stop| stop.offset <= t);
     let (before, after) = (&stops[index], &stops[index + 1]);
     let between = ((t - before.offset) / (after.offset - before.offset).max(1e-9)).clamp(0.0, 1.0);
-    let [red, green, blue, alpha] = std::array::from_fn(|channel| {
-        before.color[channel] * (1.0 - between) + after.color[channel] * between
-    });
-    let scale = if straight_alpha { alpha } else { 1.0 };
-    [red * scale, green * scale, blue * scale, alpha]
+    let [from, to] = [before, after].map(|stop| [stop.red, stop.green, stop.blue, stop.alpha]);
+    let color =
+        std::array::from_fn(|channel| from[channel] * (1.0 - between) + to[channel] * between);
+    if straight_alpha { premultiply(color) } else { color }
 }

@@ -10,25 +10,63 @@ const COVER: i32 = FULL / PIXEL;
 /// From a height times a sum of two widths to a share of [`FULL`].
 const AREA_SHIFT: u32 = 7;
 const SLOPE_BITS: u32 = 15;
+const SAMPLES: i32 = 16;
 
 /// One column of a tile. Tiles are kept by column, so that a scan along the rows is a few
 /// vector additions for each.
 pub type Column<T> = [T; SIDE];
+
+pub type Coverage = [Column<f32>; SIDE];
 
 /// One path's marks in one tile. A spare column takes those that fall off its right side.
 #[derive(Default)]
 pub struct Marks([Column<i32>; SIDE + 1]);
 
 impl Marks {
+    /// Writes how much of each pixel a path covers. Returns a bit for each column that has any.
     #[inline(always)]
-    pub fn add_piece(&mut self, piece: Piece, is_aliased: bool) {
-        let [start, end] = piece.map(|point| point.map(i32::from));
-        self.add_left_side(start, end, is_aliased);
+    pub fn cover(
+        &mut self,
+        pieces: &[Piece],
+        winding: i32,
+        style: u32,
+        is_sampled: bool,
+        coverage: &mut Coverage,
+    ) -> u16 {
+        let pieces = pieces.iter().map(|piece| piece.map(|point| point.map(i32::from)));
+        if style & style::ALIASED != 0 {
+            pieces.for_each(|piece| self.add_points(piece, [PIXEL / 2; 2]));
+        } else if !is_sampled {
+            pieces.for_each(|piece| self.add_piece(piece));
+        } else {
+            let (mut columns, mut one) = (0, Coverage::default());
+            *coverage = one;
+            for sample in 0..SAMPLES {
+                // Every sample has a row and a column of the pixel to itself.
+                let point = [(sample * 7 + 3) % SAMPLES, sample]
+                    .map(|lane| (2 * lane + 1) * (PIXEL / (2 * SAMPLES)));
+                pieces.clone().for_each(|piece| self.add_points(piece, point));
+                columns |= self.take_coverage(winding, style, &mut one);
+                let shares = coverage.as_flattened_mut().iter_mut().zip(one.as_flattened());
+                shares.for_each(|(sum, one)| *sum += one / SAMPLES as f32);
+            }
+            return columns;
+        }
+        self.take_coverage(winding, style, coverage)
+    }
+
+    #[inline(always)]
+    fn add_piece(&mut self, [start, end]: [Fixed; 2]) {
+        let [enters_at, leaves_at] = side_crossings([start, end]);
+        if enters_at != leaves_at {
+            for (row, mark) in (0..).zip(&mut self.0[0]) {
+                let below = |y: i32| ((row + 1) * PIXEL - y).clamp(0, PIXEL);
+                *mark = mark.wrapping_add((below(leaves_at) - below(enters_at)) * COVER);
+            }
+        }
         let winding = (end[1] - start[1]).signum();
         let (top, bottom) = if winding < 0 { (end, start) } else { (start, end) };
-        if is_aliased {
-            self.add_centres(top, bottom, winding);
-        } else if bottom[1] - top[1] > (bottom[0] - top[0]).abs() {
+        if bottom[1] - top[1] > (bottom[0] - top[0]).abs() {
             self.add_areas::<true>(swapped(top), swapped(bottom), winding);
         } else if winding != 0 {
             let (left, right) = if bottom[0] < top[0] { (bottom, top) } else { (top, bottom) };
@@ -36,34 +74,20 @@ impl Marks {
         }
     }
 
-    /// The tile's winding holds along its top. Below an end on the left side, the contour's part
-    /// in the tiles to the left makes it differ by one.
+    /// Marks the winding at one point of each pixel. A point on an edge lies to its right, or below it.
     #[inline(always)]
-    fn add_left_side(&mut self, start: Fixed, end: Fixed, is_aliased: bool) {
-        let [enters_at, leaves_at] =
-            [start, end].map(|[x, y]| if x == 0 && y > 0 { y } else { SPAN });
-        if enters_at == leaves_at {
-            return;
+    fn add_points(&mut self, [start, end]: [Fixed; 2], point: Fixed) {
+        let first_from = |at: i32, axis: usize| (at + PIXEL - 1 - point[axis]) >> PIXEL_BITS;
+        for (y, change) in side_crossings([start, end]).into_iter().zip([-FULL, FULL]) {
+            (first_from(y, 1)..TILE as i32).for_each(|row| self.add(0, row, change));
         }
-        let row_below = |row: i32, y: i32| match ((row + 1) * PIXEL - y).clamp(0, PIXEL) {
-            height if is_aliased => PIXEL * i32::from(height >= PIXEL / 2),
-            height => height,
-        };
-        for (row, mark) in (0..).zip(&mut self.0[0]) {
-            *mark =
-                mark.wrapping_add((row_below(row, leaves_at) - row_below(row, enters_at)) * COVER);
-        }
-    }
-
-    /// In each row whose centre the piece passes, the first pixel centre on or after it gets it all.
-    #[inline(always)]
-    fn add_centres(&mut self, top: Fixed, bottom: Fixed, winding: i32) {
-        let first_centre_from = |at: i32| (at + PIXEL / 2 - 1) >> PIXEL_BITS;
+        let (top, bottom, change) =
+            if end[1] < start[1] { (end, start, -FULL) } else { (start, end, FULL) };
         let x_per_y = slope((bottom[0] - top[0]).abs(), bottom[1] - top[1]);
-        for row in first_centre_from(top[1])..first_centre_from(bottom[1]) {
+        for row in first_from(top[1], 1)..first_from(bottom[1], 1) {
             let x = top[0]
-                + (bottom[0] - top[0]).signum() * along(x_per_y, row * PIXEL + PIXEL / 2 - top[1]);
-            self.add(first_centre_from(x), row, winding * FULL);
+                + (bottom[0] - top[0]).signum() * along(x_per_y, row * PIXEL + point[1] - top[1]);
+            self.add(first_from(x, 0), row, change);
         }
     }
 
@@ -113,12 +137,7 @@ impl Marks {
     /// Sums along the rows, writes each pixel's coverage, and leaves no marks behind. Returns a
     /// bit for each column that has any coverage.
     #[inline(always)]
-    pub fn take_coverage(
-        &mut self,
-        winding: i32,
-        style: u32,
-        coverage: &mut [Column<f32>; SIDE],
-    ) -> u16 {
+    fn take_coverage(&mut self, winding: i32, style: u32, coverage: &mut Coverage) -> u16 {
         let (is_even_odd, is_inverted) =
             (style & style::EVEN_ODD != 0, style & style::INVERTED != 0);
         let (mut sums, mut columns) = ([winding.wrapping_mul(FULL); SIDE], 0);
@@ -140,6 +159,13 @@ impl Marks {
         }
         columns
     }
+}
+
+/// The tile's winding holds along its top. Below an end on the left side, the contour's part in
+/// the tiles to the left makes it differ by one. These are the heights of such a start and end.
+#[inline(always)]
+fn side_crossings(ends: [Fixed; 2]) -> [i32; 2] {
+    ends.map(|[x, y]| if x == 0 && y > 0 { y } else { SPAN })
 }
 
 #[inline(always)]

@@ -5,13 +5,16 @@
 
 mod bin;
 mod blend;
+mod brush;
 mod cut;
 mod fill;
 mod flatten;
 mod gradient;
 mod mark;
+mod picture;
 mod place;
 mod polyline;
+mod store;
 
 use std::time::Instant;
 
@@ -20,10 +23,11 @@ use rayon::prelude::*;
 
 use self::bin::Bins;
 use self::place::Columns;
-use super::FrameStats;
+use self::store::Lines;
 use super::encode::Encoding;
 use super::records::{PIXEL, Params, TILE, join_affine};
-use crate::{Result, StageTime};
+use super::{Antialias, FrameStats, RenderOptions};
+use crate::{Result, StageTime, TargetFormat};
 
 /// Items differ greatly in cost, so each thread gets several runs of them.
 const RUNS_PER_THREAD: u32 = 16;
@@ -34,7 +38,11 @@ type Fixed = [i32; 2];
 /// All that one frame reads.
 struct Job<'a> {
     encoding: &'a Encoding,
+    texels: &'a [u32],
     params: &'a Params,
+    is_sampled: bool,
+    /// Whether to draw over what the target holds.
+    has_backdrop: bool,
     /// From the encoding's space to pixels.
     view: Affine,
     /// The data of each of the encoding's series.
@@ -43,15 +51,20 @@ struct Job<'a> {
 
 pub fn render(
     encoding: &Encoding,
+    texels: &[u32],
     params: &Params,
+    options: &RenderOptions,
+    format: TargetFormat,
     pixels: &mut [u8],
-    timed: bool,
 ) -> Result<FrameStats> {
     let shift = params.shift.map(|fixed| f64::from(fixed) / f64::from(PIXEL));
     let view = join_affine(params.view, [0.0; 2]).with_translation(Vec2::new(shift[0], shift[1]));
     let job = Job {
         encoding,
+        texels,
         params,
+        is_sampled: options.antialias == Antialias::Sampled,
+        has_backdrop: options.background.is_none(),
         view,
         columns: encoding.sources.iter().map(Columns::lock).collect(),
     };
@@ -64,14 +77,17 @@ pub fn render(
         .collect::<Result<_>>()?;
     let binned = began.elapsed();
 
-    let rows = pixels.par_chunks_mut(4 * (TILE * params.size[0]) as usize).enumerate();
-    rows.for_each_init(fill::Scratch::default, |scratch, (row, pixels)| {
-        fill::fill_row(&job, &bins, row, scratch, pixels)
+    let (width, straight_alpha) = (params.size[0] as usize, params.straight_alpha != 0);
+    let rows = pixels.par_chunks_mut(TILE as usize * width * format.pixel_bytes()).enumerate();
+    rows.for_each_init(fill::Scratch::default, |scratch, (row, bytes)| {
+        fill::fill_row(&job, &bins, row, scratch, Lines { bytes, width, format, straight_alpha });
     });
 
     let stages = [("bin", binned), ("fill", began.elapsed() - binned)];
-    let stages =
-        stages.into_iter().filter(|_| timed).map(|(stage, duration)| StageTime { stage, duration });
+    let stages = stages
+        .into_iter()
+        .filter(|_| options.stage_times)
+        .map(|(stage, duration)| StageTime { stage, duration });
     Ok(FrameStats { device_bytes: 0, stages: stages.collect() })
 }
 

@@ -7,8 +7,12 @@
 
 use kurbo::{Affine, Rect, Size, Vec2};
 
+use crate::Scene;
+
 /// One space serves scales up to this factor apart.
 const SCALE_STEP: f64 = 8.0;
+/// Images are shrunk to suit the space, so it must stay closer to the view.
+const IMAGE_SCALE_STEP: f64 = 2.0;
 /// One space serves frames whose centres are up to this many units apart.
 const ORIGIN_STEP: f64 = 8192.0;
 /// A view that stretches one axis more than this against the other gets a space of its own.
@@ -36,11 +40,13 @@ pub struct SplitView {
 }
 
 impl SplitView {
-    pub fn new(view: Affine, frame: Size) -> Self {
-        Self::shared(view, frame).unwrap_or(Self { anchor: view, rest: Affine::IDENTITY })
+    pub fn new(view: Affine, frame: Size, scene: &Scene) -> Self {
+        let scale_step = if scene.has_images() { IMAGE_SCALE_STEP } else { SCALE_STEP };
+        let shared = Self::shared(view, frame, scale_step).filter(|_| !scene.has_surfaces());
+        shared.unwrap_or(Self { anchor: view, rest: Affine::IDENTITY })
     }
 
-    fn shared(view: Affine, frame: Size) -> Option<Self> {
+    fn shared(view: Affine, frame: Size, scale_step: f64) -> Option<Self> {
         let [a, b, c, d, ..] = view.as_coeffs();
         let (turning, mirroring) =
             (Vec2::new(a + d, b - c).length(), Vec2::new(a - d, b + c).length());
@@ -49,7 +55,7 @@ impl SplitView {
             return None;
         }
         // A power of two scales without rounding.
-        let scale = SCALE_STEP.powi((longer * shorter).sqrt().log(SCALE_STEP).round() as i32);
+        let scale = scale_step.powi((longer * shorter).sqrt().log(scale_step).round() as i32);
         let from_scaled = view.pre_scale(1.0 / scale);
         let centre = from_scaled.inverse() * frame.to_rect().center();
         let origin = (centre.to_vec2() / ORIGIN_STEP).round() * ORIGIN_STEP;
@@ -78,7 +84,7 @@ mod tests {
                 .pre_rotate(n * 1.7)
                 .then_scale((n * 1e-3 - 10.0).exp())
                 .then_translate(Vec2::from_angle(n * 0.61) * n * 9.0);
-            let SplitView { rest, .. } = SplitView::new(view, frame);
+            let SplitView { rest, .. } = SplitView::new(view, frame, &Scene::new());
             let seen = rest.inverse().transform_rect_bbox(frame.to_rect());
             assert!(NEAR.contains_rect(seen.inflate(reach.x, reach.y)), "{view:?} sees {seen:?}");
             let drawn = rest.transform_rect_bbox(GUARD.inflate(reach.x, reach.y));
@@ -88,7 +94,7 @@ mod tests {
 
     #[test]
     fn nearby_views_share_an_anchor() {
-        let anchor = |view| SplitView::new(view, Size::new(2048.0, 2048.0)).anchor;
+        let anchor = |view| SplitView::new(view, Size::new(2048.0, 2048.0), &Scene::new()).anchor;
         assert_eq!(anchor(Affine::IDENTITY), Affine::IDENTITY);
         assert_eq!(
             anchor(Affine::rotate(0.2).then_scale(2.0).then_translate((300.0, -50.0).into())),

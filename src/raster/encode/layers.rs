@@ -1,12 +1,14 @@
 //! Clips, groups and masks. Each becomes two draws: a push, which carries the shape, and a pop.
 
 use kurbo::Rect;
+use peniko::BlendMode;
 
 use super::anchor::GUARD;
 use super::{Encoder, Failure, NO_BOUNDS, checked_opacity, coverage_style, intersect, pack_bounds};
-use crate::raster::records::{self, style};
+use crate::raster::mix::pack_mode;
+use crate::raster::records::{self, mode, style};
 use crate::scene::Region;
-use crate::{Error, Result, SceneFault};
+use crate::{Error, MaskKind, Result, SceneFault};
 
 /// How deep clips and groups may nest. A group's mask counts as one more level.
 pub const MAX_LAYER_DEPTH: u32 = 1024;
@@ -31,8 +33,8 @@ struct Layer<'a> {
 #[derive(Clone, Copy)]
 enum Kind<'a> {
     Clip(&'a Region),
-    Group,
-    Mask,
+    Group(BlendMode),
+    Mask(MaskKind),
 }
 
 impl Layers<'_> {
@@ -49,7 +51,7 @@ impl Layers<'_> {
         visible
     }
 
-    fn limit(&self) -> Rect {
+    pub fn limit(&self) -> Rect {
         self.open.last().map_or(GUARD, |layer| layer.limit)
     }
 }
@@ -72,16 +74,21 @@ impl<'a> Encoder<'a> {
         self.open_layer(call, Kind::Clip(region), bounds, 1.0)
     }
 
-    pub(super) fn push_group(&mut self, call: usize, opacity: f32) -> Result<(), Failure> {
+    pub(super) fn push_group(
+        &mut self,
+        call: usize,
+        opacity: f32,
+        mode: BlendMode,
+    ) -> Result<(), Failure> {
         self.close_popped_layers();
-        self.open_layer(call, Kind::Group, GUARD, checked_opacity(opacity)?)
+        self.open_layer(call, Kind::Group(mode), GUARD, checked_opacity(opacity)?)
     }
 
-    pub(super) fn begin_mask(&mut self, call: usize) -> Result<(), Failure> {
+    pub(super) fn begin_mask(&mut self, call: usize, kind: MaskKind) -> Result<(), Failure> {
         self.close_popped_layers();
         match self.layers.open.last() {
-            Some(&Layer { kind: Kind::Group, contents, .. }) => {
-                self.open_layer(call, Kind::Mask, contents, 1.0)
+            Some(&Layer { kind: Kind::Group(_), contents, .. }) => {
+                self.open_layer(call, Kind::Mask(kind), contents, 1.0)
             }
             _ => Err(SceneFault::MisplacedMask.into()),
         }
@@ -90,13 +97,13 @@ impl<'a> Encoder<'a> {
     pub(super) fn pop_layer(&mut self) -> Result<(), Failure> {
         let Layers { open, popped } = &mut self.layers;
         let innermost = open[..open.len() - *popped].last().ok_or(SceneFault::NoOpenLayer)?;
-        *popped += if matches!(innermost.kind, Kind::Mask) { 2 } else { 1 };
+        *popped += if matches!(innermost.kind, Kind::Mask(_)) { 2 } else { 1 };
         Ok(())
     }
 
     pub(super) fn finish_layers(&mut self) -> Result<()> {
         self.close_popped_layers();
-        match self.layers.open.iter().rfind(|layer| !matches!(layer.kind, Kind::Mask)) {
+        match self.layers.open.iter().rfind(|layer| !matches!(layer.kind, Kind::Mask(_))) {
             Some(layer) => {
                 Err(Error::InvalidScene { index: layer.call, fault: SceneFault::UnclosedLayer })
             }
@@ -108,9 +115,12 @@ impl<'a> Encoder<'a> {
         for _ in 0..std::mem::take(&mut self.layers.popped) {
             let depth_style = self.layers.depth_style();
             let Some(layer) = self.layers.open.pop() else { return };
-            // A mask must reach every tile of its group, also where it has nothing to show.
-            let bounds =
-                if matches!(layer.kind, Kind::Mask) { layer.limit } else { layer.contents };
+            // These change what lies beneath also where they have nothing to show.
+            let bounds = match layer.kind {
+                Kind::Mask(_) => layer.limit,
+                Kind::Group(mode) if mode.is_destructive() => layer.limit,
+                _ => layer.contents,
+            };
             self.layers.include(bounds);
 
             let push = &mut self.out.draws[layer.push_draw];
@@ -137,15 +147,25 @@ impl<'a> Encoder<'a> {
         Error::check_limit("nested layers", depth.into(), MAX_LAYER_DEPTH.into())?;
         self.out.depth = self.out.depth.max(depth);
         // A layer with no shape covers everything, as the inverse of nothing.
-        let kind_style = match kind {
-            Kind::Clip(region) => style::CLIP | coverage_style(region),
-            Kind::Group => style::INVERTED,
-            Kind::Mask => style::INVERTED | style::MASK,
+        let (kind_style, mode) = match kind {
+            Kind::Clip(region) => (style::CLIP | coverage_style(region), mode::SOURCE_OVER),
+            Kind::Group(mode) => (style::INVERTED, pack_mode(mode)),
+            Kind::Mask(kind) => (
+                style::INVERTED | style::MASK,
+                match kind {
+                    MaskKind::Alpha => mode::ALPHA_MASK,
+                    MaskKind::Luminance => mode::LUMINANCE_MASK,
+                    MaskKind::LinearLuminance => mode::LINEAR_LUMINANCE_MASK,
+                },
+            ),
         };
+        self.out.has_modes |=
+            mode != mode::SOURCE_OVER && !matches!(kind, Kind::Mask(MaskKind::Alpha));
         let style = style::PUSH | kind_style | self.layers.depth_style();
         let (limit, push_draw) = (intersect(bounds, self.layers.limit()), self.out.draws.len());
         self.layers.open.push(Layer { kind, call, push_draw, limit, contents: NO_BOUNDS });
-        self.out.push_draw(records::Draw { color: [opacity; 4], style, ..Default::default() }, 1);
+        self.out
+            .push_draw(records::Draw { color: [opacity; 4], style, mode, ..Default::default() }, 1);
         Ok(())
     }
 }

@@ -2,20 +2,26 @@
 
 mod anchor;
 mod contour;
+mod image;
 mod layers;
 mod paint;
 mod segments;
 mod series;
 mod stroke;
+mod surface;
+mod texels;
 
 use std::ops::Range;
 
-use kurbo::{Affine, Rect};
+use kurbo::{Affine, Rect, Size};
 use peniko::Fill;
 
+use self::image::ImageCache;
 use self::layers::Layers;
 use self::segments::SegmentWriter;
 use self::stroke::StrokeStyle;
+use self::surface::TileCache;
+use self::texels::Texels;
 use super::records::{self, Segment, style};
 use crate::scene::{Call, Draw, Geometry, Region};
 use crate::{Error, Result, Scene, SceneFault, Series};
@@ -24,6 +30,7 @@ pub use anchor::SplitView;
 pub use layers::MAX_LAYER_DEPTH;
 pub use paint::premultiplied;
 pub use stroke::MAX_DASHES;
+pub use texels::{Contents, ImageTexels, Surface};
 
 /// The most items, and the most segments, that a scene may expand to.
 const MAX_COUNT: u64 = 1 << 30;
@@ -40,8 +47,9 @@ pub struct Encoding {
     /// The segments of the shapes that series place.
     pub shapes: Vec<Segment>,
     pub points: Vec<[f32; 2]>,
-    pub gradients: Vec<records::Gradient>,
-    pub stops: Vec<records::Stop>,
+    pub brushes: Vec<records::Brush>,
+    pub texels: Texels,
+    image_cache: ImageCache,
     pub series: Vec<records::Series>,
     /// The buffers of each of `series`.
     pub sources: Vec<Series>,
@@ -52,18 +60,31 @@ pub struct Encoding {
     pub items: u32,
     /// The most layers that are open at once.
     pub depth: u32,
+    /// Whether any layer has a blend mode or a luminance mask.
+    pub has_modes: bool,
 }
 
 impl Encoding {
-    /// Replaces the contents with `scene`, reusing the memory.
-    pub fn encode(&mut self, scene: &Scene, anchor: Affine) -> Result<()> {
+    /// Replaces the contents with some calls of `scene`, reusing the memory.
+    pub fn encode(
+        &mut self,
+        scene: &Scene,
+        mut calls: Range<usize>,
+        anchor: Affine,
+        frame: Size,
+    ) -> Result<()> {
         self.clear();
-        let mut encoder =
-            Encoder { scene, anchor, out: self, layers: Layers::default(), dashes: 0 };
-        for (index, call) in scene.calls().iter().enumerate() {
-            encoder.call(index, call).map_err(|failure| failure.at(index))?;
+        let (frame, layers, tiles) = (frame.to_rect(), Layers::default(), TileCache::new());
+        let mut encoder = Encoder { scene, anchor, frame, out: self, layers, tiles, dashes: 0 };
+        while let Some(index) = calls.next() {
+            encoder.call(index, &mut calls).map_err(|failure| failure.at(index))?;
         }
         encoder.finish_layers()?;
+        let (requested, limit) = (4 * self.texels.words(), 4 * MAX_COUNT);
+        if requested > limit {
+            return Err(Error::FrameTooComplex { buffer: "texels", requested, limit });
+        }
+        self.texels.place(&mut self.brushes);
         let heads = self.segments.len() as u64 + u64::from(self.series_heads);
         Error::check_limit("segments in a scene", heads, MAX_COUNT)
     }
@@ -78,8 +99,10 @@ impl Encoding {
         self.segments.clear();
         self.shapes.clear();
         self.points.clear();
-        self.gradients.clear();
-        self.stops.clear();
+        self.brushes.clear();
+        self.texels = Texels::default();
+        self.image_cache.begin_encoding();
+        self.has_modes = false;
         self.series.clear();
         self.sources.clear();
         (self.column_words, self.series_heads, self.items, self.depth) = (0, 0, 0, 0);
@@ -128,6 +151,9 @@ impl From<Error> for Failure {
 struct Encoder<'a> {
     scene: &'a Scene,
     anchor: Affine,
+    /// Only a scene with surfaces has an anchor in whose space this is right.
+    frame: Rect,
+    tiles: TileCache,
     out: &'a mut Encoding,
     layers: Layers<'a>,
     /// How many dashes the scene has made so far.
@@ -135,12 +161,18 @@ struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    fn call(&mut self, index: usize, call: &'a Call) -> Result<(), Failure> {
-        match call {
+    /// A filter takes the calls of its layer out of `rest`.
+    fn call(&mut self, index: usize, rest: &mut Range<usize>) -> Result<(), Failure> {
+        match &self.scene.calls()[index] {
             Call::Draw(draw) => self.draw(draw),
             Call::PushClip(region) => self.push_clip(index, region),
-            Call::PushGroup { opacity } => self.push_group(index, *opacity),
-            Call::BeginMask => self.begin_mask(index),
+            Call::PushGroup { opacity, mode } => self.push_group(index, *opacity, *mode),
+            Call::PushFilter(filter) => {
+                let pop = self.matching_pop(index, rest.end)?;
+                rest.start = pop + 1;
+                self.filtered_layer(&filter.0, filter.1, index + 1..pop)
+            }
+            Call::BeginMask(kind) => self.begin_mask(index, *kind),
             Call::Pop => self.pop_layer(),
         }
     }
@@ -148,12 +180,6 @@ impl<'a> Encoder<'a> {
     fn draw(&mut self, draw: &Draw) -> Result<(), Failure> {
         self.close_popped_layers();
         let transform = self.transform_of(&draw.region)?;
-        let mut record = self.out.add_paint(&draw.paint, draw.opacity, transform)?;
-        record.style |= coverage_style(&draw.region) | self.layers.depth_style();
-        if self.layers.depth_style() != 0 {
-            record.style &= !style::OCCLUDES;
-        }
-
         let pen_transform =
             if matches!(draw.geometry, Geometry::Path) { transform } else { self.anchor };
         let stroke = self
@@ -162,24 +188,32 @@ impl<'a> Encoder<'a> {
             .map(|stroke| StrokeStyle::new(stroke, pen_transform))
             .transpose()?;
         if let Some(stroke) = &stroke {
-            stroke.describe(&mut record);
             self.dashes =
                 self.dashes.saturating_add(stroke.count_dashes(self.scene.elements(&draw.region)));
             Error::check_limit("dashes in a scene", self.dashes, MAX_DASHES)?;
         }
 
+        let bounds = match draw.geometry {
+            Geometry::Path => self.path(&draw.region, transform, stroke.as_ref())?,
+            _ => anchor::GUARD,
+        };
+        let bounds = self.layers.include(bounds);
+        let mut record = self.paint(&draw.paint, draw.opacity, transform, bounds)?;
+        record.bounds = pack_bounds(bounds);
+        record.style |= coverage_style(&draw.region) | self.layers.depth_style();
+        if self.layers.depth_style() != 0 {
+            record.style &= !style::OCCLUDES;
+        }
+        if let Some(stroke) = &stroke {
+            stroke.describe(&mut record);
+        }
         match &draw.geometry {
-            Geometry::Path => {
-                let bounds = self.path(&draw.region, transform, stroke.as_ref())?;
-                record.bounds = pack_bounds(self.layers.include(bounds));
-                self.out.push_draw(record, 1);
-                Ok(())
-            }
+            Geometry::Path => self.out.push_draw(record, 1),
             Geometry::Instances(series) | Geometry::Polyline(series) => {
-                record.bounds = pack_bounds(self.layers.include(anchor::GUARD));
-                self.series(draw, series, record, transform, stroke.as_ref())
+                self.series(draw, series, record, transform, stroke.as_ref())?
             }
         }
+        Ok(())
     }
 
     /// Writes a path's segments, and returns the bounds of what it covers.

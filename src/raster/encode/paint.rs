@@ -2,14 +2,14 @@
 
 use std::f32::consts::TAU;
 
-use kurbo::{Affine, Vec2};
+use kurbo::{Affine, Rect, Vec2};
 use peniko::color::{ColorSpaceTag, DynamicColor, Srgb, gradient, gradient_unpremultiplied};
 use peniko::{Color, Extend, Gradient, GradientKind, InterpolationAlphaSpace};
 
-use super::{Encoding, check_finite, checked_opacity};
+use super::{Encoder, Encoding, Failure, check_finite, checked_opacity};
 use crate::SceneFault;
-use crate::raster::records::{self, Stop, ramp, split_affine, style};
-use crate::scene::Paint;
+use crate::raster::records::{self, Brush, Stop, brush, split_affine, style};
+use crate::scene::{Ink, Varying};
 
 /// How closely stops in sRGB follow a gradient in another colour space, as a distance in Oklab.
 const COLOR_TOLERANCE: f32 = 0.001;
@@ -23,20 +23,46 @@ fn clamped(color: Color) -> [f32; 4] {
     color.components.map(|component| component.clamp(0.0, 1.0))
 }
 
-impl Encoding {
+impl Encoder<'_> {
     /// A draw with this paint and nothing else. `transform` leads from the path's space to ours.
-    pub(super) fn add_paint(
+    pub(super) fn paint(
         &mut self,
-        paint: &Paint,
+        ink: &Ink,
         opacity: f32,
         transform: Affine,
-    ) -> Result<records::Draw, SceneFault> {
+        bounds: Rect,
+    ) -> Result<records::Draw, Failure> {
         let opacity = checked_opacity(opacity)?;
-        match paint {
-            Paint::Solid(color) => solid(*color, opacity),
-            Paint::Gradient(brush) => self.add_gradient(&brush.0, opacity, transform * brush.1),
-            Paint::Image => Err(SceneFault::Unsupported("an image brush")),
+        let (varying, transform) = match ink {
+            Ink::Solid(color) => return Ok(solid(*color, opacity)?),
+            Ink::Varying(varying) => (&varying.0, transform * varying.1),
+        };
+        check_finite(transform.is_finite(), "brush transform")?;
+        match varying {
+            Varying::Gradient(gradient) => {
+                Ok(self.out.add_gradient(gradient, opacity, transform)?)
+            }
+            Varying::Image(_) if !bounds.is_finite() => Ok(records::Draw::default()),
+            Varying::Image(image) => self.out.add_image(image, opacity, transform),
+            Varying::Pattern(pattern) => self.pattern(pattern, opacity, transform, bounds),
         }
+    }
+}
+
+impl Encoding {
+    /// A draw that paints with `brush`. `to_brush` leads from our space to the brush's.
+    pub(super) fn add_brush(
+        &mut self,
+        brush: Brush,
+        to_brush: Affine,
+        opacity: f32,
+    ) -> records::Draw {
+        // Shaders may assume that floats are finite, also after they are squared.
+        let (matrix, offset) =
+            split_affine(Affine::new(to_brush.as_coeffs().map(|value| value.clamp(-1e14, 1e14))));
+        self.brushes.push(Brush { matrix, offset, ..brush });
+        let link = self.brushes.len() as u32 - 1;
+        records::Draw { color: [opacity; 4], style: style::BRUSH, link, ..Default::default() }
     }
 
     fn add_gradient(
@@ -45,7 +71,6 @@ impl Encoding {
         opacity: f32,
         transform: Affine,
     ) -> Result<records::Draw, SceneFault> {
-        check_finite(transform.is_finite(), "brush transform")?;
         let stops_are_finite = gradient
             .stops
             .iter()
@@ -55,47 +80,33 @@ impl Encoding {
             return solid(Color::TRANSPARENT, opacity);
         };
 
-        let (kind, to_brush, shape) = geometry(&gradient.kind)?;
-        let (matrix, offset) = split_affine((transform * to_brush).inverse());
+        let (kind, from_gradient, shape) = geometry(&gradient.kind)?;
+        let to_gradient = (transform * from_gradient).inverse();
         // As in SVG, a gradient that has no extent shows its last stop.
-        if !is_finite(&matrix) || !is_finite(&offset) || !is_finite(&shape) {
+        if !to_gradient.is_finite() || !is_finite(&shape) {
             return solid(last_stop.color.to_alpha_color(), opacity);
         }
 
-        let first_stop = self.stops.len();
+        let (first, earlier_stops) = (self.texels.next_stop(), self.texels.stops.len());
         let is_straight =
             gradient.interpolation_alpha_space == InterpolationAlphaSpace::Unpremultiplied;
         self.add_stops(gradient, is_straight);
-        let extend = match gradient.extend {
-            Extend::Pad => ramp::PAD,
-            Extend::Repeat => ramp::REPEAT,
-            Extend::Reflect => ramp::REFLECT,
-        };
-        let link = self.gradients.len() as u32;
-        self.gradients.push(records::Gradient {
-            matrix,
-            shape,
-            offset,
-            kind,
-            extend,
-            first_stop: first_stop as u32,
-            stops: (self.stops.len() - first_stop) as u32,
-            straight_alpha: is_straight.into(),
-            padding: 0,
-        });
-        Ok(records::Draw {
-            color: [opacity; 4],
-            style: style::GRADIENT,
-            link,
-            ..Default::default()
-        })
+        let stops = (self.texels.stops.len() - earlier_stops) as u32;
+        let (extend, mode) =
+            (extend_mode(gradient.extend), if is_straight { brush::STRAIGHT_STOPS } else { 0 });
+        Ok(self.add_brush(
+            Brush { shape, kind, extend, first, stops, mode, ..Brush::default() },
+            to_gradient,
+            opacity,
+        ))
     }
 
     /// Adds at least two stops, in order, to be mixed in sRGB.
     fn add_stops(&mut self, brush: &Gradient, is_straight: bool) {
         let mut add = |offset, color: Color| {
-            let color = if is_straight { clamped(color) } else { premultiplied(color) };
-            self.stops.push(Stop { color, offset, ..Default::default() });
+            let [red, green, blue, alpha] =
+                if is_straight { clamped(color) } else { premultiplied(color) };
+            self.texels.stops.push(Stop { red, green, blue, alpha, offset });
         };
         let mut previous: Option<(f32, DynamicColor)> = None;
         for stop in brush.stops.iter() {
@@ -122,7 +133,15 @@ impl Encoding {
     }
 }
 
-fn solid(color: Color, opacity: f32) -> Result<records::Draw, SceneFault> {
+pub fn extend_mode(extend: Extend) -> u32 {
+    match extend {
+        Extend::Pad => brush::PAD,
+        Extend::Repeat => brush::REPEAT,
+        Extend::Reflect => brush::REFLECT,
+    }
+}
+
+pub fn solid(color: Color, opacity: f32) -> Result<records::Draw, SceneFault> {
     check_finite(is_finite(&color.components), "colour")?;
     let color = premultiplied(color).map(|component| component * opacity);
     let style = if color[3] == 1.0 { style::OCCLUDES } else { 0 };
@@ -135,7 +154,7 @@ fn geometry(kind: &GradientKind) -> Result<(u32, Affine, [f32; 4]), SceneFault> 
         GradientKind::Linear(line) => {
             check_finite(line.start.is_finite() && line.end.is_finite(), "gradient")?;
             let Vec2 { x, y } = line.end - line.start;
-            Ok((ramp::LINEAR, Affine::new([x, y, -y, x, line.start.x, line.start.y]), [0.0; 4]))
+            Ok((brush::LINEAR, Affine::new([x, y, -y, x, line.start.x, line.start.y]), [0.0; 4]))
         }
         GradientKind::Radial(cone) => {
             let radii = [cone.start_radius, cone.end_radius];
@@ -150,7 +169,7 @@ fn geometry(kind: &GradientKind) -> Result<(u32, Affine, [f32; 4]), SceneFault> 
             let unit = step.length().max((last - first).abs());
             let shape = [step.x, step.y, first, last - first].map(|length| (length / unit) as f32);
             Ok((
-                ramp::RADIAL,
+                brush::RADIAL,
                 Affine::scale(unit).then_translate(cone.start_center.to_vec2()),
                 shape,
             ))
@@ -165,7 +184,7 @@ fn geometry(kind: &GradientKind) -> Result<(u32, Affine, [f32; 4]), SceneFault> 
             let low = start.min(sweep.end_angle);
             let seam = if low < 0.0 || low + range.abs() > TAU { low } else { 0.0 };
             let to_brush = Affine::rotate(seam.into()).then_translate(sweep.center.to_vec2());
-            Ok((ramp::SWEEP, to_brush, [start - seam, range.recip(), 0.0, 0.0]))
+            Ok((brush::SWEEP, to_brush, [start - seam, range.recip(), 0.0, 0.0]))
         }
     }
 }

@@ -1,25 +1,34 @@
 //! The host's part in a GPU frame, written against the seam.
 
+mod output;
 mod pool;
 mod stages;
 mod work;
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
-use self::pool::Pool;
+use self::output::{Route, Spares};
 use self::stages::{Features, Stage};
 use self::work::{Counters, Needs, fault, size};
-use super::encode::Encoding;
+use super::encode::{Encoding, ImageTexels};
 use super::records::Params;
-use super::{FrameStats, Outcome, instance_too_large};
-use crate::device::seam::{Batch, BoundKernel, Gpu, Image, Memory, Resource, Step, Submission};
+use super::{Antialias, FrameStats, Outcome, instance_too_large};
+use crate::device::seam::{Batch, BoundKernel, Gpu, Memory, Resource, Step, Submission};
 use crate::{Buffer, Error, Result};
+
+pub use output::Output;
+pub use pool::Pool;
 
 #[derive(Default)]
 pub struct GpuRaster {
     pool: Pool,
-    /// The features of the scene on the device, or `None` if it is out of date.
-    uploaded: Option<Features>,
+    spares: Spares,
+    /// Those of the scene on the device.
+    features: Features,
+    /// The images at the start of the texels.
+    images: Vec<ImageTexels>,
     /// What the last frame that overflowed was found to need.
     shortfall: Needs,
     bound: Option<Bound>,
@@ -29,7 +38,7 @@ pub struct GpuRaster {
 struct Bound {
     generation: u64,
     features: Features,
-    image: Image,
+    route: Route,
     stages: Vec<(BoundKernel, Stage)>,
 }
 
@@ -42,36 +51,81 @@ impl GpuFrame {
     pub fn is_finished(&self) -> bool {
         self.submission.is_finished()
     }
+
+    pub fn with_more_bytes(self, bytes: u64) -> Self {
+        Self { device_bytes: self.device_bytes + bytes, ..self }
+    }
 }
 
 impl GpuRaster {
-    pub fn forget_scene(&mut self) {
-        self.uploaded = None;
+    /// Uploads all of an encoding but its surfaces, for which it leaves room.
+    pub fn upload(&mut self, gpu: &dyn Gpu, encoding: &Encoding) -> Result<()> {
+        let pool = &mut self.pool;
+        pool.upload(gpu, "draws", &encoding.draws)?;
+        pool.upload(gpu, "segments", &encoding.segments)?;
+        pool.upload(gpu, "shapes", &encoding.shapes)?;
+        pool.upload(gpu, "points", &encoding.points)?;
+        pool.upload(gpu, "brushes", &encoding.brushes)?;
+        pool.upload(gpu, "series", &encoding.series)?;
+        self.features = Features::of(encoding);
+
+        let (texels, generation, resident) =
+            (&encoding.texels, pool.generation(), std::mem::take(&mut self.images));
+        pool.reserve(gpu, "texels", 4 * texels.words(), 0)?;
+        let is_kept = |(old, new): &(&ImageTexels, &ImageTexels)| {
+            pool.generation() == generation && Arc::ptr_eq(old, new)
+        };
+        let kept = resident.iter().zip(&texels.images).take_while(is_kept).count();
+        for (first, words) in texels.images().skip(kept).chain([texels.stops()]) {
+            gpu.write(pool.get("texels"), 4 * first, bytemuck::cast_slice(words))?;
+        }
+        self.images.clone_from(&texels.images);
+        Ok(())
     }
 
+    pub fn texels(&self) -> &Memory {
+        self.pool.get("texels")
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.pool.bytes() + self.spares.bytes()
+    }
+
+    /// Draws the encoding that was last uploaded.
     pub fn submit(
         &mut self,
         gpu: &dyn Gpu,
         encoding: &Encoding,
-        image: &Image,
         mut params: Params,
-        timed: bool,
+        output: &Output<'_>,
     ) -> Result<GpuFrame> {
         stages::plan(&mut params);
-        let features = self.upload(gpu, encoding)?;
         self.reserve_work(gpu, encoding, &params)?;
-        let bound = self.take_bound(gpu, features, image)?;
-        let (pool, bound) = (&self.pool, self.bound.insert(bound));
+        let route = self.spares.route(gpu, output)?;
+        let sampled = output.options.antialias == Antialias::Sampled;
+        let features = Features {
+            sampled,
+            backdrop: route.has_backdrop,
+            format: route.image.format,
+            ..self.features
+        };
+        let (bound, device_bytes) = (self.take_bound(gpu, features, route)?, self.bytes());
+        let (pool, Bound { route, stages, .. }) = (&self.pool, &*self.bound.insert(bound));
 
         let counters = pool.get("counters");
         let mut steps = vec![Step::Clear(counters)];
         copy_columns(encoding, pool.get("columns"), &mut steps);
-        let launches = bound.stages.iter();
-        steps.extend(launches.map(|(kernel, stage)| {
+        steps.extend(route.before(output));
+        steps.extend(stages.iter().map(|(kernel, stage)| {
             Step::launch(kernel, &params, stage.groups(&params, pool, encoding.depth))
         }));
-        let submission = gpu.submit(&Batch { steps, status: Some(counters), timed })?;
-        Ok(GpuFrame { submission, device_bytes: pool.bytes() })
+        steps.extend(route.after(output, counters));
+        let submission = gpu.submit(&Batch {
+            steps,
+            status: Some(counters),
+            timed: output.options.stage_times,
+        })?;
+        Ok(GpuFrame { submission, device_bytes })
     }
 
     pub fn finish(&mut self, frame: GpuFrame) -> Result<Outcome> {
@@ -81,11 +135,7 @@ impl GpuRaster {
         match counters.faults {
             0 => Ok(Outcome::Drawn(FrameStats { device_bytes: frame.device_bytes, stages: report.times })),
             faults if faults & fault::INSTANCE_TOO_LARGE != 0 => Err(instance_too_large()),
-            faults if faults & fault::COUNTER_WRAPPED != 0 => Err(Error::LimitExceeded {
-                what: "records in one of the frame's work buffers",
-                requested: 1 << 32,
-                limit: u32::MAX.into(),
-            }),
+            faults if faults & fault::COUNTER_WRAPPED != 0 => Err(Error::FrameTooComplex { buffer: "records", requested: 1 << 36, limit: 1 << 32 }),
             faults if faults & fault::LOOP_CUT_SHORT != 0 => Err(Error::Driver(
                 "it ended a shader's loop early, as lavapipe does when thousands of paths share a tile; \
                  the CPU back end has no such limit"
@@ -96,20 +146,6 @@ impl GpuRaster {
                 Ok(Outcome::Resubmit)
             }
         }
-    }
-
-    fn upload(&mut self, gpu: &dyn Gpu, encoding: &Encoding) -> Result<Features> {
-        if let Some(features) = self.uploaded {
-            return Ok(features);
-        }
-        self.pool.upload(gpu, "draws", &encoding.draws)?;
-        self.pool.upload(gpu, "segments", &encoding.segments)?;
-        self.pool.upload(gpu, "shapes", &encoding.shapes)?;
-        self.pool.upload(gpu, "points", &encoding.points)?;
-        self.pool.upload(gpu, "gradients", &encoding.gradients)?;
-        self.pool.upload(gpu, "stops", &encoding.stops)?;
-        self.pool.upload(gpu, "series", &encoding.series)?;
-        Ok(*self.uploaded.insert(Features::of(encoding)))
     }
 
     fn reserve_work(&mut self, gpu: &dyn Gpu, encoding: &Encoding, params: &Params) -> Result<()> {
@@ -142,20 +178,26 @@ impl GpuRaster {
         pool.reserve(gpu, "keys", entries * size::KEY, 0)
     }
 
-    fn take_bound(&mut self, gpu: &dyn Gpu, features: Features, image: &Image) -> Result<Bound> {
+    fn take_bound(&mut self, gpu: &dyn Gpu, features: Features, route: Route) -> Result<Bound> {
         let generation = self.pool.generation();
         let is_current = |bound: &Bound| {
-            (bound.generation, bound.features) == (generation, features) && bound.image == *image
+            (bound.generation, bound.features) == (generation, features) && bound.route == route
         };
         if let Some(bound) = self.bound.take().filter(is_current) {
             return Ok(bound);
         }
-        let resources: Vec<_> =
-            self.pool.resources().chain([("image", Resource::Image(image))]).collect();
+        let resources: Vec<_> = self
+            .pool
+            .resources()
+            .chain([
+                ("image", Resource::Image(&route.image)),
+                ("backdrop", Resource::Image(&route.backdrop)),
+            ])
+            .collect();
         // Compiling takes most of a first frame, and drivers can do several kernels at once.
         let bind = |stage: Stage| Ok((gpu.bind(&stage.kernel(features), &resources)?, stage));
         let stages = Stage::all(features).into_par_iter().map(bind).collect::<Result<_>>()?;
-        Ok(Bound { generation, features, image: image.clone(), stages })
+        Ok(Bound { generation, features, route, stages })
     }
 }
 

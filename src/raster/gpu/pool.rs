@@ -31,7 +31,9 @@ impl Pool {
             return Ok(());
         }
         let limit = gpu.limits().binding_bytes / MIN_BYTES * MIN_BYTES;
-        Error::check_limit("bytes in one of the frame's work buffers", needed, limit)?;
+        if needed > limit {
+            return Err(Error::FrameTooComplex { buffer: name, requested: needed, limit });
+        }
         self.generation += 1;
         self.memory.remove(name);
         // A quarter to spare lets a view or a scene change a little without another allocation.

@@ -2,9 +2,10 @@
 
 use super::pool::Pool;
 use super::work::size;
+use crate::TargetFormat;
 use crate::device::seam::{Kernel, MAX_GROUPS};
 use crate::raster::encode::Encoding;
-use crate::raster::records::{Params, series_kind};
+use crate::raster::records::{Params, brush, series_kind};
 
 /// The threads in a workgroup of every stage but `fill`.
 const THREADS: u64 = 256;
@@ -21,23 +22,31 @@ const OWN_LAYERS: u32 = 4;
 /// Deeper layers get at most this much memory, and so fewer workgroups the deeper they go.
 const DEEP_LAYER_BYTES: u64 = 64 << 20;
 
-/// What of a scene decides which kernels run and how they are specialised.
+/// What of a scene and its frame decides which kernels run and how they are specialised.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Features {
     pub gradients: bool,
+    pub pictures: bool,
     pub layers: bool,
+    pub modes: bool,
     pub instances: bool,
     pub polylines: bool,
+    pub sampled: bool,
+    pub backdrop: bool,
+    pub format: TargetFormat,
 }
 
 impl Features {
     pub fn of(encoding: &Encoding) -> Self {
         let kinds = || encoding.series.iter().map(|series| series.kind);
         Self {
-            gradients: !encoding.gradients.is_empty(),
+            gradients: encoding.brushes.iter().any(|brush| brush.kind < brush::IMAGE),
+            pictures: encoding.brushes.iter().any(|brush| brush.kind >= brush::IMAGE),
+            modes: encoding.has_modes,
             layers: encoding.depth > 0,
             instances: kinds().any(|kind| kind == series_kind::SHAPES),
             polylines: kinds().any(|kind| kind != series_kind::SHAPES),
+            ..Self::default()
         }
     }
 }
@@ -84,7 +93,12 @@ impl Stage {
             Self::Reserve => Kernel::new("raster/reserve"),
             Self::Scatter => Kernel::new("raster/scatter"),
             Self::Order => Kernel::new("raster/order"),
-            Self::Fill => Kernel::new("raster/fill")
+            Self::Fill => Kernel { format: features.format, ..Kernel::new("raster/fill") }
+                .with("IS_FLOAT", (features.format != TargetFormat::Rgba8).into())
+                .with("IS_SAMPLED", features.sampled.into())
+                .with("HAS_BACKDROP", features.backdrop.into())
+                .with("HAS_PICTURES", features.pictures.into())
+                .with("HAS_MODES", features.modes.into())
                 .with("HAS_GRADIENTS", features.gradients.into())
                 .with("HAS_LAYERS", features.layers.into()),
         }
@@ -154,6 +168,17 @@ mod tests {
     fn the_plainest_specialisations_are_portable() {
         let features = Features::default();
         Stage::all(features).iter().for_each(|stage| assert_portable(&stage.kernel(features)));
+    }
+
+    #[test]
+    fn sampled_fills_are_portable_in_every_format() {
+        for format in [TargetFormat::Rgba8, TargetFormat::Rgba16Float, TargetFormat::Rgba32Float] {
+            assert_portable(&Stage::Fill.kernel(Features {
+                sampled: true,
+                format,
+                ..Features::default()
+            }));
+        }
     }
 
     #[test]

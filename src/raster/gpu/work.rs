@@ -33,13 +33,13 @@ pub mod fault {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Counters {
+    pub faults: u32,
     pub cells: u32,
     pub vertices: u32,
     pub pieces: u32,
     pub pairs: u32,
     pub sorted_pieces: u32,
     pub entries: u32,
-    pub faults: u32,
 }
 
 /// How many records to make room for, in the buffers whose use only the device can tell.

@@ -1,0 +1,40 @@
+//! Paints that vary from pixel to pixel.
+
+use super::blend::Strip;
+use super::mark::SIDE;
+use super::picture::Sampler;
+use super::{Job, gradient};
+use crate::raster::mix::Rgba;
+use crate::raster::records::{PIXEL, brush};
+
+impl Job<'_> {
+    /// Brush `index` times `color`, in the column of a tile that begins at pixel `x`, `y`.
+    #[inline(always)]
+    pub fn brush_strip(&self, index: u32, color: Rgba, [x, y]: [usize; 2]) -> Strip {
+        let brush = &self.encoding.brushes[index as usize];
+        let to_brush = |vector| multiply(brush.matrix, multiply(self.params.inverse_view, vector));
+        let shift = self.params.shift.map(|fixed| fixed as f32 / PIXEL as f32);
+        let sampler = (brush.kind >= brush::IMAGE)
+            .then(|| Sampler::new(brush, self.texels, [[1.0, 0.0], [0.0, 1.0]].map(to_brush)));
+
+        let mut strip = [[0.0; SIDE]; 4];
+        for row in 0..SIDE {
+            let [along, across] =
+                to_brush([x as f32 + 0.5 - shift[0], (y + row) as f32 + 0.5 - shift[1]]);
+            let point = [along + brush.offset[0], across + brush.offset[1]];
+            let paint = match &sampler {
+                Some(sampler) => sampler.color(point),
+                None => gradient::color(brush, self.texels, point),
+            };
+            for (channel, column) in strip.iter_mut().enumerate() {
+                column[row] = paint[channel] * color[channel];
+            }
+        }
+        strip
+    }
+}
+
+#[inline(always)]
+fn multiply([a, b, c, d]: [f32; 4], [x, y]: [f32; 2]) -> [f32; 2] {
+    [a * x + c * y, b * x + d * y]
+}

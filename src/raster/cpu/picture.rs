@@ -1,0 +1,83 @@
+//! The colour of an image or surface at a pixel.
+
+use std::array::from_fn;
+
+use crate::raster::mix::Rgba;
+use crate::raster::records::{Brush, brush};
+
+/// The host shrinks images beforehand, so a pixel spans no more texels than this.
+const MAX_FOOTPRINT: f32 = 8.0;
+
+/// A picture under one view.
+pub struct Sampler<'a> {
+    brush: &'a Brush,
+    texels: &'a [u32],
+    /// How many texels a pixel spans along each axis, or 1 if the picture is enlarged.
+    widths: [f32; 2],
+    is_cubic: bool,
+}
+
+impl<'a> Sampler<'a> {
+    /// `per_pixel` holds the steps in texels for a pixel along x and along y.
+    #[inline(always)]
+    pub fn new(brush: &'a Brush, texels: &'a [u32], per_pixel: [[f32; 2]; 2]) -> Self {
+        let width = |axis: usize| {
+            (per_pixel[0][axis].powi(2) + per_pixel[1][axis].powi(2)).sqrt().min(MAX_FOOTPRINT)
+        };
+        let widths = from_fn(width).map(|width| if width < 1.001 { 1.0 } else { width });
+        let is_cubic = brush.mode == brush::CUBIC_SAMPLING && widths == [1.0; 2];
+        Self { brush, texels: &texels[brush.first as usize..], widths, is_cubic }
+    }
+
+    #[inline(always)]
+    pub fn color(&self, point: [f32; 2]) -> Rgba {
+        let mut color = [0.0; 4];
+        let columns = self.taps(0, point[0]);
+        for (row, row_weight) in self.taps(1, point[1]) {
+            for (column, weight) in columns.clone() {
+                let texel = self.texel(row * self.brush.shape[0] as usize + column);
+                color = from_fn(|channel| color[channel] + texel[channel] * (row_weight * weight));
+            }
+        }
+        let alpha = color[3].clamp(0.0, 1.0);
+        color.map(|channel| channel.max(0.0).min(alpha))
+    }
+
+    /// The texels along one axis that count, with their weights.
+    #[inline(always)]
+    fn taps(&self, axis: usize, at: f32) -> impl Iterator<Item = (usize, f32)> + Clone + use<> {
+        let (width, is_cubic, at) = (self.widths[axis], self.is_cubic, at.clamp(-1e7, 1e7));
+        let (size, extend) = (self.brush.shape[axis] as i32, self.brush.extend >> (2 * axis) & 3);
+        let centre =
+            if width == 1.0 && self.brush.mode == brush::NEAREST { at.floor() + 0.5 } else { at };
+        let reach = if is_cubic { 1.5 } else { 0.5 * width };
+        ((centre - reach).floor() as i32..(centre + reach).ceil() as i32).map(move |index| {
+            let d = (index as f32 + 0.5 - centre).abs();
+            let weight = match is_cubic {
+                true if d < 1.0 => (1.5 * d - 2.5) * d * d + 1.0,
+                true => ((2.5 - 0.5 * d) * d - 4.0) * d + 2.0,
+                false => (0.5 * width + 0.5 - d).clamp(0.0, 1.0) / width,
+            };
+            (extended(index, size, extend) as usize, weight)
+        })
+    }
+
+    #[inline(always)]
+    fn texel(&self, index: usize) -> Rgba {
+        if self.brush.kind == brush::IMAGE {
+            return self.texels[index].to_ne_bytes().map(|level| f32::from(level) / 255.0);
+        }
+        bytemuck::cast::<_, [u16; 4]>([self.texels[2 * index], self.texels[2 * index + 1]])
+            .map(|level| f32::from(level) / 65535.0)
+    }
+}
+
+#[inline(always)]
+fn extended(index: i32, size: i32, extend: u32) -> i32 {
+    match extend {
+        _ if (0..size).contains(&index) => index,
+        brush::REPEAT => index.rem_euclid(size),
+        brush::REFLECT => index.rem_euclid(2 * size).min(2 * size - 1 - index.rem_euclid(2 * size)),
+        _ => index.clamp(0, size - 1),
+    }
+}

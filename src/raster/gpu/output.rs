@@ -1,0 +1,82 @@
+//! How a frame reaches its target.
+
+use crate::device::seam::{Gpu, Image, Memory, Presentation, Step};
+use crate::raster::RenderOptions;
+use crate::raster::target::readable;
+use crate::{Alpha, Error, Result, TargetFormat};
+
+pub struct Output<'a> {
+    pub image: &'a Image,
+    pub options: &'a RenderOptions,
+}
+
+/// The images that `fill` is bound to.
+#[derive(Clone, PartialEq)]
+pub struct Route {
+    /// The target, or a stand-in if kernels cannot write the target.
+    pub image: Image,
+    /// A copy of the target to draw over, or a single unused pixel.
+    pub backdrop: Image,
+    pub has_backdrop: bool,
+}
+
+/// A stand-in and a backdrop, kept from frame to frame.
+#[derive(Default)]
+pub struct Spares([Option<Image>; 2]);
+
+impl Spares {
+    pub fn route(
+        &mut self,
+        gpu: &dyn Gpu,
+        &Output { image: target, options }: &Output<'_>,
+    ) -> Result<Route> {
+        let is_kept = options.background.is_none();
+        if is_kept && target.is_direct {
+            readable(target)?;
+        } else if is_kept
+            && (options.alpha == Alpha::Straight || target.format == TargetFormat::Rgba32Float)
+        {
+            let reason =
+                "drawing over straight alpha or 32-bit floats needs STORAGE_BINDING and COPY_SRC";
+            return Err(Error::UnsupportedTarget(reason.into()));
+        }
+        let has_backdrop = is_kept && target.is_direct;
+        let [stand_in, backdrop] = &mut self.0;
+        let spare = |slot: &mut Option<Image>, size| match slot
+            .take()
+            .filter(|image| (image.size, image.format) == (size, target.format))
+        {
+            Some(image) => Ok(slot.insert(image).clone()),
+            None => gpu.create_image(size, target.format).map(|image| slot.insert(image).clone()),
+        };
+        Ok(Route {
+            image: if target.is_direct { target.clone() } else { spare(stand_in, target.size)? },
+            backdrop: spare(backdrop, if has_backdrop { target.size } else { [1, 1] })?,
+            has_backdrop,
+        })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.0
+            .iter()
+            .flatten()
+            .map(|image| image.row_bytes() as u64 * u64::from(image.size[1]))
+            .sum()
+    }
+}
+
+impl Route {
+    pub fn before<'a>(&'a self, output: &Output<'a>) -> Option<Step<'a>> {
+        self.has_backdrop.then_some(Step::CopyImage { from: output.image, to: &self.backdrop })
+    }
+
+    pub fn after<'a>(&'a self, output: &Output<'a>, status: &'a Memory) -> Option<Step<'a>> {
+        let blend = output.options.background.is_none();
+        (!output.image.is_direct).then_some(Step::Present(Presentation {
+            from: &self.image,
+            to: output.image,
+            status,
+            blend,
+        }))
+    }
+}

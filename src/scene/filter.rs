@@ -1,0 +1,230 @@
+//! Filters: effects on the finished pixels of a layer, as in SVG.
+//!
+//! ```
+//! use windrule::Scene;
+//! use windrule::filter::{Filter, Input};
+//! use windrule::kurbo::{Affine, Circle, Rect, Vec2};
+//! use windrule::peniko::color::palette::css;
+//!
+//! let mut shadow = Filter::new(Rect::new(0.0, 0.0, 200.0, 200.0));
+//! shadow.add_drop_shadow(Input::SOURCE, Vec2::new(4.0, 6.0), Vec2::new(5.0, 5.0), css::BLACK);
+//!
+//! let mut scene = Scene::new();
+//! scene.push_filter(&shadow, Affine::IDENTITY);
+//! scene.fill(&Circle::new((100.0, 100.0), 60.0), css::GOLD);
+//! scene.pop_layer();
+//! ```
+
+use kurbo::{Rect, Vec2};
+use peniko::{BlendMode, Color, Compose};
+
+use crate::SceneFault;
+
+/// A list of effects, each of which reads the layer or earlier effects. The last one is shown.
+#[derive(Clone, Debug)]
+pub struct Filter {
+    pub(crate) region: Rect,
+    pub(crate) nodes: Vec<Node>,
+    next_region: Option<Rect>,
+    next_in_linear_light: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub effect: Effect,
+    pub region: Option<Rect>,
+    pub in_linear_light: bool,
+}
+
+/// What an effect reads: the layer, or what [`Filter::add`] returned for an earlier effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Input(pub(crate) Source);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    Graphic,
+    Alpha,
+    Node(usize),
+}
+
+impl Input {
+    /// The layer as it was drawn.
+    pub const SOURCE: Self = Self(Source::Graphic);
+    /// The layer's alpha, in black.
+    pub const SOURCE_ALPHA: Self = Self(Source::Alpha);
+}
+
+/// One operation on pixels. Lengths are in the filter's units.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Effect {
+    /// A Gaussian blur, whose cost for each pixel does not depend on its width.
+    Blur {
+        /// What is blurred.
+        input: Input,
+        /// The standard deviation along each axis.
+        deviation: Vec2,
+    },
+    /// A move, by whole pixels.
+    Offset {
+        /// What is moved.
+        input: Input,
+        /// How far.
+        by: Vec2,
+    },
+    /// One colour everywhere.
+    Flood(Color),
+    /// New straight colours as weighted sums of the old ones.
+    ColorMatrix {
+        /// What is recoloured.
+        input: Input,
+        /// For each of red, green, blue and alpha: the weights of the four, and a constant.
+        rows: [[f32; 5]; 4],
+    },
+    /// A curve for each straight channel.
+    Transfer {
+        /// What is recoloured.
+        input: Input,
+        /// For red, green, blue and alpha.
+        channels: [Transfer; 4],
+    },
+    /// One input laid on another.
+    Blend {
+        /// The source.
+        above: Input,
+        /// The backdrop.
+        below: Input,
+        /// How they combine.
+        mode: BlendMode,
+    },
+    /// `k[0]·a·b + k[1]·a + k[2]·b + k[3]`, on premultiplied channels.
+    Arithmetic {
+        /// `a` and `b`.
+        inputs: [Input; 2],
+        /// The weights.
+        k: [f32; 4],
+    },
+}
+
+/// A curve from one channel's value to its new value.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum Transfer {
+    /// No change.
+    #[default]
+    Identity,
+    /// Straight lines between evenly spaced values.
+    Table(Vec<f32>),
+    /// Steps of even width.
+    Discrete(Vec<f32>),
+    /// `amplitude · value^exponent + offset`.
+    Gamma {
+        /// The factor.
+        amplitude: f32,
+        /// The power.
+        exponent: f32,
+        /// What is added.
+        offset: f32,
+    },
+}
+
+impl Filter {
+    /// A filter with no effects yet. It neither sees nor shows anything outside `region`.
+    pub fn new(region: Rect) -> Self {
+        Self { region, nodes: Vec::new(), next_region: None, next_in_linear_light: false }
+    }
+
+    /// Limits the effects added from now on to a part of the filter's region.
+    pub fn set_subregion(&mut self, subregion: Option<Rect>) {
+        self.next_region = subregion;
+    }
+
+    /// Whether the effects added from now on work in linear light. At first they work on sRGB.
+    pub fn set_linear_light(&mut self, in_linear_light: bool) {
+        self.next_in_linear_light = in_linear_light;
+    }
+
+    /// Adds an effect, and returns its result for later ones to read.
+    pub fn add(&mut self, effect: Effect) -> Input {
+        self.nodes.push(Node {
+            effect,
+            region: self.next_region,
+            in_linear_light: self.next_in_linear_light,
+        });
+        Input(Source::Node(self.nodes.len() - 1))
+    }
+
+    /// Adds the effects that lay `input` over its own shadow.
+    pub fn add_drop_shadow(
+        &mut self,
+        input: Input,
+        offset: Vec2,
+        deviation: Vec2,
+        color: Color,
+    ) -> Input {
+        let subregion = self.next_region.take();
+        let blurred = self.add(Effect::Blur { input, deviation });
+        let moved = self.add(Effect::Offset { input: blurred, by: offset });
+        let flood = self.add(Effect::Flood(color));
+        let shadow =
+            self.add(Effect::Blend { above: flood, below: moved, mode: Compose::SrcIn.into() });
+        self.next_region = subregion;
+        self.add(Effect::Blend { above: input, below: shadow, mode: BlendMode::default() })
+    }
+
+    pub(crate) fn check(&self) -> Result<(), SceneFault> {
+        let is_finite = |node: &Node| {
+            node.region.is_none_or(|region| region.is_finite()) && node.effect.is_finite()
+        };
+        if !self.region.is_finite() || !self.nodes.iter().all(is_finite) {
+            return Err(SceneFault::NotFinite("filter"));
+        }
+        for (index, node) in self.nodes.iter().enumerate() {
+            if node
+                .effect
+                .inputs()
+                .any(|input| matches!(input.0, Source::Node(read) if read >= index))
+            {
+                return Err(SceneFault::Unsupported("an effect that reads from another filter"));
+            }
+            if matches!(node.effect, Effect::Blur { deviation, .. } if deviation.x.min(deviation.y) < 0.0)
+            {
+                return Err(SceneFault::Negative("blur"));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Effect {
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = Input> + use<> {
+        let inputs = match *self {
+            Self::Flood(_) => [None, None],
+            Self::Blur { input, .. } | Self::Offset { input, .. } => [Some(input), None],
+            Self::ColorMatrix { input, .. } | Self::Transfer { input, .. } => [Some(input), None],
+            Self::Blend { above, below, .. } => [Some(above), Some(below)],
+            Self::Arithmetic { inputs, .. } => inputs.map(Some),
+        };
+        inputs.into_iter().flatten()
+    }
+
+    fn is_finite(&self) -> bool {
+        let all = |values: &[f32]| values.iter().all(|value| value.is_finite());
+        match self {
+            Self::Blur { deviation: vector, .. } | Self::Offset { by: vector, .. } => {
+                vector.is_finite()
+            }
+            Self::Flood(color) => all(&color.components),
+            Self::ColorMatrix { rows, .. } => all(rows.as_flattened()),
+            Self::Transfer { channels, .. } => channels.iter().all(|transfer| match transfer {
+                Transfer::Identity => true,
+                Transfer::Table(table) | Transfer::Discrete(table) => all(table),
+                &Transfer::Gamma { amplitude, exponent, offset } => {
+                    all(&[amplitude, exponent, offset])
+                }
+            }),
+            Self::Blend { .. } => true,
+            Self::Arithmetic { k, .. } => all(k),
+        }
+    }
+}
