@@ -5,6 +5,7 @@ use std::fmt;
 use bytemuck::Pod;
 use half::f16;
 
+use crate::device::seam::Kernel;
 use crate::{Alpha, Error, Result};
 
 /// The longest side of a bitmap or an image, in pixels.
@@ -152,6 +153,14 @@ impl Format {
     /// The size of one pixel.
     pub const fn pixel_bytes(self) -> usize {
         self.channels.count() * self.depth.bytes()
+    }
+
+    /// Sets the constants of `shaders/bitmap/format.wgsl`.
+    pub(super) fn specialise(self, kernel: Kernel) -> Kernel {
+        kernel
+            .with("CHANNELS", self.channels.count() as u32)
+            .with("SAMPLE_BITS", 8 * self.depth.bytes() as u32)
+            .with("IS_FLOAT", self.depth.is_float().into())
     }
 
     pub(super) fn is_premultiplied(self) -> bool {

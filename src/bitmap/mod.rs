@@ -1,4 +1,16 @@
 //! Bitmaps on a device: exact area resize, chains of pixel operations, and image files.
+//!
+//! ```
+//! use windrule::Device;
+//! use windrule::bitmap::{Bitmap, Channels, Image, Op, ResizeOptions};
+//!
+//! let image = Image::new(3, 1, Channels::Grey, &[0_u8, 90, 240])?;
+//! let bitmap = Bitmap::from_image(&Device::auto()?, &image)?;
+//! let mut small = bitmap.resized(2, 1, &ResizeOptions::new())?;
+//! small.apply(&[Op::Multiply(0.5), Op::Invert])?;
+//! assert_eq!(small.read()?.bytes(), [240, 160]);
+//! # Ok::<(), windrule::Error>(())
+//! ```
 
 mod error;
 #[cfg(feature = "image-files")]
@@ -6,6 +18,8 @@ mod file;
 mod format;
 mod image;
 mod ops;
+mod processor;
+mod resize;
 mod srgb;
 mod storage;
 
@@ -17,4 +31,6 @@ pub use error::BitmapError;
 pub use file::FileFormat;
 pub use format::{Channels, Depth, Format, MAX_PIXELS, MAX_SIDE, Sample};
 pub use ops::Op;
+pub use processor::{MAX_OPS, Processor};
+pub use resize::ResizeOptions;
 pub use storage::Bitmap;

@@ -1,10 +1,189 @@
 //! `windrule image`.
 
+mod steps;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use windrule::Device;
+use windrule::bitmap::{Bitmap, Depth, FileFormat, Format, Image, Op, Processor, ResizeOptions};
+
+use self::steps::{Step, Steps};
 use crate::backend::BackendChoice;
+use crate::batch::{Batch, Destination, Item};
+use crate::{files, usage_error};
+
+const MAX_FILE_BYTES: u64 = 4 << 30;
+const WRITABLE: &str = "png, jpg, webp, tiff, tga or exr";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  windrule image photo.jpg -o small.webp --resize 800x
+  windrule image scans/*.tif --out-dir thumbs --format jpg --resize x200 --linear-light
+  windrule image plate.exr -o keyed.exr --multiply 2 --matte-color-diff 0.1
+  windrule image plate.exr -o preview.png --scale 0.25 --to-srgb")]
+pub struct Args {
+    /// PNG, JPEG, WebP, TIFF, TGA, GIF or EXR files, or - for standard input
+    #[arg(required = true, value_name = "IN")]
+    inputs: Vec<PathBuf>,
 
-pub fn run(_: &Args, _: BackendChoice) -> anyhow::Result<()> {
-    todo!()
+    #[command(flatten)]
+    destination: Destination,
+
+    /// png, jpg, webp, tiff, tga or exr, for --out-dir and standard output [default: the input's]
+    #[arg(long, value_parser = writable_format)]
+    format: Option<FileFormat>,
+
+    /// The depth of the output [default: the input's, or the nearest that the format has]
+    #[arg(long, value_enum)]
+    depth: Option<DepthChoice>,
+
+    /// The quality of JPEG output, from 1 to 100 [default: 90]
+    #[arg(long, value_name = "Q", value_parser = clap::value_parser!(u8).range(1..=100))]
+    quality: Option<u8>,
+
+    /// Resize in linear light, taking 8- and 16-bit files as sRGB and float files as linear
+    #[arg(long)]
+    linear_light: bool,
+
+    /// Resize each channel by itself, where straight colour is otherwise weighted by alpha
+    #[arg(long)]
+    independent_channels: bool,
+
+    #[command(flatten)]
+    steps: Steps,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum DepthChoice {
+    #[value(name = "8")]
+    U8,
+    #[value(name = "16")]
+    U16,
+    Half,
+    Float,
+}
+
+fn writable_format(extension: &str) -> Result<FileFormat, String> {
+    let format = FileFormat::from_extension(extension).filter(|format| format.is_writable());
+    format.ok_or_else(|| format!("expected {WRITABLE}"))
+}
+
+fn format_of(path: &Path) -> Option<FileFormat> {
+    FileFormat::from_path(path).filter(|format| format.is_writable())
+}
+
+pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
+    args.check_output().unwrap_or_else(|message| usage_error(message));
+    let batch = Batch::plan(&args.inputs, &args.destination, |input| {
+        let fallback = format_of(input).is_none().then_some(FileFormat::Png);
+        args.format.or(fallback).map(FileFormat::extension)
+    });
+    let device = backend.open()?;
+    let mut job = Job { args, processor: Processor::new(&device), device };
+    batch.run(|item| job.convert(item))
+}
+
+impl Args {
+    fn check_output(&self) -> Result<(), String> {
+        let output = self.destination.output.as_ref();
+        let Some(output) = output.filter(|output| !files::is_standard_stream(output)) else {
+            return Ok(());
+        };
+        let name = output.display();
+        match (format_of(output), self.format) {
+            (None, None) => Err(format!("cannot write {name}: its extension must be {WRITABLE}")),
+            (Some(named), Some(asked)) if named != asked => {
+                Err(format!("{name} names a {named} file, but --format asks for {asked}"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The format to compute in, and the one to save.
+    fn pixel_formats(&self, input: Format, file: FileFormat) -> anyhow::Result<[Format; 2]> {
+        let channels =
+            self.steps.ops().fold(input.channels(), |found, op| op.channels_needed(found));
+        let of_depth = |depth| Format::new(channels, depth).with_alpha(input.alpha());
+        let asked = self.depth.map(|choice| match choice {
+            DepthChoice::U8 => Depth::U8,
+            DepthChoice::U16 => Depth::U16,
+            DepthChoice::Half => Depth::F16,
+            DepthChoice::Float => Depth::F32,
+        });
+        let saved = file.stored_format(of_depth(asked.unwrap_or(input.depth())));
+        if asked.is_some_and(|asked| asked != saved.depth()) {
+            anyhow::bail!("{file} cannot be written at that --depth");
+        }
+        // Neither the input's precision nor the output's is lost on the way.
+        let working = match (input.depth(), saved.depth()) {
+            (from, to) if from == to => from,
+            (Depth::U8 | Depth::U16, Depth::U8 | Depth::U16) => Depth::U16,
+            _ => Depth::F32,
+        };
+        Ok([of_depth(working), saved])
+    }
+}
+
+struct Job<'a> {
+    args: &'a Args,
+    device: Device,
+    processor: Processor,
+}
+
+impl Job<'_> {
+    fn convert(&mut self, item: &Item<'_>) -> anyhow::Result<()> {
+        let bytes = files::read(item.input, MAX_FILE_BYTES)?;
+        anyhow::ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is over the limit of 4 GiB");
+        let (image, source) = (Image::decode(&bytes)?, FileFormat::detect(&bytes));
+        drop(bytes);
+        let file = self.args.format.or(format_of(item.output));
+        let file = file.or(source.filter(|format| format.is_writable())).unwrap_or(FileFormat::Png);
+        let [working, saved] = self.args.pixel_formats(image.format(), file)?;
+        let result = self.process(&image, working)?;
+
+        for omission in image.omissions() {
+            item.warn(format_args!("left out {omission}"));
+        }
+        if !saved.channels().has_alpha() && !result.is_opaque() {
+            item.warn(format_args!("{file} has no alpha, so the picture is laid over white"));
+        }
+        let is_encoded = self.args.steps.ops().any(|op| matches!(op, Op::ToSrgb | Op::Gamma(_)));
+        if source == Some(FileFormat::Exr) && !saved.depth().is_float() && !is_encoded {
+            item.warn(
+                "its linear values are written as they are and will look dark; see --to-srgb",
+            );
+        }
+        let result = result.convert(saved)?;
+        let bytes = match self.args.quality.filter(|_| file == FileFormat::Jpeg) {
+            Some(quality) => result.encode_jpeg(quality)?,
+            None => result.encode(file)?,
+        };
+        files::write(item.output, &bytes)
+    }
+
+    fn process(&mut self, image: &Image, format: Format) -> anyhow::Result<Image> {
+        let mut bitmap = Bitmap::from_image(&self.device, &image.convert(format)?)?;
+        let mut is_linear = image.format().depth().is_float();
+        for step in self.args.steps.iter() {
+            match step {
+                Step::Chain(ops) => {
+                    self.processor.apply(&mut bitmap, ops)?;
+                    let transfer = ops.iter().rfind(|op| matches!(op, Op::ToLinear | Op::ToSrgb));
+                    is_linear = transfer.map_or(is_linear, |&op| op == Op::ToLinear);
+                }
+                Step::Resize(size) => {
+                    let (width, height) = size.of(bitmap.width(), bitmap.height());
+                    let options = ResizeOptions::new()
+                        .with_alpha_weighting(!self.args.independent_channels)
+                        .with_linear_light(self.args.linear_light && !is_linear);
+                    let mut target = Bitmap::new(&self.device, width, height, format)
+                        .context("cannot resize it")?;
+                    self.processor.resize(&bitmap, &mut target, &options)?;
+                    bitmap = target;
+                }
+            }
+        }
+        Ok(bitmap.read()?.with_icc_profile(image.icc_profile().map(<[u8]>::to_vec)))
+    }
 }

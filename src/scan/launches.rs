@@ -57,6 +57,20 @@ impl Scratch {
         self.0.push((what, index, memory.clone()));
         Ok(memory)
     }
+
+    /// The same, beginning with `records`. Work that was submitted earlier sees the old contents.
+    pub fn upload<T: Pod>(
+        &mut self,
+        gpu: &dyn Gpu,
+        what: &'static str,
+        index: usize,
+        records: &[T],
+    ) -> Result<Memory> {
+        let bytes = bytemuck::cast_slice(records);
+        let memory = self.get(gpu, what, index, bytes.len() as u64)?;
+        gpu.write(&memory, 0, bytes)?;
+        Ok(memory)
+    }
 }
 
 /// Runs work, and on request remembers how long it took.

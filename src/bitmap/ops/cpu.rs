@@ -1,1 +1,35 @@
+//! The CPU twin of `apply`.
 
+use multiversion::multiversion;
+use rayon::prelude::*;
+
+use super::Op;
+use crate::bitmap::{Channels, Sample};
+
+/// Pixels that go through the whole chain together, while they are in the nearest cache.
+const BLOCK: usize = 512;
+
+pub fn apply<T: Sample>(samples: &mut [T], channels: Channels, ops: &[Op]) {
+    let blocks = samples.par_chunks_mut(BLOCK * channels.count()).with_min_len(16);
+    blocks.for_each(|block| apply_to_block(block, channels, ops));
+}
+
+#[multiversion(targets("x86_64+avx2+f16c"))]
+fn apply_to_block<T: Sample>(block: &mut [T], channels: Channels, ops: &[Op]) {
+    let mut before = [[0.0; 4]; BLOCK];
+    for (rgba, pixel) in before.iter_mut().zip(block.chunks(channels.count())) {
+        *rgba = channels.load(pixel);
+    }
+    let mut after = before;
+    for &op in ops {
+        after.iter_mut().for_each(|rgba| *rgba = op.on(*rgba));
+    }
+    for ((pixel, before), after) in block.chunks_mut(channels.count()).zip(&before).zip(&after) {
+        for (sample, &lane) in pixel.iter_mut().zip(channels.lanes()) {
+            // Converting back would make an untouched signalling NaN a quiet one.
+            if !after[lane].is_nan() || after[lane].to_bits() != before[lane].to_bits() {
+                *sample = T::from_value(after[lane]);
+            }
+        }
+    }
+}

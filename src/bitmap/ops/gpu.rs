@@ -1,1 +1,124 @@
+//! The launches of a chain of operations.
 
+use bytemuck::{Pod, Zeroable};
+
+use super::{Op, exponent};
+use crate::Result;
+use crate::bitmap::format::Layout;
+use crate::device::seam::{Gpu, Kernel, MAX_GROUPS, Memory, Resource};
+use crate::scan::gpu::tune;
+use crate::scan::launches::{Launches, Scratch};
+
+const THREADS: u64 = 256;
+
+mod code {
+    pub const AFFINE: u32 = 0;
+    pub const POWER: u32 = 1;
+    pub const MONOCHROME: u32 = 2;
+    pub const THRESHOLD: u32 = 3;
+    pub const MATTE_INVERT: u32 = 4;
+    pub const MATTE_COLOR_DIFF: u32 = 5;
+    pub const TO_LINEAR: u32 = 6;
+    pub const TO_SRGB: u32 = 7;
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Params {
+    runs: u32,
+    instructions: u32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Instruction {
+    operands: [f32; 4],
+    code: u32,
+    padding: [u32; 3],
+}
+
+impl Instruction {
+    fn of(op: Op) -> Self {
+        // A factor of ±1 or a term of -0 is exact, so fusing the two changes no result.
+        let affine = |factor, term| (code::AFFINE, [factor, term, 0.0, 0.0]);
+        let (code, operands) = match op {
+            Op::Add(value) => affine(1.0, value),
+            Op::Subtract(value) => affine(1.0, -value),
+            Op::Multiply(value) => affine(value, -0.0),
+            Op::Invert => affine(-1.0, 1.0),
+            Op::Gamma(gamma) => {
+                let power = exponent(gamma);
+                let (is_whole, is_odd) = (power.fract() == 0.0, power.abs() % 2.0 == 1.0);
+                (code::POWER, [power, is_whole.into(), is_odd.into(), 0.0])
+            }
+            Op::Monochrome([red, green, blue]) => (code::MONOCHROME, [red, green, blue, 0.0]),
+            Op::Threshold(limits) => (code::THRESHOLD, limits),
+            Op::MatteInvert => (code::MATTE_INVERT, [0.0; 4]),
+            Op::MatteColorDiff(limit) => (code::MATTE_COLOR_DIFF, [limit; 4]),
+            Op::ToLinear => (code::TO_LINEAR, [0.0; 4]),
+            Op::ToSrgb => (code::TO_SRGB, [0.0; 4]),
+        };
+        Self { operands, code, padding: [0; 3] }
+    }
+}
+
+/// `ops` must not be empty.
+pub fn record(
+    gpu: &dyn Gpu,
+    scratch: &mut Scratch,
+    (memory, layout): (&Memory, Layout),
+    ops: &[Op],
+) -> Result<Launches> {
+    let instructions: Vec<_> = ops.iter().copied().map(Instruction::of).collect();
+    let program = scratch.upload(gpu, "a chain of operations", 0, &instructions)?;
+
+    let run_bytes = if layout.format.channels.count() == 3 { 48 } else { 16 };
+    let run_pixels = run_bytes / layout.format.pixel_bytes() as u64;
+    // Enough pixels to spread the cost of reading the chain, and few enough for registers.
+    let runs_per_thread = (u64::from(tune("AP", 4)) / run_pixels).max(1);
+    let used_codes =
+        instructions.iter().fold(0, |codes, instruction| codes | 1 << instruction.code);
+    let kernel = layout
+        .format
+        .specialise(Kernel::new("bitmap/apply"))
+        .with("RUNS", runs_per_thread as u32)
+        .with("USED_CODES", used_codes);
+
+    let group_bytes = THREADS * runs_per_thread * run_bytes;
+    let part_bytes =
+        group_bytes * (gpu.limits().binding_bytes / group_bytes).min(MAX_GROUPS.into());
+    let mut launches = Launches::default();
+    for start in (0..memory.bytes).step_by(part_bytes as usize) {
+        let bytes = part_bytes.min(memory.bytes - start);
+        let resources = [
+            ("quads", Resource::Memory(memory, start..start + bytes)),
+            ("program", program.whole()),
+        ];
+        let params = Params { runs: (bytes / run_bytes) as u32, instructions: ops.len() as u32 };
+        launches.push(gpu, &kernel, &resources, &params, bytes.div_ceil(group_bytes) as u32)?;
+    }
+    Ok(launches)
+}
+
+#[test]
+fn host_and_shader_agree() {
+    use crate::device::shader_checks::{assert_layout, constants};
+
+    assert_layout!("bitmap/apply", Params { runs, instructions });
+    assert_layout!("bitmap/apply", Instruction { operands, code });
+    let constants = constants("bitmap/apply");
+    let expected = [
+        ("THREADS", THREADS as u32),
+        ("AFFINE", code::AFFINE),
+        ("POWER", code::POWER),
+        ("MONOCHROME", code::MONOCHROME),
+        ("THRESHOLD", code::THRESHOLD),
+        ("MATTE_INVERT", code::MATTE_INVERT),
+        ("MATTE_COLOR_DIFF", code::MATTE_COLOR_DIFF),
+        ("TO_LINEAR", code::TO_LINEAR),
+        ("TO_SRGB", code::TO_SRGB),
+    ];
+    for (name, value) in expected {
+        assert_eq!(constants[name], value.into(), "{name}");
+    }
+}

@@ -75,6 +75,10 @@ impl Op {
         if is_valid { Ok(()) } else { Err(Error::NotFinite("operand of a bitmap operation")) }
     }
 
+    pub(super) fn does_nothing(self) -> bool {
+        matches!(self, Self::Gamma(gamma) if exponent(gamma) == 1.0)
+    }
+
     /// The definition, which `shaders/bitmap/apply.wgsl` follows.
     #[inline(always)]
     pub(super) fn on(self, [red, green, blue, alpha]: [f32; 4]) -> [f32; 4] {
@@ -88,7 +92,6 @@ impl Op {
             Self::Add(value) => colors!(|color| color + value),
             Self::Subtract(value) => colors!(|color| color - value),
             Self::Multiply(value) => colors!(|color| color * value),
-            Self::Gamma(gamma) if exponent(gamma) == 1.0 => [red, green, blue, alpha],
             Self::Gamma(gamma) => colors!(|color| color.powf(exponent(gamma))),
             Self::Invert => colors!(|color| 1.0 - color),
             Self::Monochrome(weights) => {

@@ -1,0 +1,43 @@
+// How pixels lie in memory. In registers a pixel has four lanes: red or grey, green, blue, alpha.
+
+#import bitmap/half
+
+const CHANNELS = 4u;
+const SAMPLE_BITS = 8u;
+const IS_FLOAT = 0u;
+
+const HAS_COLOR = CHANNELS >= 3u;
+const HAS_ALPHA = CHANNELS % 2u == 0u;
+const PIXEL_BITS = CHANNELS * SAMPLE_BITS;
+// For integers, the level that stands for 1.
+const TOP_LEVEL = 0xffffffffu >> (32u - SAMPLE_BITS);
+
+fn lane_of(channel: u32) -> u32 {
+    return select(channel, 3u, HAS_ALPHA && channel == CHANNELS - 1u);
+}
+
+fn sample_at(word: u32, bit: u32) -> u32 {
+    return (word >> (bit % 32u)) & TOP_LEVEL;
+}
+
+fn to_values(samples: vec4u) -> vec4f {
+    if IS_FLOAT == 0u {
+        // Two products give the correctly rounded quotient, which division on a GPU need not.
+        let levels = vec4f(samples);
+        return levels * (f32(0xffffu / min(TOP_LEVEL, 0xffffu)) * 0x1p-16f) + levels * (0x1p-16f / f32(TOP_LEVEL));
+    }
+    if SAMPLE_BITS == 16u {
+        return from_halves(samples);
+    }
+    return bitcast<vec4f>(samples);
+}
+
+fn to_samples(values: vec4f) -> vec4u {
+    if IS_FLOAT == 0u {
+        return select(vec4u(round(saturate(values) * f32(TOP_LEVEL))), vec4(0u), is_nan(values));
+    }
+    if SAMPLE_BITS == 16u {
+        return to_halves(values);
+    }
+    return bitcast<vec4u>(values);
+}

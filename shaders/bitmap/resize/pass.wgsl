@@ -1,0 +1,134 @@
+// What both resize kernels share. A pass adds up a window of cells for each cell that it writes.
+// Cells are pixels, except between passes, where they are the sums of parts of a window.
+//
+// The arithmetic, `integer` or `float`, defines Sum and these: `lift`, `add_weighted`, `carry`,
+// `sum_span`, `finish`, `read_sum` and `write_sum`.
+
+#import bitmap/format
+
+const THREADS = 256u;
+
+const READS_SUMS = 0u;
+const WRITES_SUMS = 0u;
+const WEIGHS_BY_ALPHA = 0u;
+const IN_LINEAR_LIGHT = 0u;
+const IS_PREMULTIPLIED = 0u;
+// No span has more columns.
+const COLUMN_TAPS = 2u;
+// Rows are read this many at a time, so that their loads overlap.
+const ROW_BATCH = 2u;
+const HAS_MORE_ROWS = 0u;
+
+// The cells along one axis that one output covers. Those between its ends have the full weight.
+struct Span {
+    first: u32,
+    count: u32,
+    first_weight: u32,
+    last_weight: u32,
+}
+
+// A launch writes a band of rows.
+struct Params {
+    full_weight: vec2u,
+    source_width: u32,
+    target_width: u32,
+    first_row: u32,
+    end_row: u32,
+    // The cell at which each binding begins.
+    source_start: u32,
+    target_start: u32,
+    columns_per_group: u32,
+    groups_per_row: u32,
+    // The sum of a whole window's weights, for integers.
+    total_weight: u32,
+    total_weight_reciprocal: f32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<storage> source: array<u32>;
+@group(0) @binding(2) var<storage, read_write> destination: array<atomic<u32>>;
+@group(0) @binding(3) var<storage> columns: array<Span>;
+@group(0) @binding(4) var<storage> rows: array<Span>;
+
+// It is zero past the span's end.
+fn weight_of(span: Span, full_weight: u32, index: u32) -> u32 {
+    if index == 0u {
+        return span.first_weight;
+    }
+    return select(select(0u, span.last_weight, index + 1u == span.count), full_weight, index + 1u < span.count);
+}
+
+fn read_cell(cell: u32) -> Sum {
+    if READS_SUMS != 0u {
+        return read_sum(cell);
+    }
+    var samples = vec4(0u);
+    for (var channel = 0u; channel < CHANNELS; channel++) {
+        let place = locate(cell, channel);
+        samples[lane_of(channel)] = sample_at(source[place.x], place.y);
+    }
+    return lift(samples);
+}
+
+// The word that holds a sample, and its first bit there.
+fn locate(pixel: u32, channel: u32) -> vec2u {
+    if PIXEL_BITS % 32u == 0u {
+        return vec2(pixel * (PIXEL_BITS / 32u) + channel * SAMPLE_BITS / 32u, channel * SAMPLE_BITS % 32u);
+    }
+    let byte = (pixel * CHANNELS + channel) * (SAMPLE_BITS / 8u);
+    return vec2(byte / 4u, byte % 4u * 8u);
+}
+
+// The weighted sum down one source column.
+fn sum_column(x: u32, span: Span) -> Sum {
+    let top = span.first * params.source_width + x - params.source_start;
+    var sum = Sum();
+    for (var batch = 0u; batch < select(1u, span.count, HAS_MORE_ROWS != 0u); batch += ROW_BATCH) {
+        for (var i = 0u; i < ROW_BATCH; i++) {
+            let cell = read_cell(top + min(batch + i, span.count - 1u) * params.source_width);
+            sum = add_weighted(sum, cell, weight_of(span, params.full_weight.y, batch + i));
+        }
+    }
+    return carry(sum);
+}
+
+fn write_cell(x: u32, y: u32, sum: Sum) {
+    let cell = y * params.target_width + x - params.target_start;
+    if WRITES_SUMS != 0u {
+        write_sum(cell, sum);
+        return;
+    }
+    let samples = finish(sum);
+    var word = 0u;
+    var mask = 0u;
+    for (var channel = 0u; channel < CHANNELS; channel++) {
+        let place = locate(cell, channel);
+        word |= samples[lane_of(channel)] << place.y;
+        mask |= TOP_LEVEL << place.y;
+        if place.y + SAMPLE_BITS == 32u || channel + 1u == CHANNELS {
+            write_bits(place.x, word, mask);
+            word = 0u;
+            mask = 0u;
+        }
+    }
+}
+
+// Other threads may be writing the rest of the word.
+fn write_bits(at: u32, word: u32, mask: u32) {
+    if mask == 0xffffffffu {
+        atomicStore(&destination[at], word);
+    } else {
+        atomicAnd(&destination[at], ~mask);
+        atomicOr(&destination[at], word);
+    }
+}
+
+fn read_quad(at: u32) -> vec4u {
+    return vec4(source[4u * at], source[4u * at + 1u], source[4u * at + 2u], source[4u * at + 3u]);
+}
+
+fn write_quad(at: u32, quad: vec4u) {
+    for (var lane = 0u; lane < 4u; lane++) {
+        atomicStore(&destination[4u * at + lane], quad[lane]);
+    }
+}

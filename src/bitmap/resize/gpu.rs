@@ -1,0 +1,309 @@
+//! The launches of a resize.
+//!
+//! One pass does most jobs. A window too large for a workgroup is cut into parts, whose sums go
+//! to scratch memory, and a further pass adds those up as if they were pixels.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::axis::{Axis, Span};
+use super::{Job, light};
+use crate::device::seam::{Gpu, Kernel, MAX_GROUPS, Memory, Resource};
+use crate::scan::gpu::tune;
+use crate::scan::launches::{Launches, Scratch};
+use crate::{Error, Result};
+
+const THREADS: u32 = 256;
+/// The longest side of a window in one pass.
+const MAX_TAPS: u32 = 64;
+/// Bindings begin at a multiple of this many cells, and so of 256 bytes.
+const BINDING_CELLS: u32 = 256;
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+struct Params {
+    full_weight: [u32; 2],
+    source_width: u32,
+    target_width: u32,
+    first_row: u32,
+    end_row: u32,
+    source_start: u32,
+    target_start: u32,
+    columns_per_group: u32,
+    groups_per_row: u32,
+    total_weight: u32,
+    total_weight_reciprocal: f32,
+}
+
+/// Rows of pixels, or of sums.
+#[derive(Clone)]
+struct Grid {
+    memory: Memory,
+    width: u32,
+    cell_bytes: u64,
+    holds_sums: bool,
+}
+
+impl Grid {
+    /// The first cell of a binding that covers `rows`, and the binding.
+    fn bind(&self, rows: Range<u32>) -> (u32, Resource<'_>) {
+        let start = rows.start * self.width / BINDING_CELLS * BINDING_CELLS;
+        let end = u64::from(rows.end * self.width) * self.cell_bytes;
+        (
+            start,
+            Resource::Memory(
+                &self.memory,
+                u64::from(start) * self.cell_bytes..end.next_multiple_of(4),
+            ),
+        )
+    }
+
+    /// How many rows one binding can cover. It is an error if that is under `needed`.
+    fn bindable_rows(&self, gpu: &dyn Gpu, needed: u64) -> Result<u32> {
+        let room = gpu.limits().binding_bytes.min(1 << 31)
+            - u64::from(BINDING_CELLS) * self.cell_bytes
+            - 4;
+        let row_bytes = u64::from(self.width) * self.cell_bytes;
+        Error::check_limit("bytes in one row of a resize", row_bytes, room / needed)?;
+        Ok((room / row_bytes) as u32)
+    }
+}
+
+/// How wide the integers of `shaders/bitmap/resize/wide.wgsl` are.
+struct Digits {
+    count: u32,
+    bits: u32,
+}
+
+impl Digits {
+    fn new(job: Job, axes: &[Axis; 2]) -> Self {
+        let [across, down] = axes.each_ref().map(|axis| u128::from(axis.total_weight));
+        // A digit times one axis's weights, or times alpha or another digit, must fit in a word.
+        let bits = (31 - across.max(down).next_power_of_two().ilog2()).min(15);
+        let top = (1 << (8 * job.from.format.depth.bytes())) - 1;
+        let color = if job.in_linear_light { 1 << light::BITS } else { top };
+        let largest = match (job.weighs_by_alpha, job.in_linear_light) {
+            // Rounding compares twice the sum with a product that may be one level more.
+            (true, _) => 2 * (color + 1) * top,
+            (false, _) => color,
+        };
+        let needed = (largest * across * down).ilog2() + 1;
+        Self { count: 1 + needed.saturating_sub(32).div_ceil(bits), bits }
+    }
+}
+
+struct Recorder<'a> {
+    gpu: &'a dyn Gpu,
+    scratch: &'a mut Scratch,
+    job: Job,
+    digits: Digits,
+    total_weight: u32,
+    launches: Launches,
+}
+
+pub fn record(
+    gpu: &dyn Gpu,
+    scratch: &mut Scratch,
+    job: Job,
+    source: &Memory,
+    target: &Memory,
+) -> Result<Launches> {
+    let cell_bytes = job.from.format.pixel_bytes() as u64;
+    let pixels = |memory: &Memory, width| Grid {
+        memory: memory.clone(),
+        width,
+        cell_bytes,
+        holds_sums: false,
+    };
+    let (mut source, target) = (pixels(source, job.from.width), pixels(target, job.to.width));
+    let mut axes = job.axes();
+    let (digits, total_weight) =
+        (Digits::new(job, &axes), axes[0].total_weight * axes[1].total_weight);
+    let mut recorder =
+        Recorder { gpu, scratch, job, digits, total_weight, launches: Launches::default() };
+    for level in 0.. {
+        let [across, rest_across] = axes[0].split(MAX_TAPS);
+        let [down, rest_down] =
+            axes[1].split(tune("RM", MAX_TAPS).min(source.bindable_rows(gpu, 2)?));
+        if rest_across.taps() == 1 && rest_down.taps() == 1 {
+            recorder.pass(level, &source, &target, [across, down])?;
+            break;
+        }
+        let sums = recorder.sums(level, across.spans.len(), down.spans.len())?;
+        recorder.pass(level, &source, &sums, [across, down])?;
+        (source, axes) = (sums, [rest_across, rest_down]);
+    }
+    Ok(recorder.launches)
+}
+
+impl Recorder<'_> {
+    fn is_float(&self) -> bool {
+        self.job.from.format.depth.is_float()
+    }
+
+    fn sums(&mut self, level: usize, width: usize, height: usize) -> Result<Grid> {
+        let weighted = u32::from(self.job.weighs_by_alpha);
+        let quads = if self.is_float() { 3 + weighted } else { self.digits.count * (1 + weighted) };
+        let (cells, cell_bytes) = (width as u64 * height as u64, 16 * u64::from(quads));
+        Error::check_limit("partial sums in a resize", cells, u32::MAX.into())?;
+        let memory =
+            self.scratch.get(self.gpu, "a resize's partial sums", level, cells * cell_bytes)?;
+        Ok(Grid { memory, width: width as u32, cell_bytes, holds_sums: true })
+    }
+
+    fn pass(
+        &mut self,
+        level: usize,
+        source: &Grid,
+        target: &Grid,
+        mut axes: [Axis; 2],
+    ) -> Result<()> {
+        let gpu = self.gpu;
+        let taps = axes.each_ref().map(Axis::taps);
+        let is_direct = taps.iter().all(|&taps| taps <= tune("RD", 5));
+        let (columns_per_group, rows_per_group) =
+            if is_direct { (THREADS, tune("RG", 4)) } else { (spans_per_line(&axes[0].spans), 1) };
+        let mut kernel = self.kernel(is_direct, taps, source, target);
+        if is_direct {
+            kernel = kernel.with("ROWS_PER_GROUP", rows_per_group);
+        }
+        if self.is_float() {
+            use_float_weights(&mut axes, source.holds_sums);
+        }
+        let [across, down] = &axes;
+        let columns = self.scratch.upload(gpu, "a resize's columns", level, &across.spans)?;
+        let rows = self.scratch.upload(gpu, "a resize's rows", level, &down.spans)?;
+        let needs_light = self.job.in_linear_light && !self.is_float();
+        let table = if needs_light { &light::TABLE[..] } else { &[0] };
+        let light = self.scratch.upload(gpu, "the sRGB table", 0, table)?;
+
+        let groups_per_row = target.width.div_ceil(columns_per_group);
+        let source_rows = source.bindable_rows(gpu, 1)?;
+        let target_rows =
+            target.bindable_rows(gpu, 1)?.min(MAX_GROUPS / groups_per_row * rows_per_group);
+        let mut first_row = 0;
+        while let Some(top) = down.spans.get(first_row as usize) {
+            let rest = &down.spans[first_row as usize..];
+            let count = target_rows
+                .min(rest.partition_point(|span| span.end() - top.first <= source_rows) as u32);
+            let (source_start, source_band) =
+                source.bind(top.first..rest[count as usize - 1].end());
+            let (target_start, target_band) = target.bind(first_row..first_row + count);
+            let resources = [
+                ("source", source_band),
+                ("destination", target_band),
+                ("columns", columns.whole()),
+                ("rows", rows.whole()),
+                ("light", light.whole()),
+            ];
+            let params = Params {
+                full_weight: [across.full_weight, down.full_weight],
+                source_width: source.width,
+                target_width: target.width,
+                first_row,
+                end_row: first_row + count,
+                source_start,
+                target_start,
+                columns_per_group,
+                groups_per_row,
+                total_weight: self.total_weight,
+                total_weight_reciprocal: (self.total_weight as f32).recip(),
+            };
+            let groups = groups_per_row * count.div_ceil(rows_per_group);
+            self.launches.push(gpu, &kernel, &resources, &params, groups)?;
+            first_row += count;
+        }
+        Ok(())
+    }
+
+    fn kernel(
+        &self,
+        is_direct: bool,
+        [columns, rows]: [u32; 2],
+        source: &Grid,
+        target: &Grid,
+    ) -> Kernel {
+        let kernel = Kernel::new(match (is_direct, self.is_float()) {
+            (true, false) => "bitmap/resize/direct_integer",
+            (true, true) => "bitmap/resize/direct_float",
+            (false, false) => "bitmap/resize/separable_integer",
+            (false, true) => "bitmap/resize/separable_float",
+        });
+        // Coarse constants let jobs of similar sizes share a compiled kernel.
+        let columns = match (is_direct, self.is_float()) {
+            (true, _) => columns,
+            (false, true) => columns.next_power_of_two(),
+            (false, false) => MAX_TAPS,
+        };
+        let batch = if rows <= tune("RU", 12) { rows } else { tune("RB", 8) };
+        let kernel = self
+            .job
+            .from
+            .format
+            .specialise(kernel)
+            .with("READS_SUMS", source.holds_sums.into())
+            .with("WRITES_SUMS", target.holds_sums.into())
+            .with("WEIGHS_BY_ALPHA", self.job.weighs_by_alpha.into())
+            .with("IN_LINEAR_LIGHT", self.job.in_linear_light.into())
+            .with("IS_PREMULTIPLIED", self.job.is_premultiplied.into())
+            .with("COLUMN_TAPS", columns)
+            .with("ROW_BATCH", batch)
+            .with("HAS_MORE_ROWS", (rows > batch).into());
+        match self.is_float() {
+            true => kernel,
+            false => kernel.with("DIGITS", self.digits.count).with("DIGIT_BITS", self.digits.bits),
+        }
+    }
+}
+
+/// How many consecutive spans always have a thread for each, and for each of their cells.
+fn spans_per_line(spans: &[Span]) -> u32 {
+    let fits = |count: &u32| {
+        let mut lines = spans.chunks(*count as usize);
+        lines.all(|line| line[line.len() - 1].end() - line[0].first <= THREADS)
+    };
+    (1..=THREADS).rev().find(fits).expect("one span is narrower than a workgroup")
+}
+
+/// Replaces the weights by the bits of floats. Those of the rows carry the whole scale, so that a
+/// scan may add columns as they are without overflow. Partial sums have been scaled already.
+fn use_float_weights(axes: &mut [Axis; 2], is_scaled: bool) {
+    let [across, down] = &*axes;
+    let full = f64::from(across.full_weight);
+    let total = if is_scaled { 1.0 } else { f64::from(across.total_weight * down.total_weight) };
+    for (axis, scale) in axes.iter_mut().zip([1.0 / full, full / total]) {
+        let ends =
+            axis.spans.iter_mut().flat_map(|span| [&mut span.first_weight, &mut span.last_weight]);
+        for weight in ends.chain([&mut axis.full_weight]) {
+            *weight = ((f64::from(*weight) * scale) as f32).to_bits();
+        }
+    }
+}
+
+#[test]
+fn host_and_shaders_agree() {
+    use crate::device::shader_checks::{assert_layout, constants};
+
+    let path = "bitmap/resize/direct_integer";
+    assert_layout!(path, Span { first, count, first_weight, last_weight });
+    assert_layout!(
+        path,
+        Params {
+            full_weight,
+            source_width,
+            target_width,
+            first_row,
+            end_row,
+            source_start,
+            target_start,
+            columns_per_group,
+            groups_per_row,
+            total_weight,
+            total_weight_reciprocal,
+        }
+    );
+    let constants = constants(path);
+    assert_eq!(constants["THREADS"], THREADS.into());
+    assert_eq!(constants["LIGHT_ONE"], (1 << light::BITS).into());
+}
