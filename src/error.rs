@@ -90,6 +90,14 @@ pub enum Error {
         fault: SceneFault,
     },
 
+    /// A font cannot be read.
+    #[error("not a readable font: {0}")]
+    InvalidFont(String),
+
+    /// A window cannot be opened or drawn into.
+    #[error("cannot show a window: {0}")]
+    Window(String),
+
     /// A size in a device buffer makes a visible instance too large to draw.
     #[error("an instance of a series reaches over {limit} pixels from its position")]
     InstanceTooLarge {

@@ -34,6 +34,10 @@ pub mod scan;
 mod scene;
 #[cfg(feature = "svg")]
 pub mod svg;
+#[cfg(feature = "text")]
+pub mod text;
+#[cfg(feature = "window")]
+pub mod window;
 
 pub use {kurbo, peniko, wgpu};
 

@@ -9,6 +9,8 @@ mod image;
 mod load;
 mod mesh;
 mod render;
+#[cfg(feature = "window")]
+mod view;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -35,6 +37,9 @@ enum Verb {
     Devices,
     /// Draw SVG or SVGZ files as PNG
     Render(render::Args),
+    /// Show an SVG or SVGZ file in a window, with pan and zoom
+    #[cfg(feature = "window")]
+    View(view::Args),
     /// Time the drawing of an SVG or SVGZ file
     Bench(bench::Args),
     /// Resize, adjust and convert image files
@@ -47,6 +52,8 @@ fn main() -> ExitCode {
     let Cli { backend, verb } = Cli::parse();
     let outcome = match verb {
         Verb::Devices => devices::run(backend),
+        #[cfg(feature = "window")]
+        Verb::View(args) => view::run(&args, backend),
         Verb::Render(args) => render::run(&args, backend),
         Verb::Bench(args) => bench::run(&args, backend),
         Verb::Image(args) => image::run(&args, backend),

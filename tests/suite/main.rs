@@ -11,3 +11,7 @@ mod scan;
 mod support;
 #[cfg(feature = "svg")]
 mod svg;
+#[cfg(feature = "text")]
+mod text;
+#[cfg(all(feature = "cli", feature = "window", target_os = "linux"))]
+mod window;
