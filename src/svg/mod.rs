@@ -22,6 +22,7 @@
 //! crate. Nothing is read from the file system or the network.
 
 mod convert;
+mod fonts;
 mod paint;
 mod source;
 mod survey;

@@ -1,0 +1,100 @@
+//! One face of a font file, read no further than text needs.
+
+use std::sync::{Arc, OnceLock};
+
+use fontdb::{Database, FaceInfo, Source, Stretch, Style};
+use peniko::{Blob, FontData};
+use skrifa::raw::collections::IntSet;
+use skrifa::{FontRef, MetadataProvider};
+
+/// What tells the faces of one family apart.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    pub weight: u16,
+    pub stretch: Stretch,
+    pub style: Style,
+}
+
+pub struct Face {
+    database: Arc<Database>,
+    info: FaceInfo,
+    characters: OnceLock<IntSet<u32>>,
+    data: OnceLock<Option<FontData>>,
+}
+
+impl Face {
+    /// The faces that `load` finds, in an order that does not depend on the file system.
+    pub(super) fn find(load: impl FnOnce(&mut Database)) -> Vec<Self> {
+        let mut database = Database::new();
+        load(&mut database);
+        let database = Arc::new(database);
+        let mut faces = Vec::from_iter(database.faces().map(|info| Self {
+            database: database.clone(),
+            info: info.clone(),
+            characters: OnceLock::new(),
+            data: OnceLock::new(),
+        }));
+        faces.sort_by_cached_key(|face| match &face.info.source {
+            Source::File(path) => Some(path.clone()),
+            _ => None,
+        });
+        faces
+    }
+
+    /// Illustrator names fonts by their PostScript names, so those count too.
+    pub(super) fn is_named(&self, name: &str) -> bool {
+        self.info.families.iter().any(|(family, _)| family.eq_ignore_ascii_case(name))
+            || self.info.post_script_name.eq_ignore_ascii_case(name)
+    }
+
+    pub(super) fn is_monospaced(&self) -> bool {
+        self.info.monospaced
+    }
+
+    /// Least for the face that CSS would choose: width counts most, then slant, then weight.
+    pub(super) fn distance(&self, look: Look) -> impl Ord + use<> {
+        let (wanted, width) = (look.stretch.to_number(), self.info.stretch.to_number());
+        let prefers_narrow = look.stretch <= Stretch::Normal;
+        let wrong_side = if prefers_narrow { width > wanted } else { width < wanted };
+        let by_width = (wrong_side, width.abs_diff(wanted));
+
+        let style = self.info.style;
+        let by_slant = (style != look.style, style == Style::Normal);
+
+        let (wanted, weight) = (look.weight, self.info.weight.0);
+        let side = match wanted {
+            ..400 => u8::from(weight > wanted),
+            400..=500 if weight > 500 => 2,
+            400.. => u8::from(weight < wanted),
+        };
+        (by_width, by_slant, side, weight.abs_diff(wanted))
+    }
+
+    /// A search for a rare character asks every face, so this keeps the answers and not the file.
+    pub fn has(&self, character: char) -> bool {
+        let read = |bytes: &[u8], index| {
+            let mappings = FontRef::from_index(bytes, index).ok()?.charmap().mappings();
+            Some(mappings.filter(|(_, glyph)| glyph.to_u32() != 0).map(|(code, _)| code).collect())
+        };
+        self.characters
+            .get_or_init(|| {
+                self.database.with_face_data(self.info.id, read).flatten().unwrap_or_default()
+            })
+            .contains(character.into())
+    }
+
+    /// `None` if the file is gone or damaged.
+    pub fn data(&self) -> Option<&FontData> {
+        let read = || {
+            let bytes = match &self.info.source {
+                Source::Binary(bytes) | Source::SharedFile(_, bytes) => Blob::new(bytes.clone()),
+                Source::File(path) => std::fs::read(path).ok()?.into(),
+            };
+            let metrics = FontRef::from_index(bytes.data(), self.info.index)
+                .ok()?
+                .metrics(skrifa::instance::Size::unscaled(), &[][..]);
+            (metrics.units_per_em > 0).then(|| FontData::new(bytes, self.info.index))
+        };
+        self.data.get_or_init(read).as_ref()
+    }
+}

@@ -1,0 +1,155 @@
+//! A collection of fonts, and the order in which its faces are tried.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use fontdb::{Database, Source};
+
+use super::families::{Generic, with_twins};
+use super::{Face, Look};
+use crate::{Error, Result};
+
+static EMBEDDED: LazyLock<Vec<Face>> = LazyLock::new(|| {
+    Face::find(|database| {
+        for bytes in [dejavu::sans::regular(), dejavu::sans::bold()] {
+            database.load_font_source(Source::Binary(Arc::new(bytes)));
+        }
+    })
+});
+
+/// The fonts that text may use. Clones are cheap and share what has been read.
+///
+/// DejaVu Sans, regular and bold, is always there as the last resort. Of two fonts with one name
+/// and style, the one that was added first wins, and system fonts come after all that were added.
+///
+/// ```
+/// let fonts = windrule::text::Fonts::new().with_system_fonts();
+/// assert!(fonts.with_folder("no/such/folder").is_err());
+/// ```
+#[derive(Clone, Default)]
+pub struct Fonts {
+    added: Arc<[Arc<Face>]>,
+    system: Option<Arc<LazyLock<Vec<Face>>>>,
+}
+
+impl Fonts {
+    /// The embedded font alone, which draws the same on every machine.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds the fonts that are installed. They are not looked for until some text needs them.
+    #[must_use]
+    pub fn with_system_fonts(mut self) -> Self {
+        self.system.get_or_insert_with(|| {
+            Arc::new(LazyLock::new(|| Face::find(Database::load_system_fonts)))
+        });
+        self
+    }
+
+    /// Adds the `.ttf`, `.otf`, `.ttc` and `.otc` files in `folder` and below it. One that is not
+    /// a font is passed over, with a warning through the `log` crate.
+    pub fn with_folder(self, folder: impl AsRef<Path>) -> Result<Self> {
+        let folder = folder.as_ref();
+        folder.read_dir().map_err(|error| {
+            Error::InvalidFont(format!("cannot open the folder {}: {error}", folder.display()))
+        })?;
+        Ok(self.with_faces(Face::find(|database| database.load_fonts_dir(folder))))
+    }
+
+    /// Adds the contents of a TrueType or OpenType file, or of a collection of them.
+    pub fn with_bytes(self, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
+        let invalid = |reason: &str| Err(Error::InvalidFont(reason.into()));
+        if skrifa::raw::FileRef::new(bytes.as_ref()).is_err() {
+            return invalid("the data is not TrueType or OpenType (WOFF must be unpacked first)");
+        }
+        let faces = Face::find(|database| {
+            database.load_font_source(Source::Binary(Arc::new(bytes)));
+        });
+        if !faces.iter().any(|face| face.data().is_some()) {
+            return invalid("its `name` or `head` table is missing or damaged");
+        }
+        Ok(self.with_faces(faces))
+    }
+
+    fn with_faces(self, faces: Vec<Face>) -> Self {
+        let added = self.added.iter().cloned().chain(faces.into_iter().map(Arc::new)).collect();
+        Self { added, ..self }
+    }
+
+    /// The face for a list of families, as in CSS's `font-family`.
+    pub(crate) fn select(&self, families: &[impl AsRef<str>], look: Look) -> &Face {
+        self.preferred(families, look)
+            .chain(nearest(EMBEDDED.iter(), look))
+            .find(|face| face.data().is_some())
+            .expect("the embedded font is readable")
+    }
+
+    /// The best face that `fits`, for what the selected one lacks.
+    pub(crate) fn fall_back(
+        &self,
+        families: &[impl AsRef<str>],
+        look: Look,
+        fits: impl Fn(&Face) -> bool,
+    ) -> Option<&Face> {
+        let fits = |face: &&Face| fits(face);
+        self.preferred(families, look)
+            .find(fits)
+            .or_else(|| nearest(self.added().filter(fits), look))
+            .or_else(|| nearest(self.system().filter(fits), look))
+            .or_else(|| nearest(EMBEDDED.iter().filter(fits), look))
+    }
+
+    /// A face of each family in the list, then of families that are like them.
+    fn preferred<'a>(
+        &'a self,
+        families: &[impl AsRef<str>],
+        look: Look,
+    ) -> impl Iterator<Item = &'a Face> {
+        let names = families.iter().map(AsRef::as_ref);
+        let listed = names.clone().filter_map(move |name| match Generic::from_keyword(name) {
+            Some(generic) => self.generic(generic, look),
+            None => with_twins(name)
+                .find_map(|name| self.family(name, look))
+                .or_else(|| nearest(EMBEDDED.iter().filter(|face| face.is_named(name)), look)),
+        });
+        let kinds = names.filter_map(Generic::guess).chain([Generic::SansSerif]);
+        listed.chain(kinds.filter_map(move |generic| self.generic(generic, look)))
+    }
+
+    fn generic(&self, generic: Generic, look: Look) -> Option<&Face> {
+        generic.members().find_map(|name| self.family(name, look)).or_else(|| {
+            let is_typewriter = |face: &&Face| face.is_monospaced() && face.has('m');
+            let faces = self.added().chain(self.system()).filter(is_typewriter);
+            (generic == Generic::Monospace).then(|| nearest(faces, look))?
+        })
+    }
+
+    fn family(&self, name: &str, look: Look) -> Option<&Face> {
+        let is_named = |face: &&Face| face.is_named(name);
+        nearest(self.added().filter(is_named), look)
+            .or_else(|| nearest(self.system().filter(is_named), look))
+    }
+
+    fn added(&self) -> impl Iterator<Item = &Face> {
+        self.added.iter().map(Arc::as_ref)
+    }
+
+    fn system(&self) -> impl Iterator<Item = &Face> {
+        self.system.iter().flat_map(|faces| faces.iter())
+    }
+}
+
+fn nearest<'a>(faces: impl Iterator<Item = &'a Face>, look: Look) -> Option<&'a Face> {
+    faces.min_by_key(|face| face.distance(look))
+}
+
+impl fmt::Debug for Fonts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Fonts")
+            .field("added_faces", &self.added.len())
+            .field("system", &self.system.is_some())
+            .finish()
+    }
+}
