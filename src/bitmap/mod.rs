@@ -18,9 +18,9 @@ mod file;
 mod format;
 mod image;
 mod ops;
-pub(crate) mod srgb;
 mod processor;
 mod resize;
+pub(crate) mod srgb;
 mod storage;
 
 pub use half::f16;

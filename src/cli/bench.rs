@@ -14,7 +14,7 @@ use windrule::{
 };
 
 use crate::backend::BackendChoice;
-use crate::load::{FrameSize, load};
+use crate::load::{FrameSize, Resources};
 use crate::report;
 
 /// Each median is over at least the first count of runs, and up to the second while time lasts.
@@ -30,6 +30,9 @@ pub struct Args {
 
     #[command(flatten)]
     size: FrameSize,
+
+    #[command(flatten)]
+    resources: Resources,
 
     /// Print a line of JSON for each back end
     #[arg(long)]
@@ -50,7 +53,8 @@ struct Figures {
 /// Times the named back end, or else every one that is available.
 pub fn run(args: &Args, choice: BackendChoice) -> anyhow::Result<()> {
     let name = args.input.display();
-    let (drawing, warnings) = load(&args.input).with_context(|| name.to_string())?;
+    let (drawing, warnings) =
+        args.resources.loader()?.load(&args.input).with_context(|| name.to_string())?;
     warnings.iter().for_each(|warning| report(format_args!("warning: {name}: {warning}")));
     let (scene, fit) = (drawing.scene(), drawing.fit(args.size.width, args.size.height)?);
 

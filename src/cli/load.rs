@@ -2,9 +2,11 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use windrule::svg::{Drawing, MAX_SVG_BYTES};
+use anyhow::ensure;
+use windrule::svg::{Drawing, MAX_SVG_BYTES, ParseOptions};
+use windrule::text::Fonts;
 
 use crate::files;
 
@@ -23,15 +25,58 @@ pub struct FrameSize {
     pub height: Option<u32>,
 }
 
-pub fn load(path: &Path) -> anyhow::Result<(Drawing, Vec<String>)> {
-    if log::set_logger(&ParserLog).is_ok() {
-        log::set_max_level(log::LevelFilter::Warn);
+/// What a drawing may use besides its own folder.
+#[derive(clap::Args)]
+pub struct Resources {
+    /// Use the fonts in this folder too
+    #[arg(long, value_name = "DIR")]
+    fonts: Vec<PathBuf>,
+
+    /// Do not use the fonts that are installed
+    #[arg(long)]
+    no_system_fonts: bool,
+
+    /// Let drawings read images in this folder too
+    #[arg(long, value_name = "DIR")]
+    resources: Vec<PathBuf>,
+}
+
+pub struct Loader<'a> {
+    fonts: Fonts,
+    folders: &'a [PathBuf],
+}
+
+impl Resources {
+    pub fn loader(&self) -> anyhow::Result<Loader<'_>> {
+        for folder in &self.resources {
+            ensure!(folder.is_dir(), "--resources {} is not a folder", folder.display());
+        }
+        if log::set_logger(&ParserLog).is_ok() {
+            log::set_max_level(log::LevelFilter::Warn);
+        }
+        let fonts = self.fonts.iter().try_fold(Fonts::new(), Fonts::with_folder)?;
+        let fonts = if self.no_system_fonts { fonts } else { fonts.with_system_fonts() };
+        Ok(Loader { fonts, folders: &self.resources })
     }
-    let drawing = Drawing::parse(&files::read(path, MAX_SVG_BYTES)?);
-    let complaints = COMPLAINTS.take();
-    let drawing = drawing?;
-    let warnings = drawing.warnings().iter().map(ToString::to_string).chain(complaints).collect();
-    Ok((drawing, warnings))
+}
+
+impl Loader<'_> {
+    /// The drawing and its warnings.
+    pub fn load(&self, path: &Path) -> anyhow::Result<(Drawing, Vec<String>)> {
+        let own_folder = path
+            .parent()
+            .filter(|_| !files::is_standard_stream(path))
+            .map(|folder| Path::new(".").join(folder));
+        let folders = own_folder.iter().chain(self.folders);
+        let options = folders
+            .fold(ParseOptions::new().with_fonts(self.fonts.clone()), ParseOptions::with_folder);
+        let drawing = Drawing::parse_with(&files::read(path, MAX_SVG_BYTES)?, &options);
+        let complaints = COMPLAINTS.take();
+        let drawing = drawing?;
+        let warnings =
+            drawing.warnings().iter().map(ToString::to_string).chain(complaints).collect();
+        Ok((drawing, warnings))
+    }
 }
 
 thread_local! {
@@ -43,7 +88,7 @@ struct ParserLog;
 
 impl log::Log for ParserLog {
     fn enabled(&self, metadata: &log::Metadata<'_>) -> bool {
-        ["usvg", "simplecss"].iter().any(|parser| metadata.target().starts_with(parser))
+        ["usvg", "simplecss", "windrule"].iter().any(|parser| metadata.target().starts_with(parser))
     }
 
     fn log(&self, record: &log::Record<'_>) {

@@ -8,6 +8,7 @@ mod files;
 mod image;
 mod load;
 mod mesh;
+mod output;
 mod render;
 #[cfg(feature = "window")]
 mod view;
@@ -35,7 +36,7 @@ struct Cli {
 enum Verb {
     /// List the devices of each back end, or why it has none
     Devices,
-    /// Draw SVG or SVGZ files as PNG
+    /// Draw SVG or SVGZ files as PNG, JPEG, WebP, TIFF, TGA or EXR
     Render(render::Args),
     /// Show an SVG or SVGZ file in a window, with pan and zoom
     #[cfg(feature = "window")]

@@ -1,35 +1,33 @@
 //! `windrule render`.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
-use indicatif::ProgressBar;
+use anyhow::ensure;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressFinish};
+use windrule::bitmap::FileFormat;
 use windrule::peniko::Color;
 use windrule::peniko::color::{ParseError, parse_color};
-use windrule::{Alpha, Device, RenderOptions, Renderer, Target};
+use windrule::{Alpha, Antialias, RenderOptions, Renderer};
 
 use crate::backend::BackendChoice;
-use crate::load::{FrameSize, load};
-use crate::{files, report, report_error, usage_error};
+use crate::batch::{Batch, Destination};
+use crate::load::{FrameSize, Resources};
+use crate::output::Output;
+use crate::{files, usage_error};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   windrule render map.svg -o map.png --width 2048 --background white
+  windrule render logo.svg -o logo.exr --fonts brand/fonts
   windrule render icons/*.svg --out-dir png --height 64")]
-#[command(group = clap::ArgGroup::new("destination").required(true))]
 pub struct Args {
     /// SVG or SVGZ files, or - for standard input
     #[arg(required = true, value_name = "IN")]
     inputs: Vec<PathBuf>,
 
-    /// The PNG file to write, or - for standard output
-    #[arg(short, long, value_name = "OUT", group = "destination")]
-    output: Option<PathBuf>,
-
-    /// Write a PNG for each input into this folder
-    #[arg(long, value_name = "DIR", group = "destination")]
-    out_dir: Option<PathBuf>,
+    #[command(flatten)]
+    destination: Destination,
 
     #[command(flatten)]
     size: FrameSize,
@@ -38,9 +36,31 @@ pub struct Args {
     #[arg(long, value_name = "COLOR", default_value = "transparent", value_parser = css_color)]
     background: Color,
 
+    /// How edges are smoothed
+    #[arg(long, value_enum, default_value_t)]
+    antialias: Smoothing,
+
+    /// Bits a channel. PNG and TIFF can hold 16, and EXR always does
+    #[arg(long, value_parser = PossibleValuesParser::new(["8", "16"]).try_map(|bits| bits.parse::<u8>()))]
+    depth: Option<u8>,
+
+    #[command(flatten)]
+    resources: Resources,
+
     /// Fail on any warning, such as a feature that is not drawn
     #[arg(long)]
     strict: bool,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Smoothing {
+    /// By exact area
+    #[default]
+    Area,
+    /// By 16 samples a pixel, which is right where a path overlaps itself
+    Sampled,
+    /// Not at all
+    None,
 }
 
 fn css_color(text: &str) -> Result<Color, ParseError> {
@@ -48,105 +68,74 @@ fn css_color(text: &str) -> Result<Color, ParseError> {
 }
 
 pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
-    let outputs = args.outputs().unwrap_or_else(|message| usage_error(message));
-    let device = backend.open()?;
-    if let Some(folder) = &args.out_dir {
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
-    }
-    let count = args.inputs.len();
-    let progress = if count > 1 { ProgressBar::new(count as u64) } else { ProgressBar::hidden() };
-    let mut job = Job { args, renderer: Renderer::new(&device), device, progress };
+    let output = args.output();
+    let batch = Batch::plan(&args.inputs, &args.destination, |_| Some(FileFormat::Png.extension()));
+    let loader = args.resources.loader()?;
+    let mut renderer = Renderer::new(&backend.open()?);
+    batch.run(|item| {
+        let (drawing, warnings) = loader.load(item.input)?;
+        warnings.iter().for_each(|warning| item.warn(warning));
+        ensure!(!args.strict || warnings.is_empty(), "--strict allows no warnings");
 
-    let mut failures = 0;
-    for (input, output) in args.inputs.iter().zip(&outputs) {
-        match job.convert(input, output).with_context(|| input.display().to_string()) {
-            Err(error) if count == 1 => return Err(error),
-            Err(error) => {
-                job.progress.suspend(|| report_error(&error));
-                failures += 1;
-            }
-            Ok(()) => {}
-        }
-        job.progress.inc(1);
-    }
-    job.progress.finish_and_clear();
-    ensure!(failures == 0, "{failures} of {count} files failed");
-    Ok(())
+        let fit = drawing.fit(args.size.width, args.size.height)?;
+        let (size, options) = ([fit.width, fit.height], args.options().with_view(fit.view));
+        // Several files have a bar of their own.
+        let rows = if args.inputs.len() == 1 {
+            ProgressBar::new(fit.height.into())
+        } else {
+            ProgressBar::hidden()
+        };
+        let rows = rows.with_finish(ProgressFinish::AndClear);
+        files::write_with(item.output, |out| {
+            output.write(
+                out,
+                size,
+                |write: &mut dyn FnMut(windrule::Band<'_>) -> anyhow::Result<()>| {
+                    renderer.render_bands(
+                        drawing.scene(),
+                        size,
+                        output.target_format(),
+                        &options,
+                        |band| {
+                            if band.rows < fit.height {
+                                rows.set_position(band.top.into());
+                            }
+                            write(band)
+                        },
+                    )
+                },
+            )
+        })
+    })
 }
 
 impl Args {
-    /// Where each input's picture goes.
-    fn outputs(&self) -> Result<Vec<PathBuf>, String> {
-        if let Some(output) = &self.output {
-            if self.inputs.len() > 1 {
-                return Err("-o takes one input; use --out-dir for several".into());
-            }
-            if !files::is_standard_stream(output)
-                && !output.extension().is_some_and(|name| name.eq_ignore_ascii_case("png"))
-            {
-                return Err(format!(
-                    "cannot write {}: the output must end in .png",
-                    output.display()
-                ));
-            }
-            return Ok(vec![output.clone()]);
-        }
-        let mut sources = HashMap::new();
-        let folder = self.out_dir.as_deref().unwrap_or(Path::new(""));
-        let output_of = |input| {
-            let input: &PathBuf = input;
-            let name = input.file_name().filter(|_| !files::is_standard_stream(input));
-            let output = folder.join(name.unwrap_or("stdin".as_ref())).with_extension("png");
-            match sources.insert(output.clone(), input) {
-                Some(other) if other != input => Err(format!(
-                    "{} and {} would both be written to {}",
-                    other.display(),
-                    input.display(),
-                    output.display()
-                )),
-                _ => Ok(output),
-            }
+    /// What kind of file to write, or else a usage error.
+    fn output(&self) -> Output {
+        let path =
+            self.destination.output.as_deref().filter(|path| !files::is_standard_stream(path));
+        let file = path.map_or(FileFormat::Png, |path| {
+            FileFormat::from_path(path).filter(|file| file.is_writable()).unwrap_or_else(|| {
+                usage_error(format!(
+                    "cannot write {}: it must end in .png, .jpg, .webp, .tif, .tga or .exr",
+                    path.display()
+                ))
+            })
+        });
+        Output::new(file, self.depth).unwrap_or_else(|| {
+            usage_error(format!("a .{} file cannot have that --depth", file.extension()))
+        })
+    }
+
+    fn options(&self) -> RenderOptions {
+        let antialias = match self.antialias {
+            Smoothing::Area => Antialias::Area,
+            Smoothing::Sampled => Antialias::Sampled,
+            Smoothing::None => Antialias::None,
         };
-        self.inputs.iter().map(output_of).collect()
+        RenderOptions::new()
+            .with_background(self.background)
+            .with_alpha(Alpha::Straight)
+            .with_antialias(antialias)
     }
-}
-
-struct Job<'a> {
-    args: &'a Args,
-    device: Device,
-    renderer: Renderer,
-    progress: ProgressBar,
-}
-
-impl Job<'_> {
-    fn convert(&mut self, input: &Path, output: &Path) -> anyhow::Result<()> {
-        let (drawing, warnings) = load(input)?;
-        for warning in &warnings {
-            self.progress
-                .suspend(|| report(format_args!("warning: {}: {warning}", input.display())));
-        }
-        if self.args.strict && !warnings.is_empty() {
-            bail!("--strict allows no warnings");
-        }
-        let fit = drawing.fit(self.args.size.width, self.args.size.height)?;
-        let mut target = Target::new(&self.device, fit.width, fit.height)?;
-        let options = RenderOptions::new()
-            .with_view(fit.view)
-            .with_background(self.args.background)
-            .with_alpha(Alpha::Straight);
-        self.renderer.render(drawing.scene(), &mut target, &options)?;
-        files::write(output, &encode_png(&target)?)
-    }
-}
-
-fn encode_png(target: &Target) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, target.width(), target.height());
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(png::Compression::Fast);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&target.read()?)?;
-    writer.finish()?;
-    Ok(bytes)
 }

@@ -1,18 +1,23 @@
 //! Walking usvg's tree into a scene.
 
-use std::collections::BTreeSet;
+use std::collections::HashMap;
+use std::iter::successors;
 
-use kurbo::{Affine, BezPath, Point};
+use kurbo::{Affine, BezPath, Point, Rect, Size};
 use usvg::tiny_skia_path::{self, PathSegment};
-use usvg::{ClipPath, Group, Node, PaintOrder};
+use usvg::{ClipPath, ColorInterpolation, Group, ImageKind, Mask, MaskType, Node, PaintOrder};
 
-use super::Warning;
+use super::image::Images;
 use super::paint::{self, affine};
-use crate::Scene;
+use super::warning::Warnings;
+use super::{Warning, filter};
+use crate::{MaskKind, Paint, Pattern, Scene};
 
-pub fn to_scene(tree: &usvg::Tree, warnings: &mut BTreeSet<Warning>) -> Scene {
-    let mut converter = Converter { scene: Scene::new(), outline: BezPath::new(), warnings };
-    converter.group(tree.root(), Affine::IDENTITY);
+pub fn to_scene(tree: &usvg::Tree, warnings: &mut Warnings) -> Scene {
+    let (scene, outline) = (Scene::new(), BezPath::new());
+    let mut converter =
+        Converter { scene, outline, images: Images::default(), patterns: HashMap::new(), warnings };
+    converter.isolated(tree.root(), Affine::IDENTITY);
     converter.scene
 }
 
@@ -20,28 +25,56 @@ struct Converter<'a> {
     scene: Scene,
     /// The path in hand, kept for its memory.
     outline: BezPath,
-    warnings: &'a mut BTreeSet<Warning>,
+    images: Images,
+    patterns: HashMap<*const usvg::Pattern, Pattern>,
+    warnings: &'a mut Warnings,
 }
 
 impl Converter<'_> {
     /// usvg's absolute transforms are f32 products, so they are multiplied again here in f64.
     fn group(&mut self, group: &Group, parent: Affine) {
-        self.warn_of_effects(group);
         let transform = parent * affine(group.transform());
-        let is_translucent = group.opacity().get() < 1.0;
-        let clips: Vec<_> =
-            std::iter::successors(group.clip_path(), |clip| clip.clip_path()).collect();
+        if !group.should_isolate() {
+            return self.children(group, transform);
+        }
+        let clips: Vec<_> = successors(group.clip_path(), |clip| clip.clip_path()).collect();
+        let masks: Vec<_> = successors(group.mask(), |mask| mask.mask()).collect();
+        let (blends, is_translucent) =
+            (group.blend_mode() != usvg::BlendMode::Normal, group.opacity().get() < 1.0);
 
-        // Clips go outside, where equal neighbours can merge.
+        // Clips go as far out as they can, where equal neighbours merge.
+        if blends {
+            self.scene.push_group(1.0).blend(paint::blend_mode(group.blend_mode()));
+        }
         clips.iter().for_each(|clip| self.open_clip(clip, transform));
         if is_translucent {
             self.scene.push_group(group.opacity().get());
         }
-        self.children(group, transform);
+        masks.iter().for_each(|_| _ = self.scene.push_group(1.0));
+        for source in group.filters().iter().rev() {
+            self.scene.push_filter(&filter::filter(source, self.warnings), transform);
+        }
+        self.isolated(group, transform);
+        group.filters().iter().for_each(|_| self.scene.pop_layer());
+        masks.iter().for_each(|mask| self.close_mask(mask, transform));
         if is_translucent {
             self.scene.pop_layer();
         }
         clips.iter().rev().for_each(|clip| self.close_clip(clip, transform));
+        if blends {
+            self.scene.pop_layer();
+        }
+    }
+
+    /// Draws the children so that their blend modes see nothing outside the group.
+    fn isolated(&mut self, group: &Group, transform: Affine) {
+        if has_blending(group) {
+            self.scene.push_group(1.0);
+            self.children(group, transform);
+            self.scene.pop_layer();
+        } else {
+            self.children(group, transform);
+        }
     }
 
     fn children(&mut self, group: &Group, transform: Affine) {
@@ -49,10 +82,46 @@ impl Converter<'_> {
             match node {
                 Node::Group(group) => self.group(group, transform),
                 Node::Path(path) => self.path(path, transform),
-                // The survey has warned of text and images.
-                _ => {}
+                Node::Text(text) => self.group(text.flattened(), transform),
+                Node::Image(image) => self.image(image, transform),
             }
         }
+    }
+
+    fn image(&mut self, image: &usvg::Image, transform: Affine) {
+        match image.kind() {
+            _ if !image.is_visible() => {}
+            ImageKind::SVG(tree) => {
+                let area =
+                    Size::new(tree.size().width().into(), tree.size().height().into()).to_rect();
+                self.scene.push_clip(&area).transform(transform);
+                self.isolated(tree.root(), transform);
+                self.scene.pop_layer();
+            }
+            ImageKind::PNG(file)
+            | ImageKind::JPEG(file)
+            | ImageKind::GIF(file)
+            | ImageKind::WEBP(file) => {
+                if let Err(error) = self.images.draw(&mut self.scene, image, file, transform) {
+                    let reference =
+                        format!("of {}x{} pixels", image.size().width(), image.size().height());
+                    self.warnings
+                        .insert(Warning::ImageSkipped { reference, reason: error.to_string() });
+                }
+            }
+        }
+    }
+
+    fn close_mask(&mut self, mask: &Mask, transform: Affine) {
+        self.scene.begin_mask(match (mask.kind(), mask.color_interpolation()) {
+            (MaskType::Alpha, _) => MaskKind::Alpha,
+            (MaskType::Luminance, ColorInterpolation::SRGB) => MaskKind::Luminance,
+            (MaskType::Luminance, ColorInterpolation::LinearRGB) => MaskKind::LinearLuminance,
+        });
+        self.scene.push_clip(&rect(mask.rect())).transform(transform);
+        self.children(mask.root(), transform);
+        self.scene.pop_layer();
+        self.scene.pop_layer();
     }
 
     fn open_clip(&mut self, clip: &ClipPath, transform: Affine) {
@@ -72,7 +141,7 @@ impl Converter<'_> {
     /// Several shapes clip to their union, whichever way each is wound, so they become a mask.
     fn close_clip(&mut self, clip: &ClipPath, transform: Affine) {
         if only_path(clip.root(), transform).is_none() {
-            self.scene.begin_mask(crate::MaskKind::Alpha);
+            self.scene.begin_mask(MaskKind::Alpha);
             self.children(clip.root(), transform * affine(clip.transform()));
         }
         self.scene.pop_layer();
@@ -82,7 +151,6 @@ impl Converter<'_> {
         if !path.is_visible() {
             return;
         }
-        self.load_outline(path.data());
         let fill = path.fill().map(|fill| (fill.paint(), fill.opacity(), None));
         let stroke = path.stroke().map(|stroke| (stroke.paint(), stroke.opacity(), Some(stroke)));
         let passes = if path.paint_order() == PaintOrder::FillAndStroke {
@@ -92,16 +160,14 @@ impl Converter<'_> {
         };
 
         for (paint, opacity, stroke) in passes.into_iter().flatten() {
-            let Some((brush, brush_transform)) = paint::brush(paint) else {
-                self.warn("<pattern>");
-                continue;
-            };
             if stroke.is_some_and(|stroke| stroke.linejoin() == usvg::LineJoin::MiterClip) {
-                self.warn("stroke-linejoin: miter-clip");
+                self.warnings.insert(Warning::unsupported("stroke-linejoin: miter-clip"));
             }
+            let (brush, brush_transform) = self.paint(paint);
+            self.load_outline(path.data());
             let draw = match stroke {
-                Some(stroke) => self.scene.stroke(&self.outline, &paint::stroke(stroke), &brush),
-                None => self.scene.fill(&self.outline, &brush),
+                Some(stroke) => self.scene.stroke(&self.outline, &paint::stroke(stroke), brush),
+                None => self.scene.fill(&self.outline, brush),
             };
             draw.transform(transform)
                 .brush_transform(brush_transform)
@@ -129,21 +195,41 @@ impl Converter<'_> {
         }
     }
 
-    fn warn_of_effects(&mut self, group: &Group) {
-        if group.mask().is_some() {
-            self.warn("<mask>");
-        }
-        if !group.filters().is_empty() {
-            self.warn("<filter>");
-        }
-        if group.blend_mode() != usvg::BlendMode::Normal {
-            self.warn(format!("mix-blend-mode: {}", group.blend_mode()));
-        }
+    /// The paint and its transform.
+    fn paint(&mut self, source: &usvg::Paint) -> (Paint, Affine) {
+        let (gradient, transform) = match source {
+            usvg::Paint::Color(color) => return (paint::color(*color).into(), Affine::IDENTITY),
+            usvg::Paint::Pattern(pattern) => return self.pattern(pattern),
+            usvg::Paint::LinearGradient(line) => paint::linear_gradient(line),
+            usvg::Paint::RadialGradient(cone) => paint::radial_gradient(cone),
+        };
+        ((&gradient).into(), transform)
     }
 
-    fn warn(&mut self, feature: impl Into<String>) {
-        self.warnings.insert(Warning::unsupported(feature));
+    fn pattern(&mut self, source: &usvg::Pattern) -> (Paint, Affine) {
+        let (key, tile) = (std::ptr::from_ref(source), rect(source.rect()));
+        if !self.patterns.contains_key(&key) {
+            let outer = std::mem::take(&mut self.scene);
+            self.children(source.root(), Affine::IDENTITY);
+            let contents = std::mem::replace(&mut self.scene, outer);
+            self.patterns.insert(key, Pattern::new(contents, tile.size()));
+        }
+        (
+            (&self.patterns[&key]).into(),
+            affine(source.transform()).pre_translate(tile.origin().to_vec2()),
+        )
     }
+}
+
+fn rect(rect: usvg::NonZeroRect) -> Rect {
+    Rect::new(rect.left().into(), rect.top().into(), rect.right().into(), rect.bottom().into())
+}
+
+/// Whether anything in `group` blends with what lies beneath it there.
+fn has_blending(group: &Group) -> bool {
+    group.children().iter().any(|node| {
+        matches!(node, Node::Group(inner) if inner.blend_mode() != usvg::BlendMode::Normal || (!inner.should_isolate() && has_blending(inner)))
+    })
 }
 
 /// The one visible path that makes up `group`, with its transform, if that is all there is.

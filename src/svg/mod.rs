@@ -19,21 +19,25 @@
 //! ```
 //!
 //! Parsing is done by usvg, which reports the malformed values that it skips through the `log`
-//! crate. Nothing is read from the file system or the network.
+//! crate. The network is never read, and files only as [`ParseOptions`] allows.
 
 mod convert;
+mod filter;
 mod fonts;
+mod image;
+mod options;
 mod paint;
+mod references;
 mod source;
 mod survey;
 mod warning;
 
-use std::collections::BTreeSet;
-
 use kurbo::{Affine, Size};
+use parking_lot::Mutex;
 
 use crate::{Error, Result, Scene};
 
+pub use options::ParseOptions;
 pub use source::MAX_SVG_BYTES;
 pub use warning::Warning;
 
@@ -58,19 +62,16 @@ pub struct Fit {
 }
 
 impl Drawing {
-    /// Reads an SVG in UTF-8, or one compressed with gzip.
+    /// Reads an SVG in UTF-8, or one compressed with gzip, using the embedded font and no file.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = source::decode(bytes)?;
-        let document = source::parse_xml(&text)?;
-        let mut warnings = BTreeSet::new();
-        survey::survey(&document, &mut warnings);
+        Self::parse_with(bytes, &ParseOptions::new())
+    }
 
-        let mut resolvers = usvg::Resolvers::default();
-        resolvers.image_href.resolve_data = Box::new(|_, _, _, _| None);
-        resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
-        let tree = usvg::Tree::from_xmltree(&document, &usvg::Options::default(), &resolvers)
-            .map_err(source::invalid)?;
-
+    /// Reads an SVG with the fonts and files that `options` allow.
+    pub fn parse_with(bytes: &[u8], options: &ParseOptions) -> Result<Self> {
+        let warnings = Mutex::default();
+        let tree = references::parse_tree(bytes, options, &warnings)?;
+        let mut warnings = warnings.into_inner();
         let scene = convert::to_scene(&tree, &mut warnings);
         let size = Size::new(tree.size().width().into(), tree.size().height().into());
         Ok(Self { scene, size, warnings: warnings.into_iter().collect() })

@@ -2,26 +2,43 @@
 
 use kurbo::{Affine, Cap, Join, Stroke};
 use peniko::color::ColorSpaceTag;
-use peniko::{Brush, Color, ColorStop, Extend, Fill, Gradient, InterpolationAlphaSpace};
+use peniko::{
+    BlendMode, Color, ColorStop, Compose, Extend, Fill, Gradient, InterpolationAlphaSpace,
+};
 
 pub fn affine(transform: usvg::Transform) -> Affine {
     let usvg::Transform { sx, ky, kx, sy, tx, ty } = transform;
     Affine::new([sx, ky, kx, sy, tx, ty].map(f64::from))
 }
 
-/// The brush and its transform, unless the paint is a pattern.
-pub fn brush(paint: &usvg::Paint) -> Option<(Brush, Affine)> {
-    let (shape, base): (_, &usvg::BaseGradient) = match paint {
-        usvg::Paint::Color(rgb) => return Some((color(*rgb).into(), Affine::IDENTITY)),
-        usvg::Paint::LinearGradient(line) => {
-            (Gradient::new_linear((line.x1(), line.y1()), (line.x2(), line.y2())), line)
-        }
-        usvg::Paint::RadialGradient(cone) => {
-            let (focus, centre) = ((cone.fx(), cone.fy()), (cone.cx(), cone.cy()));
-            (Gradient::new_two_point_radial(focus, cone.fr().get(), centre, cone.r().get()), cone)
-        }
-        usvg::Paint::Pattern(_) => return None,
+/// The `Mix` of the same name as a variant of one of usvg's two enums of blend modes.
+macro_rules! same_mix {
+    ($mode:expr, $source:ty $(, $other:pat => $mix:expr)?) => {
+        $crate::svg::paint::same_mix!(@each $mode, $source, [$($other => $mix)?], Normal, Multiply, Screen, Overlay, Darken, Lighten, ColorDodge, ColorBurn,
+            HardLight, SoftLight, Difference, Exclusion, Hue, Saturation, Color, Luminosity)
     };
+    (@each $mode:expr, $source:ty, [$($rest:tt)*], $($name:ident),+) => {{
+        type Source = $source;
+        match $mode { $(Source::$name => peniko::Mix::$name,)+ $($rest)* }
+    }};
+}
+pub(super) use same_mix;
+
+pub fn blend_mode(mode: usvg::BlendMode) -> BlendMode {
+    same_mix!(mode, usvg::BlendMode, usvg::BlendMode::PlusLighter => return Compose::PlusLighter.into()).into()
+}
+
+pub fn linear_gradient(line: &usvg::LinearGradient) -> (Gradient, Affine) {
+    gradient(Gradient::new_linear((line.x1(), line.y1()), (line.x2(), line.y2())), line)
+}
+
+pub fn radial_gradient(cone: &usvg::RadialGradient) -> (Gradient, Affine) {
+    let (focus, centre) = ((cone.fx(), cone.fy()), (cone.cx(), cone.cy()));
+    gradient(Gradient::new_two_point_radial(focus, cone.fr().get(), centre, cone.r().get()), cone)
+}
+
+/// The gradient with its stops, and its transform.
+fn gradient(shape: Gradient, base: &usvg::BaseGradient) -> (Gradient, Affine) {
     let stop = |stop: &usvg::Stop| {
         ColorStop::from((stop.offset().get(), color(stop.color()).with_alpha(stop.opacity().get())))
     };
@@ -37,7 +54,7 @@ pub fn brush(paint: &usvg::Paint) -> Option<(Brush, Affine)> {
             usvg::SpreadMethod::Reflect => Extend::Reflect,
             usvg::SpreadMethod::Repeat => Extend::Repeat,
         });
-    Some((gradient.into(), affine(base.transform())))
+    (gradient, affine(base.transform()))
 }
 
 pub fn fill_rule(fill: &usvg::Fill) -> Fill {
@@ -64,6 +81,6 @@ pub fn stroke(stroke: &usvg::Stroke) -> Stroke {
         })
 }
 
-fn color(rgb: usvg::Color) -> Color {
+pub fn color(rgb: usvg::Color) -> Color {
     Color::from_rgb8(rgb.red, rgb.green, rgb.blue)
 }

@@ -1,17 +1,16 @@
 //! Finding in the XML what usvg would drop without a word.
 
-use std::collections::BTreeSet;
-
 use usvg::roxmltree::{Document, Node};
 
 use super::Warning;
+use super::warning::Warnings;
 
 const SVG_NAMESPACE: &str = "http://www.w3.org/2000/svg";
 
 /// Elements that change the picture in a browser or an editor.
 #[rustfmt::skip]
 const UNSUPPORTED_ELEMENTS: &[&str] = &[
-    "text", "image", "foreignObject", "flowRoot", "meshgradient", "hatch", "solidcolor", "solidColor",
+    "foreignObject", "flowRoot", "meshgradient", "hatch", "solidcolor", "solidColor",
     "video", "iframe", "canvas", "animate", "animateColor", "animateMotion", "animateTransform", "set",
 ];
 
@@ -24,7 +23,7 @@ const GEOMETRY_ATTRIBUTES: &[&str] = &[
 /// The digits of the largest `f32`.
 const F32_DIGITS: usize = 39;
 
-pub fn survey(document: &Document<'_>, warnings: &mut BTreeSet<Warning>) {
+pub fn survey(document: &Document<'_>, warnings: &mut Warnings) {
     let is_svg = |node: &Node<'_, '_>| {
         node.is_element() && matches!(node.tag_name().namespace(), None | Some(SVG_NAMESPACE))
     };

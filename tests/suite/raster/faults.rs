@@ -56,7 +56,7 @@ fn nan_and_infinity_are_named_wherever_they_are() {
             _ = scene.stroke(&SQUARE, &Stroke::new(1.0).with_dashes(0.0, [bad]), Color::BLACK)
         });
         named("colour", &|scene| _ = scene.fill(&SQUARE, Color::new([bad as f32, 0.0, 0.0, 1.0])));
-        named("opacity", &|scene| scene.push_group(bad as f32));
+        named("opacity", &|scene| _ = scene.push_group(bad as f32));
         named("gradient", &|scene| {
             _ = scene
                 .fill(&SQUARE, &Gradient::new_radial((bad, 0.0), 1.0).with_stops([Color::BLACK; 2]))
@@ -85,7 +85,7 @@ fn negative_widths_and_headless_paths_are_refused() {
 #[test]
 fn unbalanced_layers_name_the_call() {
     assert_fault(1, SceneFault::NoOpenLayer, Scene::pop_layer);
-    assert_fault(1, SceneFault::MisplacedMask, Scene::begin_mask);
+    assert_fault(1, SceneFault::MisplacedMask, |scene| scene.begin_mask(windrule::MaskKind::Alpha));
     assert_fault(1, SceneFault::UnclosedLayer, |scene| {
         scene.push_group(0.5);
         scene.push_clip(&SQUARE);
@@ -95,7 +95,7 @@ fn unbalanced_layers_name_the_call() {
 
 #[test]
 fn limits_carry_their_numbers() {
-    let too_deep = error_of(|scene| (0..=MAX_LAYER_DEPTH).for_each(|_| scene.push_group(1.0)));
+    let too_deep = error_of(|scene| (0..=MAX_LAYER_DEPTH).for_each(|_| _ = scene.push_group(1.0)));
     assert!(matches!(too_deep, Error::LimitExceeded { requested: 1025, limit: 1024, .. }));
 
     let endless: BezPath = polyline([(0.0, 0.0), (1e12, 0.0)]);

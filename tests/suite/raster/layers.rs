@@ -143,7 +143,7 @@ fn a_mask_keeps_its_group_as_far_as_it_is_opaque() {
     let mut scene = Scene::new();
     scene.push_group(1.0);
     scene.fill(&EVERYWHERE, css::RED);
-    scene.begin_mask();
+    scene.begin_mask(windrule::MaskKind::Alpha);
     scene.fill(&Rect::new(0.0, 0.0, 10.0, 8.0), css::BLUE);
     scene.fill(&Rect::new(10.0, 0.0, 20.0, 8.0), css::BLUE).opacity(0.4);
     scene.pop_layer();

@@ -1,0 +1,60 @@
+//! Raster images within a drawing.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use kurbo::{Affine, Rect, Size};
+use peniko::{Blob, ImageAlphaType, ImageBrush, ImageData, ImageFormat, ImageQuality};
+use usvg::ImageRendering;
+
+use crate::bitmap::Image;
+use crate::{Result, Scene};
+
+/// Decoded files by their contents, since usvg loads one anew for each `<use>` of it.
+#[derive(Default)]
+pub struct Images(HashMap<Arc<Vec<u8>>, ImageData>);
+
+impl Images {
+    pub fn draw(
+        &mut self,
+        scene: &mut Scene,
+        node: &usvg::Image,
+        file: &Arc<Vec<u8>>,
+        transform: Affine,
+    ) -> Result<()> {
+        let image = match self.0.get(file) {
+            Some(image) => image.clone(),
+            None => self.0.entry(file.clone()).insert_entry(decode(file)?).get().clone(),
+        };
+        // usvg makes room for the size that is stored, which EXIF may have turned since.
+        let (room, size) = (
+            Size::new(node.size().width().into(), node.size().height().into()),
+            Size::new(image.width.into(), image.height.into()),
+        );
+        let scale = (room.width / size.width).min(room.height / size.height);
+        let placement = Affine::scale(scale).then_translate(0.5 * (room - size * scale).to_vec2());
+        let quality = match node.rendering_mode() {
+            ImageRendering::OptimizeQuality | ImageRendering::HighQuality => ImageQuality::High,
+            ImageRendering::Smooth => ImageQuality::Medium,
+            ImageRendering::OptimizeSpeed
+            | ImageRendering::CrispEdges
+            | ImageRendering::Pixelated => ImageQuality::Low,
+        };
+        let area = Rect::from_origin_size((0.0, 0.0), size);
+        scene
+            .fill(&area, &ImageBrush::new(image).with_quality(quality))
+            .transform(transform * placement);
+        Ok(())
+    }
+}
+
+fn decode(file: &[u8]) -> Result<ImageData> {
+    let image = Image::decode(file)?;
+    Ok(ImageData {
+        data: Blob::from(image.to_rgba8()?),
+        format: ImageFormat::Rgba8,
+        alpha_type: ImageAlphaType::Alpha,
+        width: image.width(),
+        height: image.height(),
+    })
+}
