@@ -69,20 +69,18 @@ fn plan_link(run: Series, index: u32, placement: Placement) -> Link {
     }
     link.start_cap = make_corner(pen, -direction, direction, start_cap);
 
-    var after = -direction;
-    var shape = style_field(pen, END_CAP_SHIFT);
+    var next = Sample();
     if index + 2u < run.points {
-        let next = load_sample(run, index + 2u);
-        if next.is_valid && can_join(run, end, next) {
-            after = link_direction(pen, end, next);
-            shape = style_field(pen, JOIN_SHIFT);
-        } else if next.is_valid {
-            shape = ROUND;
-        }
+        next = load_sample(run, index + 2u);
     }
-    link.turns_towards = !turns_away(direction, after);
-    let towards = link.turns_towards;
-    link.end_corner = make_corner(pen, select(direction, -after, towards), select(after, -direction, towards), shape);
+    if next.is_valid && can_join(run, end, next) {
+        let after = link_direction(pen, end, next);
+        let towards = !turns_away(direction, after);
+        link.turns_towards = towards;
+        link.end_corner = make_join(pen, select(direction, -after, towards), select(after, -direction, towards));
+    } else {
+        link.end_corner = make_corner(pen, direction, -direction, select(style_field(pen, END_CAP_SHIFT), ROUND, next.is_valid));
+    }
     return link;
 }
 

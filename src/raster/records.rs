@@ -67,7 +67,8 @@ pub mod style {
     /// The bits from here up count the layers that are open when the draw is reached.
     pub const DEPTH_SHIFT: u32 = 16;
 
-    // Joins and caps. A butt cap is a bevel between a direction and its opposite.
+    // Joins and caps. A butt cap is a bevel between a direction and its opposite, and a
+    // square join is a mitre that is cut off at its limit.
     pub const BEVEL: u32 = 0;
     pub const ROUND: u32 = 1;
     pub const MITER: u32 = 2;

@@ -50,6 +50,7 @@ pub struct Draw {
     pub geometry: Geometry,
     /// An index into the scene's strokes, or `None` for a fill.
     pub stroke: Option<usize>,
+    pub clips_miters: bool,
     pub paint: Ink,
     pub opacity: f32,
 }

@@ -302,8 +302,14 @@ impl Scene {
             }
             self.strokes.len() - 1
         });
-        match self.add(Call::Draw(Draw { region, geometry, stroke, paint: brush.0, opacity: 1.0 }))
-        {
+        match self.add(Call::Draw(Draw {
+            region,
+            geometry,
+            stroke,
+            clips_miters: false,
+            paint: brush.0,
+            opacity: 1.0,
+        })) {
             Call::Draw(draw) => DrawOptions(draw),
             _ => unreachable!(),
         }

@@ -45,6 +45,12 @@ impl DrawOptions<'_> {
         self
     }
 
+    /// Cuts a stroke's mitres off at their limit, where they would otherwise become bevels.
+    pub fn clip_miters(self, clip_miters: bool) -> Self {
+        self.0.clips_miters = clip_miters;
+        self
+    }
+
     /// Paints everything outside the shape instead.
     pub fn invert(self, invert: bool) -> Self {
         self.0.region.invert = invert;

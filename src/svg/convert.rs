@@ -160,9 +160,6 @@ impl Converter<'_> {
         };
 
         for (paint, opacity, stroke) in passes.into_iter().flatten() {
-            if stroke.is_some_and(|stroke| stroke.linejoin() == usvg::LineJoin::MiterClip) {
-                self.warnings.insert(Warning::unsupported("stroke-linejoin: miter-clip"));
-            }
             let (brush, brush_transform) = self.paint(paint);
             self.load_outline(path.data());
             let draw = match stroke {
@@ -172,6 +169,9 @@ impl Converter<'_> {
             draw.transform(transform)
                 .brush_transform(brush_transform)
                 .opacity(opacity.get())
+                .clip_miters(
+                    stroke.is_some_and(|stroke| stroke.linejoin() == usvg::LineJoin::MiterClip),
+                )
                 .fill_rule(path.fill().map(paint::fill_rule).unwrap_or_default())
                 .antialias(path.rendering_mode().use_shape_antialiasing());
         }

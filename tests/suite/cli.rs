@@ -5,6 +5,7 @@ use std::io::{Cursor, Write};
 use std::process::{Command, Output, Stdio};
 
 use tempfile::TempDir;
+use windrule::bitmap::{Depth, FileFormat, Image};
 
 use crate::support::*;
 
@@ -86,6 +87,49 @@ fn svgz_comes_in_and_png_goes_out_through_pipes() {
     drop(gzip.finish().unwrap());
     let picture = decode(&child.wait_with_output().unwrap().stdout);
     assert_eq!([picture.at(0, 0), picture.at(3, 0)], [[102, 0, 153, 255], BLUE]);
+}
+
+#[test]
+fn the_extension_picks_the_format_and_depth() {
+    let desk = Desk::new();
+    desk.write("grey.svg", HALF_RED.replace(r#"fill="red""#, r#"fill="gray""#));
+    for (name, flags, depth, pixel) in [
+        ("a.webp", "", Depth::U8, [128, 128, 128, 102]),
+        ("a.tga", "", Depth::U8, [128, 128, 128, 102]),
+        ("a.TIF", "--depth 16", Depth::U16, [128, 128, 128, 102]),
+        ("a.png", "--depth 16", Depth::U16, [128, 128, 128, 102]),
+        // Laid over white, and in linear light.
+        ("a.jpg", "", Depth::U8, [204, 204, 204, 255]),
+        ("a.exr", "", Depth::F16, [55, 55, 55, 102]),
+    ] {
+        desk.expect(&format!("render grey.svg --width 32 -o {name} {flags}"), 0, "");
+        let image = Image::decode(&desk.read(name)).unwrap();
+        assert_eq!(
+            (FileFormat::detect(&desk.read(name)), image.format().depth()),
+            (FileFormat::from_path(name), depth)
+        );
+        Picture { width: 32, height: 16, pixels: image.to_rgba8().unwrap().as_chunks().0.to_vec() }
+            .assert_at(4, 4, pixel, 1);
+    }
+    desk.expect("render grey.svg -o a.jpg --depth 16", 2, "--depth");
+}
+
+#[test]
+fn a_png_may_be_wider_than_any_target() {
+    let desk = Desk::new();
+    desk.expect("render good.svg -o out.png --width 70000 --height 4 --background blue", 0, "");
+    let picture = decode(&desk.read("out.png"));
+    assert_eq!([picture.at(3, 3), picture.at(69_999, 3)], [[102, 0, 153, 255], BLUE]);
+}
+
+#[test]
+fn resources_opens_another_folder() {
+    let desk = Desk::new();
+    fs::create_dir(desk.0.path().join("inner")).unwrap();
+    desk.write("inner/a.svg", r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 2"><image href="../good.svg" width="4" height="2"/></svg>"#);
+    desk.expect("render inner/a.svg -o out.png --strict", 1, "../good.svg");
+    desk.expect("render inner/a.svg -o out.png --strict --resources .", 0, "");
+    assert_eq!(decode(&desk.read("out.png")).at(0, 0), [255, 0, 0, 102]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! SVG files as scenes.
 
-use windrule::svg::{Drawing, Warning};
+use windrule::bitmap::{Channels, FileFormat, Image};
+use windrule::svg::{Drawing, ParseOptions, Warning};
 use windrule::{Error, RenderOptions};
 
 use crate::support::*;
@@ -49,20 +50,109 @@ fn paint_order_opacity_and_crisp_edges_apply() {
 }
 
 #[test]
+fn masks_patterns_and_filter_functions_apply() {
+    let body = r#"<mask id="m"><rect width="5" height="9" fill="white"/><rect x="5" width="5" height="9"/></mask>
+        <pattern id="p" x="1" width="4" height="4" patternUnits="userSpaceOnUse"><rect width="2" height="4" fill="blue"/></pattern>
+        <rect width="10" height="9" fill="red" mask="url(#m)"/>
+        <rect y="10" width="20" height="9" fill="url(#p)"/>
+        <rect x="30" width="9" height="9" fill="yellow" filter="invert(1) drop-shadow(0 10 0 red)"/>"#;
+    for picture in pictures(body) {
+        let probes =
+            [(2, 4), (7, 4), (5, 14), (7, 14), (34, 4), (34, 14)].map(|(x, y)| picture.at(x, y));
+        assert_eq!(probes, [RED, CLEAR, BLUE, CLEAR, BLUE, RED]);
+    }
+}
+
+#[test]
+fn blending_stops_at_an_isolated_group() {
+    let blend = |x| {
+        format!(
+            r#"<rect x="{x}" width="9" height="9" fill="blue" style="mix-blend-mode:multiply"/>"#
+        )
+    };
+    let body = format!(
+        r#"<clipPath id="c"><rect width="40" height="20"/></clipPath><rect width="40" height="20" fill="red"/>
+        <g>{}</g><g style="isolation:isolate">{}</g><g clip-path="url(#c)">{}</g>"#,
+        blend(0),
+        blend(10),
+        blend(20),
+    );
+    pictures(&body)
+        .for_each(|picture| assert_eq!([4, 14, 24].map(|x| picture.at(x, 4)), [BLACK, BLUE, BLUE]));
+}
+
+#[test]
+fn text_draws_with_no_fonts_installed() {
+    let picture = pictures(r#"<text y="18" font-size="20" font-family="No Such Font">Hi</text>"#)
+        .next()
+        .unwrap();
+    assert!((40.0..160.0).contains(&picture.area()));
+}
+
+#[test]
+fn images_come_only_from_the_folders_that_are_allowed() {
+    let root = tempfile::tempdir().unwrap();
+    let (own, other) = (root.path().join("own"), root.path().join("other"));
+    let red = Image::new(1, 1, Channels::Rgba, &RED).unwrap();
+    let nested = r#"<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"><rect width="9" height="9" fill="red"/></svg>"#;
+    for folder in [&own, &other] {
+        std::fs::create_dir(folder).unwrap();
+        std::fs::write(folder.join("a dot.png"), red.encode(FileFormat::Png).unwrap()).unwrap();
+    }
+    std::fs::write(own.join("dot.webp"), red.encode(FileFormat::WebP).unwrap()).unwrap();
+    std::fs::write(own.join("dot.svg"), nested).unwrap();
+    std::fs::write(own.join("cut.png"), &red.encode(FileFormat::Png).unwrap()[..45]).unwrap();
+
+    let outcome = |href: &str, options: &ParseOptions| {
+        let svg = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="8" height="4"><image href="{href}" width="4" height="4"/></svg>"#
+        );
+        let drawing = Drawing::parse_with(svg.as_bytes(), options).unwrap();
+        let picture = draw(cpu(), drawing.scene(), (8, 4));
+        assert_eq!(
+            [picture.at(2, 2), picture.at(6, 2)],
+            [if drawing.warnings().is_empty() { RED } else { CLEAR }, CLEAR]
+        );
+        drawing.warnings().iter().map(ToString::to_string).collect::<String>()
+    };
+    let options = ParseOptions::new().with_folder(&own);
+    for href in ["a dot.png", "a%20dot.png", "../own/dot.webp", "dot.svg"] {
+        assert_eq!(outcome(href, &options), "");
+    }
+    let absolute = other.join("a dot.png").display().to_string();
+    for (href, cause) in [
+        ("../other/a dot.png", "outside"),
+        (&absolute, "outside"),
+        ("http://localhost/a.png", "network"),
+        (".", "not a file"),
+    ] {
+        let warning = outcome(href, &options);
+        assert!(warning.contains(href) && warning.contains(cause), "{warning}");
+    }
+    assert!(
+        outcome("cut.png", &options).contains("not drawn")
+            && outcome("a dot.png", &ParseOptions::new()).contains("no files")
+    );
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(&absolute, own.join("link.png")).unwrap();
+        assert!(outcome("link.png", &options).contains("outside"));
+    }
+    assert_eq!(outcome("../other/a dot.png", &options.with_folder(&other)), "");
+}
+
+#[test]
 fn what_is_not_drawn_is_named() {
     let square = r#"<rect width="9" height="9"/>"#;
     for (body, name) in [
-        ("<text>a</text>".into(), "<text>"),
-        (r#"<image href="a.png"/>"#.into(), "<image>"),
         ("<foreignObject/>".into(), "<foreignObject>"),
-        (format!(r#"<mask id="m">{square}</mask><g mask="url(#m)">{square}</g>"#), "<mask>"),
-        (format!(r#"<g filter="blur(1)">{square}</g>"#), "<filter>"),
-        (format!(r#"<g style="mix-blend-mode:screen">{square}</g>"#), "mix-blend-mode: screen"),
         (
-            format!(
-                r#"<pattern id="p" width="1" height="1">{square}</pattern><g fill="url(#p)">{square}</g>"#
-            ),
-            "<pattern>",
+            format!(r#"<filter id="f"><feTurbulence/></filter><g filter="url(#f)">{square}</g>"#),
+            "<feTurbulence>",
+        ),
+        (
+            format!(r#"<filter id="f"><feMorphology/></filter><g filter="url(#f)">{square}</g>"#),
+            "<feMorphology>",
         ),
     ] {
         assert_eq!(parse(&body).warnings(), [Warning::Unsupported(name.into())]);

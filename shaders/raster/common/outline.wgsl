@@ -92,15 +92,15 @@ fn plan_segment(segment: Segment, next: Segment, placement: Placement, origin: v
     let following = load_curve(next, scale);
     let leaving = select(start_tangent(following), -end_tangent(following), is_reversed);
     let after = pen_direction(pen, leaving, vec2f(1.0, 0.0));
-    var shape = style_field(pen, JOIN_SHIFT);
-    if !turns_away(before, after) {
+    if turns_away(before, after) {
+        plan.corner = make_join(pen, before, after);
+    } else {
         // Between long lines a short cut stays under both, and darkens the corner less.
         let shortest = min(length(pen.from_pixels * curve.a), length(pen.from_pixels * following.a));
         let are_lines = ((segment.flags | next.flags) & CUBIC) == 0u;
         let is_covered = are_lines && dot(before, after) > 0.0 && shortest > -2.0 * cross2(before, after);
-        shape = select(PIVOT, BEVEL, is_covered);
+        plan.corner = make_corner(pen, before, after, select(PIVOT, BEVEL, is_covered));
     }
-    plan.corner = make_corner(pen, before, after, shape);
     plan.has_corner = distance(before, after) > min(SMOOTH_GAP / pen.radius, 0.1);
     return plan;
 }

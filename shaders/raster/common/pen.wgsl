@@ -47,7 +47,7 @@ fn pen_offset(pen: Pen, direction: vec2f) -> vec2f {
 
 // How far from the centre line the stroke can change a pixel.
 fn pen_reach(pen: Pen) -> f32 {
-    return 1.0 + pen.radius * max(pen.miter_limit, 1.5);
+    return 1.0 + pen.radius * length(vec2f(pen.miter_limit, 1.0));
 }
 
 // The widest angle that one edge of the pen's outline may span.
@@ -75,7 +75,8 @@ struct Corner {
     shape: u32,
     // How many vertices lie between the two offset points.
     vertices: u32,
-    step_angle: f32,
+    // The angle between two vertices of an arc, or how far a square end runs on.
+    step: f32,
 }
 
 fn make_corner(pen: Pen, before: vec2f, after: vec2f, shape: u32) -> Corner {
@@ -85,15 +86,26 @@ fn make_corner(pen: Pen, before: vec2f, after: vec2f, shape: u32) -> Corner {
             let angle = atan2(abs(cross2(before, after)), dot(before, after));
             let steps = whole_steps(angle / pen_step_angle(pen));
             corner.vertices = steps - 1u;
-            corner.step_angle = angle / f32(steps);
+            corner.step = angle / f32(steps);
         }
-        case MITER: {
-            let sum = before + after;
-            corner.vertices = u32(length(sum) * pen.miter_limit >= 2.0);
+        case MITER: { corner.vertices = u32(length(before + after) * pen.miter_limit >= 2.0); }
+        case SQUARE: {
+            corner.vertices = 2u;
+            corner.step = 1.0;
         }
-        case SQUARE: { corner.vertices = 2u; }
         case PIVOT: { corner.vertices = 1u; }
         default: {}
+    }
+    return corner;
+}
+
+// The outer side of a join. A square join is a mitre that is cut off at its limit.
+fn make_join(pen: Pen, before: vec2f, after: vec2f) -> Corner {
+    let shape = style_field(pen, JOIN_SHIFT);
+    var corner = make_corner(pen, before, after, select(shape, MITER, shape == SQUARE));
+    if shape == SQUARE && corner.vertices == 0u {
+        let run_on = (2.0 * pen.miter_limit - length(before + after)) / max(distance(before, after), 1e-6);
+        corner = Corner(before, after, SQUARE, 2u, run_on);
     }
     return corner;
 }
@@ -105,14 +117,17 @@ fn corner_vertex(pen: Pen, corner: Corner, index: u32) -> vec2f {
     var direction = vec2f();
     switch corner.shape {
         case ROUND: {
-            let angle = f32(index + 1u) * corner.step_angle;
+            let angle = f32(index + 1u) * corner.step;
             direction = cos(angle) * before + sin(angle) * across;
         }
         case MITER: {
             let sum = before + corner.after;
             direction = sum * (2.0 / dot(sum, sum));
         }
-        case SQUARE: { direction = across + select(corner.after, before, index == 0u); }
+        case SQUARE: {
+            let after = corner.after;
+            direction = select(after - corner.step * vec2f(-after.y, after.x), before + corner.step * across, index == 0u);
+        }
         default: {}
     }
     return pen_offset(pen, direction);

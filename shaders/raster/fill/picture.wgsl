@@ -25,21 +25,22 @@ fn texel(brush: Brush, at: vec2i) -> vec4f {
     return vec4f(unpack2x16unorm(texels[word]), unpack2x16unorm(texels[word + 1u]));
 }
 
-// The weight of a texel whose centre is `distance` away: Catmull-Rom, or a box `width` wide.
+// The weight of a texel whose centre is `distance` away: Mitchell's cubic, or a box `width` wide.
 fn texel_weight(distance: f32, width: f32, is_cubic: bool) -> f32 {
     let d = abs(distance);
-    let cubic = select(((2.5 - 0.5 * d) * d - 4.0) * d + 2.0, (1.5 * d - 2.5) * d * d + 1.0, d < 1.0);
+    let cubic = select(((36.0 - 7.0 * d) * d - 60.0) * d + 32.0, (21.0 * d - 36.0) * d * d + 16.0, d < 1.0) / 18.0;
     return select(saturate(0.5 * width + 0.5 - d) / width, cubic, is_cubic);
 }
 
 fn picture_color(brush: Brush, point: vec2f) -> vec4f {
     let per_pixel = transpose(as_matrix(brush.matrix) * as_matrix(params.inverse_view));
-    var width = clamp(vec2f(length(per_pixel[0]), length(per_pixel[1])), vec2f(1.0), vec2f(MAX_FOOTPRINT));
-    let is_enlarged = width < vec2f(1.001);
-    width = select(width, vec2f(1.0), is_enlarged);
+    let footprint = vec2f(length(per_pixel[0]), length(per_pixel[1]));
+    let is_enlarged = footprint < vec2f(1.001);
+    let width = select(min(footprint, vec2f(MAX_FOOTPRINT)), vec2f(1.0), is_enlarged);
     var centre = clamp(point, vec2f(-1e7), vec2f(1e7));
     centre = select(centre, floor(centre) + 0.5, is_enlarged & vec2<bool>(brush.mode == NEAREST));
-    let is_cubic = brush.mode == CUBIC_SAMPLING && all(is_enlarged);
+    // The cubic would soften an image that is shown at its own size.
+    let is_cubic = brush.mode == CUBIC_SAMPLING && all(is_enlarged) && any(footprint < vec2f(0.999));
     let reach = select(0.5 * width, vec2f(1.5), is_cubic);
 
     let first = vec2i(floor(centre - reach));

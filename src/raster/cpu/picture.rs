@@ -25,7 +25,10 @@ impl<'a> Sampler<'a> {
             (per_pixel[0][axis].powi(2) + per_pixel[1][axis].powi(2)).sqrt().min(MAX_FOOTPRINT)
         };
         let widths = from_fn(width).map(|width| if width < 1.001 { 1.0 } else { width });
-        let is_cubic = brush.mode == brush::CUBIC_SAMPLING && widths == [1.0; 2];
+        // Mitchell's cubic would soften an image that is shown at its own size.
+        let is_cubic = brush.mode == brush::CUBIC_SAMPLING
+            && widths == [1.0; 2]
+            && width(0).min(width(1)) < 0.999;
         Self { brush, texels: &texels[brush.first as usize..], widths, is_cubic }
     }
 
@@ -54,8 +57,8 @@ impl<'a> Sampler<'a> {
         ((centre - reach).floor() as i32..(centre + reach).ceil() as i32).map(move |index| {
             let d = (index as f32 + 0.5 - centre).abs();
             let weight = match is_cubic {
-                true if d < 1.0 => (1.5 * d - 2.5) * d * d + 1.0,
-                true => ((2.5 - 0.5 * d) * d - 4.0) * d + 2.0,
+                true if d < 1.0 => ((21.0 * d - 36.0) * d * d + 16.0) / 18.0,
+                true => (((36.0 - 7.0 * d) * d - 60.0) * d + 32.0) / 18.0,
                 false => (0.5 * width + 0.5 - d).clamp(0.0, 1.0) / width,
             };
             (extended(index, size, extend) as usize, weight)

@@ -185,7 +185,7 @@ impl<'a> Encoder<'a> {
         let stroke = self
             .scene
             .stroke_of(draw)
-            .map(|stroke| StrokeStyle::new(stroke, pen_transform))
+            .map(|stroke| StrokeStyle::new(stroke, draw.clips_miters, pen_transform))
             .transpose()?;
         if let Some(stroke) = &stroke {
             self.dashes =

@@ -28,7 +28,11 @@ pub struct StrokeStyle<'a> {
 }
 
 impl<'a> StrokeStyle<'a> {
-    pub fn new(stroke: &'a Stroke, transform: Affine) -> Result<Self, SceneFault> {
+    pub fn new(
+        stroke: &'a Stroke,
+        clips_miters: bool,
+        transform: Affine,
+    ) -> Result<Self, SceneFault> {
         check_finite(stroke.width.is_finite() && stroke.miter_limit.is_finite(), "stroke")?;
         check_finite(
             stroke.dash_offset.is_finite() && stroke.dash_pattern.iter().sum::<f64>().is_finite(),
@@ -48,7 +52,10 @@ impl<'a> StrokeStyle<'a> {
         let (join, miter_limit) = match stroke.join {
             Join::Bevel => (style::BEVEL, 1.0),
             Join::Round => (style::ROUND, 1.0),
-            Join::Miter => (style::MITER, stroke.miter_limit.clamp(1.0, MAX_MITER_LIMIT)),
+            Join::Miter => (
+                if clips_miters { style::SQUARE } else { style::MITER },
+                stroke.miter_limit.clamp(1.0, MAX_MITER_LIMIT),
+            ),
         };
         let style = join << style::JOIN_SHIFT
             | cap(stroke.start_cap) << style::START_CAP_SHIFT
@@ -72,7 +79,7 @@ impl<'a> StrokeStyle<'a> {
 
     /// How far the stroke can lie from its centre line.
     pub fn reach(&self) -> f64 {
-        self.pen.radius * self.miter_limit.max(1.5)
+        self.pen.radius * self.miter_limit.hypot(1.0)
     }
 
     pub fn is_dashed(&self) -> bool {

@@ -10,6 +10,8 @@ use crate::raster::records::style::{
 
 /// Not a join that callers choose: the inner side of a corner goes through its centre.
 pub const PIVOT: u32 = 4;
+/// A square join, which unlike a square cap is a mitre that is cut off at its limit.
+const CLIPPED_MITER: u32 = 5;
 
 /// The ellipse that draws a stroke. Directions are unit vectors in pen space, where it is the
 /// unit circle.
@@ -49,7 +51,8 @@ impl Pen {
     }
 
     pub fn join(&self) -> u32 {
-        (self.style >> JOIN_SHIFT) & 3
+        let shape = (self.style >> JOIN_SHIFT) & 3;
+        if shape == SQUARE { CLIPPED_MITER } else { shape }
     }
 
     pub fn start_cap(&self) -> u32 {
@@ -62,7 +65,7 @@ impl Pen {
 
     /// How far from the centre line the stroke can change a pixel.
     pub fn reach(&self) -> f64 {
-        1.0 + self.radius * self.miter_limit.max(1.5)
+        1.0 + self.radius * (self.miter_limit * self.miter_limit + 1.0).sqrt()
     }
 
     pub fn in_pen_space(&self, vector: Vec2) -> Vec2 {
@@ -104,10 +107,17 @@ impl Pen {
                     emit_towards(direction);
                 }
             }
-            MITER if sum.length() * self.miter_limit >= 2.0 => {
+            MITER | CLIPPED_MITER if sum.length() * self.miter_limit >= 2.0 => {
                 emit_towards(sum * (2.0 / sum.length_squared()))
             }
-            SQUARE => [across + before, across + after].into_iter().for_each(emit_towards),
+            SQUARE | CLIPPED_MITER => {
+                let to_limit =
+                    (2.0 * self.miter_limit - sum.length()) / (after - before).length().max(1e-6);
+                let run_on = if shape == SQUARE { 1.0 } else { to_limit };
+                [before + run_on * across, after - run_on * after.turn_90()]
+                    .into_iter()
+                    .for_each(emit_towards);
+            }
             PIVOT => emit_towards(Vec2::ZERO),
             _ => {}
         }

@@ -1,13 +1,18 @@
 //! Scenes to pixels.
 
+mod antialias;
+mod blending;
 mod coverage;
 mod far;
 mod faults;
+mod filters;
 mod frames;
 mod gradients;
 mod layers;
+mod pictures;
 mod series;
 mod strokes;
+mod targets;
 
 use windrule::kurbo::{BezPath, Point};
 

@@ -124,6 +124,19 @@ fn joins_add_their_areas_whichever_way_they_turn() {
 }
 
 #[test]
+fn a_clipped_mitre_ends_at_its_limit() {
+    // The corner's tip lies 14.14 from its centre, and the cut takes a right triangle off it.
+    for (limit, corner_area) in [(2.0, 100.0), (1.2, 100.0 - (200_f64.sqrt() - 12.0).powi(2))] {
+        let mut scene = Scene::new();
+        let stroke = butt(20.0).with_join(Join::Miter).with_miter_limit(limit);
+        scene.stroke(&svg_path("M10 20H50V60"), &stroke, Color::BLACK).clip_miters(true);
+        devices().for_each(|device| {
+            assert!((draw(device, &scene, (70, 70)).area() - (1500.0 + corner_area)).abs() < 0.1)
+        });
+    }
+}
+
+#[test]
 fn a_closed_path_joins_where_an_open_one_has_caps() {
     let stroke = butt(4.0).with_join(Join::Miter);
     let within = |x, y, range: std::ops::Range<u32>| range.contains(&x) && range.contains(&y);
