@@ -3,13 +3,15 @@
 //! Each figure is the median of 25 runs. On a GPU it is the time between timestamps before the
 //! first launch and after the last. An argument keeps only the cases whose names contain it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use windrule::bitmap::{Bitmap, Channels, Op, Processor, ResizeOptions, Sample, f16};
 use windrule::scan::{Element, Scanner};
 use windrule::{Buffer, Device, Result};
 
 const RUNS: usize = 25;
+/// An idle GPU lowers its clocks, and takes a while to raise them.
+const WARM_UP: Duration = Duration::from_millis(60);
 
 struct Bench {
     device: Device,
@@ -137,6 +139,11 @@ fn measure(
     bytes: usize,
     mut run: impl FnMut() -> Result<Option<Duration>>,
 ) -> Result<()> {
+    run()?;
+    let start = Instant::now();
+    while start.elapsed() < WARM_UP {
+        run()?;
+    }
     let times: Option<Vec<_>> = (0..RUNS).map(|_| run()).collect::<Result<_>>()?;
     let mut times = times.expect("this GPU has no timestamps");
     times.sort();

@@ -93,6 +93,7 @@ fn matte_color_diff(pixel: vec4f, limit: f32) -> vec4f {
 }
 
 fn evaluate(code: u32, operands: vec4f, pixel: vec4f) -> vec4f {
+    let scale = color_scale(pixel.a, HAS_ALPHA && operands.x != 0.0);
     switch code {
         case AFFINE: { return vec4(pixel.rgb * operands.x + operands.y, pixel.a); }
         case POWER: { return vec4(power(pixel.rgb, operands.xyz), pixel.a); }
@@ -100,8 +101,8 @@ fn evaluate(code: u32, operands: vec4f, pixel: vec4f) -> vec4f {
         case THRESHOLD: { return larger(pixel, operands); }
         case MATTE_INVERT: { return vec4(pixel.rgb, 1.0 - pixel.a); }
         case MATTE_COLOR_DIFF: { return matte_color_diff(pixel, operands.x); }
-        case TO_LINEAR: { return vec4(to_linear(pixel.rgb), pixel.a); }
-        default: { return vec4(from_linear(pixel.rgb), pixel.a); }
+        case TO_LINEAR: { return vec4(to_linear(pixel.rgb / scale) * scale, pixel.a); }
+        default: { return vec4(from_linear(pixel.rgb / scale) * scale, pixel.a); }
     }
 }
 

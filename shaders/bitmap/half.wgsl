@@ -19,13 +19,24 @@ fn is_nan(value: vec4f) -> vec4<bool> {
 
 // Each lane of `halves` has a half float in its low 16 bits.
 fn from_halves(halves: vec4u) -> vec4f {
-    let size = halves & vec4(0x7fffu);
-    let is_subnormal = size - 1u < vec4(HALF_MIN_NORMAL - 1u);
-    let is_special = size >= vec4(HALF_INFINITY);
-    if !any(is_subnormal | is_special) {
-        return vec4(unpack2x16float(halves.x).x, unpack2x16float(halves.y).x, unpack2x16float(halves.z).x, unpack2x16float(halves.w).x);
+    let pairs = halves.xz | (halves.yw << vec2(16u));
+    var value = vec4(unpack2x16float(pairs.x), unpack2x16float(pairs.y));
+    let sizes = pairs & vec2(0x7fff7fffu);
+    let unusual = (reaches(sizes, 1u) & ~reaches(sizes, HALF_MIN_NORMAL)) | reaches(sizes, HALF_INFINITY);
+    if ((unusual.x | unusual.y) & 0x80008000u) != 0u {
+        value = from_any_halves(halves);
     }
-    var bits = (size << vec4(13u)) + select(vec4(REBIAS), vec4(2u * REBIAS), is_special);
+    return value;
+}
+
+// Sets the top bit of each 16 whose other 15 are at least `limit`.
+fn reaches(sizes: vec2u, limit: u32) -> vec2u {
+    return sizes + (0x8000u - limit) * 0x10001u;
+}
+
+fn from_any_halves(halves: vec4u) -> vec4f {
+    let size = halves & vec4(0x7fffu);
+    var bits = (size << vec4(13u)) + select(vec4(REBIAS), vec4(2u * REBIAS), size >= vec4(HALF_INFINITY));
     bits = select(bits, bitcast<vec4u>(vec4f(size) * 0x1p-24f), size < vec4(HALF_MIN_NORMAL));
     return bitcast<vec4f>(bits | ((halves ^ size) << vec4(16u)));
 }
@@ -33,18 +44,26 @@ fn from_halves(halves: vec4u) -> vec4f {
 // Rounds ties to even. A NaN keeps as much of its payload as fits.
 fn to_halves(value: vec4f) -> vec4u {
     let bits = bitcast<vec4u>(value);
-    let size = bits & vec4(~SIGN);
-    let rounded = (bits + 0xfffu + ((bits >> vec4(13u)) & vec4(1u))) & vec4(~0x1fffu);
-    let is_subnormal = size - 1u < vec4(NORMAL_START - 1u);
-    let is_special = size >= vec4(NORMAL_END);
-    if !any(is_subnormal | is_special) {
-        let exact = bitcast<vec4f>(rounded);
-        let pairs = vec2(pack2x16float(exact.xy), pack2x16float(exact.zw));
-        return vec4(pairs.x & 0xffffu, pairs.x >> 16u, pairs.y & 0xffffu, pairs.y >> 16u);
+    let rounded = bitcast<vec4f>(round_to_half_precision(bits));
+    var pairs = vec2(pack2x16float(rounded.xy), pack2x16float(rounded.zw));
+    // Doubling drops the sign, and zero wraps around.
+    if any((2u * bits - 1u < vec4(2u * NORMAL_START - 1u)) | (2u * bits >= vec4(2u * NORMAL_END))) {
+        let halves = to_any_halves(value);
+        pairs = halves.xz | (halves.yw << vec2(16u));
     }
-    var halves = ((rounded & vec4(~SIGN)) - REBIAS) >> vec4(13u);
+    return vec4(pairs.x & 0xffffu, pairs.x >> 16u, pairs.y & 0xffffu, pairs.y >> 16u);
+}
+
+fn round_to_half_precision(bits: vec4u) -> vec4u {
+    return (bits + 0xfffu + ((bits >> vec4(13u)) & vec4(1u))) & vec4(~0x1fffu);
+}
+
+fn to_any_halves(value: vec4f) -> vec4u {
+    let bits = bitcast<vec4u>(value);
+    let size = bits & vec4(~SIGN);
+    var halves = (round_to_half_precision(size) - REBIAS) >> vec4(13u);
     halves = select(halves, vec4u(round(bitcast<vec4f>(size) * 0x1p24f)), size < vec4(NORMAL_START));
-    halves = select(halves, vec4(HALF_INFINITY), is_special);
+    halves = select(halves, vec4(HALF_INFINITY), size >= vec4(NORMAL_END));
     halves |= select(vec4(0u), max((size >> vec4(13u)) & vec4(0x3ffu), vec4(1u)), is_nan(value));
     return halves | ((bits ^ size) >> vec4(16u));
 }

@@ -17,3 +17,8 @@ fn from_linear(light: vec3f) -> vec3f {
     let curve = 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055;
     return select(light * SRGB_SLOPE, curve, is_on_curve(light, SRGB_KNEE / SRGB_SLOPE));
 }
+
+// What the colours of a pixel have been multiplied by.
+fn color_scale(alpha: f32, is_premultiplied: bool) -> f32 {
+    return select(1.0, alpha, is_premultiplied && alpha != 0.0);
+}

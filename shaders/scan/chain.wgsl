@@ -50,15 +50,15 @@ fn post(thread: u32, tile: u32, state: u32, sum: u32) {
 }
 
 fn await_post(tile: u32) -> Post {
-    for (var attempt = 0u; attempt < PATIENCE; attempt++) {
+    var seen = Post(PENDING, 0u);
+    for (var attempt = 0u; (attempt < PATIENCE) & (seen.state == PENDING); attempt++) {
         let low = atomicLoad(&board.posts[tile][0]);
         let high = atomicLoad(&board.posts[tile][1]);
-        let state = low >> 16u;
-        if state != PENDING && state == high >> 16u {
-            return Post(state, (high << 16u) | (low & 0xffffu));
+        if low >> 16u == high >> 16u {
+            seen = Post(low >> 16u, (high << 16u) | (low & 0xffffu));
         }
     }
-    return Post(PENDING, 0u);
+    return seen;
 }
 
 // The sum of all tiles before `tile`. Every thread must call this together.
@@ -79,15 +79,12 @@ fn look_back(thread: u32, tile: u32) -> u32 {
         }
         sum += workgroup_scan(thread, select(0u, seen.sum, counts)).total;
         let last = workgroupUniformLoad(&stop);
-        if last.state == PREFIX {
-            break;
-        }
         if last.state == PENDING {
             let total = tile_total(thread, last.tile - params.first_tile);
             post(thread, last.tile, TOTAL, total);
             sum += total;
         }
-        reached = last.tile;
+        reached = select(last.tile, 0u, last.state == PREFIX);
     }
     return sum;
 }
@@ -98,9 +95,10 @@ fn main(@builtin(local_invocation_index) thread: u32) {
         dealt_tile = atomicAdd(&board.next_tile, 1u);
     }
     let tile = workgroupUniformLoad(&dealt_tile);
-    let within = scan_tile(thread, tile - params.first_tile);
+    let share = share_of(thread, tile - params.first_tile);
+    let within = scan_tile(thread, share);
     post(thread, tile, TOTAL, within.total);
     let before = look_back(thread, tile);
     post(thread, tile, PREFIX, before + within.total);
-    store_tile(thread, tile - params.first_tile, before + within.before);
+    store_tile(share, before + within.before);
 }

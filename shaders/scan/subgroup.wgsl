@@ -1,13 +1,13 @@
 // Where the device has no subgroups, each thread is a subgroup of its own.
 
-fn subgroup_width() -> u32 {
-    return 1u;
+fn subgroup_bits() -> u32 {
+    return 0u;
+}
+
+fn subgroup_last(value: u32, width: u32) -> u32 {
+    return value;
 }
 
 fn subgroup_before(value: u32) -> u32 {
     return 0u;
-}
-
-fn subgroup_total(value: u32) -> u32 {
-    return value;
 }

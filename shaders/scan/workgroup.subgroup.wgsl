@@ -6,9 +6,10 @@ var<workgroup> scan_subgroup_totals: array<u32, THREADS / 4u>;
 
 // Every thread must call this together.
 fn workgroup_scan(thread: u32, value: u32) -> Sums {
-    let width = subgroup_width();
-    let subgroup = thread / width;
-    let lane = thread % width;
+    let bits = subgroup_bits();
+    let width = 1u << bits;
+    let subgroup = thread >> bits;
+    let lane = thread & (width - 1u);
     let before = subgroup_before(value);
     // An earlier call may still be reading the totals.
     workgroupBarrier();
@@ -18,7 +19,7 @@ fn workgroup_scan(thread: u32, value: u32) -> Sums {
     workgroupBarrier();
     var earlier = 0u;
     var all = 0u;
-    for (var other = lane; other < THREADS / width; other += width) {
+    for (var other = lane; other < (THREADS >> bits); other += width) {
         let total = scan_subgroup_totals[other];
         earlier = scan_add(earlier, select(0u, total, other < subgroup));
         all = scan_add(all, total);

@@ -157,7 +157,7 @@ fn convert_pixel([red, green, blue, alpha]: [f32; 4], from: Format, to: Format) 
     });
     let rgba = [red, green, blue, alpha];
     if from.channels.has_color() && !to.channels.has_color() {
-        Op::MONOCHROME.on(rgba)
+        Op::MONOCHROME.on(rgba, false)
     } else {
         rgba
     }

@@ -89,7 +89,7 @@ impl Processor {
             self.stopwatch.run_on_host(|| {
                 with_sample!(format.depth, T => {
                     let samples: &mut [T] = bytemuck::cast_slice_mut(&mut words);
-                    ops::cpu::apply(&mut samples[..layout.samples()], format.channels, &ops);
+                    ops::cpu::apply(&mut samples[..layout.samples()], format, &ops);
                 })
             });
             return Ok(());

@@ -25,16 +25,11 @@ fn from_rank(order: vec4u) -> vec4f {
     return bitcast<vec4f>(select(~order, order ^ vec4(SIGN), order >= vec4(SIGN)));
 }
 
-// What the colours of a pixel have been multiplied by.
-fn color_scale(alpha: f32) -> f32 {
-    return select(1.0, alpha, IS_PREMULTIPLIED != 0u && alpha != 0.0);
-}
-
 fn lift(samples: vec4u) -> Sum {
     let values = to_values(samples);
     var sum = Sum(values, vec4(0.0), rank(values), ~rank(values));
     if IN_LINEAR_LIGHT != 0u {
-        sum.plain = vec4(to_linear(values.rgb / color_scale(values.a)), values.a);
+        sum.plain = vec4(to_linear(values.rgb / color_scale(values.a, IS_PREMULTIPLIED != 0u)), values.a);
     }
     if WEIGHS_BY_ALPHA != 0u {
         sum.weighted = sum.plain * values.a;
@@ -47,12 +42,13 @@ fn add(a: Sum, b: Sum) -> Sum {
 }
 
 fn add_weighted(sum: Sum, other: Sum, weight: u32) -> Sum {
+    var result = sum;
     // An infinity times zero would be NaN.
-    if weight == 0u {
-        return sum;
+    if weight != 0u {
+        let factor = bitcast<f32>(weight);
+        result = add(sum, Sum(other.plain * factor, other.weighted * factor, other.high, other.low));
     }
-    let factor = bitcast<f32>(weight);
-    return add(sum, Sum(other.plain * factor, other.weighted * factor, other.high, other.low));
+    return result;
 }
 
 fn carry(sum: Sum) -> Sum {
@@ -86,7 +82,7 @@ fn finish(sum: Sum) -> vec4u {
         color = sum.weighted.rgb / alpha;
     }
     if IN_LINEAR_LIGHT != 0u {
-        color = from_linear(color) * color_scale(alpha);
+        color = from_linear(color) * color_scale(alpha, IS_PREMULTIPLIED != 0u);
     }
     let mean = vec4(color, alpha);
     let is_constant = sum.high == ~sum.low;
@@ -95,59 +91,69 @@ fn finish(sum: Sum) -> vec4u {
     return to_samples(select(mean, from_rank(clamp(rank(mean), ~sum.low, sum.high)), is_bounded));
 }
 
-// One field of every thread's sum at a time, which keeps within 16 KiB.
-var<workgroup> line: array<vec4u, THREADS>;
-var<workgroup> begins_segment: array<u32, THREADS>;
+// A sum for each thread. With all four quads it fills the 16 KiB that every device has.
+var<workgroup> line: array<array<vec4u, THREADS>, SUM_QUADS>;
 
-fn publish(thread: u32, quad: vec4u) {
+// Every thread must call this together.
+fn publish(thread: u32, sum: Sum) {
     workgroupBarrier();
-    line[thread] = quad;
+    line[0][thread] = bitcast<vec4u>(sum.plain);
+    line[1][thread] = sum.high;
+    line[2][thread] = sum.low;
+    if WEIGHS_BY_ALPHA != 0u {
+        line[SUM_QUADS - 1u][thread] = bitcast<vec4u>(sum.weighted);
+    }
     workgroupBarrier();
 }
 
-// The sum of thread `other`. Every thread must call this together.
-fn sum_of(thread: u32, sum: Sum, other: u32) -> Sum {
-    var found = Sum();
-    publish(thread, bitcast<vec4u>(sum.plain));
-    found.plain = bitcast<vec4f>(line[other]);
-    publish(thread, sum.high);
-    found.high = line[other];
-    publish(thread, sum.low);
-    found.low = line[other];
-    if WEIGHS_BY_ALPHA != 0u {
-        publish(thread, bitcast<vec4u>(sum.weighted));
-        found.weighted = bitcast<vec4f>(line[other]);
+fn published(thread: u32) -> Sum {
+    let weighted = select(vec4(0u), line[SUM_QUADS - 1u][thread], WEIGHS_BY_ALPHA != 0u);
+    return Sum(bitcast<vec4f>(line[0][thread]), bitcast<vec4f>(weighted), line[1][thread], line[2][thread]);
+}
+
+// A difference of prefix sums would spread one huge or infinite sample along the line. So this scan
+// is segmented: it starts afresh at each span's first column, its second and its last.
+fn scan_segments(thread: u32, column: Sum, span: Span, is_wanted: bool) -> Sum {
+    let last = span.first + span.count - 1u;
+    line[0][thread].x = 0u;
+    workgroupBarrier();
+    if is_wanted {
+        line[0][span.first].x = 1u;
+        line[0][min(span.first + 1u, last)].x = 1u;
+        line[0][last].x = 1u;
     }
-    return found;
+    workgroupBarrier();
+    // The first thread always begins a segment.
+    var behind = 0u;
+    while (behind < COLUMN_TAPS) & (line[0][thread - behind].x == 0u) {
+        behind++;
+    }
+    var sum = column;
+    for (var reach = 1u; reach + 2u < COLUMN_TAPS; reach *= 2u) {
+        publish(thread, sum);
+        if reach <= behind {
+            sum = add(sum, published(thread - reach));
+        }
+    }
+    return sum;
 }
 
 // The weighted sum of the `column`s of the threads in `span`.
-//
-// A difference of prefix sums would spread one huge or infinite sample along the line. So the scan
-// is segmented: it starts afresh at each span's first column, its second and its last.
 fn sum_span(thread: u32, column: Sum, span: Span, is_wanted: bool) -> Sum {
-    let last = span.first + span.count - 1u;
-    begins_segment[thread] = 0u;
-    workgroupBarrier();
+    if SCANS != 0u {
+        publish(thread, scan_segments(thread, column, span, is_wanted));
+    } else {
+        publish(thread, column);
+    }
+    var sum = Sum();
     if is_wanted {
-        begins_segment[span.first] = 1u;
-        begins_segment[min(span.first + 1u, last)] = 1u;
-        begins_segment[last] = 1u;
-    }
-    workgroupBarrier();
-    var behind = 0u;
-    while behind < COLUMN_TAPS && begins_segment[thread - behind] == 0u {
-        behind++;
-    }
-    var scanned = column;
-    for (var reach = 1u; reach + 2u < COLUMN_TAPS; reach *= 2u) {
-        let earlier = sum_of(thread, scanned, thread - min(reach, behind));
-        if reach <= behind {
-            scanned = add(scanned, earlier);
+        let last = span.first + span.count - 1u;
+        // After a scan, the last inner column holds them all.
+        for (var at = max(span.first + 1u, select(0u, max(last, 1u) - 1u, SCANS != 0u)); at < last; at++) {
+            sum = add(sum, published(at));
         }
+        sum = add_weighted(sum, published(span.first), span.first_weight);
+        sum = add_weighted(sum, published(last), select(0u, span.last_weight, span.count > 1u));
     }
-    let inner = sum_of(thread, scanned, max(last, 1u) - 1u);
-    var sum = add_weighted(Sum(), sum_of(thread, scanned, span.first), span.first_weight);
-    sum = add_weighted(sum, inner, select(0u, params.full_weight.x, span.count > 2u));
-    return add_weighted(sum, sum_of(thread, scanned, last), select(0u, span.last_weight, span.count > 1u));
+    return sum;
 }

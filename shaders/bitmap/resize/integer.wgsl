@@ -109,28 +109,42 @@ fn finish(uncarried: Sum) -> vec4u {
     return vec4(color, means.a);
 }
 
-var<workgroup> prefixes: array<vec4u, THREADS + 1u>;
+var<workgroup> line: array<vec4u, THREADS>;
 
 // One digit of `sum_span`. Prefix sums may wrap, since only their differences count.
-fn sum_span_digit(thread: u32, column: vec4u, span: Span, is_wanted: bool, lanes: u32) -> vec4u {
-    var prefix = column;
-    for (var channel = 0u; channel < lanes; channel++) {
-        prefix[lane_of(channel)] += workgroup_scan(thread, column[lane_of(channel)]).before;
+fn sum_span_digit(thread: u32, column: vec4u, span: Span, is_wanted: bool, has_alpha: bool) -> vec4u {
+    var entry = column;
+    if SCANS != 0u {
+        entry.r += workgroup_scan(thread, column.r).before;
+        if HAS_COLOR {
+            entry.g += workgroup_scan(thread, column.g).before;
+            entry.b += workgroup_scan(thread, column.b).before;
+        }
+        if has_alpha {
+            entry.a += workgroup_scan(thread, column.a).before;
+        }
     }
-    prefixes[thread + 1u] = prefix;
-    if thread == 0u {
-        prefixes[0] = vec4(0u);
-    }
+    // The digit before may still be in use.
     workgroupBarrier();
-    if !is_wanted {
-        return vec4(0u);
-    }
-    let inner_start = prefixes[span.first + 1u];
-    var sum = (inner_start - prefixes[span.first]) * span.first_weight;
-    if span.count > 1u {
-        let inner_end = prefixes[span.first + span.count - 1u];
-        sum += (inner_end - inner_start) * params.full_weight.x;
-        sum += (prefixes[span.first + span.count] - inner_end) * span.last_weight;
+    line[thread] = entry;
+    workgroupBarrier();
+    var sum = vec4(0u);
+    if is_wanted {
+        let end = span.first + span.count - 1u;
+        let inner_end = max(end, span.first + 1u) - 1u;
+        var first = line[span.first];
+        var inner = vec4(0u);
+        var last = line[end];
+        if SCANS != 0u {
+            inner = line[inner_end] - first;
+            last -= line[inner_end];
+            first -= select(vec4(0u), line[max(span.first, 1u) - 1u], span.first > 0u);
+        } else {
+            for (var at = span.first + 1u; at < end; at++) {
+                inner += line[at];
+            }
+        }
+        sum = first * span.first_weight + inner * params.full_weight.x + last * select(0u, span.last_weight, span.count > 1u);
     }
     return sum;
 }
@@ -139,9 +153,9 @@ fn sum_span_digit(thread: u32, column: vec4u, span: Span, is_wanted: bool, lanes
 fn sum_span(thread: u32, column: Sum, span: Span, is_wanted: bool) -> Sum {
     var sum = Sum();
     for (var i = 0u; i < DIGITS; i++) {
-        sum.plain[i] = sum_span_digit(thread, column.plain[i], span, is_wanted, CHANNELS);
+        sum.plain[i] = sum_span_digit(thread, column.plain[i], span, is_wanted, HAS_ALPHA);
         if WEIGHS_BY_ALPHA != 0u {
-            sum.weighted[i] = sum_span_digit(thread, column.weighted[i], span, is_wanted, CHANNELS - 1u);
+            sum.weighted[i] = sum_span_digit(thread, column.weighted[i], span, is_wanted, false);
         }
     }
     return sum;

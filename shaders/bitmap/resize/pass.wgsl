@@ -15,6 +15,8 @@ const IN_LINEAR_LIGHT = 0u;
 const IS_PREMULTIPLIED = 0u;
 // No span has more columns.
 const COLUMN_TAPS = 2u;
+// Whether spans are wide enough for a scan to beat adding up their columns one by one.
+const SCANS = 1u;
 // Rows are read this many at a time, so that their loads overlap.
 const ROW_BATCH = 2u;
 const HAS_MORE_ROWS = 0u;
@@ -52,10 +54,8 @@ struct Params {
 
 // It is zero past the span's end.
 fn weight_of(span: Span, full_weight: u32, index: u32) -> u32 {
-    if index == 0u {
-        return span.first_weight;
-    }
-    return select(select(0u, span.last_weight, index + 1u == span.count), full_weight, index + 1u < span.count);
+    let later = select(select(0u, span.last_weight, index + 1u == span.count), full_weight, index + 1u < span.count);
+    return select(later, span.first_weight, index == 0u);
 }
 
 fn read_cell(cell: u32) -> Sum {

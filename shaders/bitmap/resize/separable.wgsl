@@ -1,5 +1,5 @@
 // For large windows: a workgroup takes a stretch of one output row. Each thread adds up one source
-// column, a scan runs along those sums, and each output takes its window from the scan.
+// column, and each output takes its span of those sums: from a scan, if spans are wide.
 
 #import bitmap/resize/pass
 

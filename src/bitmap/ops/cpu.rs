@@ -4,25 +4,26 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::Op;
-use crate::bitmap::{Channels, Sample};
+use crate::bitmap::{Format, Sample};
 
 /// Pixels that go through the whole chain together, while they are in the nearest cache.
 const BLOCK: usize = 512;
 
-pub fn apply<T: Sample>(samples: &mut [T], channels: Channels, ops: &[Op]) {
-    let blocks = samples.par_chunks_mut(BLOCK * channels.count()).with_min_len(16);
-    blocks.for_each(|block| apply_to_block(block, channels, ops));
+pub fn apply<T: Sample>(samples: &mut [T], format: Format, ops: &[Op]) {
+    let blocks = samples.par_chunks_mut(BLOCK * format.channels.count()).with_min_len(16);
+    blocks.for_each(|block| apply_to_block(block, format, ops));
 }
 
 #[multiversion(targets("x86_64+avx2+f16c"))]
-fn apply_to_block<T: Sample>(block: &mut [T], channels: Channels, ops: &[Op]) {
+fn apply_to_block<T: Sample>(block: &mut [T], format: Format, ops: &[Op]) {
+    let channels = format.channels;
     let mut before = [[0.0; 4]; BLOCK];
     for (rgba, pixel) in before.iter_mut().zip(block.chunks(channels.count())) {
         *rgba = channels.load(pixel);
     }
     let mut after = before;
     for &op in ops {
-        after.iter_mut().for_each(|rgba| *rgba = op.on(*rgba));
+        after.iter_mut().for_each(|rgba| *rgba = op.on(*rgba, format.is_premultiplied()));
     }
     for ((pixel, before), after) in block.chunks_mut(channels.count()).zip(&before).zip(&after) {
         for (sample, &lane) in pixel.iter_mut().zip(channels.lanes()) {

@@ -38,7 +38,7 @@ struct Instruction {
 }
 
 impl Instruction {
-    fn of(op: Op) -> Self {
+    fn of(op: Op, is_premultiplied: bool) -> Self {
         // A factor of ±1 or a term of -0 is exact, so fusing the two changes no result.
         let affine = |factor, term| (code::AFFINE, [factor, term, 0.0, 0.0]);
         let (code, operands) = match op {
@@ -55,8 +55,8 @@ impl Instruction {
             Op::Threshold(limits) => (code::THRESHOLD, limits),
             Op::MatteInvert => (code::MATTE_INVERT, [0.0; 4]),
             Op::MatteColorDiff(limit) => (code::MATTE_COLOR_DIFF, [limit; 4]),
-            Op::ToLinear => (code::TO_LINEAR, [0.0; 4]),
-            Op::ToSrgb => (code::TO_SRGB, [0.0; 4]),
+            Op::ToLinear => (code::TO_LINEAR, [is_premultiplied.into(); 4]),
+            Op::ToSrgb => (code::TO_SRGB, [is_premultiplied.into(); 4]),
         };
         Self { operands, code, padding: [0; 3] }
     }
@@ -69,13 +69,14 @@ pub fn record(
     (memory, layout): (&Memory, Layout),
     ops: &[Op],
 ) -> Result<Launches> {
-    let instructions: Vec<_> = ops.iter().copied().map(Instruction::of).collect();
+    let instructions: Vec<_> =
+        ops.iter().map(|&op| Instruction::of(op, layout.format.is_premultiplied())).collect();
     let program = scratch.upload(gpu, "a chain of operations", 0, &instructions)?;
 
     let run_bytes = if layout.format.channels.count() == 3 { 48 } else { 16 };
     let run_pixels = run_bytes / layout.format.pixel_bytes() as u64;
     // Enough pixels to spread the cost of reading the chain, and few enough for registers.
-    let runs_per_thread = (u64::from(tune("AP", 4)) / run_pixels).max(1);
+    let runs_per_thread = (u64::from(tune("AP", 8)) / run_pixels).max(1);
     let used_codes =
         instructions.iter().fold(0, |codes, instruction| codes | 1 << instruction.code);
     let kernel = layout

@@ -32,7 +32,8 @@ pub enum Op {
     /// Keys out a blue screen. Alpha becomes `1 - blue + max(red, green)` where blue is above
     /// `v`, and 1 elsewhere. Then blue becomes `min(green, blue)`.
     MatteColorDiff(f32),
-    /// Decodes `c` from sRGB to linear light.
+    /// Decodes `c` from sRGB to linear light. This alone and its inverse heed the alpha
+    /// convention: they divide premultiplied colour by alpha first, and multiply it again after.
     ToLinear,
     /// Encodes `c` from linear light to sRGB.
     ToSrgb,
@@ -81,13 +82,18 @@ impl Op {
 
     /// The definition, which `shaders/bitmap/apply.wgsl` follows.
     #[inline(always)]
-    pub(super) fn on(self, [red, green, blue, alpha]: [f32; 4]) -> [f32; 4] {
+    pub(super) fn on(
+        self,
+        [red, green, blue, alpha]: [f32; 4],
+        is_premultiplied: bool,
+    ) -> [f32; 4] {
         macro_rules! colors {
             (|$color:ident| $result:expr) => {{
                 let [red, green, blue] = [red, green, blue].map(|$color| $result);
                 [red, green, blue, alpha]
             }};
         }
+        let scale = srgb::color_scale(is_premultiplied.then_some(alpha));
         match self {
             Self::Add(value) => colors!(|color| color + value),
             Self::Subtract(value) => colors!(|color| color - value),
@@ -106,8 +112,12 @@ impl Op {
                 let matte = if blue > limit { 1.0 - blue + larger(red, green) } else { 1.0 };
                 [red, green, -larger(-blue, -green), matte]
             }
-            Self::ToLinear => colors!(|color| srgb::to_linear(color.into()) as f32),
-            Self::ToSrgb => colors!(|color| srgb::from_linear(color.into()) as f32),
+            Self::ToLinear => {
+                colors!(|color| (srgb::to_linear(f64::from(color) / scale) * scale) as f32)
+            }
+            Self::ToSrgb => {
+                colors!(|color| (srgb::from_linear(f64::from(color) / scale) * scale) as f32)
+            }
         }
     }
 }

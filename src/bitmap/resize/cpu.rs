@@ -75,7 +75,7 @@ macro_rules! averaged_float {
     ($($sample:ty),*) => {$(
         impl Averaged<f64, f64> for $sample {
             fn to_light(self, alpha: Option<Self>) -> f64 {
-                srgb::to_linear(f64::from(self) / color_scale(alpha))
+                srgb::to_linear(f64::from(self) / srgb::color_scale(alpha))
             }
 
             #[inline]
@@ -84,18 +84,13 @@ macro_rules! averaged_float {
             }
 
             fn from_mean_light(sum: f64, weight: f64, alpha: Option<Self>) -> Self {
-                Self::from_mean(srgb::from_linear(sum / weight) * color_scale(alpha), 1.0)
+                Self::from_mean(srgb::from_linear(sum / weight) * srgb::color_scale(alpha), 1.0)
             }
         }
     )*};
 }
 
 averaged_float!(f16, f32);
-
-/// What the colours of a pixel have been multiplied by.
-fn color_scale(alpha: Option<impl Into<f64>>) -> f64 {
-    alpha.map(Into::into).filter(|&alpha| alpha != 0.0).unwrap_or(1.0)
-}
 
 impl Job {
     fn channels(self) -> usize {

@@ -230,11 +230,12 @@ impl Recorder<'_> {
             (false, false) => "bitmap/resize/separable_integer",
             (false, true) => "bitmap/resize/separable_float",
         });
+        let scans = !is_direct && columns > tune("RS", 16);
         // Coarse constants let jobs of similar sizes share a compiled kernel.
         let columns = match (is_direct, self.is_float()) {
             (true, _) => columns,
-            (false, true) => columns.next_power_of_two(),
-            (false, false) => MAX_TAPS,
+            (false, true) if scans => columns.next_power_of_two(),
+            (false, _) => MAX_TAPS,
         };
         let batch = if rows <= tune("RU", 12) { rows } else { tune("RB", 8) };
         let kernel = self
@@ -248,6 +249,7 @@ impl Recorder<'_> {
             .with("IN_LINEAR_LIGHT", self.job.in_linear_light.into())
             .with("IS_PREMULTIPLIED", self.job.is_premultiplied.into())
             .with("COLUMN_TAPS", columns)
+            .with("SCANS", scans.into())
             .with("ROW_BATCH", batch)
             .with("HAS_MORE_ROWS", (rows > batch).into());
         match self.is_float() {
@@ -267,7 +269,7 @@ fn spans_per_line(spans: &[Span]) -> u32 {
 }
 
 /// Replaces the weights by the bits of floats. Those of the rows carry the whole scale, so that a
-/// scan may add columns as they are without overflow. Partial sums have been scaled already.
+/// span's inner columns weigh exactly one and no sum overflows. Partial sums have been scaled already.
 fn use_float_weights(axes: &mut [Axis; 2], is_scaled: bool) {
     let [across, down] = &*axes;
     let full = f64::from(across.full_weight);

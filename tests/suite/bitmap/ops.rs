@@ -188,6 +188,17 @@ fn integers_are_not_clamped_or_rounded_within_a_chain() {
 }
 
 #[test]
+fn transfer_functions_see_straight_colour() {
+    let image = Image::new(1, 1, Channels::GreyAlpha, &[0.125_f32, 0.25]).unwrap();
+    let image = image.with_alpha(windrule::Alpha::Premultiplied);
+    for device in devices() {
+        for (op, straight) in [(Op::ToSrgb, to_srgb(0.5)), (Op::ToLinear, to_linear(0.5))] {
+            assert!((values(&apply(device, &image, &[op]))[0] - 0.25 * straight).abs() < 1e-6);
+        }
+    }
+}
+
+#[test]
 fn a_chain_runs_on_past_one_binding() {
     let samples: Vec<_> = (0..3 * 4001 * 2801).map(|index| (index % 65_521) as f32).collect();
     let image = Image::new(4001, 2801, Channels::Rgb, &samples).unwrap();
