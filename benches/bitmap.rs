@@ -2,6 +2,7 @@
 //!
 //! Each figure is the median of 25 runs. On a GPU it is the time between timestamps before the
 //! first launch and after the last. An argument keeps only the cases whose names contain it.
+//! Run one group at a time: late in a long run, an H200 has given figures several times worse.
 
 use std::time::{Duration, Instant};
 
@@ -10,8 +11,7 @@ use windrule::scan::{Element, Scanner};
 use windrule::{Buffer, Device, Result};
 
 const RUNS: usize = 25;
-/// An idle GPU lowers its clocks, and takes a while to raise them.
-const WARM_UP: Duration = Duration::from_millis(60);
+const WARM_UP: Duration = Duration::from_millis(20);
 
 struct Bench {
     device: Device,
@@ -105,9 +105,7 @@ impl Bench {
         }
         let source = self.bitmap(channels, value)?;
         let mut processor = Processor::new(&self.device).with_timing(true);
-        for side in
-            [4096, 2731, 1700, 1300, 1000, 256, 16_u32].map(|side| side.div_ceil(self.shrink))
-        {
+        for side in [4096, 2731, 1000, 256, 16_u32].map(|side| side.div_ceil(self.shrink)) {
             let mut target = Bitmap::new(&self.device, side, side, source.format())?;
             measure(&format!("{name} to {side}"), bytes(&source) + bytes(&target), || {
                 processor.resize(&source, &mut target, &options).map(|()| processor.elapsed())

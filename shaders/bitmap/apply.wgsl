@@ -6,9 +6,10 @@
 
 const THREADS = 256u;
 // A run is the fewest 16-byte quads that hold whole pixels. Each thread takes this many.
-const RUNS = 2u;
+const RUNS = 1u;
 const RUN_QUADS = select(1u, 3u, CHANNELS == 3u);
 const RUN_PIXELS = RUN_QUADS * 128u / PIXEL_BITS;
+// It is 4, 8 or 16.
 const PIXELS = RUNS * RUN_PIXELS;
 
 const AFFINE = 0u;
@@ -21,10 +22,10 @@ const TO_LINEAR = 6u;
 const TO_SRGB = 7u;
 // A bit for each code in the chain. The others are not compiled.
 const USED_CODES = 0xffu;
+const INSTRUCTIONS = 1u;
 
 struct Params {
     runs: u32,
-    instructions: u32,
 }
 
 struct Instruction {
@@ -36,30 +37,27 @@ struct Instruction {
 @group(0) @binding(1) var<storage, read_write> quads: array<vec4u>;
 @group(0) @binding(2) var<storage> program: array<Instruction>;
 
+// Pixels are visited by calls that are spelt out. With a loop that it does not unroll, a compiler
+// moves these to memory, which is five times slower.
 var<private> pixels: array<vec4f, PIXELS>;
+var<private> held: array<vec4u, RUNS * RUN_QUADS>;
 
-fn unpack_run(run: array<vec4u, RUN_QUADS>, first_pixel: u32) {
-    for (var pixel = 0u; pixel < RUN_PIXELS; pixel++) {
-        var samples = vec4(0u);
-        for (var channel = 0u; channel < CHANNELS; channel++) {
-            let bit = pixel * PIXEL_BITS + channel * SAMPLE_BITS;
-            samples[lane_of(channel)] = sample_at(run[bit / 128u][bit / 32u % 4u], bit);
-        }
-        let values = to_values(samples);
-        pixels[first_pixel + pixel] = select(values.xxxw, values, HAS_COLOR);
+fn unpack(pixel: u32) {
+    var samples = vec4(0u);
+    for (var channel = 0u; channel < CHANNELS; channel++) {
+        let bit = pixel * PIXEL_BITS + channel * SAMPLE_BITS;
+        samples[lane_of(channel)] = sample_at(held[bit / 128u][bit / 32u % 4u], bit);
     }
+    let values = to_values(samples);
+    pixels[pixel] = select(values.xxxw, values, HAS_COLOR);
 }
 
-fn pack_run(first_pixel: u32) -> array<vec4u, RUN_QUADS> {
-    var run = array<vec4u, RUN_QUADS>();
-    for (var pixel = 0u; pixel < RUN_PIXELS; pixel++) {
-        let samples = to_samples(pixels[first_pixel + pixel]);
-        for (var channel = 0u; channel < CHANNELS; channel++) {
-            let bit = pixel * PIXEL_BITS + channel * SAMPLE_BITS;
-            run[bit / 128u][bit / 32u % 4u] |= samples[lane_of(channel)] << (bit % 32u);
-        }
+fn pack(pixel: u32) {
+    let samples = to_samples(pixels[pixel]);
+    for (var channel = 0u; channel < CHANNELS; channel++) {
+        let bit = pixel * PIXEL_BITS + channel * SAMPLE_BITS;
+        held[bit / 128u][bit / 32u % 4u] |= samples[lane_of(channel)] << (bit % 32u);
     }
-    return run;
 }
 
 // C's `pow`, where WGSL's leaves all but finite, positive bases undefined. `exponent` comes with
@@ -92,63 +90,106 @@ fn matte_color_diff(pixel: vec4f, limit: f32) -> vec4f {
     return vec4(pixel.rg, blue, select(1.0, matte, pixel.b > limit && !is_nan(pixel).b));
 }
 
-fn evaluate(code: u32, operands: vec4f, pixel: vec4f) -> vec4f {
-    let scale = color_scale(pixel.a, HAS_ALPHA && operands.x != 0.0);
-    switch code {
-        case AFFINE: { return vec4(pixel.rgb * operands.x + operands.y, pixel.a); }
-        case POWER: { return vec4(power(pixel.rgb, operands.xyz), pixel.a); }
-        case MONOCHROME: { return vec4(vec3(dot(pixel.rgb, operands.rgb)), pixel.a); }
-        case THRESHOLD: { return larger(pixel, operands); }
-        case MATTE_INVERT: { return vec4(pixel.rgb, 1.0 - pixel.a); }
-        case MATTE_COLOR_DIFF: { return matte_color_diff(pixel, operands.x); }
-        case TO_LINEAR: { return vec4(to_linear(pixel.rgb / scale) * scale, pixel.a); }
-        default: { return vec4(from_linear(pixel.rgb / scale) * scale, pixel.a); }
+fn is(code: u32, instruction: Instruction) -> bool {
+    return (USED_CODES == (1u << code)) | (((USED_CODES & (1u << code)) != 0u) & (instruction.code == code));
+}
+
+fn execute(at: u32, instruction: Instruction) {
+    let operands = instruction.operands;
+    var pixel = pixels[at];
+    if is(AFFINE, instruction) {
+        pixel = vec4(pixel.rgb * operands.x + operands.y, pixel.a);
+    } else if is(POWER, instruction) {
+        pixel = vec4(power(pixel.rgb, operands.xyz), pixel.a);
+    } else if is(MONOCHROME, instruction) {
+        pixel = vec4(vec3(dot(pixel.rgb, operands.rgb)), pixel.a);
+    } else if is(THRESHOLD, instruction) {
+        pixel = larger(pixel, operands);
+    } else if is(MATTE_INVERT, instruction) {
+        pixel.a = 1.0 - pixel.a;
+    } else if is(MATTE_COLOR_DIFF, instruction) {
+        pixel = matte_color_diff(pixel, operands.x);
+    } else if is(TO_LINEAR, instruction) {
+        let scale = color_scale(pixel.a, operands.x != 0.0);
+        pixel = vec4(to_linear(pixel.rgb / scale) * scale, pixel.a);
+    } else if is(TO_SRGB, instruction) {
+        let scale = color_scale(pixel.a, operands.x != 0.0);
+        pixel = vec4(from_linear(pixel.rgb / scale) * scale, pixel.a);
+    }
+    pixels[at] = pixel;
+}
+
+fn unpack_four(first: u32) {
+    unpack(first);
+    unpack(first + 1u);
+    unpack(first + 2u);
+    unpack(first + 3u);
+}
+
+fn unpack_all() {
+    unpack_four(0u);
+    if PIXELS > 4u {
+        unpack_four(4u);
+    }
+    if PIXELS > 8u {
+        unpack_four(8u);
+        unpack_four(12u);
     }
 }
 
-// With a constant `code`, this is one branch for the instruction and none for each pixel.
-fn execute_if(code: u32, instruction: Instruction) {
-    if ((USED_CODES >> code) & 1u) != 0u && instruction.code == code {
-        for (var pixel = 0u; pixel < PIXELS; pixel++) {
-            pixels[pixel] = evaluate(code, instruction.operands, pixels[pixel]);
-        }
+fn execute_four(first: u32, instruction: Instruction) {
+    execute(first, instruction);
+    execute(first + 1u, instruction);
+    execute(first + 2u, instruction);
+    execute(first + 3u, instruction);
+}
+
+fn execute_all(instruction: Instruction) {
+    execute_four(0u, instruction);
+    if PIXELS > 4u {
+        execute_four(4u, instruction);
+    }
+    if PIXELS > 8u {
+        execute_four(8u, instruction);
+        execute_four(12u, instruction);
     }
 }
 
-fn execute(instruction: Instruction) {
-    execute_if(AFFINE, instruction);
-    execute_if(POWER, instruction);
-    execute_if(MONOCHROME, instruction);
-    execute_if(THRESHOLD, instruction);
-    execute_if(MATTE_INVERT, instruction);
-    execute_if(MATTE_COLOR_DIFF, instruction);
-    execute_if(TO_LINEAR, instruction);
-    execute_if(TO_SRGB, instruction);
+fn pack_four(first: u32) {
+    pack(first);
+    pack(first + 1u);
+    pack(first + 2u);
+    pack(first + 3u);
+}
+
+fn pack_all() {
+    pack_four(0u);
+    if PIXELS > 4u {
+        pack_four(4u);
+    }
+    if PIXELS > 8u {
+        pack_four(8u);
+        pack_four(12u);
+    }
 }
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) group: vec3u) {
     let first_run = group.x * THREADS * RUNS + thread;
-    // All loads go out before the first is needed.
-    var runs: array<array<vec4u, RUN_QUADS>, RUNS>;
-    for (var i = 0u; i < RUNS; i++) {
-        for (var quad = 0u; quad < RUN_QUADS; quad++) {
-            runs[i][quad] = quads[min(first_run + i * THREADS, params.runs - 1u) * RUN_QUADS + quad];
-        }
+    for (var i = 0u; i < RUNS * RUN_QUADS; i++) {
+        let run = min(first_run + i / RUN_QUADS * THREADS, params.runs - 1u);
+        held[i] = quads[run * RUN_QUADS + i % RUN_QUADS];
     }
-    for (var i = 0u; i < RUNS; i++) {
-        unpack_run(runs[i], i * RUN_PIXELS);
+    unpack_all();
+    for (var i = 0u; i < INSTRUCTIONS; i++) {
+        execute_all(program[i]);
     }
-    for (var i = 0u; i < params.instructions; i++) {
-        execute(program[i]);
-    }
-    for (var i = 0u; i < RUNS; i++) {
-        let at = first_run + i * THREADS;
-        if at < params.runs {
-            let run = pack_run(i * RUN_PIXELS);
-            for (var quad = 0u; quad < RUN_QUADS; quad++) {
-                quads[at * RUN_QUADS + quad] = run[quad];
-            }
+    held = array<vec4u, RUNS * RUN_QUADS>();
+    pack_all();
+    for (var i = 0u; i < RUNS * RUN_QUADS; i++) {
+        let run = first_run + i / RUN_QUADS * THREADS;
+        if run < params.runs {
+            quads[run * RUN_QUADS + i % RUN_QUADS] = held[i];
         }
     }
 }

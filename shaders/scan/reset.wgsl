@@ -1,4 +1,4 @@
-// Zeroes the first words of the notice board that `chain` uses.
+// Zeroes the board that `chain` posts on, so that its epochs can start again.
 
 struct Params {
     words: u32,

@@ -5,7 +5,7 @@
 #import scan/workgroup
 
 const THREADS = 256u;
-// Each thread takes this many quads of four values.
+// Each thread takes this many quads of four values. `tile_scan` spells them out.
 const ROWS = 8u;
 const TILE_QUADS = THREADS * ROWS;
 
@@ -17,6 +17,8 @@ struct Params {
     last_tile: u32,
     last_len: u32,
     inclusive: u32,
+    // Tells this scan's posts from those that earlier ones left on the board.
+    epoch: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;

@@ -67,28 +67,34 @@ fn store_last(at: u32, sum: u32) {
 // Leaves in `quads` the prefix sums within each subgroup, and returns what lies before that.
 // Every thread must call this together.
 fn scan_tile(thread: u32, share: Share) -> Sums {
-    if 0u < ROWS { load_row(share, 0u); } if 1u < ROWS { load_row(share, 1u); } if 2u < ROWS { load_row(share, 2u); } if 3u < ROWS { load_row(share, 3u); }
-    if 4u < ROWS { load_row(share, 4u); } if 5u < ROWS { load_row(share, 5u); } if 6u < ROWS { load_row(share, 6u); } if 7u < ROWS { load_row(share, 7u); }
-    if 8u < ROWS { load_row(share, 8u); } if 9u < ROWS { load_row(share, 9u); } if 10u < ROWS { load_row(share, 10u); } if 11u < ROWS { load_row(share, 11u); }
-    if 12u < ROWS { load_row(share, 12u); } if 13u < ROWS { load_row(share, 13u); } if 14u < ROWS { load_row(share, 14u); } if 15u < ROWS { load_row(share, 15u); }
-    if 16u < ROWS { load_row(share, 16u); } if 17u < ROWS { load_row(share, 17u); } if 18u < ROWS { load_row(share, 18u); } if 19u < ROWS { load_row(share, 19u); }
-    if 20u < ROWS { load_row(share, 20u); } if 21u < ROWS { load_row(share, 21u); } if 22u < ROWS { load_row(share, 22u); } if 23u < ROWS { load_row(share, 23u); }
+    load_row(share, 0u);
+    load_row(share, 1u);
+    load_row(share, 2u);
+    load_row(share, 3u);
+    load_row(share, 4u);
+    load_row(share, 5u);
+    load_row(share, 6u);
+    load_row(share, 7u);
     var sum = 0u;
-    if 0u < ROWS { sum = scan_row(share, 0u, sum); } if 1u < ROWS { sum = scan_row(share, 1u, sum); } if 2u < ROWS { sum = scan_row(share, 2u, sum); } if 3u < ROWS { sum = scan_row(share, 3u, sum); }
-    if 4u < ROWS { sum = scan_row(share, 4u, sum); } if 5u < ROWS { sum = scan_row(share, 5u, sum); } if 6u < ROWS { sum = scan_row(share, 6u, sum); } if 7u < ROWS { sum = scan_row(share, 7u, sum); }
-    if 8u < ROWS { sum = scan_row(share, 8u, sum); } if 9u < ROWS { sum = scan_row(share, 9u, sum); } if 10u < ROWS { sum = scan_row(share, 10u, sum); } if 11u < ROWS { sum = scan_row(share, 11u, sum); }
-    if 12u < ROWS { sum = scan_row(share, 12u, sum); } if 13u < ROWS { sum = scan_row(share, 13u, sum); } if 14u < ROWS { sum = scan_row(share, 14u, sum); } if 15u < ROWS { sum = scan_row(share, 15u, sum); }
-    if 16u < ROWS { sum = scan_row(share, 16u, sum); } if 17u < ROWS { sum = scan_row(share, 17u, sum); } if 18u < ROWS { sum = scan_row(share, 18u, sum); } if 19u < ROWS { sum = scan_row(share, 19u, sum); }
-    if 20u < ROWS { sum = scan_row(share, 20u, sum); } if 21u < ROWS { sum = scan_row(share, 21u, sum); } if 22u < ROWS { sum = scan_row(share, 22u, sum); } if 23u < ROWS { sum = scan_row(share, 23u, sum); }
+    sum = scan_row(share, 0u, sum);
+    sum = scan_row(share, 1u, sum);
+    sum = scan_row(share, 2u, sum);
+    sum = scan_row(share, 3u, sum);
+    sum = scan_row(share, 4u, sum);
+    sum = scan_row(share, 5u, sum);
+    sum = scan_row(share, 6u, sum);
+    sum = scan_row(share, 7u, sum);
     let ends_subgroup = ((thread + 1u) & (share.width - 1u)) == 0u;
     return workgroup_scan(thread, select(0u, sum, ends_subgroup));
 }
 
 fn store_tile(share: Share, before: u32) {
-    if 0u < ROWS { store_row(share, 0u, before); } if 1u < ROWS { store_row(share, 1u, before); } if 2u < ROWS { store_row(share, 2u, before); } if 3u < ROWS { store_row(share, 3u, before); }
-    if 4u < ROWS { store_row(share, 4u, before); } if 5u < ROWS { store_row(share, 5u, before); } if 6u < ROWS { store_row(share, 6u, before); } if 7u < ROWS { store_row(share, 7u, before); }
-    if 8u < ROWS { store_row(share, 8u, before); } if 9u < ROWS { store_row(share, 9u, before); } if 10u < ROWS { store_row(share, 10u, before); } if 11u < ROWS { store_row(share, 11u, before); }
-    if 12u < ROWS { store_row(share, 12u, before); } if 13u < ROWS { store_row(share, 13u, before); } if 14u < ROWS { store_row(share, 14u, before); } if 15u < ROWS { store_row(share, 15u, before); }
-    if 16u < ROWS { store_row(share, 16u, before); } if 17u < ROWS { store_row(share, 17u, before); } if 18u < ROWS { store_row(share, 18u, before); } if 19u < ROWS { store_row(share, 19u, before); }
-    if 20u < ROWS { store_row(share, 20u, before); } if 21u < ROWS { store_row(share, 21u, before); } if 22u < ROWS { store_row(share, 22u, before); } if 23u < ROWS { store_row(share, 23u, before); }
+    store_row(share, 0u, before);
+    store_row(share, 1u, before);
+    store_row(share, 2u, before);
+    store_row(share, 3u, before);
+    store_row(share, 4u, before);
+    store_row(share, 5u, before);
+    store_row(share, 6u, before);
+    store_row(share, 7u, before);
 }

@@ -1,6 +1,7 @@
 //! Pixels on the host.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use rayon::prelude::*;
@@ -95,13 +96,15 @@ impl Image {
         cast_slice_mut(&mut cast_slice_mut::<_, u8>(&mut self.words)[..self.layout.bytes()])
     }
 
-    /// Whether every pixel's alpha is 1 or more.
-    pub fn is_opaque(&self) -> bool {
+    /// From the lowest alpha of any pixel to the highest. Both are 1 if there is no alpha.
+    pub fn alpha_range(&self) -> RangeInclusive<f32> {
         let Format { channels, depth, .. } = self.format();
-        !channels.has_alpha()
-            || with_sample!(depth, T => cast_slice::<_, T>(self.bytes())
-                .chunks(channels.count())
-                .all(|pixel| channels.load(pixel)[3] >= 1.0))
+        let widen = |(low, high): (f32, f32), alpha| (low.min(alpha), high.max(alpha));
+        let (low, high) = with_sample!(depth, T => {
+            let pixels = cast_slice::<_, T>(self.bytes()).chunks(channels.count());
+            pixels.map(|pixel| channels.load(pixel)[3]).fold((f32::NAN, f32::NAN), widen)
+        });
+        low..=high
     }
 
     /// Four bytes a pixel, with straight alpha.

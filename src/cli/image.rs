@@ -145,7 +145,13 @@ impl Job<'_> {
         for omission in image.omissions() {
             item.warn(format_args!("left out {omission}"));
         }
-        if !saved.channels().has_alpha() && !result.is_opaque() {
+        // EXR shows colour that has no alpha, and other formats hide it.
+        let alpha = (working.channels().has_alpha() && file != FileFormat::Exr)
+            .then(|| result.alpha_range());
+        if source == Some(FileFormat::Exr) && alpha == Some(0.0..=0.0) {
+            item.warn("its alpha is zero everywhere; --matte-invert makes it opaque");
+        }
+        if !saved.channels().has_alpha() && alpha.is_some_and(|alpha| *alpha.start() < 1.0) {
             item.warn(format_args!("{file} has no alpha, so the picture is laid over white"));
         }
         let is_encoded = self.args.steps.ops().any(|op| matches!(op, Op::ToSrgb | Op::Gamma(_)));

@@ -9,15 +9,11 @@ use super::launches::{Launches, Scratch};
 use crate::Result;
 use crate::device::seam::{Gpu, Kernel, MAX_GROUPS, Memory, Resource};
 
-pub fn tune(name: &str, default: u32) -> u32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
 const WORD: u64 = 4;
 /// The values that one workgroup takes.
-#[allow(non_snake_case)]
-fn TILE() -> u64 {
-    (tune("ST", 256) * tune("SR", 8) * 4).into()
-}
+const TILE: u64 = 8192;
+/// A post has 14 bits for its epoch.
+const LAST_EPOCH: u32 = (1 << 14) - 1;
 const RESET_THREADS: u32 = 256;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -27,6 +23,7 @@ struct Params {
     last_tile: u32,
     last_len: u32,
     inclusive: u32,
+    epoch: u32,
 }
 
 /// Records sums over the first `len` words of device memory. `len` must not be zero, and no
@@ -55,14 +52,7 @@ impl Recorder<'_> {
         len: u64,
         kind: Kind,
     ) -> Result<()> {
-        self.chain(
-            Kernel::new("scan/chain")
-                .with("WINDOW", tune("SW", 64))
-                .with("PATIENCE", tune("SP", 64)),
-            input,
-            (output, kind),
-            len,
-        )
+        self.chain(Kernel::new("scan/chain"), input, (output, kind), len)
     }
 
     fn chain(
@@ -72,10 +62,15 @@ impl Recorder<'_> {
         output: (&Memory, Kind),
         len: u64,
     ) -> Result<()> {
-        let words = 2 + 2 * len.div_ceil(TILE()) as u32;
-        let board = self.scratch.get(self.gpu, "a scan's posts", 0, WORD * u64::from(words))?;
-        let (reset, groups) = (Kernel::new("scan/reset"), words.div_ceil(RESET_THREADS));
-        self.launches.push(self.gpu, &reset, &[("board", board.whole())], &words, groups)?;
+        let bytes = WORD * (2 + 2 * len.div_ceil(TILE));
+        let board = self.scratch.get(self.gpu, "a scan's posts", 0, bytes)?;
+        // A launch to clear the board each time would cost a tenth of a scan of 2²⁵ values.
+        self.scratch.epoch = self.scratch.epoch % LAST_EPOCH + 1;
+        if self.scratch.epoch == 1 {
+            let words = (board.bytes / WORD) as u32;
+            let (reset, groups) = (Kernel::new("scan/reset"), words.div_ceil(RESET_THREADS));
+            self.launches.push(self.gpu, &reset, &[("board", board.whole())], &words, groups)?;
+        }
         let table = ("board", &board);
         self.over_tiles(TilePass { kernel, input, output: Some(output), table }, len)
     }
@@ -89,7 +84,7 @@ impl Recorder<'_> {
         kind: Kind,
     ) -> Result<()> {
         // Memory starts out as zeros, and so does each exclusive scan that is written here.
-        let (tiles, level) = (len.div_ceil(TILE()), level_of(len));
+        let (tiles, level) = (len.div_ceil(TILE), level_of(len));
         let starts = self.scratch.get(self.gpu, "a scan's starts", level, WORD * tiles)?;
         if tiles > 1 {
             let totals = self.scratch.get(self.gpu, "a scan's totals", level, WORD * tiles)?;
@@ -109,7 +104,7 @@ impl Recorder<'_> {
         len: u64,
         floats: bool,
     ) -> Result<()> {
-        let tiles = len.div_ceil(TILE());
+        let tiles = len.div_ceil(TILE);
         if tiles == 1 {
             return self.total_tiles(input, output, len, floats);
         }
@@ -132,14 +127,13 @@ impl Recorder<'_> {
     /// Launches the pass once for each part of the input that fits a binding and a launch.
     fn over_tiles(&mut self, pass: TilePass<'_>, len: u64) -> Result<()> {
         let gpu = self.gpu;
-        let kernel = pass.kernel.with("THREADS", tune("ST", 256)).with("ROWS", tune("SR", 8));
         // A part of one tile has no quads, yet something must be bound in their place.
         let mut stand_in = |index| self.scratch.get(gpu, "a scan's stand-in", index, 4 * WORD);
         let (no_values, no_sums) = (stand_in(0)?, stand_in(1)?);
-        let part_tiles = (gpu.limits().binding_bytes / (WORD * TILE())).min(MAX_GROUPS.into());
-        for start in (0..len).step_by((part_tiles * TILE()) as usize) {
-            let end = len.min(start + part_tiles * TILE());
-            let last_start = (end - 1) / TILE() * TILE();
+        let part_tiles = (gpu.limits().binding_bytes / (WORD * TILE)).min(MAX_GROUPS.into());
+        for start in (0..len).step_by((part_tiles * TILE) as usize) {
+            let end = len.min(start + part_tiles * TILE);
+            let last_start = (end - 1) / TILE * TILE;
             let mut resources = vec![
                 (pass.table.0, pass.table.1.whole()),
                 ("values", words(pass.input, start..last_start, &no_values)),
@@ -150,12 +144,13 @@ impl Recorder<'_> {
                 resources.push(("last_sums", words(output, last_start..end, &no_sums)));
             }
             let params = Params {
-                first_tile: (start / TILE()) as u32,
-                last_tile: ((last_start - start) / TILE()) as u32,
+                first_tile: (start / TILE) as u32,
+                last_tile: ((last_start - start) / TILE) as u32,
                 last_len: (end - last_start) as u32,
                 inclusive: matches!(pass.output, Some((_, Kind::Inclusive))).into(),
+                epoch: self.scratch.epoch,
             };
-            self.launches.push(gpu, &kernel, &resources, &params, params.last_tile + 1)?;
+            self.launches.push(gpu, &pass.kernel, &resources, &params, params.last_tile + 1)?;
         }
         Ok(())
     }
@@ -163,7 +158,7 @@ impl Recorder<'_> {
 
 /// How many times `len` values must be reduced to tiles before one tile holds them.
 fn level_of(len: u64) -> usize {
-    (len - 1).checked_ilog(TILE()).unwrap_or(0) as usize
+    (len - 1).checked_ilog(TILE).unwrap_or(0) as usize
 }
 
 fn words<'a>(memory: &'a Memory, range: Range<u64>, stand_in: &'a Memory) -> Resource<'a> {
@@ -182,41 +177,59 @@ mod tests {
 
     #[test]
     fn host_and_shaders_agree() {
-        assert_layout!("scan/chain", Params { first_tile, last_tile, last_len, inclusive });
-        assert_eq!(constants("scan/chain")["TILE_QUADS"], (TILE() / 4) as f64);
+        assert_layout!("scan/chain", Params { first_tile, last_tile, last_len, inclusive, epoch });
+        assert_eq!(constants("scan/chain")["TILE_QUADS"], (TILE / 4) as f64);
         assert_portable(&Kernel::new("scan/spread").with("SCAN_FLOATS", 1));
+    }
+
+    fn gpus() -> impl Iterator<Item = Device> {
+        let attempts = [Device::open(Backend::Wgpu), Device::open_portable()].into_iter();
+        attempts
+            .filter_map(|attempt| attempt.inspect_err(|error| eprintln!("SKIPPED: {error}")).ok())
+    }
+
+    fn assert_chain_is_right(
+        device: &Device,
+        scratch: &mut Scratch,
+        tiles: u32,
+        posting_stride: u32,
+    ) {
+        let len = tiles * TILE as u32 + 5;
+        let seed = scratch.epoch;
+        let values: Vec<_> = (seed..seed + len).map(|at| at.wrapping_mul(2_654_435_761)).collect();
+        let input = Buffer::from_slice(device, &values).unwrap();
+        let output = Buffer::<u32>::zeroed(device, values.len()).unwrap();
+        let ((gpu, from), (_, to)) = input.on_gpu().zip(output.on_gpu()).unwrap();
+        let kernel = Kernel::new("scan/chain").with("POSTING_STRIDE", posting_stride);
+        let launches = &mut Launches::default();
+        Recorder { gpu, scratch, launches }
+            .chain(kernel, from, (to, Kind::Inclusive), len.into())
+            .unwrap();
+        Stopwatch::default().submit(gpu, launches).unwrap();
+        let expected = values.iter().scan(0_u32, |sum, &value| {
+            *sum = sum.wrapping_add(value);
+            Some(*sum)
+        });
+        assert!(expected.eq(output.read().unwrap()), "one tile in {posting_stride} posts");
     }
 
     #[test]
     fn tiles_that_never_post_are_added_up_by_those_that_wait() {
-        let len = 150 * TILE() as u32 + 5;
-        let values: Vec<_> = (0..len).map(|index| index.wrapping_mul(2_654_435_761)).collect();
-        let mut expected = values.clone();
-        (1..expected.len())
-            .for_each(|at| expected[at] = expected[at].wrapping_add(expected[at - 1]));
-
-        for device in [Device::open(Backend::Wgpu), Device::open_portable()] {
-            let device = match device {
-                Ok(device) => device,
-                Err(error) => return eprintln!("SKIPPED the stalled scan: {error}"),
-            };
-            let input = Buffer::from_slice(&device, &values).unwrap();
-            let (gpu, memory) = input.on_gpu().unwrap();
+        for device in gpus() {
             // The longer stall reaches past one window of the look back.
-            for stride in [2, 70] {
-                let output = Buffer::<u32>::zeroed(&device, values.len()).unwrap();
-                let (scratch, launches) = (&mut Scratch::default(), &mut Launches::default());
-                let kernel = Kernel::new("scan/chain").with("POSTING_STRIDE", stride);
-                Recorder { gpu, scratch, launches }
-                    .chain(
-                        kernel,
-                        memory,
-                        (output.on_gpu().unwrap().1, Kind::Inclusive),
-                        len.into(),
-                    )
-                    .unwrap();
-                Stopwatch::default().submit(gpu, launches).unwrap();
-                assert!(output.read().unwrap() == expected, "one tile in {stride} posts");
+            assert_chain_is_right(&device, &mut Scratch::default(), 20, 2);
+            assert_chain_is_right(&device, &mut Scratch::default(), 75, 70);
+        }
+    }
+
+    #[test]
+    fn old_posts_are_ignored_when_the_epochs_start_again() {
+        for device in gpus() {
+            let mut scratch = Scratch::default();
+            assert_chain_is_right(&device, &mut scratch, 40, 1);
+            scratch.epoch = LAST_EPOCH - 1;
+            for tiles in [3, 40, 30] {
+                assert_chain_is_right(&device, &mut scratch, tiles, 1);
             }
         }
     }

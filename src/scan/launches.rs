@@ -24,7 +24,7 @@ impl Launches {
         Ok(())
     }
 
-    /// The steps for a [`Batch`]. They may be submitted any number of times.
+    /// The steps for a [`Batch`].
     pub fn steps(&self) -> impl Iterator<Item = Step<'_>> {
         self.0.iter().map(|(kernel, params, groups)| Step::Launch {
             kernel,
@@ -36,7 +36,11 @@ impl Launches {
 
 /// Working memory that is kept from one call to the next, and only ever grows.
 #[derive(Default)]
-pub struct Scratch(Vec<(&'static str, usize, Memory)>);
+pub struct Scratch {
+    kept: Vec<(&'static str, usize, Memory)>,
+    /// The epoch of the last integer scan that used it, or zero.
+    pub(super) epoch: u32,
+}
 
 impl Scratch {
     /// At least `bytes` under the key (`what`, `index`), holding whatever was last left there.
@@ -47,14 +51,14 @@ impl Scratch {
         index: usize,
         bytes: u64,
     ) -> Result<Memory> {
-        if let Some(at) = self.0.iter().position(|kept| (kept.0, kept.1) == (what, index)) {
-            if self.0[at].2.bytes >= bytes {
-                return Ok(self.0[at].2.clone());
+        if let Some(at) = self.kept.iter().position(|kept| (kept.0, kept.1) == (what, index)) {
+            if self.kept[at].2.bytes >= bytes {
+                return Ok(self.kept[at].2.clone());
             }
-            self.0.swap_remove(at);
+            self.kept.swap_remove(at);
         }
         let memory = gpu.allocate(what, bytes)?;
-        self.0.push((what, index, memory.clone()));
+        self.kept.push((what, index, memory.clone()));
         Ok(memory)
     }
 

@@ -182,7 +182,8 @@ impl fmt::Debug for Scanner {
 }
 
 /// The launches of a wrapping `u32` scan of the first `len` words of `input` into another
-/// allocation, for a batch of the caller's: `batch.steps.extend(launches.steps())`.
+/// allocation, for a batch of the caller's: `batch.steps.extend(launches.steps())`. They have
+/// scratch memory of their own and clear it first, so they may be submitted any number of times.
 #[allow(dead_code)]
 pub(crate) fn record_u32(
     gpu: &dyn Gpu,
@@ -199,7 +200,7 @@ pub(crate) fn record_u32(
     Ok(launches)
 }
 
-pub(crate) fn duplicate(gpu: &dyn Gpu, from: &Memory) -> Result<Memory> {
+fn duplicate(gpu: &dyn Gpu, from: &Memory) -> Result<Memory> {
     let to = gpu.allocate("a copy", from.bytes)?;
     let copy = Step::Copy { from, from_offset: 0, to: &to, to_offset: 0, bytes: from.bytes };
     gpu.submit(&Batch { steps: vec![copy], ..Batch::default() })?;

@@ -2,7 +2,7 @@
 
 #import bitmap/resize/pass
 
-const ROWS_PER_GROUP = 4u;
+const ROWS_PER_GROUP = 8u;
 
 fn resize_directly(thread: u32, group: u32) {
     let x = group % params.groups_per_row * THREADS + thread;

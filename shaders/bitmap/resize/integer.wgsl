@@ -149,14 +149,32 @@ fn sum_span_digit(thread: u32, column: vec4u, span: Span, is_wanted: bool, has_a
     return sum;
 }
 
+// A loop with barriers is not unrolled, which moves every digit to memory and is ten times slower.
+// So each of the five digits that there can be is spelt out.
+fn sum_span_digits(thread: u32, column: Wide, span: Span, is_wanted: bool, has_alpha: bool) -> Wide {
+    const TOP = DIGITS - 1u;
+    var sum = Wide();
+    sum[0] = sum_span_digit(thread, column[0], span, is_wanted, has_alpha);
+    if TOP >= 1u {
+        sum[min(1u, TOP)] = sum_span_digit(thread, column[min(1u, TOP)], span, is_wanted, has_alpha);
+    }
+    if TOP >= 2u {
+        sum[min(2u, TOP)] = sum_span_digit(thread, column[min(2u, TOP)], span, is_wanted, has_alpha);
+    }
+    if TOP >= 3u {
+        sum[min(3u, TOP)] = sum_span_digit(thread, column[min(3u, TOP)], span, is_wanted, has_alpha);
+    }
+    if TOP >= 4u {
+        sum[min(4u, TOP)] = sum_span_digit(thread, column[min(4u, TOP)], span, is_wanted, has_alpha);
+    }
+    return sum;
+}
+
 // The weighted sum of the `column`s of the threads in `span`.
 fn sum_span(thread: u32, column: Sum, span: Span, is_wanted: bool) -> Sum {
-    var sum = Sum();
-    for (var i = 0u; i < DIGITS; i++) {
-        sum.plain[i] = sum_span_digit(thread, column.plain[i], span, is_wanted, HAS_ALPHA);
-        if WEIGHS_BY_ALPHA != 0u {
-            sum.weighted[i] = sum_span_digit(thread, column.weighted[i], span, is_wanted, false);
-        }
+    var sum = Sum(sum_span_digits(thread, column.plain, span, is_wanted, HAS_ALPHA), Wide());
+    if WEIGHS_BY_ALPHA != 0u {
+        sum.weighted = sum_span_digits(thread, column.weighted, span, is_wanted, false);
     }
     return sum;
 }

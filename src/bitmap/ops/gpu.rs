@@ -4,9 +4,9 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Op, exponent};
 use crate::Result;
+use crate::bitmap::Depth;
 use crate::bitmap::format::Layout;
 use crate::device::seam::{Gpu, Kernel, MAX_GROUPS, Memory, Resource};
-use crate::scan::gpu::tune;
 use crate::scan::launches::{Launches, Scratch};
 
 const THREADS: u64 = 256;
@@ -26,7 +26,6 @@ mod code {
 #[repr(C)]
 struct Params {
     runs: u32,
-    instructions: u32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -75,15 +74,17 @@ pub fn record(
 
     let run_bytes = if layout.format.channels.count() == 3 { 48 } else { 16 };
     let run_pixels = run_bytes / layout.format.pixel_bytes() as u64;
-    // Enough pixels to spread the cost of reading the chain, and few enough for registers.
-    let runs_per_thread = (u64::from(tune("AP", 8)) / run_pixels).max(1);
+    // Enough to keep memory busy, and few enough for registers.
+    let pixels_per_thread = if layout.format.depth == Depth::F16 { 8 } else { 4 };
+    let runs_per_thread = (pixels_per_thread / run_pixels).max(1);
     let used_codes =
         instructions.iter().fold(0, |codes, instruction| codes | 1 << instruction.code);
     let kernel = layout
         .format
         .specialise(Kernel::new("bitmap/apply"))
         .with("RUNS", runs_per_thread as u32)
-        .with("USED_CODES", used_codes);
+        .with("USED_CODES", used_codes)
+        .with("INSTRUCTIONS", ops.len() as u32);
 
     let group_bytes = THREADS * runs_per_thread * run_bytes;
     let part_bytes =
@@ -95,7 +96,7 @@ pub fn record(
             ("quads", Resource::Memory(memory, start..start + bytes)),
             ("program", program.whole()),
         ];
-        let params = Params { runs: (bytes / run_bytes) as u32, instructions: ops.len() as u32 };
+        let params = Params { runs: (bytes / run_bytes) as u32 };
         launches.push(gpu, &kernel, &resources, &params, bytes.div_ceil(group_bytes) as u32)?;
     }
     Ok(launches)
@@ -105,7 +106,7 @@ pub fn record(
 fn host_and_shader_agree() {
     use crate::device::shader_checks::{assert_layout, constants};
 
-    assert_layout!("bitmap/apply", Params { runs, instructions });
+    assert_layout!("bitmap/apply", Params { runs });
     assert_layout!("bitmap/apply", Instruction { operands, code });
     let constants = constants("bitmap/apply");
     let expected = [

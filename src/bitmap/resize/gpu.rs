@@ -10,13 +10,18 @@ use bytemuck::{Pod, Zeroable};
 use super::axis::{Axis, Span};
 use super::{Job, light};
 use crate::device::seam::{Gpu, Kernel, MAX_GROUPS, Memory, Resource};
-use crate::scan::gpu::tune;
 use crate::scan::launches::{Launches, Scratch};
 use crate::{Error, Result};
 
 const THREADS: u32 = 256;
 /// The longest side of a window in one pass.
 const MAX_TAPS: u32 = 64;
+/// Up to here a thread adds up a whole window faster than a workgroup shares the work.
+const MAX_DIRECT_TAPS: u32 = 5;
+/// Wider spans are taken from a scan along the row. At 10 taps that takes twice as long.
+const MAX_UNSCANNED_TAPS: u32 = 16;
+const MAX_ROW_BATCH: u32 = 16;
+const DIRECT_ROWS_PER_GROUP: u32 = 8;
 /// Bindings begin at a multiple of this many cells, and so of 256 bytes.
 const BINDING_CELLS: u32 = 256;
 
@@ -89,7 +94,12 @@ impl Digits {
             (false, _) => color,
         };
         let needed = (largest * across * down).ilog2() + 1;
-        Self { count: 1 + needed.saturating_sub(32).div_ceil(bits), bits }
+        let count = 1 + needed.saturating_sub(32).div_ceil(bits);
+        assert!(
+            count <= 5,
+            "the limits on a bitmap's size keep sums within what the shader spells out"
+        );
+        Self { count, bits }
     }
 }
 
@@ -124,8 +134,7 @@ pub fn record(
         Recorder { gpu, scratch, job, digits, total_weight, launches: Launches::default() };
     for level in 0.. {
         let [across, rest_across] = axes[0].split(MAX_TAPS);
-        let [down, rest_down] =
-            axes[1].split(tune("RM", MAX_TAPS).min(source.bindable_rows(gpu, 2)?));
+        let [down, rest_down] = axes[1].split(MAX_TAPS.min(source.bindable_rows(gpu, 2)?));
         if rest_across.taps() == 1 && rest_down.taps() == 1 {
             recorder.pass(level, &source, &target, [across, down])?;
             break;
@@ -161,13 +170,13 @@ impl Recorder<'_> {
     ) -> Result<()> {
         let gpu = self.gpu;
         let taps = axes.each_ref().map(Axis::taps);
-        let is_direct = taps.iter().all(|&taps| taps <= tune("RD", 5));
-        let (columns_per_group, rows_per_group) =
-            if is_direct { (THREADS, tune("RG", 4)) } else { (spans_per_line(&axes[0].spans), 1) };
-        let mut kernel = self.kernel(is_direct, taps, source, target);
-        if is_direct {
-            kernel = kernel.with("ROWS_PER_GROUP", rows_per_group);
-        }
+        let is_direct = taps.iter().all(|&taps| taps <= MAX_DIRECT_TAPS);
+        let (columns_per_group, rows_per_group) = if is_direct {
+            (THREADS, DIRECT_ROWS_PER_GROUP)
+        } else {
+            (spans_per_line(&axes[0].spans), 1)
+        };
+        let kernel = self.kernel(is_direct, taps, source, target);
         if self.is_float() {
             use_float_weights(&mut axes, source.holds_sums);
         }
@@ -230,14 +239,14 @@ impl Recorder<'_> {
             (false, false) => "bitmap/resize/separable_integer",
             (false, true) => "bitmap/resize/separable_float",
         });
-        let scans = !is_direct && columns > tune("RS", 16);
+        let scans = !is_direct && columns > MAX_UNSCANNED_TAPS;
         // Coarse constants let jobs of similar sizes share a compiled kernel.
         let columns = match (is_direct, self.is_float()) {
             (true, _) => columns,
             (false, true) if scans => columns.next_power_of_two(),
             (false, _) => MAX_TAPS,
         };
-        let batch = if rows <= tune("RU", 12) { rows } else { tune("RB", 8) };
+        let batch = rows.min(MAX_ROW_BATCH);
         let kernel = self
             .job
             .from
@@ -307,5 +316,6 @@ fn host_and_shaders_agree() {
     );
     let constants = constants(path);
     assert_eq!(constants["THREADS"], THREADS.into());
+    assert_eq!(constants["ROWS_PER_GROUP"], DIRECT_ROWS_PER_GROUP.into());
     assert_eq!(constants["LIGHT_ONE"], (1 << light::BITS).into());
 }

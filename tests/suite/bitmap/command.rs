@@ -104,8 +104,9 @@ fn a_resize_weighs_by_alpha_and_keeps_the_profile() {
 
 #[test]
 fn losses_are_warned_of() {
-    let folder = Folder::with("in.exr", &pixel(Channels::GreyAlpha, &[0.25_f32, 0.5]));
+    let folder = Folder::with("in.exr", &pixel(Channels::GreyAlpha, &[0.25_f32, 0.0]));
     let (code, messages) = folder.run("in.exr -o out.jpg");
+    assert!(messages.contains("--matte-invert"), "{messages}");
     assert!(
         code == 0 && messages.contains("over white") && messages.contains("--to-srgb"),
         "{messages}"

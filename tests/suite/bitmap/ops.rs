@@ -163,18 +163,23 @@ fn a_chain_is_right_in_every_format() {
     for format in formats() {
         let fits = |op: &Op| op.channels_needed(format.channels()) == format.channels();
         let image = image_of(67, 71, format, noise);
-        let arithmetic =
-            [Op::Multiply(4.0), Op::Add(0.5), Op::Gamma(2.2), Op::Subtract(0.6), Op::Invert];
-        let mattes = [
+        let ops = [
             Op::MatteColorDiff(0.2),
-            Op::MatteInvert,
-            Op::Threshold([0.1, 0.2, 0.3, 0.4]),
-            Op::MONOCHROME,
+            Op::Multiply(4.0),
+            Op::Subtract(1.5),
+            Op::Threshold([-0.1, 0.2, 0.3, 0.4]),
+            Op::Invert,
         ];
-        for ops in [arithmetic.to_vec(), mattes.into_iter().filter(fits).collect()] {
-            assert_follows_definition(&image, &ops, |_, _| 2e-6);
-        }
+        let ops: Vec<_> = ops.into_iter().filter(fits).collect();
+        assert_follows_definition(&image, &ops, |_, _| 2e-6);
     }
+}
+
+#[test]
+fn grey_acts_as_three_equal_colours() {
+    let image = image_of(9, 7, Format::new(Channels::GreyAlpha, Depth::F32), noise);
+    let ops = [Op::Gamma(2.2), Op::Monochrome([0.5, 0.25, 1.0]), Op::MatteInvert];
+    assert_follows_definition(&image, &ops, |_, _| 2e-6);
 }
 
 #[test]

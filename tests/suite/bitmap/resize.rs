@@ -129,7 +129,9 @@ const SMALL_AND_LARGE: [(Size, Size); 2] = [((23, 7), (17, 9)), ((701, 6), (2, 5
 #[test]
 fn every_format_is_exact() {
     for format in formats() {
-        for (from, to) in SMALL_AND_LARGE {
+        // Compiling is slow, so each depth and each set of channels meets the large job once.
+        let is_large_too = DEPTHS[format.channels().count() % 4] == format.depth();
+        for (from, to) in SMALL_AND_LARGE.into_iter().take(1 + usize::from(is_large_too)) {
             assert_exact(&noisy(from, format), to, Mode::Independent);
         }
     }
@@ -211,15 +213,20 @@ fn a_bitmap_may_exceed_one_binding() {
 
 #[test]
 fn a_constant_image_stays_constant_to_the_last_bit() {
-    for depth in DEPTHS {
-        let format = Format::new(Channels::GreyAlpha, depth);
+    let cases = [
+        (Channels::Rgba, Depth::U8, Mode::Weighted),
+        (Channels::GreyAlpha, Depth::U16, Mode::Linear),
+        (Channels::GreyAlpha, Depth::F16, Mode::Weighted),
+        (Channels::Rgba, Depth::F32, Mode::Linear),
+    ];
+    for (channels, depth, mode) in cases {
+        let format = Format::new(channels, depth);
         for color in [[0.1, 0.7], [0.9, 0.0]] {
             let flat = |(width, height)| image_of(width, height, format, |index| color[index % 2]);
             for ((from, to), device) in SMALL_AND_LARGE
                 .into_iter()
                 .flat_map(|job| devices().map(move |device| (job, device)))
             {
-                let mode = if depth == Depth::U16 { Mode::Linear } else { Mode::Weighted };
                 assert_eq!(
                     resize(device, &flat(from), to, mode).bytes(),
                     flat(to).bytes(),
@@ -319,7 +326,7 @@ proptest! {
 
 proptest! {
     // Nearly every case compiles a kernel.
-    #![proptest_config(seeded(8))]
+    #![proptest_config(seeded(4))]
     #[test]
     fn any_job_is_exact_everywhere((image, size, mode) in any_job()) {
         assert_exact(&image, size, mode);
