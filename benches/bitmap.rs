@@ -2,14 +2,16 @@
 //!
 //! Each figure is the median of 25 runs. On a GPU it is the time between timestamps before the
 //! first launch and after the last. An argument keeps only the cases whose names contain it.
+//! Run one group at a time: late in a long run, an H200 has given figures several times worse.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use windrule::bitmap::{Bitmap, Channels, Op, Processor, ResizeOptions, Sample, f16};
 use windrule::scan::{Element, Scanner};
 use windrule::{Buffer, Device, Result};
 
 const RUNS: usize = 25;
+const WARM_UP: Duration = Duration::from_millis(20);
 
 struct Bench {
     device: Device,
@@ -103,9 +105,7 @@ impl Bench {
         }
         let source = self.bitmap(channels, value)?;
         let mut processor = Processor::new(&self.device).with_timing(true);
-        for side in
-            [4096, 2731, 1700, 1300, 1000, 256, 16_u32].map(|side| side.div_ceil(self.shrink))
-        {
+        for side in [4096, 2731, 1000, 256, 16_u32].map(|side| side.div_ceil(self.shrink)) {
             let mut target = Bitmap::new(&self.device, side, side, source.format())?;
             measure(&format!("{name} to {side}"), bytes(&source) + bytes(&target), || {
                 processor.resize(&source, &mut target, &options).map(|()| processor.elapsed())
@@ -137,6 +137,11 @@ fn measure(
     bytes: usize,
     mut run: impl FnMut() -> Result<Option<Duration>>,
 ) -> Result<()> {
+    run()?;
+    let start = Instant::now();
+    while start.elapsed() < WARM_UP {
+        run()?;
+    }
     let times: Option<Vec<_>> = (0..RUNS).map(|_| run()).collect::<Result<_>>()?;
     let mut times = times.expect("this GPU has no timestamps");
     times.sort();

@@ -109,40 +109,72 @@ fn finish(uncarried: Sum) -> vec4u {
     return vec4(color, means.a);
 }
 
-var<workgroup> prefixes: array<vec4u, THREADS + 1u>;
+var<workgroup> line: array<vec4u, THREADS>;
 
 // One digit of `sum_span`. Prefix sums may wrap, since only their differences count.
-fn sum_span_digit(thread: u32, column: vec4u, span: Span, is_wanted: bool, lanes: u32) -> vec4u {
-    var prefix = column;
-    for (var channel = 0u; channel < lanes; channel++) {
-        prefix[lane_of(channel)] += workgroup_scan(thread, column[lane_of(channel)]).before;
+fn sum_span_digit(thread: u32, column: vec4u, span: Span, is_wanted: bool, has_alpha: bool) -> vec4u {
+    var entry = column;
+    if SCANS != 0u {
+        entry.r += workgroup_scan(thread, column.r).before;
+        if HAS_COLOR {
+            entry.g += workgroup_scan(thread, column.g).before;
+            entry.b += workgroup_scan(thread, column.b).before;
+        }
+        if has_alpha {
+            entry.a += workgroup_scan(thread, column.a).before;
+        }
     }
-    prefixes[thread + 1u] = prefix;
-    if thread == 0u {
-        prefixes[0] = vec4(0u);
-    }
+    // The digit before may still be in use.
     workgroupBarrier();
-    if !is_wanted {
-        return vec4(0u);
+    line[thread] = entry;
+    workgroupBarrier();
+    var sum = vec4(0u);
+    if is_wanted {
+        let end = span.first + span.count - 1u;
+        let inner_end = max(end, span.first + 1u) - 1u;
+        var first = line[span.first];
+        var inner = vec4(0u);
+        var last = line[end];
+        if SCANS != 0u {
+            inner = line[inner_end] - first;
+            last -= line[inner_end];
+            first -= select(vec4(0u), line[max(span.first, 1u) - 1u], span.first > 0u);
+        } else {
+            for (var at = span.first + 1u; at < end; at++) {
+                inner += line[at];
+            }
+        }
+        sum = first * span.first_weight + inner * params.full_weight.x + last * select(0u, span.last_weight, span.count > 1u);
     }
-    let inner_start = prefixes[span.first + 1u];
-    var sum = (inner_start - prefixes[span.first]) * span.first_weight;
-    if span.count > 1u {
-        let inner_end = prefixes[span.first + span.count - 1u];
-        sum += (inner_end - inner_start) * params.full_weight.x;
-        sum += (prefixes[span.first + span.count] - inner_end) * span.last_weight;
+    return sum;
+}
+
+// A loop with barriers is not unrolled, which moves every digit to memory and is ten times slower.
+// So each of the five digits that there can be is spelt out.
+fn sum_span_digits(thread: u32, column: Wide, span: Span, is_wanted: bool, has_alpha: bool) -> Wide {
+    const TOP = DIGITS - 1u;
+    var sum = Wide();
+    sum[0] = sum_span_digit(thread, column[0], span, is_wanted, has_alpha);
+    if TOP >= 1u {
+        sum[min(1u, TOP)] = sum_span_digit(thread, column[min(1u, TOP)], span, is_wanted, has_alpha);
+    }
+    if TOP >= 2u {
+        sum[min(2u, TOP)] = sum_span_digit(thread, column[min(2u, TOP)], span, is_wanted, has_alpha);
+    }
+    if TOP >= 3u {
+        sum[min(3u, TOP)] = sum_span_digit(thread, column[min(3u, TOP)], span, is_wanted, has_alpha);
+    }
+    if TOP >= 4u {
+        sum[min(4u, TOP)] = sum_span_digit(thread, column[min(4u, TOP)], span, is_wanted, has_alpha);
     }
     return sum;
 }
 
 // The weighted sum of the `column`s of the threads in `span`.
 fn sum_span(thread: u32, column: Sum, span: Span, is_wanted: bool) -> Sum {
-    var sum = Sum();
-    for (var i = 0u; i < DIGITS; i++) {
-        sum.plain[i] = sum_span_digit(thread, column.plain[i], span, is_wanted, CHANNELS);
-        if WEIGHS_BY_ALPHA != 0u {
-            sum.weighted[i] = sum_span_digit(thread, column.weighted[i], span, is_wanted, CHANNELS - 1u);
-        }
+    var sum = Sum(sum_span_digits(thread, column.plain, span, is_wanted, HAS_ALPHA), Wide());
+    if WEIGHS_BY_ALPHA != 0u {
+        sum.weighted = sum_span_digits(thread, column.weighted, span, is_wanted, false);
     }
     return sum;
 }
