@@ -148,15 +148,15 @@ struct Shared {
 }
 
 impl Device {
-    /// Opens the best hardware GPU, or the CPU twin if there is none.
+    /// Opens the best hardware GPU, or the CPU twin if none can be used.
     ///
     /// It never takes a software Vulkan driver, which is far slower than the twin.
     pub fn auto() -> Result<Self> {
-        match wgpu::best_adapter() {
-            Ok(adapter) if wgpu::describe(adapter.get_info()).is_hardware_gpu => {
-                Self::on_adapter(&adapter, wgpu::Tier::Native)
-            }
-            _ => Ok(Self::cpu()),
+        let is_hardware = |adapter: &::wgpu::Adapter| wgpu::describe(adapter.get_info()).is_hardware_gpu;
+        let adapter = wgpu::best_adapter().ok().filter(is_hardware);
+        match adapter.map(|adapter| Self::on_adapter(&adapter, wgpu::Tier::Native)) {
+            None | Some(Err(Error::Unavailable { .. })) => Ok(Self::cpu()),
+            Some(opened) => opened,
         }
     }
 

@@ -35,6 +35,7 @@ mod warning;
 use kurbo::{Affine, Size};
 use parking_lot::Mutex;
 
+use crate::bitmap::MAX_SIDE;
 use crate::{Error, Result, Scene};
 
 pub use options::ParseOptions;
@@ -107,6 +108,7 @@ impl Drawing {
         if width == 0 || height == 0 {
             return Err(Error::EmptySize { width, height });
         }
+        Error::check_limit("pixels along one side of a frame", width.max(height).into(), MAX_SIDE.into())?;
         Ok(Fit { width, height, view: Affine::scale(scale) })
     }
 }

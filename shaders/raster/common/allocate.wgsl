@@ -34,12 +34,9 @@ fn used(counter: u32) -> u32 {
 // The first of `count` new elements, or NONE if the buffer is full.
 fn allocate(counter: u32, count: u32, capacity: u32) -> u32 {
     let first = atomicAdd(&counters[counter], count);
-    if first + count < first {
-        atomicOr(&counters[FAULTS], COUNTER_WRAPPED);
-        return NONE;
-    }
-    if first + count > capacity {
-        atomicOr(&counters[FAULTS], 1u << counter);
+    let has_wrapped = first + count < first;
+    if has_wrapped || first + count > capacity {
+        atomicOr(&counters[FAULTS], (1u << counter) | select(0u, COUNTER_WRAPPED, has_wrapped));
         return NONE;
     }
     return first;

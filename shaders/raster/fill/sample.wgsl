@@ -5,9 +5,12 @@
 
 const SAMPLES = 16u;
 
-// Every sample has a row and a column of the pixel to itself.
+// Every sample has a row and a column of the pixel to itself. A search chose the columns, so that
+// the samples beside a straight edge at any angle come close to the area there.
+const SAMPLE_COLUMNS = array(15i, 6i, 3i, 9i, 1i, 13i, 7i, 11i, 2i, 5i, 14i, 8i, 12i, 4i, 0i, 10i);
+
 fn sample_point(sample: u32) -> vec2i {
-    return (vec2i(vec2u((sample * 7u + 3u) % SAMPLES, sample)) * 2i + 1i) * (PIXEL / i32(2u * SAMPLES));
+    return (vec2i(SAMPLE_COLUMNS[sample], i32(sample)) * 2i + 1i) * (PIXEL / i32(2u * SAMPLES));
 }
 
 fn mark_samples(thread: u32, job: Job) {

@@ -135,7 +135,6 @@ impl GpuRaster {
         match counters.faults {
             0 => Ok(Outcome::Drawn(FrameStats { device_bytes: frame.device_bytes, stages: report.times })),
             faults if faults & fault::INSTANCE_TOO_LARGE != 0 => Err(instance_too_large()),
-            faults if faults & fault::COUNTER_WRAPPED != 0 => Err(Error::FrameTooComplex { buffer: "records", requested: 1 << 36, limit: 1 << 32 }),
             faults if faults & fault::LOOP_CUT_SHORT != 0 => Err(Error::Driver(
                 "it ended a shader's loop early, as lavapipe does when thousands of paths share a tile; \
                  the CPU back end has no such limit"

@@ -9,6 +9,8 @@ use crate::{Error, Result};
 
 /// No allocation is smaller than one of the largest record, since kernels cannot bind less.
 const MIN_BYTES: u64 = 256;
+/// Kernels number the tiles of all cells in 32 bits, which holds up to here.
+const MAX_BYTES: u64 = 1 << 31;
 
 #[derive(Default)]
 pub struct Pool {
@@ -30,7 +32,7 @@ impl Pool {
         if self.memory.get(name).is_some_and(|memory| memory.bytes >= needed) {
             return Ok(());
         }
-        let limit = gpu.limits().binding_bytes / MIN_BYTES * MIN_BYTES;
+        let limit = gpu.limits().binding_bytes.min(MAX_BYTES) / MIN_BYTES * MIN_BYTES;
         if needed > limit {
             return Err(Error::FrameTooComplex { buffer: name, requested: needed, limit });
         }

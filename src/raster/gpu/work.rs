@@ -1,6 +1,8 @@
 //! The buffers that the stages hand to each other, and how large to make them.
 //! `shaders/raster/common/work.wgsl` defines what they hold.
 
+use std::mem::offset_of;
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::raster::records::Params;
@@ -69,20 +71,23 @@ impl Needs {
 
     /// The least that a frame needs. Stages after an overflow count nothing.
     pub fn counted(counters: &Counters) -> Self {
+        let words: [u32; 7] = bytemuck::cast(*counters);
+        let count = |offset: usize| {
+            let wrapped = fault::COUNTER_WRAPPED | 1 << (offset / 4);
+            u64::from(words[offset / 4]) + (u64::from(counters.faults & wrapped == wrapped) << 32)
+        };
         Self {
-            cells: counters.cells.into(),
-            vertices: counters.vertices.into(),
-            pieces: counters.pieces.into(),
-            pairs: counters.pairs.into(),
-            entries: counters.entries.into(),
+            cells: count(offset_of!(Counters, cells)),
+            vertices: count(offset_of!(Counters, vertices)),
+            pieces: count(offset_of!(Counters, pieces)),
+            pairs: count(offset_of!(Counters, pairs)),
+            entries: count(offset_of!(Counters, entries)),
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::mem::offset_of;
-
     use super::*;
     use crate::device::shader_checks::{constants, struct_layout};
 
@@ -110,6 +115,13 @@ mod tests {
         for name in ["Cell", "Pair", "Bucket", "Tile"] {
             assert_eq!(struct_layout(WGSL, name), struct_layout(WGSL, &format!("Shared{name}")));
         }
+    }
+
+    #[test]
+    fn a_counter_that_wrapped_is_not_taken_for_a_small_one() {
+        let faults = fault::COUNTER_WRAPPED | 1 << constants(WGSL)["PIECES"] as u32;
+        let needs = Needs::counted(&Counters { faults, cells: 5, pieces: 7, ..Counters::zeroed() });
+        assert_eq!((needs.cells, needs.pieces), (5, (1 << 32) + 7));
     }
 
     #[test]

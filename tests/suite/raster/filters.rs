@@ -31,7 +31,7 @@ fn assert_recolours(color: Color, expected: [u8; 4], build: impl Fn(&mut Filter)
 
 /// The share of a Gaussian of unit deviation that lies below `z`.
 fn normal_share(z: f64) -> f64 {
-    let steps = (0..4000).map(|step| z - (f64::from(step) + 0.5) * 0.005);
+    let steps = (0..4000).map(|step| z.min(8.0) - (f64::from(step) + 0.5) * 0.005);
     steps.map(|x| (-0.5 * x * x).exp() * 0.005).sum::<f64>() / std::f64::consts::TAU.sqrt()
 }
 

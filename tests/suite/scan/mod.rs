@@ -82,7 +82,7 @@ fn many_tenths_do_not_drift() {
 fn floats_run_on_through_a_third_level_of_tiles() {
     let mut values = vec![0.0_f32; TILE * TILE + 5];
     values.iter_mut().step_by(4099).for_each(|value| *value = 1.0);
-    let sums = running(&values, |sum, value| sum + value);
+    let sums = running(&values, |sum: f32, value| sum + value);
     for device in gpus() {
         match Buffer::from_slice(device, &values) {
             Ok(input) => assert!(scan::inclusive(&input).unwrap().read().unwrap() == sums[1..]),
@@ -113,7 +113,7 @@ fn a_float_scan_gives_the_same_bits_every_run() {
 fn an_infinity_reaches_only_the_sums_that_include_it() {
     let mut values = vec![1.0_f32; 3 * TILE];
     values[TILE + 70] = f32::INFINITY;
-    let sums = running(&values, |sum, value| sum + value);
+    let sums = running(&values, |sum: f32, value| sum + value);
     devices().for_each(|device| assert_sums(device, &values, &sums));
 }
 
