@@ -19,7 +19,7 @@ struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     fn key(&self, face: &'a Face) -> FontKey {
         let mut faces = self.faces.lock();
-        let index = faces.iter().position(|&known| std::ptr::eq(known, face));
+        let index = faces.iter().position(|&known| known == face);
         FontKey(index.unwrap_or_else(|| {
             faces.push(face);
             faces.len() - 1
@@ -37,13 +37,12 @@ impl usvg::FontResolver for Resolver<'_> {
     }
 
     fn select_fallback(&self, c: char, font: &usvg::Font, used: &[FontKey]) -> Option<FontKey> {
-        let is_new = |face: &Face| !used.iter().any(|&key| std::ptr::eq(self.face(key), face));
-        let fits = |face: &Face| face.has(c) && is_new(face);
+        let fits = |face: &Face| face.has(c) && used.iter().all(|&key| self.face(key) != face);
         Some(self.key(self.fonts.fall_back(&families(font), look(font), fits)?))
     }
 
     fn load(&self, key: FontKey) -> Option<usvg::FontData> {
-        let font = self.face(key).data()?;
+        let (font, _) = self.face(key).load()?;
         Some(usvg::FontData::new(font.data.clone(), font.index))
     }
 }

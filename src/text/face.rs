@@ -5,7 +5,9 @@ use std::sync::{Arc, OnceLock};
 use fontdb::{Database, FaceInfo, Source, Stretch, Style};
 use peniko::{Blob, FontData};
 use skrifa::raw::collections::IntSet;
-use skrifa::{FontRef, MetadataProvider};
+use skrifa::{Font, FontRef, MetadataProvider};
+
+use super::glyphs;
 
 /// What tells the faces of one family apart.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +21,7 @@ pub struct Face {
     database: Arc<Database>,
     info: FaceInfo,
     characters: OnceLock<IntSet<u32>>,
-    data: OnceLock<Option<FontData>>,
+    loaded: OnceLock<Option<(FontData, Font)>>,
 }
 
 impl Face {
@@ -32,7 +34,7 @@ impl Face {
             database: database.clone(),
             info: info.clone(),
             characters: OnceLock::new(),
-            data: OnceLock::new(),
+            loaded: OnceLock::new(),
         }));
         faces.sort_by_cached_key(|face| match &face.info.source {
             Source::File(path) => Some(path.clone()),
@@ -83,18 +85,22 @@ impl Face {
             .contains(character.into())
     }
 
-    /// `None` if the file is gone or damaged.
-    pub fn data(&self) -> Option<&FontData> {
+    /// The file and its parsed tables, or `None` if it is gone or damaged.
+    pub fn load(&self) -> Option<&(FontData, Font)> {
         let read = || {
             let bytes = match &self.info.source {
                 Source::Binary(bytes) | Source::SharedFile(_, bytes) => Blob::new(bytes.clone()),
                 Source::File(path) => std::fs::read(path).ok()?.into(),
             };
-            let metrics = FontRef::from_index(bytes.data(), self.info.index)
-                .ok()?
-                .metrics(skrifa::instance::Size::unscaled(), &[][..]);
-            (metrics.units_per_em > 0).then(|| FontData::new(bytes, self.info.index))
+            let data = FontData::new(bytes, self.info.index);
+            glyphs::open(&data).map(|font| (data, font))
         };
-        self.data.get_or_init(read).as_ref()
+        self.loaded.get_or_init(read).as_ref()
+    }
+}
+
+impl PartialEq for Face {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
     }
 }

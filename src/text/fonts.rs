@@ -67,7 +67,7 @@ impl Fonts {
         let faces = Face::find(|database| {
             database.load_font_source(Source::Binary(Arc::new(bytes)));
         });
-        if !faces.iter().any(|face| face.data().is_some()) {
+        if !faces.iter().any(|face| face.load().is_some()) {
             return invalid("its `name` or `head` table is missing or damaged");
         }
         Ok(self.with_faces(faces))
@@ -81,8 +81,8 @@ impl Fonts {
     /// The face for a list of families, as in CSS's `font-family`.
     pub(crate) fn select(&self, families: &[impl AsRef<str>], look: Look) -> &Face {
         self.preferred(families, look)
-            .chain(nearest(EMBEDDED.iter(), look))
-            .find(|face| face.data().is_some())
+            .next()
+            .or_else(|| nearest(EMBEDDED.iter(), look))
             .expect("the embedded font is readable")
     }
 
@@ -141,8 +141,11 @@ impl Fonts {
     }
 }
 
+/// The best match among those that can be read. The worse ones stay unread.
 fn nearest<'a>(faces: impl Iterator<Item = &'a Face>, look: Look) -> Option<&'a Face> {
-    faces.min_by_key(|face| face.distance(look))
+    let mut faces = Vec::from_iter(faces);
+    faces.sort_by_key(|face| face.distance(look));
+    faces.into_iter().find(|face| face.load().is_some())
 }
 
 impl fmt::Debug for Fonts {
@@ -151,5 +154,21 @@ impl fmt::Debug for Fonts {
             .field("added_faces", &self.added.len())
             .field("system", &self.system.is_some())
             .finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::TextStyle;
+
+    #[test]
+    fn system_fonts_wait_until_text_needs_them() {
+        let fonts = Fonts::new().with_system_fonts().with_bytes(dejavu::serif::regular()).unwrap();
+        let are_loaded = || LazyLock::get(fonts.system.as_ref().unwrap()).is_some();
+        fonts.shape("Added", &TextStyle::new(10.0).with_family("DejaVu Serif")).unwrap();
+        assert!(!are_loaded());
+        fonts.clone().shape("Other", &TextStyle::new(10.0).with_family("Other")).unwrap();
+        assert!(are_loaded());
     }
 }

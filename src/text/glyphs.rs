@@ -1,0 +1,166 @@
+//! Positioned glyphs as outlines.
+
+use kurbo::{BezPath, Point, Shape, Vec2};
+use peniko::FontData;
+use skrifa::font::NormalizedCoord;
+use skrifa::{DrawMemory, Font, GlyphId, PathSink, ScalerFont};
+
+use crate::{Error, Result};
+
+/// One glyph of a [`GlyphRun`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Glyph {
+    id: u32,
+    origin: Point,
+}
+
+impl Glyph {
+    /// The font's glyph number `id`, with its origin on the baseline at `origin`. Y points down.
+    pub fn new(id: u32, origin: impl Into<Point>) -> Self {
+        Self { id, origin: origin.into() }
+    }
+}
+
+/// Glyphs of one font and size that a layout engine has placed.
+///
+/// ```
+/// use windrule::Scene;
+/// use windrule::peniko::{Color, FontData};
+/// use windrule::text::{Glyph, GlyphRun};
+///
+/// # let bytes = dejavu::sans::regular().to_vec();
+/// let font = FontData::new(bytes.into(), 0);
+/// let glyphs = [Glyph::new(43, (10.0, 40.0)), Glyph::new(76, (34.0, 40.0))];
+/// Scene::new().fill_glyphs(&GlyphRun::new(&font, 32.0, glyphs)?, Color::BLACK);
+/// # Ok::<(), windrule::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct GlyphRun {
+    outline: BezPath,
+}
+
+impl GlyphRun {
+    /// Reads the outlines of `glyphs`, with an em of `size` scene units.
+    ///
+    /// It fails for a glyph that the font lacks, or has only as a colour picture.
+    pub fn new(
+        font: &FontData,
+        size: f64,
+        glyphs: impl IntoIterator<Item = Glyph>,
+    ) -> Result<Self> {
+        Self::variable(font, size, &[], glyphs)
+    }
+
+    /// The same for a variable font, at normalised coordinates as shapers give them: one for each
+    /// axis in the font's order, from -16,384 to 16,384, with 0 as the default.
+    pub fn variable(
+        font: &FontData,
+        size: f64,
+        coordinates: &[i16],
+        glyphs: impl IntoIterator<Item = Glyph>,
+    ) -> Result<Self> {
+        check_size(size)?;
+        let font = open(font)
+            .ok_or_else(|| Error::InvalidFont(format!("the data has no face {}", font.index)))?
+            .instance_builder()
+            .normalized_coords(coordinates.iter().copied().map(NormalizedCoord::from_bits))
+            .build();
+        let outliner = Outliner::new(font, size);
+        let mut outline = BezPath::new();
+        for glyph in glyphs {
+            if !outliner.append(glyph, &mut outline) {
+                return Err(Error::InvalidFont(format!("glyph {} has no outline", glyph.id)));
+            }
+        }
+        Ok(Self { outline })
+    }
+
+    /// The glyphs as one path, for clipping and measuring.
+    pub fn outline(&self) -> &BezPath {
+        &self.outline
+    }
+}
+
+pub fn check_size(size: f64) -> Result<()> {
+    match size {
+        _ if !size.is_finite() => Err(Error::NotFinite("font size")),
+        ..0.0 => Err(Error::InvalidFont(format!("its size, {size}, is negative"))),
+        _ => Ok(()),
+    }
+}
+
+pub fn open(font: &FontData) -> Option<Font> {
+    Font::new(font.data.clone().into_raw_parts().0, font.index)
+        .filter(|font| font.metrics().raw_units_per_em > 0)
+}
+
+/// A font at one size.
+pub struct Outliner {
+    /// It works in font units. Its own scaling would round to 64ths of a scene unit.
+    scaler: ScalerFont,
+    /// Scene units in a font unit.
+    pub scale: f64,
+}
+
+impl Outliner {
+    pub fn new(font: Font, size: f64) -> Self {
+        let scale = size / f64::from(font.units_per_em());
+        Self { scaler: ScalerFont::unhinted(font, None), scale }
+    }
+
+    pub fn font(&self) -> &Font {
+        self.scaler.font()
+    }
+
+    /// Whether the glyph could be added to `path`.
+    pub fn append(&self, glyph: Glyph, path: &mut BezPath) -> bool {
+        let (id, start) = (GlyphId::new(glyph.id), path.elements().len());
+        let mut pen = Pen { path, origin: glyph.origin, scale: self.scale };
+        let is_read = (self.scaler.outline(id))
+            .is_some_and(|outline| outline.draw(DrawMemory::Scratch, &mut pen).is_ok());
+        // A colour font gives its pictures blank outlines, as it does its spaces.
+        let is_picture = || {
+            self.font().color_glyphs().get(id).is_some()
+                || self.font().bitmap_strikes().iter().any(|strike| strike.get(id).is_some())
+        };
+        let is_drawn = is_read && !(is_picture() && (&path.elements()[start..]).area() == 0.0);
+        if !is_drawn {
+            path.truncate(start);
+        }
+        is_drawn
+    }
+}
+
+struct Pen<'a> {
+    path: &'a mut BezPath,
+    origin: Point,
+    scale: f64,
+}
+
+impl Pen<'_> {
+    fn place(&self, x: f32, y: f32) -> Point {
+        self.origin + self.scale * Vec2::new(x.into(), (-y).into())
+    }
+}
+
+impl PathSink for Pen<'_> {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.path.move_to(self.place(x, y));
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.path.line_to(self.place(x, y));
+    }
+
+    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
+        self.path.quad_to(self.place(x1, y1), self.place(x, y));
+    }
+
+    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
+        self.path.curve_to(self.place(x1, y1), self.place(x2, y2), self.place(x, y));
+    }
+
+    fn close(&mut self) {
+        self.path.close_path();
+    }
+}
