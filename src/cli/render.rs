@@ -63,7 +63,7 @@ enum Smoothing {
     None,
 }
 
-fn css_color(text: &str) -> Result<Color, ParseError> {
+pub fn css_color(text: &str) -> Result<Color, ParseError> {
     parse_color(text).map(|color| color.to_alpha_color())
 }
 
