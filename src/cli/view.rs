@@ -9,7 +9,7 @@ use windrule::peniko::Color;
 use windrule::window::Viewer;
 
 use crate::backend::BackendChoice;
-use crate::load::{FrameSize, load};
+use crate::load::{FrameSize, Resources};
 use crate::render::css_color;
 use crate::report;
 
@@ -33,11 +33,15 @@ pub struct Args {
     /// A CSS colour for the page
     #[arg(long, value_name = "COLOR", default_value = "white", value_parser = css_color)]
     background: Color,
+
+    #[command(flatten)]
+    resources: Resources,
 }
 
 pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     let name = args.input.display();
-    let (drawing, warnings) = load(&args.input).with_context(|| name.to_string())?;
+    let (drawing, warnings) =
+        args.resources.loader()?.load(&args.input).with_context(|| name.to_string())?;
     warnings.iter().for_each(|warning| report(format_args!("warning: {name}: {warning}")));
 
     // What lies beyond the page is hidden, as it is in a rendered file.

@@ -164,6 +164,29 @@ fn folders_are_searched_to_any_depth_and_a_lost_file_is_passed_over() {
 }
 
 #[test]
+#[cfg(feature = "cli")]
+fn svg_text_warns_only_of_characters_that_no_font_has() {
+    let folder = tempfile::TempDir::new().unwrap();
+    std::fs::write(folder.path().join("serif.ttf"), dejavu::serif::regular()).unwrap();
+    let complaints = |family: &str, string: &str| {
+        let svg = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 99 20">
+                <text y="15" font-family="{family}">{string}</text></svg>"#
+        );
+        std::fs::write(folder.path().join("in.svg"), svg).unwrap();
+        let output = std::process::Command::new(env!("CARGO_BIN_EXE_windrule"))
+            .args("render in.svg -o out.png --backend cpu --fonts . --no-system-fonts".split(' '))
+            .current_dir(folder.path())
+            .output()
+            .unwrap();
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert_eq!(complaints("Nonesuch", "label"), "");
+    assert_eq!(complaints("serif", "snow \u{2603}"), "");
+    assert!(complaints("serif", "本").contains("U+672C"));
+}
+
+#[test]
 fn bad_fonts_and_numbers_are_errors() {
     #[track_caller]
     fn assert_says<T: std::fmt::Debug>(result: Result<T, Error>, message: &str) {

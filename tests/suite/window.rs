@@ -179,7 +179,8 @@ fn the_example_animates_and_follows_its_window() {
     let flower = || {
         let picture = window.screenshot();
         let is_night = |x| picture.at(x, 150) == [10, 10, 24, 255];
-        let is_centred = (0..95).chain(405..500).all(is_night) && !(135..240).chain(260..365).any(is_night);
+        let is_centred =
+            (0..95).chain(405..500).all(is_night) && !(135..240).chain(260..365).any(is_night);
         let is_colorful = BTreeSet::from_iter(&picture.pixels).len() > 5000;
         (picture.width == 500 && is_centred && is_colorful).then_some(picture).ok_or("no flower")
     };
