@@ -96,7 +96,8 @@ struct OpenWindow<'a> {
     window: Arc<Window>,
     controls: Controls,
     camera: Camera,
-    /// The camera of the last frame, to go back to if the next is past a limit.
+    /// The camera of the last frame, to go back to if the next fails, as it may past a limit.
+    /// A failure that the view did not cause comes again, and then ends the loop.
     shown: Option<Camera>,
     /// Why it went back, for the title.
     refusal: Option<Error>,
@@ -163,10 +164,7 @@ impl<'a> OpenWindow<'a> {
                 self.shown = Some(self.camera);
                 time.into_iter().for_each(|time| self.update_title(time));
             }
-            (
-                Err(error @ (Error::LimitExceeded { .. } | Error::InstanceTooLarge { .. })),
-                Some(shown),
-            ) => {
+            (Err(error), Some(shown)) => {
                 (self.camera, self.refusal) = (shown, Some(error));
                 self.window.request_redraw();
             }
