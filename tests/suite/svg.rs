@@ -55,10 +55,10 @@ fn masks_patterns_and_filter_functions_apply() {
         <pattern id="p" x="1" width="4" height="4" patternUnits="userSpaceOnUse"><rect width="2" height="4" fill="blue"/></pattern>
         <rect width="10" height="9" fill="red" mask="url(#m)"/>
         <rect y="10" width="20" height="9" fill="url(#p)"/>
-        <rect x="30" width="9" height="9" fill="yellow" filter="invert(1) drop-shadow(0 10 0 red)"/>"#;
+        <rect x="30" width="9" height="9" fill="yellow" filter="invert(1) drop-shadow(0 3 0 red)"/>"#;
     for picture in pictures(body) {
         let probes =
-            [(2, 4), (7, 4), (5, 14), (7, 14), (34, 4), (34, 14)].map(|(x, y)| picture.at(x, y));
+            [(2, 4), (7, 4), (5, 14), (7, 14), (34, 4), (34, 10)].map(|(x, y)| picture.at(x, y));
         assert_eq!(probes, [RED, CLEAR, BLUE, CLEAR, BLUE, RED]);
     }
 }
