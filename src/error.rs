@@ -72,6 +72,15 @@ pub enum Error {
         found: usize,
     },
 
+    /// A 64-bit index does not fit the 32 bits that devices use.
+    #[error("element {position} is the index {index}, which does not fit in 32 bits")]
+    IndexTooLarge {
+        /// Where it is in its array.
+        position: usize,
+        /// Its value.
+        index: u64,
+    },
+
     /// A width or height is zero.
     #[error("a size of {width}x{height} has no pixels")]
     EmptySize {
