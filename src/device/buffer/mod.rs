@@ -1,6 +1,11 @@
 //! Typed arrays on a device.
 
+mod copy;
+mod fill;
+mod indices;
+
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
@@ -11,7 +16,11 @@ use super::seam::{Gpu, Memory};
 use crate::{Error, Result};
 
 /// GPUs move memory in words of this many bytes.
-const WORD: usize = 4;
+pub(super) const WORD: usize = 4;
+/// The most bytes that one launch of a memory kernel writes. Every device can bind this many.
+const WINDOW: usize = 32 << 20;
+/// The threads in a workgroup of a memory kernel. Each writes one word.
+const THREADS: u32 = 256;
 
 /// An array of plain values on a [`Device`]. Clones share the same memory.
 ///
@@ -27,7 +36,7 @@ pub struct Buffer<T> {
 #[derive(Clone)]
 enum Storage<T> {
     Host(Arc<RwLock<Vec<T>>>),
-    Gpu(Memory),
+    Gpu(Arc<Memory>),
 }
 
 impl<T: Pod> Buffer<T> {
@@ -36,7 +45,7 @@ impl<T: Pod> Buffer<T> {
         let storage = match device.gpu() {
             Some(gpu) => {
                 let words = byte_size::<T>(len).div_ceil(WORD as u64).max(1);
-                Storage::Gpu(gpu.allocate("a buffer", words.saturating_mul(WORD as u64))?)
+                Storage::Gpu(gpu.allocate("a buffer", words.saturating_mul(WORD as u64))?.into())
             }
             None => Storage::Host(Arc::new(RwLock::new(host_zeros("a buffer", len)?))),
         };
@@ -52,10 +61,8 @@ impl<T: Pod> Buffer<T> {
 
     /// Overwrites the elements from `offset` on. Work submitted earlier sees the old values.
     pub fn write(&self, offset: usize, values: &[T]) -> Result<()> {
-        let (count, len) = (values.len(), self.len);
-        if offset > len || count > len - offset {
-            return Err(Error::OutOfRange { offset, count, len });
-        }
+        let count = values.len();
+        check_range(offset, count, self.len)?;
         let Some((gpu, memory)) = self.on_gpu() else {
             self.on_host().write()[offset..][..count].copy_from_slice(values);
             return Ok(());
@@ -80,6 +87,18 @@ impl<T: Pod> Buffer<T> {
         values.truncate(self.len);
         Ok(values)
     }
+
+    /// Changes the length, keeping the elements that remain. New elements are zero.
+    ///
+    /// A new length means new memory, which earlier clones do not share.
+    pub fn resize(&mut self, len: usize) -> Result<()> {
+        if len != self.len {
+            let resized = Self::zeroed(&self.device, len)?;
+            resized.copy_from(0, self, 0..len.min(self.len))?;
+            *self = resized;
+        }
+        Ok(())
+    }
 }
 
 impl<T> Buffer<T> {
@@ -101,6 +120,17 @@ impl<T> Buffer<T> {
     /// The wgpu buffer, usable for storage and copies. `None` on other back ends.
     pub fn as_wgpu(&self) -> Option<&wgpu::Buffer> {
         self.on_gpu()?.1.handle.get()
+    }
+
+    /// A buffer on the CPU twin that takes over `values`.
+    pub(crate) fn from_host(device: &Device, values: Vec<T>) -> Self {
+        let (device, len) = (device.clone(), values.len());
+        Self { device, len, storage: Storage::Host(Arc::new(RwLock::new(values))) }
+    }
+
+    /// The first `len` elements of an allocation of `device`.
+    pub(crate) fn from_memory(device: &Device, memory: Arc<Memory>, len: usize) -> Self {
+        Self { device: device.clone(), len, storage: Storage::Gpu(memory) }
     }
 
     /// The seam and the allocation, or `None` on the CPU twin.
@@ -127,6 +157,19 @@ impl<T> fmt::Debug for Buffer<T> {
     }
 }
 
+/// Passes if `count` elements from `offset` on lie within `len`.
+pub(super) fn check_range(offset: usize, count: usize, len: usize) -> Result<()> {
+    if offset > len || count > len - offset {
+        return Err(Error::OutOfRange { offset, count, len });
+    }
+    Ok(())
+}
+
+/// The range that a kernel must bind to see `bytes`.
+fn binding_around(bytes: Range<usize>) -> Range<u64> {
+    (bytes.start / 256 * 256) as u64..bytes.end.next_multiple_of(WORD) as u64
+}
+
 /// Writes bytes that lie within one word, keeping the rest of the word.
 fn patch_word(gpu: &dyn Gpu, memory: &Memory, start: usize, bytes: &[u8]) -> Result<()> {
     if bytes.is_empty() {
@@ -138,7 +181,7 @@ fn patch_word(gpu: &dyn Gpu, memory: &Memory, start: usize, bytes: &[u8]) -> Res
     gpu.write(memory, word_start, &word)
 }
 
-fn byte_size<T>(len: usize) -> u64 {
+pub(super) fn byte_size<T>(len: usize) -> u64 {
     (len as u64).saturating_mul(size_of::<T>() as u64)
 }
 
