@@ -1,5 +1,43 @@
-//! Mesh operations.
+//! Points and half-edge polygon meshes on a device.
+//!
+//! ```
+//! use windrule::Device;
+//! use windrule::mesh::{Grid, Mesh};
+//!
+//! let grid = Mesh::grid(&Device::auto()?, &Grid::new(1, 2))?;
+//! grid.edge_selection().fill(1)?;
+//! let finer = grid.subdivide_edges(1)?.mesh;
+//! assert_eq!(finer.edge_points().read()?, [0, 6, 1, 7, 4, 8, 3, 9, 1, 10, 2, 11, 5, 12, 4, 7]);
+//! assert_eq!(finer.catmull_clark(2)?.face_count(), 64);
+//! # Ok::<(), windrule::Error>(())
+//! ```
+//!
+//! [`MeshData`] describes the layout. Topology is the same on every back end and in every run, and
+//! no operation is worse than *n* log *n*, whatever the valences and the sizes of the faces.
 
+mod cpu;
+mod data;
 mod error;
+#[cfg(feature = "mesh-files")]
+mod files;
+mod gpu;
+mod grid;
+mod limits;
+pub mod points;
+mod resident;
+mod results;
+mod validate;
+mod workspace;
 
+pub use data::MeshData;
 pub use error::MeshError;
+#[cfg(feature = "mesh-files")]
+pub use files::{Dropped, Format};
+pub use grid::{Grid, Orientation};
+pub use limits::MAX_ELEMENTS;
+pub use resident::Mesh;
+pub use results::{Adjacency, EdgeCounts, NO_POINT, Subdivision};
+pub use workspace::Workspace;
+
+/// x, y, z and a selection weight.
+pub type Point = [f32; 4];

@@ -1,4 +1,4 @@
-// A thread for each new point: places it along its owner.
+// A thread for each point of the result: copies an old one, or places a new one along its owner.
 
 #import mesh/common/params
 
@@ -10,13 +10,18 @@
 
 @compute @workgroup_size(THREADS)
 fn main(thread: Thread) {
-    let index = element(thread);
-    if index >= params.end {
+    let point = element(thread);
+    if point >= params.end {
         return;
     }
+    if point < params.points {
+        new_points[point] = points[point];
+        return;
+    }
+    let index = point - params.points;
     let owner = owners[index / params.inserts];
     let along = f32(index % params.inserts + 1u) / f32(params.inserts + 1u);
     let start = points[edge_points[owner]].xyz;
     let end = points[ends[owner]].xyz;
-    new_points[params.points + index] = vec4(start + along * (end - start), 1.0);
+    new_points[point] = vec4(start + along * (end - start), 1.0);
 }

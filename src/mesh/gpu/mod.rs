@@ -1,0 +1,18 @@
+//! The order of each operation's kernels, and the arrays that pass between them.
+
+mod adjacency;
+mod grid;
+mod job;
+mod pool;
+mod smooth;
+mod subdivide;
+
+pub use adjacency::{adjacency, edge_counts};
+pub use grid::grid;
+pub use job::{Job, launch_over};
+pub use pool::Pool;
+pub use smooth::catmull_clark;
+pub use subdivide::subdivide_edges;
+
+/// The most elements of a group that one thread goes through.
+const RUN: u32 = 32;

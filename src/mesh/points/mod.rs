@@ -1,0 +1,121 @@
+//! Moving and selecting points, on a device or from host arrays.
+//!
+//! ```
+//! use windrule::mesh::points;
+//! use windrule::{Buffer, Device};
+//!
+//! let half_selected = Buffer::from_slice(&Device::auto()?, &[[1.0, 2.0, 3.0, 0.5]])?;
+//! let lift = [[1., 0., 0., 0.], [0., 1., 0., 10.], [0., 0., 1., 0.], [0., 0., 0., 1.]];
+//! points::transform(&half_selected, &lift)?;
+//! assert_eq!(half_selected.read()?, [[1.0, 7.0, 3.0, 0.5]]);
+//! # Ok::<(), windrule::Error>(())
+//! ```
+
+mod host;
+
+use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
+
+use super::Point;
+use super::gpu::launch_over;
+use crate::device::seam::{Batch, Gpu, Kernel, Memory, Resource, Submission};
+use crate::scan::launches::Launches;
+use crate::{Buffer, Error, Result};
+
+pub use host::{PhaseTimes, transform_host, transform_host_chunked};
+
+/// The rows of a matrix that multiplies the column (x, y, z, 1).
+pub type Matrix = [[f64; 4]; 4];
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct TransformParams {
+    first: u32,
+    end: u32,
+    padding: [u32; 2],
+    transposed: [[f32; 4]; 4],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct SelectParams {
+    first: u32,
+    end: u32,
+    weight: f32,
+}
+
+/// Moves each point p of weight s to (1 − s) p + s q, where q is its image under `matrix` after
+/// the perspective division. It computes in `f32`.
+///
+/// Weights are kept, and not clamped. A divisor of zero gives a point that is not finite.
+pub fn transform(points: &Buffer<Point>, matrix: &Matrix) -> Result<()> {
+    start_transform(points, &narrow(matrix)?, points.len(), false).map(drop)
+}
+
+/// Sets every point's weight.
+pub fn set_selection(points: &Buffer<Point>, weight: f32) -> Result<()> {
+    if !weight.is_finite() {
+        return Err(Error::NotFinite("selection weight"));
+    }
+    let Some(on_gpu) = points.on_gpu() else {
+        points.on_host().write().par_iter_mut().for_each(|point| point[3] = weight);
+        return Ok(());
+    };
+    let params = |first, end| SelectParams { first, end, weight };
+    submit(on_gpu, "mesh/points/select", points.len(), params, false).map(drop)
+}
+
+fn narrow(matrix: &Matrix) -> Result<[[f32; 4]; 4]> {
+    let rows = matrix.map(|row| row.map(|entry| entry as f32));
+    let is_finite = rows.as_flattened().iter().all(|entry| entry.is_finite());
+    if is_finite { Ok(rows) } else { Err(Error::NotFinite("matrix")) }
+}
+
+/// Transforms the first `count` points. The CPU twin is done when it returns, and gives `None`.
+fn start_transform(
+    points: &Buffer<Point>,
+    rows: &[[f32; 4]; 4],
+    count: usize,
+    timed: bool,
+) -> Result<Option<Box<dyn Submission>>> {
+    let Some(on_gpu) = points.on_gpu() else {
+        points.on_host().write()[..count].par_iter_mut().for_each(|point| {
+            let [x, y, z, weight] = *point;
+            let image = rows.map(|row| row[0] * x + row[1] * y + row[2] * z + row[3]);
+            for axis in 0..3 {
+                point[axis] = (1.0 - weight) * point[axis] + weight * (image[axis] / image[3]);
+            }
+        });
+        return Ok(None);
+    };
+    let params = |first, end| TransformParams { first, end, padding: [0; 2], transposed: *rows };
+    submit(on_gpu, "mesh/points/transform", count, params, timed).map(Some)
+}
+
+/// Runs a kernel over the first `count` points, a binding's worth at a time.
+fn submit<P: Pod>(
+    (gpu, memory): (&dyn Gpu, &Memory),
+    path: &'static str,
+    count: usize,
+    params: impl Fn(u32, u32) -> P,
+    timed: bool,
+) -> Result<Box<dyn Submission>> {
+    const POINT: u64 = size_of::<Point>() as u64;
+    let window = gpu.limits().binding_bytes.min(u32::MAX.into()) / 256 * 256;
+    let (kernel, bytes, mut launches) =
+        (Kernel::new(path), count as u64 * POINT, Launches::default());
+    for start in (0..bytes).step_by(window as usize) {
+        let end = bytes.min(start + window);
+        let resources = [("points", Resource::Memory(memory, start..end))];
+        let count = ((end - start) / POINT) as u32;
+        launch_over(&mut launches, gpu, (&kernel, &resources), count, &params)?;
+    }
+    gpu.submit(&Batch { steps: launches.steps().collect(), status: None, timed })
+}
+
+#[test]
+fn params_match_the_shaders() {
+    use crate::device::shader_checks::assert_layout;
+    assert_layout!("mesh/points/transform", TransformParams { first, end, padding, transposed });
+    assert_layout!("mesh/points/select", SelectParams { first, end, weight });
+}

@@ -1,0 +1,186 @@
+//! A mesh on a device.
+
+use rayon::prelude::*;
+
+use super::limits::Size;
+use super::{Adjacency, EdgeCounts, Grid, MeshData, MeshError, Point, Subdivision, Workspace};
+use crate::{Buffer, Device, Result};
+
+/// A valid polygon mesh on a [`Device`], in the layout of [`MeshData`]. Clones share its memory.
+///
+/// Its points, edge selection and texture coordinates may be changed in place. Its five index
+/// arrays are for reading only: they are checked once, and operations on altered ones give
+/// nonsense or panic.
+#[derive(Clone, Debug)]
+pub struct Mesh {
+    pub(super) points: Buffer<Point>,
+    pub(super) face_first_loops: Buffer<u32>,
+    pub(super) face_loop_counts: Buffer<u32>,
+    pub(super) loop_first_edges: Buffer<u32>,
+    pub(super) edge_points: Buffer<u32>,
+    pub(super) clockwise_edges: Buffer<u32>,
+    pub(super) edge_selection: Buffer<u32>,
+    pub(super) texcoords: Option<Buffer<[f32; 2]>>,
+    /// Each half-edge's place in traversal order. `None` where that is its number, as it is in
+    /// every mesh that an operation makes.
+    pub(super) positions: Option<Buffer<u32>>,
+}
+
+impl Mesh {
+    /// [Validates](MeshData::validate) `data` and copies it to `device`.
+    pub fn new(device: &Device, data: &MeshData) -> Result<Self> {
+        let (half_edges, has_texcoords) = (data.edge_points.len(), !data.texcoords.is_empty());
+        let points = data.points.len() as u64;
+        Size { points, half_edges: half_edges as u64, has_texcoords }.check(device)?;
+        let positions = data.traverse()?;
+        let is_shuffled = positions.par_iter().enumerate().any(|(edge, &at)| edge != at as usize);
+        let upload = |indices| Buffer::from_slice(device, indices);
+        let edge_selection = Buffer::zeroed(device, half_edges)?;
+        edge_selection.write(0, &data.edge_selection)?;
+        Ok(Self {
+            points: Buffer::from_slice(device, &data.points)?,
+            face_first_loops: upload(&data.face_first_loops)?,
+            face_loop_counts: upload(&data.face_loop_counts)?,
+            loop_first_edges: upload(&data.loop_first_edges)?,
+            edge_points: upload(&data.edge_points)?,
+            clockwise_edges: upload(&data.clockwise_edges)?,
+            edge_selection,
+            texcoords: has_texcoords
+                .then(|| Buffer::from_slice(device, &data.texcoords))
+                .transpose()?,
+            positions: is_shuffled.then(|| upload(&positions)).transpose()?,
+        })
+    }
+
+    /// Makes a flat grid of quads on `device`. Its points have weight 0.
+    pub fn grid(device: &Device, grid: &Grid) -> Result<Self> {
+        Workspace::new(device).grid(grid)
+    }
+
+    /// Waits for earlier work and copies the mesh to the host.
+    pub fn read(&self) -> Result<MeshData> {
+        Ok(MeshData {
+            points: self.points.read()?,
+            face_first_loops: self.face_first_loops.read()?,
+            face_loop_counts: self.face_loop_counts.read()?,
+            loop_first_edges: self.loop_first_edges.read()?,
+            edge_points: self.edge_points.read()?,
+            clockwise_edges: self.clockwise_edges.read()?,
+            edge_selection: self.edge_selection.read()?,
+            texcoords: self.texcoords.as_ref().map_or(Ok(Vec::new()), Buffer::read)?,
+        })
+    }
+
+    /// Finds each point's half-edges, and each half-edge's companion and face.
+    pub fn adjacency(&self) -> Result<Adjacency> {
+        Workspace::new(self.device()).adjacency(self)
+    }
+
+    /// Counts the undirected edges.
+    pub fn edge_counts(&self) -> Result<EdgeCounts> {
+        Workspace::new(self.device()).edge_counts(self)
+    }
+
+    /// Inserts `inserts` evenly spaced points of weight 1 into each edge that has a selected
+    /// half-edge. All half-edges between two points share them, so no crack opens.
+    ///
+    /// An edge's *owner* is its first selected half-edge in traversal order. The new points follow
+    /// the old ones, by owner in that order, and ascend along the owner. The new half-edges are
+    /// numbered in traversal order. Faces and loops keep their numbers, and texture coordinates
+    /// are interpolated.
+    pub fn subdivide_edges(&self, inserts: u32) -> Result<Subdivision> {
+        Workspace::new(self.device()).subdivide_edges(self, inserts)
+    }
+
+    /// Smooths the mesh by `levels` steps of Catmull-Clark subdivision. Each step makes a quad of
+    /// each corner, in traversal order. With no step, the result is a clone.
+    ///
+    /// The old points come first and keep their weights. A point for each edge follows, in
+    /// traversal order, and then one for each face, all of weight 1. Boundaries become cubic
+    /// B-splines, and a point where several meet stays put. Texture coordinates are interpolated
+    /// linearly. A face with a hole, or an edge with more than two half-edges, is an error.
+    pub fn catmull_clark(&self, levels: u32) -> Result<Self> {
+        Workspace::new(self.device()).catmull_clark(self, levels)
+    }
+
+    /// The device that holds it.
+    pub fn device(&self) -> &Device {
+        self.points.device()
+    }
+
+    /// The number of faces.
+    pub fn face_count(&self) -> usize {
+        self.face_first_loops.len()
+    }
+
+    /// The points, for the calls in [`points`](super::points).
+    pub fn points(&self) -> &Buffer<Point> {
+        &self.points
+    }
+
+    /// See [`MeshData::face_first_loops`].
+    pub fn face_first_loops(&self) -> &Buffer<u32> {
+        &self.face_first_loops
+    }
+
+    /// See [`MeshData::face_loop_counts`].
+    pub fn face_loop_counts(&self) -> &Buffer<u32> {
+        &self.face_loop_counts
+    }
+
+    /// See [`MeshData::loop_first_edges`].
+    pub fn loop_first_edges(&self) -> &Buffer<u32> {
+        &self.loop_first_edges
+    }
+
+    /// See [`MeshData::edge_points`].
+    pub fn edge_points(&self) -> &Buffer<u32> {
+        &self.edge_points
+    }
+
+    /// See [`MeshData::clockwise_edges`].
+    pub fn clockwise_edges(&self) -> &Buffer<u32> {
+        &self.clockwise_edges
+    }
+
+    /// Nonzero for each half-edge that is selected. `fill(1)` selects them all.
+    pub fn edge_selection(&self) -> &Buffer<u32> {
+        &self.edge_selection
+    }
+
+    /// The texture coordinates at each half-edge's start, if it has any.
+    pub fn texcoords(&self) -> Option<&Buffer<[f32; 2]>> {
+        self.texcoords.as_ref()
+    }
+
+    /// The size that splitting `splits` half-edges on `owners` edges gives, if the device has room.
+    pub(super) fn subdivided_size(&self, inserts: u32, splits: u32, owners: u32) -> Result<Size> {
+        let size = Size {
+            points: self.points.len() as u64 + u64::from(owners) * u64::from(inserts),
+            half_edges: self.edge_points.len() as u64 + u64::from(splits) * u64::from(inserts),
+            has_texcoords: self.texcoords.is_some(),
+        };
+        size.check(self.device()).map(|()| size)
+    }
+
+    /// Passes if the device has room for `levels` Catmull-Clark steps on this mesh of `edges` edges.
+    pub(super) fn check_smoothed_size(&self, edges: usize, levels: u32) -> Result<()> {
+        let [mut points, mut edges, mut faces, mut half_edges] =
+            [self.points.len(), edges, self.face_count(), self.edge_points.len()].map(|n| n as u64);
+        // After 32 steps the counts have saturated.
+        for _ in 0..levels.min(32) {
+            points = points.saturating_add(edges).saturating_add(faces);
+            edges = edges.saturating_mul(2).saturating_add(half_edges);
+            faces = half_edges;
+            half_edges = half_edges.saturating_mul(4);
+        }
+        Size { points, half_edges, has_texcoords: self.texcoords.is_some() }.check(self.device())
+    }
+
+    /// The error for the non-manifold edge of `half_edge`.
+    pub(super) fn non_manifold_edge(&self, half_edge: usize, faces: u32) -> Result<MeshError> {
+        let next = self.clockwise_edges.read()?[half_edge] as usize;
+        let starts = self.edge_points.read()?;
+        Ok(MeshError::NonManifoldEdge { points: [starts[half_edge], starts[next]], faces })
+    }
+}
