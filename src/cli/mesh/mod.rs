@@ -1,0 +1,112 @@
+//! `windrule mesh`.
+
+mod operations;
+mod preview;
+mod source;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use serde_json::json;
+use windrule::mesh::{Dropped, Format, Mesh};
+
+use self::operations::Operations;
+use self::source::Source;
+use crate::backend::BackendChoice;
+use crate::{files, report, usage_error};
+
+#[derive(clap::Args)]
+#[command(after_help = "Operations run in the order typed, and each may be repeated.
+
+Examples:
+  windrule mesh cow.obj --catmull-clark 2 -o smooth.ply
+  windrule mesh part.stl --info -o preview.png
+  windrule mesh --grid 4x8 --transform 2,0,0,0,0,2,0,0,0,0,2,0,0,0,0,1 -o -")]
+#[command(group = clap::ArgGroup::new("result").required(true).multiple(true))]
+pub struct Args {
+    #[command(flatten)]
+    source: Source,
+
+    /// An OBJ, PLY or STL file to write, a PNG for a picture, or - for standard output
+    #[arg(short, long, value_name = "OUT", group = "result")]
+    output: Option<PathBuf>,
+
+    /// The output's format [default: by its extension, or obj for standard output]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, requires = "output")]
+    to: Option<Output>,
+
+    /// Print the result's counts of points, faces and edges as JSON
+    #[arg(long, group = "result")]
+    info: bool,
+
+    #[command(flatten)]
+    operations: Operations,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Output {
+    Obj,
+    Ply,
+    Stl,
+    Png,
+}
+
+pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
+    let output = args.output().unwrap_or_else(|message| usage_error(message));
+    let mesh = args.source.load(backend).and_then(|mesh| args.operations.apply(mesh));
+    let mesh = mesh.with_context(|| args.source.name())?;
+    if let Some((path, output)) = output {
+        let bytes = encode(&mesh, output, path);
+        files::write(path, &bytes.with_context(|| format!("cannot write {}", path.display()))?)?;
+    }
+    if args.info {
+        let counts = mesh.edge_counts()?;
+        let info = json!({
+            "points": mesh.points().len(),
+            "faces": mesh.face_count(),
+            "edges": counts.edges,
+            "boundary_edges": counts.boundary,
+            "non_manifold_edges": counts.non_manifold,
+        });
+        writeln!(std::io::stdout(), "{info}").context("cannot write to standard output")?;
+    }
+    Ok(())
+}
+
+impl Args {
+    fn output(&self) -> Result<Option<(&Path, Output)>, String> {
+        let Some(path) = self.output.as_deref() else { return Ok(None) };
+        let mut extension = path.extension().and_then(|name| name.to_str()).unwrap_or_default();
+        if files::is_standard_stream(path) {
+            if self.info {
+                return Err("--info and -o - cannot share standard output".into());
+            }
+            extension = "obj";
+        }
+        match self.to.or(clap::ValueEnum::from_str(extension, true).ok()) {
+            Some(output) => Ok(Some((path, output))),
+            None => Err(format!(
+                "cannot write {}: end it in .obj, .ply, .stl or .png, or give --to",
+                path.display()
+            )),
+        }
+    }
+}
+
+fn encode(mesh: &Mesh, output: Output, path: &Path) -> anyhow::Result<Vec<u8>> {
+    let data = mesh.read()?;
+    let format = match output {
+        Output::Obj => Format::Obj,
+        Output::Ply => Format::Ply,
+        Output::Stl => Format::Stl,
+        Output::Png => return preview::draw(mesh.device(), &data),
+    };
+    let (bytes, dropped) = data.encode(format)?;
+    warn(path, &dropped);
+    Ok(bytes)
+}
+
+fn warn(path: &Path, dropped: &[Dropped]) {
+    dropped.iter().for_each(|what| report(format_args!("warning: {}: {what}", path.display())));
+}
