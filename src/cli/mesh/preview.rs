@@ -73,7 +73,8 @@ fn scene(mesh: &MeshData) -> Scene {
     // A point cloud has nothing else to show.
     if mesh.face_count() == 0 {
         let dot = |(index, &(at, nearness))| Face { index, bounds: bounds([at]), nearness };
-        for pixel in back_to_front(points.iter().enumerate().map(dot)).iter().flat_map(Face::pixel) {
+        for pixel in back_to_front(points.iter().enumerate().map(dot)).iter().flat_map(Face::pixel)
+        {
             scene.fill(&pixel.inflate(0.5, 0.5), shade(0.4));
         }
     }

@@ -67,7 +67,8 @@ impl Source {
         let Some(path) = &self.input else {
             return Ok(Mesh::grid(&backend.open()?, &self.grid())?);
         };
-        let format = self.format(path).context("end its name in .obj, .ply or .stl, or give --from")?;
+        let format =
+            self.format(path).context("end its name in .obj, .ply or .stl, or give --from")?;
         // A file's length is known at once. A stream's shows in reading it.
         let fits = |len| len <= MAX_FILE_BYTES;
         let too_long = "it is over the limit of 2 GiB";

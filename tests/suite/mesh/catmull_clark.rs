@@ -17,7 +17,8 @@ fn a_cube_gives_the_textbook_points() {
         let mesh = smooth(device, &cube(), 1).unwrap();
         assert_eq!((mesh.points.len(), mesh.face_count()), (26, 24));
         let (corner, found) = (5.0 / 9.0, [7, 8, 20].map(|point| mesh.points[point]));
-        let expected = [[corner, corner, corner, 1.0], [-0.75, 0.0, -0.75, 1.0], [0.0, 0.0, -1.0, 1.0]];
+        let expected =
+            [[corner, corner, corner, 1.0], [-0.75, 0.0, -0.75, 1.0], [0.0, 0.0, -1.0, 1.0]];
         assert_close(&found, &expected);
     }
 }
@@ -36,7 +37,8 @@ fn random_surfaces_match_the_reference() {
     for seed in 0..20 {
         let data = Random::new(seed).surface(seed % 4 > 0);
         let expected = reference::catmull_clark(&reference::catmull_clark(&data));
-        devices().for_each(|device| assert_same_mesh(&smooth(device, &data, 2).unwrap(), &expected));
+        devices()
+            .for_each(|device| assert_same_mesh(&smooth(device, &data, 2).unwrap(), &expected));
     }
 }
 
@@ -66,6 +68,9 @@ fn a_face_with_a_hole_is_named() {
     let mut data = cube();
     data.push_face_with_holes(&[0, 1, 2], &[&[3, 4, 5]]).unwrap();
     for device in devices() {
-        assert!(matches!(smooth(device, &data, 1), Err(Error::Mesh(MeshError::Hole { face: 6, .. }))));
+        assert!(matches!(
+            smooth(device, &data, 1),
+            Err(Error::Mesh(MeshError::Hole { face: 6, .. }))
+        ));
     }
 }

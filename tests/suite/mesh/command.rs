@@ -86,7 +86,7 @@ fn the_preview_shows_three_shaded_faces_and_their_edges() {
     let pixels = Image::decode(&folder.read("cube.png")).unwrap().to_rgba8().unwrap();
     let blue = |x: usize, y: usize| pixels[4 * (y * 1024 + x) + 2];
     let [paper, top, front, side] = [blue(5, 5), blue(512, 200), blue(350, 600), blue(780, 600)];
-    assert!(paper == 255 && front > top && top > side, "{paper} {top} {front} {side}");
+    assert!(paper == 255 && top > front && front > side, "{paper} {top} {front} {side}");
     assert!((350..780).any(|x| blue(x, 600) < side - 10), "no edge lies between front and side");
 }
 

@@ -40,7 +40,9 @@ fn obj_and_ply_keep_points_polygons_and_texture_coordinates_exactly() {
     let mut textured = cone(300);
     textured.points.insert(301, [1e-30, -3e30, 0.1, 1.0]);
     textured.texcoords = textured.edge_points.iter().map(|_| random.numbers()).collect();
-    for (mesh, format) in [cube(), textured].iter().flat_map(|m| [(m, Format::Obj), (m, Format::Ply)]) {
+    for (mesh, format) in
+        [cube(), textured].iter().flat_map(|m| [(m, Format::Obj), (m, Format::Ply)])
+    {
         let (bytes, dropped) = mesh.encode(format).unwrap();
         assert_eq!(dropped, []);
         assert_eq!(decode(bytes, format), (mesh.clone(), String::new()));
@@ -143,7 +145,8 @@ fn a_truncated_ply_or_stl_is_always_an_error() {
 #[test]
 fn stl_merges_equal_coordinates_across_solids() {
     let mirrored = FACET.replace("vertex 0 0 0", "VERTEX -0 0 0").replace("1 0 0", "-1 0 0");
-    let (mesh, _) = decode(format!("solid\r\n{FACET}endsolid\nsolid b\n{mirrored}endsolid b"), Format::Stl);
+    let (mesh, _) =
+        decode(format!("solid\r\n{FACET}endsolid\nsolid b\n{mirrored}endsolid b"), Format::Stl);
     assert_eq!(mesh.edge_points, [0, 1, 2, 0, 3, 2]);
     let broken = format!("solid\n{FACET}{}endsolid", FACET.replace("1 0 0", "nan 0 0"));
     assert_refused(broken, Format::Stl, "triangle 1");
@@ -157,7 +160,8 @@ fn a_binary_stl_may_be_titled_solid() {
     let (mesh, _) = decode(bytes, Format::Stl);
     assert_eq!((mesh.points.len(), mesh.face_count()), (8, 12));
     // Each triangle still faces outwards.
-    let outward = |face| (0..3).map(|i| mesh.normal(face)[i] * mesh.corner(3 * face)[i]).sum::<f32>();
+    let outward =
+        |face| (0..3).map(|i| mesh.normal(face)[i] * mesh.corner(3 * face)[i]).sum::<f32>();
     assert!((0..12).all(|face| outward(face) == 1.0));
 }
 

@@ -41,13 +41,16 @@ fn copies_at_any_alignment_keep_their_neighbours() {
     let values = counting(600);
     for device in devices() {
         let source = Buffer::from_slice(device, &values).unwrap();
-        for (offset, start, count) in [(0, 0, 600), (4, 8, 256), (1, 2, 1), (259, 301, 298), (600, 0, 0)] {
+        for (offset, start, count) in
+            [(0, 0, 600), (4, 8, 256), (1, 2, 1), (259, 301, 298), (600, 0, 0)]
+        {
             let (mut expected, other) = (vec![0; 600], Buffer::zeroed(device, 600).unwrap());
             expected[offset..][..count].copy_from_slice(&values[start..][..count]);
             other.copy_from(offset, &source, start..start + count).unwrap();
             assert_eq!(other.read().unwrap(), expected);
 
-            let (mut expected, same) = (values.clone(), Buffer::from_slice(device, &values).unwrap());
+            let (mut expected, same) =
+                (values.clone(), Buffer::from_slice(device, &values).unwrap());
             expected.copy_within(start..start + count, offset);
             same.copy_from(offset, &same.clone(), start..start + count).unwrap();
             assert_eq!(same.read().unwrap(), expected);
@@ -69,7 +72,8 @@ fn rows_land_at_their_pitch() {
         let values = counting(values_pitch * (height - 1) + width);
         let mut expected = vec![255; offset + pitch * (height - 1) + width + 2];
         for y in 0..height {
-            expected[offset + y * pitch..][..width].copy_from_slice(&values[y * values_pitch..][..width]);
+            expected[offset + y * pitch..][..width]
+                .copy_from_slice(&values[y * values_pitch..][..width]);
         }
         for device in devices() {
             let buffer = Buffer::from_slice(device, &vec![255; expected.len()]).unwrap();
@@ -114,13 +118,17 @@ fn staging_memory_serves_one_transfer_after_another() {
 #[test]
 fn transfers_that_do_not_fit_are_refused() {
     for device in devices() {
-        let (buffer, short) = (Buffer::<u32>::zeroed(device, 8).unwrap(), Buffer::zeroed(device, 2).unwrap());
+        let (buffer, short) =
+            (Buffer::<u32>::zeroed(device, 8).unwrap(), Buffer::zeroed(device, 2).unwrap());
         let past = |offset, count, len| Err(Error::OutOfRange { offset, count, len });
         assert_eq!(buffer.copy_from(0, &short, 1..3), past(1, 2, 2));
         assert_eq!(short.copy_from(1, &buffer, 0..2), past(1, 2, 2));
         assert_eq!(buffer.write_rows(1, 6, &[0; 4], 2, [2, 2]), past(1, 8, 8));
         assert_eq!(buffer.write_rows(0, 2, &[0; 4], 3, [2, 2]), past(0, 5, 4));
-        assert!(matches!(buffer.write_rows(0, 1, &[0; 4], 2, [2, 2]), Err(Error::LimitExceeded { .. })));
+        assert!(matches!(
+            buffer.write_rows(0, 1, &[0; 4], 2, [2, 2]),
+            Err(Error::LimitExceeded { .. })
+        ));
         let mut staging = Staging::new(device, 4).unwrap();
         assert!(matches!(staging.download(&buffer, 0..5), Err(Error::LimitExceeded { .. })));
         assert_eq!(staging.upload(&short, 1, &[1, 2]), past(1, 2, 2));

@@ -8,12 +8,8 @@ use super::assert_close;
 use super::shapes::Random;
 use crate::support::{devices, gpus};
 
-const PERSPECTIVE: Matrix = [
-    [0.9, -0.3, 0.2, 1.5],
-    [0.4, 1.1, -0.6, -2.0],
-    [-0.1, 0.7, 0.8, 0.25],
-    [0.1, -0.2, 0.05, 2.0],
-];
+const PERSPECTIVE: Matrix =
+    [[0.9, -0.3, 0.2, 1.5], [0.4, 1.1, -0.6, -2.0], [-0.1, 0.7, 0.8, 0.25], [0.1, -0.2, 0.05, 2.0]];
 
 /// Points whose weights run from −0.5 to 1.5, and where [`PERSPECTIVE`] takes them.
 fn sample(count: usize) -> (Vec<Point>, Vec<Point>) {
@@ -70,7 +66,8 @@ fn both_host_forms_reach_the_last_point_and_report_their_phases() {
     for count in [0, 1, 2, 3, 5, 1002, (5 << 18) + 3] {
         let (points, expected) = sample(count);
         let expected: Vec<_> = expected.iter().map(|&[x, y, z, _]| [x, y, z]).collect();
-        let positions: Vec<_> = points.iter().map(|&[x, y, z, _]| [x, y, z].map(f64::from)).collect();
+        let positions: Vec<_> =
+            points.iter().map(|&[x, y, z, _]| [x, y, z].map(f64::from)).collect();
         let weights: Vec<_> = points.iter().map(|point| f64::from(point[3])).collect();
         for device in devices() {
             let [blocking, chunked] = [transform_host, transform_host_chunked].map(|transform| {

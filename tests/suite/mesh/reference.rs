@@ -32,7 +32,8 @@ pub fn edges(mesh: &MeshData) -> BTreeMap<(u32, u32), Vec<usize>> {
 /// Valences, first edges, point edges, companions, boundaries and edge faces.
 pub fn adjacency(mesh: &MeshData) -> [Vec<u32>; 6] {
     let half_edges = 0..mesh.edge_points.len();
-    let mut groups = vec![vec![]; mesh.edge_points.iter().max().map_or(0, |&last| last as usize + 1)];
+    let mut groups =
+        vec![vec![]; mesh.edge_points.iter().max().map_or(0, |&last| last as usize + 1)];
     let mut lowest = HashMap::new();
     for edge in half_edges.clone() {
         groups[mesh.edge_points[edge] as usize].push(edge as u32);
@@ -40,7 +41,8 @@ pub fn adjacency(mesh: &MeshData) -> [Vec<u32>; 6] {
     }
     let opposite = |edge| lowest.get(&(ends(mesh, edge).1, ends(mesh, edge).0)).copied();
     let valences: Vec<_> = groups.iter().map(|group| group.len() as u32).collect();
-    let firsts = valences.iter().scan(0, |sum, valence| Some(std::mem::replace(sum, *sum + valence)));
+    let firsts =
+        valences.iter().scan(0, |sum, valence| Some(std::mem::replace(sum, *sum + valence)));
     let mut faces = vec![0; half_edges.len()];
     traversal(mesh).for_each(|(edge, face)| faces[edge] = face as u32);
     [
@@ -54,7 +56,9 @@ pub fn adjacency(mesh: &MeshData) -> [Vec<u32>; 6] {
 }
 
 fn weigh<const N: usize>(terms: &[(f64, [f32; N])]) -> [f32; N] {
-    from_fn(|axis| terms.iter().map(|(weight, at)| weight * f64::from(at[axis])).sum::<f64>() as f32)
+    from_fn(|axis| {
+        terms.iter().map(|(weight, at)| weight * f64::from(at[axis])).sum::<f64>() as f32
+    })
 }
 
 fn mean<const N: usize>(values: &[[f32; N]]) -> [f32; N] {
@@ -98,7 +102,8 @@ pub fn subdivide_edges(mesh: &MeshData, n: u32) -> (MeshData, Vec<u32>, Vec<u32>
             out.edge_points.push(point);
             out.clockwise_edges.push(out.edge_points.len() as u32);
             if let Some(&uv) = mesh.texcoords.get(edge) {
-                out.texcoords.push(weigh(&[(1.0 - share(step), uv), (share(step), mesh.texcoords[next])]));
+                out.texcoords
+                    .push(weigh(&[(1.0 - share(step), uv), (share(step), mesh.texcoords[next])]));
             }
         }
         lasts.push((out.edge_points.len() - 1, next));
@@ -156,7 +161,8 @@ pub fn catmull_clark(mesh: &MeshData) -> MeshData {
     }
     for (face, centre) in faces.iter().zip(centres) {
         out.points.push(centre);
-        let uvs: Vec<_> = face.iter().filter_map(|&edge| mesh.texcoords.get(edge).copied()).collect();
+        let uvs: Vec<_> =
+            face.iter().filter_map(|&edge| mesh.texcoords.get(edge).copied()).collect();
         let centre_uv = mean(&uvs);
         for (side, &edge) in face.iter().enumerate() {
             let (before, after) = ((side + face.len() - 1) % face.len(), (side + 1) % face.len());
@@ -164,7 +170,12 @@ pub fn catmull_clark(mesh: &MeshData) -> MeshData {
             let centre = out.points.len() as u32 - 1;
             out.push_face(&[mesh.edge_points[edge], ahead, centre, behind]).unwrap();
             if let Some(&uv) = uvs.get(side) {
-                out.texcoords.extend([uv, mean(&[uv, uvs[after]]), centre_uv, mean(&[uv, uvs[before]])]);
+                out.texcoords.extend([
+                    uv,
+                    mean(&[uv, uvs[after]]),
+                    centre_uv,
+                    mean(&[uv, uvs[before]]),
+                ]);
             }
         }
     }

@@ -67,7 +67,8 @@ impl Random {
         let (rows, columns) = (3 + self.below(10), 3 + self.below(10));
         let mut mesh = MeshData::from_positions((0..rows * columns).map(|_| self.numbers()));
         for cell in 0..rows * columns {
-            let at = |down, right| (cell / columns + down) % rows * columns + (cell + right) % columns;
+            let at =
+                |down, right| (cell / columns + down) % rows * columns + (cell + right) % columns;
             let [a, b, c, d] = [at(0, 0), at(0, 1), at(1, 1), at(1, 0)];
             match self.below(6) {
                 0 if is_open => Ok(()),
@@ -83,7 +84,8 @@ impl Random {
     /// Adds a selection, and by chance texture coordinates and another numbering.
     fn dress(&mut self, mut mesh: MeshData) -> MeshData {
         let (half_edges, rarity) = (mesh.edge_points.len(), 1 + self.below(6));
-        mesh.edge_selection = (0..half_edges).map(|_| 7 * u32::from(self.below(rarity) == 0)).collect();
+        mesh.edge_selection =
+            (0..half_edges).map(|_| 7 * u32::from(self.below(rarity) == 0)).collect();
         if self.below(2) == 0 {
             mesh.texcoords = (0..half_edges).map(|_| self.numbers()).collect();
         }

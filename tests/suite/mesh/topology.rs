@@ -40,7 +40,8 @@ fn check_against_reference(cases: &[(MeshData, u32)]) {
 }
 
 fn selecting(mut mesh: MeshData, is_selected: impl Fn(usize) -> bool) -> MeshData {
-    mesh.edge_selection = (0..mesh.edge_points.len()).map(|edge| is_selected(edge).into()).collect();
+    mesh.edge_selection =
+        (0..mesh.edge_points.len()).map(|edge| is_selected(edge).into()).collect();
     mesh
 }
 
@@ -79,7 +80,11 @@ fn random_meshes_match_the_reference() {
 #[test]
 fn meshes_without_faces_or_selection_match_the_reference() {
     let cloud = MeshData::from_positions([[1.0, 2.0, 3.0]]);
-    check_against_reference(&[(MeshData::default(), 1), (cloud, 2), (selecting(cube(), |_| false), 9)]);
+    check_against_reference(&[
+        (MeshData::default(), 1),
+        (cloud, 2),
+        (selecting(cube(), |_| false), 9),
+    ]);
 }
 
 #[test]
@@ -103,14 +108,16 @@ fn subdivision_keeps_the_euler_characteristic_and_the_boundary_closed() {
         let data = Random::new(seed).surface(seed % 2 == 1);
         let mesh = Mesh::new(device, &data).unwrap();
         let euler = |mesh: &Mesh| {
-            (mesh.points().len() + mesh.face_count()) as i64 - mesh.edge_counts().unwrap().edges as i64
+            (mesh.points().len() + mesh.face_count()) as i64
+                - mesh.edge_counts().unwrap().edges as i64
         };
         for finer in [mesh.subdivide_edges(3).unwrap().mesh, mesh.catmull_clark(2).unwrap()] {
             assert_eq!(euler(&finer), euler(&mesh));
             let finer = finer.read().unwrap();
             finer.validate().unwrap();
             let mut rim_edges = vec![0; finer.points.len()];
-            for ((a, b), _) in reference::edges(&finer).iter().filter(|(_, faces)| faces.len() == 1) {
+            for ((a, b), _) in reference::edges(&finer).iter().filter(|(_, faces)| faces.len() == 1)
+            {
                 [a, b].into_iter().for_each(|&point| rim_edges[point as usize] += 1);
             }
             assert!(rim_edges.iter().all(|count| count % 2 == 0));
@@ -135,7 +142,10 @@ fn new_points_ascend_along_the_one_selected_half() {
         let found = Mesh::new(device, &later_half).unwrap().subdivide_edges(3).unwrap();
         let mesh = found.mesh.read().unwrap();
         assert_eq!(mesh.edge_points, [0, 1, 6, 5, 4, 2, 2, 4, 5, 6, 1, 3]);
-        assert_eq!(mesh.points[4..].iter().map(|point| point[1]).collect::<Vec<_>>(), [3.0, 2.0, 1.0]);
+        assert_eq!(
+            mesh.points[4..].iter().map(|point| point[1]).collect::<Vec<_>>(),
+            [3.0, 2.0, 1.0]
+        );
         assert_eq!(found.edge_map.read().unwrap(), [0, 1, 5, 6, 10, 11]);
         let none = NO_POINT;
         assert_eq!(found.first_new_points.read().unwrap(), [none, 4, none, 4, none, none]);
@@ -208,7 +218,8 @@ fn a_workspace_refuses_another_device_s_mesh() {
 #[test]
 fn more_half_edges_than_one_launch_holds_match_the_twin() {
     let run = |device| {
-        let (mut workspace, mesh) = (Workspace::new(device), Mesh::grid(device, &Grid::new(2048, 2048)));
+        let (mut workspace, mesh) =
+            (Workspace::new(device), Mesh::grid(device, &Grid::new(2048, 2048)));
         adjacency(&mut workspace, &mesh.unwrap())
     };
     let expected = run(cpu());
