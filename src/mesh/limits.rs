@@ -20,10 +20,10 @@ impl Size {
     pub fn check(self, device: &Device) -> Result<()> {
         let binding = device.gpu().map_or(u64::MAX, |gpu| gpu.limits().binding_bytes);
         let most = |bytes: usize| (binding / bytes as u64).min(MAX_ELEMENTS as u64);
-        // Prefix sums over half-edges have one more element, for the total.
+        // Prefix sums over half-edges have one more element, and arrays grow in fours.
         let half_edges = match self.has_texcoords {
             true => most(size_of::<[f32; 2]>()),
-            false => (binding / size_of::<u32>() as u64 - 1).min(MAX_ELEMENTS as u64),
+            false => (binding / size_of::<u32>() as u64 - 4).min(MAX_ELEMENTS as u64),
         };
         Error::check_limit("half-edges in a mesh on this device", self.half_edges, half_edges)?;
         Error::check_limit("points in a mesh on this device", self.points, most(size_of::<Point>()))

@@ -6,8 +6,19 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use super::{Buffer, Storage, THREADS, WINDOW, WORD, binding_around, check_range};
-use crate::device::seam::{Batch, Gpu, Kernel, Memory, Resource, Step};
+use crate::device::seam::{Batch, Gpu, Kernel, MAX_GROUPS, Memory, Resource, Step};
 use crate::{Error, Result};
+
+/// The words that a workgroup of the `copy` kernel moves.
+const COPY_GROUP_WORDS: u32 = 4 * THREADS;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct CopyParams {
+    source_start: u32,
+    start: u32,
+    count: u32,
+}
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -127,9 +138,7 @@ fn copy_rows(
     let Rows { start, width, pitch, count } = rows;
     let bytes = width * count;
     if width == pitch && [source_start, start, bytes].iter().all(|n| n.is_multiple_of(WORD)) {
-        let [from_offset, to_offset, bytes] = [source_start, start, bytes].map(|n| n as u64);
-        let steps = vec![Step::Copy { from, from_offset, to, to_offset, bytes }];
-        return gpu.submit(&Batch { steps, ..Batch::default() }).map(drop);
+        return copy_words(gpu, (from, source_start), (to, start), bytes);
     }
     // A window holds either several rows or a part of one.
     let band = (WINDOW / pitch).max(1);
@@ -145,6 +154,42 @@ fn copy_rows(
         }
     }
     Ok(())
+}
+
+/// Copies whole words. For all but a few, a kernel is faster than the driver's own copy.
+fn copy_words(
+    gpu: &dyn Gpu,
+    (from, source_start): (&Memory, usize),
+    (to, start): (&Memory, usize),
+    bytes: usize,
+) -> Result<()> {
+    if bytes < 1 << 20 {
+        let [from_offset, to_offset, bytes] = [source_start, start, bytes].map(|n| n as u64);
+        let steps = vec![Step::Copy { from, from_offset, to, to_offset, bytes }];
+        return gpu.submit(&Batch { steps, ..Batch::default() }).map(drop);
+    }
+    // Each binding may begin up to 256 bytes early.
+    let bindable = (gpu.limits().binding_bytes - 256) / 256 * 256;
+    let window = bindable.min(u64::from(MAX_GROUPS * COPY_GROUP_WORDS) * WORD as u64) as usize;
+    let launches = (0..bytes).step_by(window).map(|done| {
+        let len = window.min(bytes - done);
+        let [read, written] =
+            [source_start, start].map(|at| binding_around(at + done..at + done + len));
+        let words = |bytes: usize| (bytes / WORD) as u32;
+        let params = CopyParams {
+            source_start: words(source_start + done - read.start as usize),
+            start: words(start + done - written.start as usize),
+            count: words(len),
+        };
+        let resources =
+            [("source", Resource::Memory(from, read)), ("words", Resource::Memory(to, written))];
+        Ok((gpu.bind(&Kernel::new("device/copy"), &resources)?, params))
+    });
+    let launches = launches.collect::<Result<Vec<_>>>()?;
+    let steps = (launches.iter()).map(|(kernel, params)| {
+        Step::launch(kernel, params, params.count.div_ceil(COPY_GROUP_WORDS))
+    });
+    gpu.submit(&Batch { steps: steps.collect(), ..Batch::default() }).map(drop)
 }
 
 /// Does the work of [`copy_rows`] within one window, at any alignment.
@@ -173,7 +218,8 @@ fn spread(
 }
 
 #[test]
-fn params_match_the_shader() {
+fn params_match_the_shaders() {
     use crate::device::shader_checks::assert_layout;
+    assert_layout!("device/copy", CopyParams { source_start, start, count });
     assert_layout!("device/spread", Params { source_start, start, end, width, pitch });
 }

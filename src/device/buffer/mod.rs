@@ -19,7 +19,7 @@ use crate::{Error, Result};
 pub(super) const WORD: usize = 4;
 /// The most bytes that one launch of a memory kernel writes. Every device can bind this many.
 const WINDOW: usize = 32 << 20;
-/// The threads in a workgroup of a memory kernel. Each writes one word.
+/// The threads in a workgroup of a memory kernel.
 const THREADS: u32 = 256;
 
 /// An array of plain values on a [`Device`]. Clones share the same memory.

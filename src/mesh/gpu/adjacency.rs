@@ -2,9 +2,9 @@
 
 use super::job::{Params, Totals};
 use super::{Job, RUN};
-use crate::Result;
 use crate::device::seam::Kernel;
 use crate::mesh::{Adjacency, EdgeCounts};
+use crate::{Error, Result};
 
 pub fn adjacency(mut job: Job<'_>) -> Result<Adjacency> {
     let half_edges = job.params.half_edges;
@@ -89,7 +89,11 @@ impl Job<'_> {
         self.scan("first_edges", "valences", points + 1)?;
         self.run("mesh/adjacency/scatter", half_edges)?;
         self.run("mesh/adjacency/survey", points)?;
-        self.totals()
+        let totals = self.totals()?;
+        if totals.crowd > half_edges {
+            return Err(Error::Driver("a prefix sum of valences came out wrong".into()));
+        }
+        Ok(totals)
     }
 
     /// A merge sort of every group at once, with as many passes as the largest, `crowd`, needs.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Pool;
-use crate::device::seam::{Batch, Gpu, Kernel, MAX_GROUPS, Memory, Resource, Step, Submission};
+use super::pool::{Pool, QUAD_BYTES};
+use crate::device::seam::{Batch, Gpu, Kernel, MAX_GROUPS, Memory, Resource, Submission};
 use crate::mesh::Mesh;
 use crate::scan::Kind;
 use crate::scan::gpu::Recorder;
@@ -72,8 +72,6 @@ pub struct Job<'a> {
     pub params: Params,
     /// A later entry hides an earlier one of the same name.
     arrays: Vec<(&'static str, Arc<Memory>)>,
-    /// The arrays to clear before the launches.
-    clears: Vec<Arc<Memory>>,
     launches: Launches,
 }
 
@@ -81,7 +79,7 @@ impl<'a> Job<'a> {
     pub fn new(device: &'a Device, gpu: &'a dyn Gpu, pool: &'a mut Pool) -> Result<Self> {
         pool.begin_job();
         let (params, launches) = (Params::zeroed(), Launches::default());
-        let mut job = Self { device, gpu, pool, params, arrays: vec![], clears: vec![], launches };
+        let mut job = Self { device, gpu, pool, params, arrays: vec![], launches };
         job.zeros::<Totals>("totals", 1)?;
         Ok(job)
     }
@@ -135,8 +133,8 @@ impl<'a> Job<'a> {
     /// A new array of zeros.
     pub fn zeros<T>(&mut self, name: &'static str, len: u32) -> Result<Buffer<T>> {
         let buffer = self.array(name, len)?;
-        self.clears.push(Arc::clone(self.memory(name)));
-        Ok(buffer)
+        self.alias("cleared", name);
+        self.run("mesh/clear", (self.memory(name).bytes / QUAD_BYTES) as u32).map(|()| buffer)
     }
 
     /// The first `len` elements of an array that the job made.
@@ -193,9 +191,8 @@ impl<'a> Job<'a> {
     }
 
     fn submit(&mut self, status: Option<&Memory>) -> Result<Box<dyn Submission>> {
-        let (clears, launches) = (take(&mut self.clears), take(&mut self.launches));
-        let steps = clears.iter().map(|memory| Step::Clear(memory)).chain(launches.steps());
-        self.gpu.submit(&Batch { steps: steps.collect(), status, timed: false })
+        let launches = take(&mut self.launches);
+        self.gpu.submit(&Batch { steps: launches.steps().collect(), status, timed: false })
     }
 
     fn memory(&self, name: &str) -> &Arc<Memory> {

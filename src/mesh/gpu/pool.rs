@@ -8,8 +8,8 @@ use crate::scan::launches::Scratch;
 
 /// How many jobs an allocation is kept for after its last use.
 const PATIENCE: u64 = 8;
-/// Kernels cannot bind less than one of their largest elements.
-const MIN_BYTES: u64 = 16;
+/// Allocations are multiples of the kernels' largest element.
+pub const QUAD_BYTES: u64 = 16;
 
 #[derive(Default)]
 pub struct Pool {
@@ -27,7 +27,7 @@ impl Pool {
 
     /// At least `bytes`, holding anything. Work that is still queued on them runs first.
     pub fn take(&mut self, gpu: &dyn Gpu, what: &'static str, bytes: u64) -> Result<Arc<Memory>> {
-        let bytes = bytes.max(MIN_BYTES);
+        let bytes = bytes.max(1).next_multiple_of(QUAD_BYTES);
         let fits = bytes..=(bytes + bytes / 8).min(gpu.limits().binding_bytes);
         let spare = (self.kept.iter_mut())
             .filter(|(memory, _)| Arc::strong_count(memory) == 1 && fits.contains(&memory.bytes))

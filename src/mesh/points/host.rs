@@ -41,12 +41,23 @@ pub fn transform_host(
     let (start, mut times) = (Instant::now(), PhaseTimes::default());
     let rows = check(positions, weights, matrix)?;
     let buffer = Buffer::zeroed(device, positions.len())?;
+    let mut staging = Staging::new(device, positions.len().min(MAX_CHUNK))?;
+    let offsets = || (0..).step_by(MAX_CHUNK);
     timed(&mut times.upload, || {
-        buffer.write(0, &rounded(positions, weights).collect::<Vec<_>>())?;
+        let mut points = Vec::new();
+        for (positions, offset) in positions.chunks(MAX_CHUNK).zip(offsets()) {
+            rounded(positions, &weights[offset..]).collect_into_vec(&mut points);
+            staging.upload(&buffer, offset, &points)?;
+        }
         device.synchronize()
     })?;
     times.kernel = Transform::start(&buffer, &rows, buffer.len())?.finish()?;
-    timed(&mut times.download, || buffer.read().map(|points| widen(&points, positions)))?;
+    timed(&mut times.download, || {
+        positions.chunks_mut(MAX_CHUNK).zip(offsets()).try_for_each(|(positions, offset)| {
+            staging.download(&buffer, offset..offset + positions.len())?;
+            staging.downloaded().map(|points| widen(points, positions))
+        })
+    })?;
     Ok(PhaseTimes { total: start.elapsed(), ..times })
 }
 

@@ -59,6 +59,18 @@ fn copies_at_any_alignment_keep_their_neighbours() {
 }
 
 #[test]
+fn a_copy_may_be_longer_than_one_binding() {
+    let len = (128 << 20) / 4 + 1000;
+    let values: Vec<_> = (1..=len as u32).collect();
+    for device in gpus() {
+        let (source, copy) =
+            (Buffer::from_slice(device, &values).unwrap(), Buffer::zeroed(device, len).unwrap());
+        copy.copy_from(3, &source, 70..len - 5).unwrap();
+        assert!(copy.read().unwrap() == [&[0; 3], &values[70..len - 5], &[0; 72]].concat());
+    }
+}
+
+#[test]
 fn rows_land_at_their_pitch() {
     // The last two take several launches: for bands of rows, and for parts of one row.
     let cases = [
