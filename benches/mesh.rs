@@ -1,7 +1,7 @@
 //! Point transforms and mesh topology, on the best device and on the CPU twin.
 //!
 //! Each figure is the median wall time from the call until the device is idle again, with the data
-//! already on it. An argument keeps only the cases whose names contain it.
+//! already on it. An argument keeps only the cases whose names begin with it.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::{Duration, Instant};
@@ -19,13 +19,16 @@ struct Bench<'a> {
     device: Device,
     filter: &'a str,
     runs: usize,
+    /// How long each case runs before it is timed. A GPU that was idle takes a while to speed up.
+    warm_up: Duration,
 }
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let filter = arguments.iter().find(|word| !word.starts_with('-')).map_or("", String::as_str);
     // `cargo test --benches` only shows that each case runs.
-    let side = if arguments.iter().any(|word| word == "--bench") { 2048 } else { 16 };
+    let is_full = arguments.iter().any(|word| word == "--bench");
+    let side = if is_full { 2048 } else { 16 };
     let grid = Mesh::grid(&Device::cpu(), &Grid::new(side, side))?.read()?;
     let meshes = [
         ("shuffled points and faces", shuffled(&grid, 4)),
@@ -34,9 +37,10 @@ fn main() -> Result<()> {
     ];
 
     let gpu = Some(Device::auto()?).filter(|device| device.info().backend != Backend::Cpu);
-    for (device, runs) in gpu.map(|gpu| (gpu, 21)).into_iter().chain([(Device::cpu(), 3)]) {
+    for (device, runs) in gpu.map(|gpu| (gpu, 15)).into_iter().chain([(Device::cpu(), 3)]) {
         println!("{} ({}), {runs} runs", device.info().name, device.info().driver);
-        let bench = Bench { device, filter, runs };
+        let is_warmed = is_full && device.info().is_hardware_gpu;
+        let bench = Bench { device, filter, runs, warm_up: Duration::from_secs(is_warmed.into()) };
         bench.transform(16 * (side * side) as usize)?;
         bench.transform_from_host(4 * (side * side) as usize)?;
         bench.topology("grid", &grid)?;
@@ -47,15 +51,12 @@ fn main() -> Result<()> {
 
 impl Bench<'_> {
     /// Prints and returns the median time of `work`, and the result of that run.
-    fn time<T>(
-        &self,
-        name: &str,
-        mut work: impl FnMut() -> Result<T>,
-    ) -> Result<Option<(Duration, T)>> {
-        if !name.contains(self.filter) {
-            return Ok(None);
+    fn time<T>(&self, name: &str, mut work: impl FnMut() -> Result<T>) -> Result<(Duration, T)> {
+        let warming = Instant::now();
+        while warming.elapsed() < self.warm_up {
+            work()?;
+            self.device.synchronize()?;
         }
-        work()?;
         let mut run = || {
             self.device.synchronize()?;
             let (start, result) = (Instant::now(), work()?);
@@ -65,41 +66,47 @@ impl Bench<'_> {
         runs.sort_by_key(|&(time, _)| time);
         let median = runs.swap_remove(self.runs / 2);
         println!("  {name:<56} {:>9.3} ms", median.0.as_secs_f64() * 1e3);
-        Ok(Some(median))
+        Ok(median)
     }
 
     fn transform(&self, count: usize) -> Result<()> {
+        if !"points".starts_with(self.filter) {
+            return Ok(());
+        }
         let point = |index: usize| [1, 2, 3, 4].map(|axis| unit(4 * index + axis));
         let values: Vec<_> = (0..count).into_par_iter().map(point).collect();
         let buffer = Buffer::from_slice(&self.device, &values)?;
         let other = Buffer::zeroed(&self.device, count)?;
-        let copy =
+        let (copy, ()) =
             self.time(&format!("points: copy {count}"), || other.copy_from(0, &buffer, 0..count))?;
-        let transform =
+        let (transform, ()) =
             self.time(&format!("points: transform {count}"), || points::transform(&buffer, &TURN))?;
-        if let Some(((copy, ()), (transform, ()))) = copy.zip(transform) {
-            let rate = 2.0 * size_of_val(&values[..]) as f64 / transform.as_secs_f64() / 1e9;
-            let share = 100.0 * copy.div_duration_f64(transform);
-            println!("    {rate:.0} GB/s, {share:.0}% of the copy's");
-        }
+        let rate = 2.0 * size_of_val(&values[..]) as f64 / transform.as_secs_f64() / 1e9;
+        let share = 100.0 * copy.div_duration_f64(transform);
+        println!("    {rate:.0} GB/s, {share:.0}% of the copy's");
         Ok(())
     }
 
     fn transform_from_host(&self, count: usize) -> Result<()> {
+        if !"host".starts_with(self.filter) {
+            return Ok(());
+        }
         let position = |index: usize| [1, 2, 3].map(|axis| unit(3 * index + axis).into());
         let mut positions: Vec<_> = (0..count).into_par_iter().map(position).collect();
         let weights = vec![1.0; count];
         let forms = [points::transform_host, points::transform_host_chunked];
         for (name, transform) in ["blocking", "chunked"].into_iter().zip(forms) {
             let run = || transform(&self.device, &mut positions, &weights, &TURN);
-            if let Some((_, times)) = self.time(&format!("host: {name} {count}"), run)? {
-                println!("    {times:.2?}");
-            }
+            let (_, times) = self.time(&format!("host: {name} {count}"), run)?;
+            println!("    {times:.2?}");
         }
         Ok(())
     }
 
     fn topology(&self, name: &str, data: &MeshData) -> Result<()> {
+        if !name.starts_with(self.filter) {
+            return Ok(());
+        }
         let mesh = Mesh::new(&self.device, data)?;
         mesh.edge_selection().fill(1)?;
         let mut workspace = Workspace::new(&self.device);
@@ -107,9 +114,11 @@ impl Bench<'_> {
         self.time(&format!("{name}: subdivide edges"), || {
             workspace.subdivide_edges(&mesh, 1).map(drop)
         })?;
-        self.time(&format!("{name}: Catmull-Clark"), || {
-            workspace.catmull_clark(&mesh, 1).map(drop)
-        })?;
+        if !name.starts_with("shuffled") {
+            self.time(&format!("{name}: Catmull-Clark"), || {
+                workspace.catmull_clark(&mesh, 1).map(drop)
+            })?;
+        }
         if name == "grid" && self.device.info().backend != Backend::Cpu {
             drop(workspace);
             self.time("grid: adjacency, no workspace", || mesh.adjacency().map(drop))?;

@@ -1,18 +1,19 @@
 //! Transforming points that live on the host.
 
+use std::panic::resume_unwind;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
 use super::{Matrix, narrow, start_transform};
-use crate::device::seam::Submission;
 use crate::mesh::{MeshError, Point};
 use crate::{Buffer, Device, Error, Result, Staging};
 
 /// The chunks in flight at once.
 const LANES: usize = 4;
-/// The most points in a chunk, which bounds the pinned memory.
-const MAX_CHUNK: usize = 1 << 18;
+/// The most points in one transfer, which bounds the pinned memory.
+const STAGED: usize = 1 << 18;
 
 /// Where the time of a transform from the host went.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,34 +39,18 @@ pub fn transform_host(
     weights: &[f64],
     matrix: &Matrix,
 ) -> Result<PhaseTimes> {
-    let (start, mut times) = (Instant::now(), PhaseTimes::default());
+    let start = Instant::now();
     let rows = check(positions, weights, matrix)?;
-    let buffer = Buffer::zeroed(device, positions.len())?;
-    let mut staging = Staging::new(device, positions.len().min(MAX_CHUNK))?;
-    let offsets = || (0..).step_by(MAX_CHUNK);
-    timed(&mut times.upload, || {
-        let mut points = Vec::new();
-        for (positions, offset) in positions.chunks(MAX_CHUNK).zip(offsets()) {
-            rounded(positions, &weights[offset..]).collect_into_vec(&mut points);
-            staging.upload(&buffer, offset, &points)?;
-        }
-        device.synchronize()
-    })?;
-    times.kernel = Transform::start(&buffer, &rows, buffer.len())?.finish()?;
-    timed(&mut times.download, || {
-        positions.chunks_mut(MAX_CHUNK).zip(offsets()).try_for_each(|(positions, offset)| {
-            staging.download(&buffer, offset..offset + positions.len())?;
-            staging.downloaded().map(|points| widen(points, positions))
-        })
-    })?;
+    let times = transform_in_chunks(device, positions.len(), positions, weights, &rows)?;
     Ok(PhaseTimes { total: start.elapsed(), ..times })
 }
 
-/// Gives the results of [`transform_host`] through four chunks in flight: the host converts one
-/// while the device moves and transforms the others. Its memory does not grow with the input.
+/// Gives the results of [`transform_host`] with four chunks in flight, each on its own thread, so
+/// that the transfers of one overlap the transform of another. Its memory does not grow with the
+/// input.
 ///
-/// The upload and download times count only what the host spent on them, working or waiting. If
-/// the device fails midway, some positions are already transformed.
+/// Each phase's time is the sum over all chunks, so together they exceed the total. If the device
+/// fails midway, some positions are already transformed.
 pub fn transform_host_chunked(
     device: &Device,
     positions: &mut [[f64; 3]],
@@ -73,60 +58,61 @@ pub fn transform_host_chunked(
     matrix: &Matrix,
 ) -> Result<PhaseTimes> {
     let (start, mut times) = (Instant::now(), PhaseTimes::default());
-    let rows = check(positions, weights, matrix)?;
-    let chunk = positions.len().div_ceil(LANES).clamp(1, MAX_CHUNK);
-    let mut lanes = (0..LANES).map(|_| Lane::new(device, chunk)).collect::<Result<Vec<_>>>()?;
-    let mut points = Vec::new();
-    for (index, chunk) in positions.chunks_mut(chunk).zip(weights.chunks(chunk)).enumerate() {
-        let (lane, (positions, weights)) = (&mut lanes[index % LANES], chunk);
-        lane.drain(&mut times)?;
+    let rows = &check(positions, weights, matrix)?;
+    let share = positions.len().div_ceil(LANES).max(1);
+    thread::scope(|scope| {
+        let spawn = |(positions, weights)| {
+            scope.spawn(move || {
+                transform_in_chunks(device, share.min(STAGED), positions, weights, rows)
+            })
+        };
+        let lanes: Vec<_> =
+            positions.chunks_mut(share).zip(weights.chunks(share)).map(spawn).collect();
+        for lane in lanes {
+            let lane = lane.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+            times.upload += lane.upload;
+            times.kernel += lane.kernel;
+            times.download += lane.download;
+        }
+        Ok(PhaseTimes { total: start.elapsed(), ..times })
+    })
+}
+
+/// Takes `chunk` points at a time through the three phases.
+fn transform_in_chunks(
+    device: &Device,
+    chunk: usize,
+    positions: &mut [[f64; 3]],
+    weights: &[f64],
+    rows: &[[f32; 4]; 4],
+) -> Result<PhaseTimes> {
+    let chunk = chunk.max(1);
+    let (buffer, mut staging) =
+        (Buffer::zeroed(device, chunk)?, Staging::new(device, chunk.min(STAGED))?);
+    let (mut times, mut points) = (PhaseTimes::default(), Vec::new());
+    let offsets = || (0..).step_by(STAGED);
+    for (positions, weights) in positions.chunks_mut(chunk).zip(weights.chunks(chunk)) {
         timed(&mut times.upload, || {
-            rounded(positions, weights).collect_into_vec(&mut points);
-            lane.staging.upload(&lane.buffer, 0, &points)
+            for (positions, offset) in positions.chunks(STAGED).zip(offsets()) {
+                rounded(positions, &weights[offset..]).collect_into_vec(&mut points);
+                staging.upload(&buffer, offset, &points)?;
+            }
+            device.synchronize()
         })?;
-        let transform = Transform::start(&lane.buffer, &rows, points.len())?;
-        timed(&mut times.download, || lane.staging.download(&lane.buffer, 0..points.len()))?;
-        lane.in_flight = Some((transform, positions));
-    }
-    lanes.iter_mut().try_for_each(|lane| lane.drain(&mut times))?;
-    Ok(PhaseTimes { total: start.elapsed(), ..times })
-}
 
-/// The memory that one chunk after another passes through.
-struct Lane<'a> {
-    buffer: Buffer<Point>,
-    staging: Staging<Point>,
-    in_flight: Option<(Transform, &'a mut [[f64; 3]])>,
-}
-
-impl Lane<'_> {
-    fn new(device: &Device, len: usize) -> Result<Self> {
-        let (buffer, staging) = (Buffer::zeroed(device, len)?, Staging::new(device, len)?);
-        Ok(Self { buffer, staging, in_flight: None })
-    }
-
-    /// Brings the chunk in flight home.
-    fn drain(&mut self, times: &mut PhaseTimes) -> Result<()> {
-        let Some((transform, positions)) = self.in_flight.take() else { return Ok(()) };
-        times.kernel += transform.finish()?;
-        timed(&mut times.download, || self.staging.downloaded().map(|from| widen(from, positions)))
-    }
-}
-
-/// A transform in flight, and the time that the host has spent on it.
-struct Transform(Option<Box<dyn Submission>>, Duration);
-
-impl Transform {
-    fn start(points: &Buffer<Point>, rows: &[[f32; 4]; 4], count: usize) -> Result<Self> {
         let start = Instant::now();
-        Ok(Self(start_transform(points, rows, count, true)?, start.elapsed()))
-    }
+        let submission = start_transform(&buffer, rows, positions.len(), true)?;
+        let report = submission.map(|submission| submission.wait()).transpose()?;
+        times.kernel += report.and_then(|report| report.span).unwrap_or_else(|| start.elapsed());
 
-    fn finish(self) -> Result<Duration> {
-        let Self(submission, mut spent) = self;
-        let report = timed(&mut spent, || submission.map(|work| work.wait()).transpose())?;
-        Ok(report.and_then(|report| report.span).unwrap_or(spent))
+        timed(&mut times.download, || {
+            positions.chunks_mut(STAGED).zip(offsets()).try_for_each(|(positions, offset)| {
+                staging.download(&buffer, offset..offset + positions.len())?;
+                staging.downloaded().map(|points| widen(points, positions))
+            })
+        })?;
     }
+    Ok(times)
 }
 
 fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
