@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use windrule::mesh::{Format, Grid, Mesh, MeshData, Orientation};
 
 use crate::backend::BackendChoice;
-use crate::files;
+use crate::{files, report};
 
 const MAX_FILE_BYTES: u64 = 2 << 30;
 
@@ -77,6 +77,9 @@ impl Source {
         ensure!(fits(bytes.len() as u64), too_long);
         let (data, dropped) = MeshData::decode(&bytes, format)?;
         super::warn(path, &dropped);
+        if data.face_count() == 0 {
+            report(format_args!("warning: {}: it has no faces", path.display()));
+        }
         Ok(Mesh::new(&backend.open()?, &data)?)
     }
 

@@ -17,6 +17,7 @@ struct Survey {
     geometry: String,
     /// Each statement's first line, and its keyword.
     lines: Vec<(usize, &'static str)>,
+    has_unknown: bool,
 }
 
 pub fn decode(bytes: &[u8], losses: &mut Losses) -> Result<MeshData> {
@@ -98,15 +99,7 @@ impl Survey {
                 let has_depth = words.nth(2).is_some_and(|depth| depth.parse() != Ok(0.0_f32));
                 (Some("vt"), has_depth.then_some("third texture coordinates"))
             }
-            "f" => match words.find(|corner| !is_corner(corner)) {
-                Some(corner) => {
-                    let reason = format!(
-                        "`{corner:.40}` is not a corner, such as 7 or 7/2/5; indices count from 1"
-                    );
-                    return Err(at_line(line, reason));
-                }
-                None => (Some("f"), None),
-            },
+            "f" => (check_corners(words, line).map(|()| Some("f"))?, None),
             "vn" => (None, Some("normals")),
             "o" | "g" => (None, Some("the names of objects and groups")),
             "mtllib" | "usemtl" | "maplib" | "usemap" => (None, Some("materials")),
@@ -116,13 +109,16 @@ impl Survey {
             ),
             "l" | "p" => (None, Some("line and point elements")),
             _ if FREE_FORM.contains(&keyword) => (None, Some("free-form curves and surfaces")),
-            _ if DISPLAY.contains(&keyword) => (None, Some("display attributes")),
+            _ if keyword.bytes().all(|letter| letter.is_ascii_lowercase() || letter == b'_') => {
+                if !std::mem::replace(&mut self.has_unknown, true) {
+                    losses.note(&format!("statements such as `{keyword:.40}` on line {line}"));
+                }
+                (None, None)
+            }
             // Passing over a damaged `v` would shift every later index.
             _ => {
-                return Err(at_line(
-                    line,
-                    format!("{:?} is not a statement", format!("{keyword:.40}")),
-                ));
+                let keyword = format!("{keyword:.40}");
+                return Err(at_line(line, format!("{keyword:?} is not a statement")));
             }
         };
         dropped.into_iter().for_each(|what| losses.note(what));
@@ -160,8 +156,23 @@ const FREE_FORM: [&str; 16] = [
     "vp", "cstype", "deg", "bmat", "step", "curv", "curv2", "surf", "parm", "trim", "hole", "scrv",
     "sp", "end", "con", "mg",
 ];
-const DISPLAY: [&str; 8] =
-    ["bevel", "c_interp", "d_interp", "lod", "shadow_obj", "trace_obj", "ctech", "stech"];
+
+fn check_corners<'a>(corners: impl Iterator<Item = &'a str>, line: usize) -> Result<()> {
+    let mut first_form = None;
+    for corner in corners {
+        // A file that was cut inside a face often ends in a corner that lacks a part.
+        let form = (corner.matches('/').count(), corner.ends_with('/'));
+        let fault = if !is_corner(corner) {
+            "is not a corner, such as 7 or 7/2/5; indices count from 1"
+        } else if *first_form.get_or_insert(form) != form {
+            "has other parts than the face's first corner; is the file cut short?"
+        } else {
+            continue;
+        };
+        return Err(at_line(line, format!("`{corner:.40}` {fault}")));
+    }
+    Ok(())
+}
 
 /// Whether `word` is a point's index, and perhaps a texture coordinate's and a normal's.
 fn is_corner(word: &str) -> bool {

@@ -4,6 +4,9 @@ use earcut::Earcut;
 
 use crate::mesh::MeshData;
 
+/// Cutting ears is quadratic at worst, so a face of more corners is first tried as a fan.
+const MANY_CORNERS: usize = 1000;
+
 /// Holds the memory that one face after another needs.
 #[derive(Default)]
 pub struct Triangulator {
@@ -35,12 +38,30 @@ impl Triangulator {
             let [u, v] = [1, 2].map(|step| f64::from(corner[(axis + step) % 3]));
             if normal[axis] < 0.0 { [v, u] } else { [u, v] }
         };
-        earcut.earcut(corners.iter().map(flatten), hole_starts, indices);
-        // A face without area, or one that crosses itself, has no ears to cut.
-        if hole_starts.is_empty() && indices.len() != 3 * (corners.len() - 2) {
+        let count = corners.len() as u32;
+        let is_large = hole_starts.is_empty() && corners.len() > MANY_CORNERS;
+        if let Some(hub) = is_large.then(|| hub(corners, flatten)).flatten() {
+            corners.push(hub);
             indices.clear();
-            indices.extend((2..corners.len() as u32).flat_map(|last| [0, last - 1, last]));
+            indices.extend((0..count).flat_map(|side| [count, side, (side + 1) % count]));
+        } else {
+            earcut.earcut(corners.iter().map(flatten), hole_starts, indices);
+        }
+        // A face without area, or one that crosses itself, has no ears to cut.
+        if hole_starts.is_empty() && indices.len() < 3 * (count as usize - 2) {
+            indices.clear();
+            indices.extend((2..count).flat_map(|last| [0, last - 1, last]));
         }
         indices.as_chunks().0.iter().map(|triangle| triangle.map(|index| corners[index as usize]))
     }
+}
+
+/// The mean of the corners, if every side runs anticlockwise around it.
+fn hub(corners: &[[f32; 3]], flatten: impl Fn(&[f32; 3]) -> [f64; 2] + Copy) -> Option<[f32; 3]> {
+    let sum = |axis: usize| corners.iter().map(|corner| f64::from(corner[axis])).sum::<f64>();
+    let hub = [0, 1, 2].map(|axis| (sum(axis) / corners.len() as f64) as f32);
+    let [x, y] = flatten(&hub);
+    let spokes = corners.iter().map(flatten).map(|[u, v]| [u - x, v - y]);
+    let mut sides = spokes.clone().zip(spokes.cycle().skip(1));
+    sides.all(|([au, av], [bu, bv])| au * bv > av * bu).then_some(hub)
 }

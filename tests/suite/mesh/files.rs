@@ -53,12 +53,20 @@ fn obj_and_ply_keep_points_polygons_and_texture_coordinates_exactly() {
 fn obj_groups_and_seams_do_not_split_points() {
     let text = format!(
         "mtllib a.mtl\n{TRIANGLE}v 1 1 0 0.5 0.5 0.5\nvt 0.25\nvt 1 1 0\nvn 0 0 1\ng one\n\
-         f 1/1/1 2/1/1 3/1/1\no two\nusemtl red\ns 1\nf -2/-1 -3/2 -1/2\nl 1 2\n"
+         f 1/1/1 2/1/1 3/1/1\no two\nusemtl red\ns 1\nf -2/-1 -3/2 -1/2\nl 1 2\nlod 3\n"
     );
     let (mesh, dropped) = decode(text, Format::Obj);
     assert_eq!((mesh.points.len(), mesh.edge_points), (4, vec![0, 1, 2, 2, 1, 3]));
     assert_eq!(mesh.texcoords, [[[0.25, 0.0]; 3], [[1.0, 1.0]; 3]].concat());
-    for what in ["materials", "colours", "normals", "groups", "smoothing", "line and point"] {
+    for what in [
+        "materials",
+        "colours",
+        "normals",
+        "groups",
+        "smoothing",
+        "line and point",
+        "`lod` on line 16",
+    ] {
         assert!(dropped.contains(what), "{dropped}");
     }
 }
@@ -91,6 +99,7 @@ fn a_fault_in_an_obj_names_its_line() {
         ("f 0 1 2", "line 5: `0` is not a corner"),
         ("f 1/x 2 3", "line 5: `1/x` is not a corner"),
         ("f 1/1 2/1 3/1", "line 5: corner 1 refers to a texture coordinate outside"),
+        ("f 1//1 2//1 3/", "line 5: `3/` has other parts than the face's first corner"),
         ("f 1 2", "line 5: a face needs at least 3 corners"),
         ("v 1 nan 0", "line 5: a coordinate is NaN"),
         ("v 1 1e40 0", "line 5: a coordinate is NaN or infinite"),
@@ -176,6 +185,13 @@ fn stl_covers_concave_faces_and_holes_exactly() {
     frame.push_face_with_holes(&[0, 1, 2, 7], &[&[4, 5, 8]]).unwrap();
     assert_eq!(stl_area(&frame).0, 14.0);
     assert!(frame.encode(Format::Obj).unwrap_err().to_string().contains("face 0 has a hole"));
+}
+
+#[test]
+fn stl_fans_a_face_of_100_000_sides_from_its_middle() {
+    let (stl, _) = decode(cone(100_000).encode(Format::Stl).unwrap().0, Format::Stl);
+    assert_eq!((stl.points.len(), stl.face_count()), (100_002, 200_000));
+    assert!((100_000..200_000).all(|face| stl.normal(face) == [0.0, 0.0, -1.0]));
 }
 
 #[test]
