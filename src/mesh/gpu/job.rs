@@ -201,6 +201,15 @@ impl<'a> Job<'a> {
     }
 }
 
+impl Drop for Job<'_> {
+    /// Scans count on earlier ones having run, which those of a failed job never will.
+    fn drop(&mut self) {
+        if self.launches.steps().next().is_some() {
+            self.pool.scans = Default::default();
+        }
+    }
+}
+
 #[test]
 fn host_and_shaders_agree() {
     use crate::device::shader_checks::{assert_layout, assert_portable, constants};
