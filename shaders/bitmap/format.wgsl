@@ -22,9 +22,11 @@ fn sample_at(word: u32, bit: u32) -> u32 {
 
 fn to_values(samples: vec4u) -> vec4f {
     if IS_FLOAT == 0u {
-        // Two products give the correctly rounded quotient, which division on a GPU need not.
-        let levels = vec4f(samples);
-        return levels * (f32(0xffffu / min(TOP_LEVEL, 0xffffu)) * 0x1p-16f) + levels * (0x1p-16f / f32(TOP_LEVEL));
+        // An exact part and a small rest give the correctly rounded quotient, which division on a
+        // GPU need not. The first is multiplied as an integer, so no compiler can merge the two.
+        const WHOLE = 0x1000000u / TOP_LEVEL;
+        const REST = f32(0x1000000u % TOP_LEVEL) / f32(TOP_LEVEL);
+        return (vec4f(samples * WHOLE) + vec4f(samples) * REST) * 0x1p-24f;
     }
     if SAMPLE_BITS == 16u {
         return from_halves(samples);

@@ -170,8 +170,12 @@ impl Scanner {
             input.on_gpu().zip(output.on_gpu()).expect("both are on a GPU");
         let from = if from.handle == to.handle { &duplicate(gpu, from)? } else { from };
         let launches = &mut Launches::default();
-        record(&mut Recorder { gpu, scratch: &mut self.scratch, launches }, from, to)?;
-        self.stopwatch.submit(gpu, launches)
+        // A failure drops the scratch memory, which may have missed its turn to be cleared.
+        let mut scratch = std::mem::take(&mut self.scratch);
+        record(&mut Recorder { gpu, scratch: &mut scratch, launches }, from, to)?;
+        self.stopwatch.submit(gpu, launches)?;
+        self.scratch = scratch;
+        Ok(())
     }
 }
 
