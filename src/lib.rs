@@ -22,6 +22,9 @@
 //! ```
 //!
 //! A frame is either drawn whole or fails with an [`Error`] that says why.
+//!
+//! The same devices run prefix sums ([`scan`]), resizing and pixel operations ([`bitmap`]), and
+//! polygon meshes ([`mesh`]).
 
 #![warn(missing_docs, missing_debug_implementations, clippy::undocumented_unsafe_blocks)]
 

@@ -88,7 +88,7 @@ struct ParserLog;
 
 impl log::Log for ParserLog {
     fn enabled(&self, metadata: &log::Metadata<'_>) -> bool {
-        ["usvg", "simplecss", "windrule"].iter().any(|parser| metadata.target().starts_with(parser))
+        ["usvg", "simplecss", "fontdb"].iter().any(|parser| metadata.target().starts_with(parser))
     }
 
     fn log(&self, record: &log::Record<'_>) {

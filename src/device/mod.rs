@@ -152,7 +152,8 @@ impl Device {
     ///
     /// It never takes a software Vulkan driver, which is far slower than the twin.
     pub fn auto() -> Result<Self> {
-        let is_hardware = |adapter: &::wgpu::Adapter| wgpu::describe(adapter.get_info()).is_hardware_gpu;
+        let is_hardware =
+            |adapter: &::wgpu::Adapter| wgpu::describe(adapter.get_info()).is_hardware_gpu;
         let adapter = wgpu::best_adapter().ok().filter(is_hardware);
         match adapter.map(|adapter| Self::on_adapter(&adapter, wgpu::Tier::Native)) {
             None | Some(Err(Error::Unavailable { .. })) => Ok(Self::cpu()),

@@ -188,7 +188,6 @@ impl fmt::Debug for Scanner {
 /// The launches of a wrapping `u32` scan of the first `len` words of `input` into another
 /// allocation, for a batch of the caller's: `batch.steps.extend(launches.steps())`. They have
 /// scratch memory of their own and clear it first, so they may be submitted any number of times.
-#[allow(dead_code)]
 pub(crate) fn record_u32(
     gpu: &dyn Gpu,
     input: &Memory,

@@ -172,6 +172,19 @@ impl Filter {
         self.add(Effect::Blend { above: input, below: shadow, mode: BlendMode::default() })
     }
 
+    /// If the last effect only lays the source over something else, as a shadow's does: a filter
+    /// for what lies beneath, and one for the source.
+    pub(crate) fn split_off_source(&self) -> Option<[Self; 2]> {
+        let (last, earlier) = self.nodes.split_last()?;
+        let Effect::Blend { above: Input::SOURCE, below, mode } = last.effect else { return None };
+        let showing = |nodes: &[Node], input| {
+            let shown = Node { effect: Effect::Offset { input, by: Vec2::ZERO }, ..last.clone() };
+            Self { nodes: [nodes, &[shown]].concat(), ..Self::new(self.region) }
+        };
+        (mode == BlendMode::default())
+            .then(|| [showing(earlier, below), showing(&[], Input::SOURCE)])
+    }
+
     pub(crate) fn check(&self) -> Result<(), SceneFault> {
         let is_finite = |node: &Node| {
             node.region.is_none_or(|region| region.is_finite()) && node.effect.is_finite()

@@ -108,7 +108,11 @@ impl Drawing {
         if width == 0 || height == 0 {
             return Err(Error::EmptySize { width, height });
         }
-        Error::check_limit("pixels along one side of a frame", width.max(height).into(), MAX_SIDE.into())?;
+        Error::check_limit(
+            "pixels along one side of a frame",
+            width.max(height).into(),
+            MAX_SIDE.into(),
+        )?;
         Ok(Fit { width, height, view: Affine::scale(scale) })
     }
 }

@@ -12,7 +12,8 @@ const AREA_SHIFT: u32 = 7;
 const SLOPE_BITS: u32 = 15;
 const SAMPLES: i32 = 16;
 /// The column of the sample in each sixteenth of a pixel's height.
-const SAMPLE_COLUMNS: [i32; SAMPLES as usize] = [15, 6, 3, 9, 1, 13, 7, 11, 2, 5, 14, 8, 12, 4, 0, 10];
+const SAMPLE_COLUMNS: [i32; SAMPLES as usize] =
+    [15, 6, 3, 9, 1, 13, 7, 11, 2, 5, 14, 8, 12, 4, 0, 10];
 
 /// One column of a tile. Tiles are kept by column, so that a scan along the rows is a few
 /// vector additions for each.
@@ -44,7 +45,7 @@ impl Marks {
             let (mut columns, mut one) = (0, Coverage::default());
             *coverage = one;
             for (row, column) in (0..).zip(SAMPLE_COLUMNS) {
- let point = [column, row].map(|lane| (2 * lane + 1) * (PIXEL / (2 * SAMPLES)));
+                let point = [column, row].map(|lane| (2 * lane + 1) * (PIXEL / (2 * SAMPLES)));
                 pieces.clone().for_each(|piece| self.add_points(piece, point));
                 columns |= self.take_coverage(winding, style, &mut one);
                 let shares = coverage.as_flattened_mut().iter_mut().zip(one.as_flattened());

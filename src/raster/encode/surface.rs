@@ -136,6 +136,14 @@ impl Encoder<'_> {
             scale.x.min(MAX_FILTER_REACH / reach.x),
             scale.y.min(MAX_FILTER_REACH / reach.y),
         );
+        // A shadow loses little at a lower resolution, but what casts it must stay sharp.
+        if texel_scale != scale
+            && let Some(parts) = filter.split_off_source()
+        {
+            return parts
+                .iter()
+                .try_for_each(|part| self.filtered_layer(part, placement, calls.clone()));
+        }
         let is_aligned = matches!(transform.as_coeffs(), [_, 0.0, 0.0, ..]) && texel_scale == scale;
         let to_texels = if is_aligned {
             transform

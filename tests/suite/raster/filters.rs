@@ -125,6 +125,19 @@ fn a_drop_shadow_lies_beneath_and_turns_with_the_view() {
 }
 
 #[test]
+fn what_casts_a_shadow_stays_sharp_at_any_zoom() {
+    let scene = filtered(SQUARE, css::RED, REGION, |filter| {
+        _ = filter.add_drop_shadow(INPUT, Vec2::new(1.0, 0.0), Vec2::ZERO, css::BLUE)
+    });
+    let view = Affine::translate((-24.0, -16.0)).then_scale(1e4).then_translate((20.0, 0.0).into());
+    for device in devices() {
+        let picture =
+            try_draw(device, &scene, (40, 4), RenderOptions::new().with_view(view)).unwrap();
+        assert_eq!([19, 20].map(|x| picture.at(x, 2)), [RED, BLUE]);
+    }
+}
+
+#[test]
 fn matrices_and_curves_work_on_straight_colours() {
     let color = Color::new([0.2, 0.5, 0.8, 0.5]);
     let rows = [
