@@ -87,6 +87,10 @@ fn blend_batch(first_job: u32, planes: u32, tile_origin: vec2u, pixel: vec2u) {
             coverage = to_coverage(take_sums(plane, pixel) + job.winding * FULL, job.style);
         }
         blend(job, coverage, tile_origin + pixel);
+        // These branch by pixel, and only a barrier promises that the next shuffle finds all lanes.
+        if (HAS_GRADIENTS | HAS_PICTURES | HAS_MODES) != 0u {
+            workgroupBarrier();
+        }
     }
 }
 

@@ -6,13 +6,13 @@ var<workgroup> scan_subgroup_totals: array<u32, THREADS / 4u>;
 
 // Every thread must call this together.
 fn workgroup_scan(thread: u32, value: u32) -> Sums {
+    // An earlier call may still be reading the totals, and the caller's threads may have diverged.
+    workgroupBarrier();
     let bits = subgroup_bits();
     let width = 1u << bits;
     let subgroup = thread >> bits;
     let lane = thread & (width - 1u);
     let before = subgroup_before(value);
-    // An earlier call may still be reading the totals.
-    workgroupBarrier();
     if lane == width - 1u {
         scan_subgroup_totals[subgroup] = scan_add(before, value);
     }

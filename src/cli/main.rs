@@ -10,6 +10,7 @@ mod load;
 mod mesh;
 mod output;
 mod render;
+mod typed_order;
 #[cfg(feature = "window")]
 mod view;
 

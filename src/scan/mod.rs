@@ -185,24 +185,6 @@ impl fmt::Debug for Scanner {
     }
 }
 
-/// The launches of a wrapping `u32` scan of the first `len` words of `input` into another
-/// allocation, for a batch of the caller's: `batch.steps.extend(launches.steps())`. They have
-/// scratch memory of their own and clear it first, so they may be submitted any number of times.
-pub(crate) fn record_u32(
-    gpu: &dyn Gpu,
-    input: &Memory,
-    output: &Memory,
-    len: u64,
-    kind: Kind,
-) -> Result<Launches> {
-    let mut launches = Launches::default();
-    if len > 0 {
-        Recorder { gpu, scratch: &mut Scratch::default(), launches: &mut launches }
-            .scan_integers(input, output, len, kind)?;
-    }
-    Ok(launches)
-}
-
 fn duplicate(gpu: &dyn Gpu, from: &Memory) -> Result<Memory> {
     let to = gpu.allocate("a copy", from.bytes)?;
     let copy = Step::Copy { from, from_offset: 0, to: &to, to_offset: 0, bytes: from.bytes };

@@ -1,6 +1,6 @@
-// A thread for each point: sets its weight.
+// Sets each point's weight.
 
-#import mesh/common/span
+#import mesh/points/four
 
 struct SelectParams {
     first: u32,
@@ -13,8 +13,10 @@ struct SelectParams {
 
 @compute @workgroup_size(THREADS)
 fn main(thread: Thread) {
-    let index = element(thread);
-    if index < params.end {
-        points[index].w = params.weight;
+    let at = four_points(thread);
+    for (var which = 0u; which < 4u; which++) {
+        if at[which] < params.end {
+            points[at[which]].w = params.weight;
+        }
     }
 }

@@ -1,6 +1,6 @@
-// A thread for each point: moves it towards its image under a matrix, as far as its weight says.
+// Moves each point towards its image under a matrix, as far as its weight says.
 
-#import mesh/common/span
+#import mesh/points/four
 
 struct TransformParams {
     first: u32,
@@ -13,13 +13,20 @@ struct TransformParams {
 @group(0) @binding(0) var<uniform> params: TransformParams;
 @group(0) @binding(1) var<storage, read_write> points: array<vec4f>;
 
+fn store_moved(index: u32, point: vec4f) {
+    let image = vec4(point.xyz, 1.0) * params.transposed;
+    if index < params.end {
+        points[index] = vec4((1.0 - point.w) * point.xyz + point.w * (image.xyz / image.w), point.w);
+    }
+}
+
 @compute @workgroup_size(THREADS)
 fn main(thread: Thread) {
-    let index = element(thread);
-    if index >= params.end {
-        return;
-    }
-    let point = points[index];
-    let image = vec4(point.xyz, 1.0) * params.transposed;
-    points[index] = vec4((1.0 - point.w) * point.xyz + point.w * (image.xyz / image.w), point.w);
+    let at = four_points(thread);
+    let read = min(at, vec4(params.end - 1u));
+    let four = mat4x4f(points[read.x], points[read.y], points[read.z], points[read.w]);
+    store_moved(at.x, four[0]);
+    store_moved(at.y, four[1]);
+    store_moved(at.z, four[2]);
+    store_moved(at.w, four[3]);
 }

@@ -151,18 +151,11 @@ impl clap::Args for Steps {
 
 impl clap::FromArgMatches for Steps {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut typed = Vec::new();
-        for flag in flags() {
-            let name = flag.get_id().as_str();
-            let places = matches.indices_of(name).into_iter().flatten();
-            typed.extend(places.zip(matches.get_many::<Step>(name).into_iter().flatten()));
-        }
-        typed.sort_by_key(|&(place, _)| place);
         let mut steps = Vec::new();
-        for (_, step) in typed {
+        for step in crate::typed_order::in_typed_order::<Step>(matches, flags()) {
             match (steps.last_mut(), step) {
                 (Some(Step::Chain(chain)), Step::Chain(ops)) => chain.extend(ops),
-                _ => steps.push(step.clone()),
+                (_, step) => steps.push(step),
             }
         }
         Ok(Self(steps))

@@ -78,13 +78,7 @@ impl clap::Args for Operations {
 
 impl clap::FromArgMatches for Operations {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut typed = std::collections::BTreeMap::new();
-        for flag in flags() {
-            let id = flag.get_id().as_str();
-            let operations = matches.get_many::<Operation>(id).into_iter().flatten().cloned();
-            typed.extend(matches.indices_of(id).into_iter().flatten().zip(operations));
-        }
-        Ok(Self(typed.into_values().collect()))
+        Ok(Self(crate::typed_order::in_typed_order(matches, flags())))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -100,6 +100,8 @@ fn submit<P: Pod>(
     params: impl Fn(u32, u32) -> P,
     timed: bool,
 ) -> Result<Box<dyn Submission>> {
+    const POINTS_PER_THREAD: u32 = 4;
+    const THREADS: u32 = 256;
     const POINT: u64 = size_of::<Point>() as u64;
     let window = gpu.limits().binding_bytes.min(u32::MAX.into()) / 256 * 256;
     let (kernel, bytes, mut launches) =
@@ -108,7 +110,10 @@ fn submit<P: Pod>(
         let end = bytes.min(start + window);
         let resources = [("points", Resource::Memory(memory, start..end))];
         let count = ((end - start) / POINT) as u32;
-        launch_over(&mut launches, gpu, (&kernel, &resources), count, &params)?;
+        let threads = count.div_ceil(POINTS_PER_THREAD).next_multiple_of(THREADS);
+        launch_over(&mut launches, gpu, (&kernel, &resources), threads, |first, _| {
+            params(first, count)
+        })?;
     }
     gpu.submit(&Batch { steps: launches.steps().collect(), status: None, timed })
 }
