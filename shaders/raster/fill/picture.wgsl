@@ -5,6 +5,8 @@
 
 // The host shrinks images beforehand, so a pixel spans no more texels than this.
 const MAX_FOOTPRINT = 8f;
+// Beyond this a float cannot tell the parts of a texel apart.
+const FARTHEST_TEXEL = 4e6f;
 
 fn extended(index: i32, size: i32, extend: u32) -> u32 {
     if extend != REPEAT && extend != REFLECT {
@@ -37,7 +39,7 @@ fn picture_color(brush: Brush, point: vec2f) -> vec4f {
     let footprint = vec2f(length(per_pixel[0]), length(per_pixel[1]));
     let is_enlarged = footprint < vec2f(1.001);
     let width = select(min(footprint, vec2f(MAX_FOOTPRINT)), vec2f(1.0), is_enlarged);
-    var centre = clamp(point, vec2f(-1e7), vec2f(1e7));
+    var centre = clamp(point, vec2f(-FARTHEST_TEXEL), vec2f(FARTHEST_TEXEL));
     centre = select(centre, floor(centre) + 0.5, is_enlarged & vec2<bool>(brush.mode == NEAREST));
     // The cubic would soften an image that is shown at its own size.
     let is_cubic = brush.mode == CUBIC_SAMPLING && all(is_enlarged) && any(footprint < vec2f(0.999));

@@ -7,6 +7,8 @@ use crate::raster::records::{Brush, brush};
 
 /// The host shrinks images beforehand, so a pixel spans no more texels than this.
 const MAX_FOOTPRINT: f32 = 8.0;
+/// Beyond this a float cannot tell the parts of a texel apart.
+const FARTHEST_TEXEL: f32 = 4e6;
 
 /// A picture under one view.
 pub struct Sampler<'a> {
@@ -49,7 +51,8 @@ impl<'a> Sampler<'a> {
     /// The texels along one axis that count, with their weights.
     #[inline(always)]
     fn taps(&self, axis: usize, at: f32) -> impl Iterator<Item = (usize, f32)> + Clone + use<> {
-        let (width, is_cubic, at) = (self.widths[axis], self.is_cubic, at.clamp(-1e7, 1e7));
+        let (width, is_cubic, at) =
+            (self.widths[axis], self.is_cubic, at.clamp(-FARTHEST_TEXEL, FARTHEST_TEXEL));
         let (size, extend) = (self.brush.shape[axis] as i32, self.brush.extend >> (2 * axis) & 3);
         let centre =
             if width == 1.0 && self.brush.mode == brush::NEAREST { at.floor() + 0.5 } else { at };

@@ -57,6 +57,8 @@ impl Encoding {
         to_brush: Affine,
         opacity: f32,
     ) -> records::Draw {
+        let to_brush =
+            if brush.kind >= brush::IMAGE { near_its_origin(&brush, to_brush) } else { to_brush };
         // Shaders may assume that floats are finite, also after they are squared.
         let (matrix, offset) =
             split_affine(Affine::new(to_brush.as_coeffs().map(|value| value.clamp(-1e14, 1e14))));
@@ -131,6 +133,16 @@ impl Encoding {
             add(1.0, only.color.to_alpha_color());
         }
     }
+}
+
+/// Takes whole periods off a repeating picture's offset, which `f32` could not hold if it is far.
+fn near_its_origin(picture: &Brush, to_texels: Affine) -> Affine {
+    let wrapped = |offset: f64, axis: usize| match picture.extend >> (2 * axis) & 3 {
+        brush::PAD => offset,
+        _ => offset % (2.0 * f64::from(picture.shape[axis])),
+    };
+    let Vec2 { x, y } = to_texels.translation();
+    to_texels.with_translation(Vec2::new(wrapped(x, 0), wrapped(y, 1)))
 }
 
 pub fn extend_mode(extend: Extend) -> u32 {

@@ -163,6 +163,17 @@ fn a_pattern_repeats_and_stays_sharp_at_any_zoom() {
 }
 
 #[test]
+fn a_pattern_holds_however_many_tiles_lie_before_it() {
+    let [mut far, mut fine] = [(); 2].map(|()| Scene::new());
+    far.fill(&EVERYWHERE, &stripes(4.0)).brush_transform(Affine::translate((4e9 + 1.0, -3e9)));
+    fine.fill(&EVERYWHERE, &stripes(1e-20));
+    for device in devices() {
+        draw(device, &far, (64, 4)).assert_covers(|x, _| (x + 3) % 4 < 2);
+        draw(device, &fine, (64, 4)).assert_at(40, 2, [128, 0, 0, 128], BLEND_LEVELS);
+    }
+}
+
+#[test]
 fn patterns_nest_up_to_the_limit() {
     let nested = |depth| {
         let mut scene = Scene::new();
