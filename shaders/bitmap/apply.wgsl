@@ -2,7 +2,7 @@
 // chain in registers and writes them back.
 
 #import bitmap/format
-#import bitmap/srgb
+#import device/srgb
 
 const THREADS = 256u;
 // A run is the fewest 16-byte quads that hold whole pixels. Each thread takes this many.
@@ -111,10 +111,10 @@ fn execute(at: u32, instruction: Instruction) {
         pixel = matte_color_diff(pixel, operands.x);
     } else if is(TO_LINEAR, instruction) {
         let scale = color_scale(pixel.a, operands.x != 0.0);
-        pixel = vec4(to_linear(pixel.rgb / scale) * scale, pixel.a);
+        pixel = vec4(srgb_to_linear(pixel.rgb / scale) * scale, pixel.a);
     } else if is(TO_SRGB, instruction) {
         let scale = color_scale(pixel.a, operands.x != 0.0);
-        pixel = vec4(from_linear(pixel.rgb / scale) * scale, pixel.a);
+        pixel = vec4(linear_to_srgb(pixel.rgb / scale) * scale, pixel.a);
     }
     pixels[at] = pixel;
 }

@@ -43,3 +43,8 @@ fn to_samples(values: vec4f) -> vec4u {
     }
     return bitcast<vec4u>(values);
 }
+
+// What the colours of a pixel have been multiplied by.
+fn color_scale(alpha: f32, is_premultiplied: bool) -> f32 {
+    return select(1.0, alpha, is_premultiplied && alpha != 0.0);
+}

@@ -1,7 +1,7 @@
 // Sums of half and full floats. The weights of a window add up to one, so no sum overflows.
 
 #import bitmap/resize/pass
-#import bitmap/srgb
+#import device/srgb
 
 const SUM_QUADS = 3u + WEIGHS_BY_ALPHA;
 
@@ -29,7 +29,7 @@ fn lift(samples: vec4u) -> Sum {
     let values = to_values(samples);
     var sum = Sum(values, vec4(0.0), rank(values), ~rank(values));
     if IN_LINEAR_LIGHT != 0u {
-        sum.plain = vec4(to_linear(values.rgb / color_scale(values.a, IS_PREMULTIPLIED != 0u)), values.a);
+        sum.plain = vec4(srgb_to_linear(values.rgb / color_scale(values.a, IS_PREMULTIPLIED != 0u)), values.a);
     }
     if WEIGHS_BY_ALPHA != 0u {
         sum.weighted = sum.plain * values.a;
@@ -82,7 +82,7 @@ fn finish(sum: Sum) -> vec4u {
         color = sum.weighted.rgb / alpha;
     }
     if IN_LINEAR_LIGHT != 0u {
-        color = from_linear(color) * color_scale(alpha, IS_PREMULTIPLIED != 0u);
+        color = linear_to_srgb(color) * color_scale(alpha, IS_PREMULTIPLIED != 0u);
     }
     let mean = vec4(color, alpha);
     let is_constant = sum.high == ~sum.low;

@@ -2,7 +2,7 @@
 
 #import bitmap/resize/pass
 #import bitmap/resize/wide
-#import bitmap/srgb
+#import device/srgb
 #import scan/workgroup
 
 const LIGHT_ONE = 1u << 28u;
@@ -80,7 +80,7 @@ fn divide_by_total_weight(sum: Wide) -> vec4u {
 fn divide(sum: Wide, divisor: Wide) -> vec3u {
     let estimate = approximate(sum).rgb / approximate(divisor).x;
     if IN_LINEAR_LIGHT != 0u {
-        let below = min(vec3u(from_linear(estimate / f32(LIGHT_ONE)) * 65535.0), vec3(0xfffeu));
+        let below = min(vec3u(linear_to_srgb(estimate / f32(LIGHT_ONE)) * 65535.0), vec3(0xfffeu));
         let halfway = wide_product(divisor, vec4(light_at(2u * below + 1u), 0u));
         return below + vec3u(is_at_least(sum, halfway).rgb);
     }
