@@ -107,7 +107,7 @@ impl Bench<'_> {
         if !name.starts_with(self.filter) {
             return Ok(());
         }
-        let mesh = Mesh::new(&self.device, data)?;
+        let mesh = Mesh::from_data(&self.device, data)?;
         mesh.edge_selection().fill(1)?;
         let mut workspace = Workspace::new(&self.device);
         self.time(&format!("{name}: adjacency"), || workspace.adjacency(&mesh).map(drop))?;

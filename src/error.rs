@@ -130,7 +130,7 @@ pub enum Error {
         limit: u32,
     },
 
-    /// An option of a frame is NaN or infinite.
+    /// The named argument or option is NaN or infinite.
     #[error("the {0} is NaN or infinite")]
     NotFinite(&'static str),
 

@@ -32,7 +32,7 @@ pub enum BitmapError {
 
     /// A file is truncated, damaged or of a kind that is not supported.
     #[error("not a readable {format} file: {reason}")]
-    Unreadable {
+    InvalidFile {
         /// The name of its format.
         format: &'static str,
         /// What is wrong with it.

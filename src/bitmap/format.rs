@@ -51,9 +51,9 @@ impl Depth {
 #[non_exhaustive]
 pub enum Channels {
     /// One sample.
-    Grey = 1,
+    Gray = 1,
     /// Grey, then alpha.
-    GreyAlpha,
+    GrayAlpha,
     /// Red, green and blue.
     Rgb,
     /// Red, green, blue and alpha.
@@ -63,8 +63,8 @@ pub enum Channels {
 impl Channels {
     pub(super) const fn new(has_color: bool, has_alpha: bool) -> Self {
         match (has_color, has_alpha) {
-            (false, false) => Self::Grey,
-            (false, true) => Self::GreyAlpha,
+            (false, false) => Self::Gray,
+            (false, true) => Self::GrayAlpha,
             (true, false) => Self::Rgb,
             (true, true) => Self::Rgba,
         }
@@ -82,7 +82,7 @@ impl Channels {
 
     /// Whether the last one is alpha.
     pub const fn has_alpha(self) -> bool {
-        matches!(self, Self::GreyAlpha | Self::Rgba)
+        matches!(self, Self::GrayAlpha | Self::Rgba)
     }
 
     /// Red, green, blue and alpha of a pixel. Grey is all three colours, and opaque by default.
@@ -90,8 +90,8 @@ impl Channels {
     pub(super) fn load<T: Sample>(self, pixel: &[T]) -> [f32; 4] {
         let at = |channel: usize| pixel[channel].to_value();
         match self {
-            Self::Grey => [at(0), at(0), at(0), 1.0],
-            Self::GreyAlpha => [at(0), at(0), at(0), at(1)],
+            Self::Gray => [at(0), at(0), at(0), 1.0],
+            Self::GrayAlpha => [at(0), at(0), at(0), at(1)],
             Self::Rgb => [at(0), at(1), at(2), 1.0],
             Self::Rgba => [at(0), at(1), at(2), at(3)],
         }
@@ -101,8 +101,8 @@ impl Channels {
     #[inline]
     pub(super) const fn lanes(self) -> &'static [usize] {
         match self {
-            Self::Grey => &[0],
-            Self::GreyAlpha => &[0, 3],
+            Self::Gray => &[0],
+            Self::GrayAlpha => &[0, 3],
             Self::Rgb => &[0, 1, 2],
             Self::Rgba => &[0, 1, 2, 3],
         }

@@ -23,7 +23,7 @@ pub struct Image {
 
 impl Image {
     /// A copy of `samples`: interleaved, top row first, with straight alpha.
-    pub fn new<T: Sample>(
+    pub fn from_samples<T: Sample>(
         width: u32,
         height: u32,
         channels: Channels,

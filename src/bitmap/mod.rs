@@ -4,7 +4,7 @@
 //! use windrule::Device;
 //! use windrule::bitmap::{Bitmap, Channels, Image, Op, ResizeOptions};
 //!
-//! let image = Image::new(3, 1, Channels::Grey, &[0_u8, 90, 240])?;
+//! let image = Image::from_samples(3, 1, Channels::Gray, &[0_u8, 90, 240])?;
 //! let bitmap = Bitmap::from_image(&Device::auto()?, &image)?;
 //! let mut small = bitmap.resized(2, 1, &ResizeOptions::new())?;
 //! small.apply(&[Op::Multiply(0.5), Op::Invert])?;

@@ -98,7 +98,7 @@ fn gather<T: windrule::bitmap::Sample>(
         samples.append(&mut convert(band.pixels));
         Ok(())
     })?;
-    Ok(Image::new(width, height, Channels::Rgba, &samples)?)
+    Ok(Image::from_samples(width, height, Channels::Rgba, &samples)?)
 }
 
 fn pixels(floats: &[u8]) -> impl Iterator<Item = [f32; 4]> {

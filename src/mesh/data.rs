@@ -5,7 +5,7 @@ use std::iter::successors;
 use super::{MeshError, Point};
 use crate::{Error, Result};
 
-/// A polygon mesh in host memory, as half-edges. [`Mesh::new`](super::Mesh::new) checks it.
+/// A polygon mesh in host memory, as half-edges. [`Mesh`](super::Mesh) checks it.
 ///
 /// A face is an outline and any number of holes, each a closed loop of half-edges. *Traversal
 /// order* goes through the faces, through each face's loops, and around each loop from its first

@@ -22,6 +22,7 @@ mod error;
 mod files;
 mod gpu;
 mod grid;
+mod indices;
 mod limits;
 pub mod points;
 mod resident;
@@ -32,8 +33,9 @@ mod workspace;
 pub use data::MeshData;
 pub use error::MeshError;
 #[cfg(feature = "mesh-files")]
-pub use files::{Dropped, Format};
+pub use files::{FileFormat, Warning};
 pub use grid::{Grid, Orientation};
+pub use indices::Indices;
 pub use limits::MAX_ELEMENTS;
 pub use resident::Mesh;
 pub use results::{Adjacency, EdgeCounts, NO_POINT, Subdivision};

@@ -3,14 +3,15 @@
 use rayon::prelude::*;
 
 use super::limits::Size;
-use super::{Adjacency, EdgeCounts, Grid, MeshData, MeshError, Point, Subdivision, Workspace};
+use super::{
+    Adjacency, EdgeCounts, Grid, Indices, MeshData, MeshError, Point, Subdivision, Workspace,
+};
 use crate::{Buffer, Device, Result};
 
 /// A valid polygon mesh on a [`Device`], in the layout of [`MeshData`]. Clones share its memory.
 ///
 /// Its points, edge selection and texture coordinates may be changed in place. Its five index
-/// arrays are for reading only: they are checked once, and operations on altered ones give
-/// nonsense or panic.
+/// arrays are checked once, and can only be read.
 #[derive(Clone, Debug)]
 pub struct Mesh {
     pub(super) points: Buffer<Point>,
@@ -28,7 +29,7 @@ pub struct Mesh {
 
 impl Mesh {
     /// [Validates](MeshData::validate) `data` and copies it to `device`.
-    pub fn new(device: &Device, data: &MeshData) -> Result<Self> {
+    pub fn from_data(device: &Device, data: &MeshData) -> Result<Self> {
         let (half_edges, has_texcoords) = (data.edge_points.len(), !data.texcoords.is_empty());
         let points = data.points.len() as u64;
         Size { points, half_edges: half_edges as u64, has_texcoords }.check(device)?;
@@ -119,28 +120,28 @@ impl Mesh {
     }
 
     /// See [`MeshData::face_first_loops`].
-    pub fn face_first_loops(&self) -> &Buffer<u32> {
-        &self.face_first_loops
+    pub fn face_first_loops(&self) -> Indices<'_> {
+        Indices(&self.face_first_loops)
     }
 
     /// See [`MeshData::face_loop_counts`].
-    pub fn face_loop_counts(&self) -> &Buffer<u32> {
-        &self.face_loop_counts
+    pub fn face_loop_counts(&self) -> Indices<'_> {
+        Indices(&self.face_loop_counts)
     }
 
     /// See [`MeshData::loop_first_edges`].
-    pub fn loop_first_edges(&self) -> &Buffer<u32> {
-        &self.loop_first_edges
+    pub fn loop_first_edges(&self) -> Indices<'_> {
+        Indices(&self.loop_first_edges)
     }
 
     /// See [`MeshData::edge_points`].
-    pub fn edge_points(&self) -> &Buffer<u32> {
-        &self.edge_points
+    pub fn edge_points(&self) -> Indices<'_> {
+        Indices(&self.edge_points)
     }
 
     /// See [`MeshData::clockwise_edges`].
-    pub fn clockwise_edges(&self) -> &Buffer<u32> {
-        &self.clockwise_edges
+    pub fn clockwise_edges(&self) -> Indices<'_> {
+        Indices(&self.clockwise_edges)
     }
 
     /// Nonzero for each half-edge that is selected. `fill(1)` selects them all.

@@ -28,9 +28,8 @@ mod shape;
 mod style;
 
 use kurbo::{Point, Stroke};
-use peniko::BrushRef;
 
-use crate::{DrawOptions, Scene};
+use crate::{DrawOptions, Paint, Scene};
 
 pub(crate) use face::{Face, Look};
 pub use fonts::Fonts;
@@ -40,41 +39,37 @@ pub use style::{Align, Baseline, TextStyle};
 
 impl Scene {
     /// Fills `text` with its anchor at `position`.
-    pub fn fill_text<'b>(
+    pub fn fill_text(
         &mut self,
         text: &Text,
         position: impl Into<Point>,
-        brush: impl Into<BrushRef<'b>>,
+        brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
         self.fill(&text.outline_at(position.into()), brush)
     }
 
     /// Strokes the outlines of `text`, with its anchor at `position`.
-    pub fn stroke_text<'b>(
+    pub fn stroke_text(
         &mut self,
         text: &Text,
         position: impl Into<Point>,
         stroke: &Stroke,
-        brush: impl Into<BrushRef<'b>>,
+        brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
         self.stroke(&text.outline_at(position.into()), stroke, brush)
     }
 
     /// Fills the glyphs of `run`.
-    pub fn fill_glyphs<'b>(
-        &mut self,
-        run: &GlyphRun,
-        brush: impl Into<BrushRef<'b>>,
-    ) -> DrawOptions<'_> {
+    pub fn fill_glyphs(&mut self, run: &GlyphRun, brush: impl Into<Paint>) -> DrawOptions<'_> {
         self.fill(run.outline(), brush)
     }
 
     /// Strokes the outlines of the glyphs of `run`.
-    pub fn stroke_glyphs<'b>(
+    pub fn stroke_glyphs(
         &mut self,
         run: &GlyphRun,
         stroke: &Stroke,
-        brush: impl Into<BrushRef<'b>>,
+        brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
         self.stroke(run.outline(), stroke, brush)
     }

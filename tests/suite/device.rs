@@ -42,6 +42,20 @@ fn devices_and_buffers_cross_threads() {
 }
 
 #[test]
+fn any_range_can_be_read() {
+    let values: Vec<u8> = (1..=11).collect();
+    for device in devices() {
+        let buffer = Buffer::from_slice(device, &values).unwrap();
+        for (start, end) in (0..=11).flat_map(|start| (start..=11).map(move |end| (start, end))) {
+            let mut part = vec![0; end - start];
+            buffer.read_into(start, &mut part).unwrap();
+            assert_eq!(part, values[start..end]);
+        }
+        assert!(matches!(buffer.read_into(10, &mut [0; 2]), Err(Error::OutOfRange { .. })));
+    }
+}
+
+#[test]
 fn writes_at_any_offset_keep_their_neighbours() {
     for device in devices() {
         for (offset, count) in

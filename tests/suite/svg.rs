@@ -93,7 +93,7 @@ fn text_draws_with_no_fonts_installed() {
 fn images_come_only_from_the_folders_that_are_allowed() {
     let root = tempfile::tempdir().unwrap();
     let (own, other) = (root.path().join("own"), root.path().join("other"));
-    let red = Image::new(1, 1, Channels::Rgba, &RED).unwrap();
+    let red = Image::from_samples(1, 1, Channels::Rgba, &RED).unwrap();
     let nested = r#"<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"><rect width="9" height="9" fill="red"/></svg>"#;
     for folder in [&own, &other] {
         std::fs::create_dir(folder).unwrap();

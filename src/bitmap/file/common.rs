@@ -13,12 +13,12 @@ use crate::Error;
 use crate::bitmap::{Channels, Depth, Format, Image};
 
 const COLOR_TYPES: [(ColorType, Format); 8] = [
-    (ColorType::L8, Format::new(Channels::Grey, Depth::U8)),
-    (ColorType::La8, Format::new(Channels::GreyAlpha, Depth::U8)),
+    (ColorType::L8, Format::new(Channels::Gray, Depth::U8)),
+    (ColorType::La8, Format::new(Channels::GrayAlpha, Depth::U8)),
     (ColorType::Rgb8, Format::new(Channels::Rgb, Depth::U8)),
     (ColorType::Rgba8, Format::new(Channels::Rgba, Depth::U8)),
-    (ColorType::L16, Format::new(Channels::Grey, Depth::U16)),
-    (ColorType::La16, Format::new(Channels::GreyAlpha, Depth::U16)),
+    (ColorType::L16, Format::new(Channels::Gray, Depth::U16)),
+    (ColorType::La16, Format::new(Channels::GrayAlpha, Depth::U16)),
     (ColorType::Rgb16, Format::new(Channels::Rgb, Depth::U16)),
     (ColorType::Rgba16, Format::new(Channels::Rgba, Depth::U16)),
 ];

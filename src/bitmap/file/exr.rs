@@ -16,8 +16,8 @@ use crate::bitmap::{Channels, Depth, Format, Image, Sample};
 
 const fn channel_names(channels: Channels) -> &'static [&'static str] {
     match channels {
-        Channels::Grey => &["Y"],
-        Channels::GreyAlpha => &["Y", "A"],
+        Channels::Gray => &["Y"],
+        Channels::GrayAlpha => &["Y", "A"],
         Channels::Rgb => &["R", "G", "B"],
         Channels::Rgba => &["R", "G", "B", "A"],
     }
@@ -60,7 +60,7 @@ pub fn decode(bytes: &[u8]) -> Result<Image, Fault> {
 fn choose_channels(names: &[String]) -> Result<(Channels, Vec<usize>), Fault> {
     let in_layer = |layer: &str| {
         let find = |name| names.iter().position(|other| other.strip_prefix(layer) == Some(name));
-        [Channels::Rgba, Channels::Rgb, Channels::GreyAlpha, Channels::Grey].into_iter().find_map(
+        [Channels::Rgba, Channels::Rgb, Channels::GrayAlpha, Channels::Gray].into_iter().find_map(
             |channels| {
                 let places = channel_names(channels).iter().map(|&name| find(name));
                 // With chroma beside it, Y is not the whole picture.
@@ -70,7 +70,7 @@ fn choose_channels(names: &[String]) -> Result<(Channels, Vec<usize>), Fault> {
     };
     let layers: Vec<_> = names.iter().filter_map(|name| name.strip_suffix('R')).collect();
     let found = in_layer("").or_else(|| match (&layers[..], names) {
-        (_, [_]) => Some((Channels::Grey, vec![0])),
+        (_, [_]) => Some((Channels::Gray, vec![0])),
         ([only], _) => in_layer(only),
         // Blender's name for the finished picture among its passes.
         _ => in_layer(layers.iter().find(|layer| layer.ends_with(".Combined."))?),

@@ -134,7 +134,7 @@ impl Image {
             _ => common::decode(bytes, format),
         };
         decoded.map_err(|fault| {
-            into_error(fault, |reason| BitmapError::Unreadable {
+            into_error(fault, |reason| BitmapError::InvalidFile {
                 format: format.describe().0,
                 reason,
             })

@@ -39,8 +39,8 @@ pub fn decode(bytes: &[u8]) -> Result<Image, Fault> {
 fn read_samples(reader: &mut Reader<'_>) -> Result<Image, Fault> {
     let color = reader.colortype()?;
     let channels = match color {
-        ColorType::Gray(1 | 2 | 4 | 8 | 16 | 32 | 64) => Channels::Grey,
-        ColorType::Multiband { bit_depth: 8 | 16 | 32 | 64, num_samples: 2 } => Channels::GreyAlpha,
+        ColorType::Gray(1 | 2 | 4 | 8 | 16 | 32 | 64) => Channels::Gray,
+        ColorType::Multiband { bit_depth: 8 | 16 | 32 | 64, num_samples: 2 } => Channels::GrayAlpha,
         ColorType::RGB(8 | 16 | 32 | 64) | ColorType::YCbCr(8) => Channels::Rgb,
         ColorType::RGBA(8 | 16 | 32 | 64) => Channels::Rgba,
         _ => return Err(format!("{color:?} pixels are not supported").into()),
@@ -107,7 +107,7 @@ fn read_indexed(reader: &mut Reader<'_>, bytes: &[u8]) -> Result<Image, Fault> {
     let entries = colors.len() / 3;
     let grey =
         read_samples(&mut open(&relabel_as_grey(reader, bytes).ok_or("its tags are damaged")?)?)?;
-    let is_plain = grey.format().channels == Channels::Grey && [2, 4, 16, 256].contains(&entries);
+    let is_plain = grey.format().channels == Channels::Gray && [2, 4, 16, 256].contains(&entries);
     let levels =
         grey.samples::<u8>().filter(|_| is_plain).ok_or("its kind of palette is not supported")?;
     let mut image =

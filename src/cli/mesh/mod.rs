@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde_json::json;
-use windrule::mesh::{Dropped, Format, Mesh};
+use windrule::mesh::{FileFormat, Mesh, Warning};
 
 use self::operations::Operations;
 use self::source::Source;
@@ -97,9 +97,9 @@ impl Args {
 fn encode(mesh: &Mesh, output: Output, path: &Path) -> anyhow::Result<Vec<u8>> {
     let data = mesh.read()?;
     let format = match output {
-        Output::Obj => Format::Obj,
-        Output::Ply => Format::Ply,
-        Output::Stl => Format::Stl,
+        Output::Obj => FileFormat::Obj,
+        Output::Ply => FileFormat::Ply,
+        Output::Stl => FileFormat::Stl,
         Output::Png => return preview::draw(mesh.device(), &data),
     };
     let (bytes, dropped) = data.encode(format)?;
@@ -107,6 +107,6 @@ fn encode(mesh: &Mesh, output: Output, path: &Path) -> anyhow::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn warn(path: &Path, dropped: &[Dropped]) {
+fn warn(path: &Path, dropped: &[Warning]) {
     dropped.iter().for_each(|what| report(format_args!("warning: {}: {what}", path.display())));
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, ensure};
-use windrule::mesh::{Format, Grid, Mesh, MeshData, Orientation};
+use windrule::mesh::{FileFormat, Grid, Mesh, MeshData, Orientation};
 
 use crate::backend::BackendChoice;
 use crate::{files, report};
@@ -80,16 +80,16 @@ impl Source {
         if data.face_count() == 0 {
             report(format_args!("warning: {}: it has no faces", path.display()));
         }
-        Ok(Mesh::new(&backend.open()?, &data)?)
+        Ok(Mesh::from_data(&backend.open()?, &data)?)
     }
 
-    fn format(&self, path: &Path) -> Option<Format> {
+    fn format(&self, path: &Path) -> Option<FileFormat> {
         match self.from {
-            Some(Input::Obj) => Some(Format::Obj),
-            Some(Input::Ply) => Some(Format::Ply),
-            Some(Input::Stl) => Some(Format::Stl),
-            None if files::is_standard_stream(path) => Some(Format::Obj),
-            None => Format::from_path(path),
+            Some(Input::Obj) => Some(FileFormat::Obj),
+            Some(Input::Ply) => Some(FileFormat::Ply),
+            Some(Input::Stl) => Some(FileFormat::Stl),
+            None if files::is_standard_stream(path) => Some(FileFormat::Obj),
+            None => FileFormat::from_path(path),
         }
     }
 

@@ -88,6 +88,24 @@ impl<T: Pod> Buffer<T> {
         Ok(values)
     }
 
+    /// Waits for earlier work and fills `values` with the elements from `offset` on.
+    pub fn read_into(&self, offset: usize, values: &mut [T]) -> Result<()> {
+        check_range(offset, values.len(), self.len)?;
+        let Some((gpu, memory)) = self.on_gpu() else {
+            values.copy_from_slice(&self.on_host().read()[offset..][..values.len()]);
+            return Ok(());
+        };
+        let (start, bytes) = (offset * size_of::<T>(), cast_slice_mut::<T, u8>(values));
+        let lead = start % WORD;
+        if lead == 0 && bytes.len().is_multiple_of(WORD) {
+            return gpu.read(memory, start as u64, bytes);
+        }
+        let mut words = host_zeros("a download", (lead + bytes.len()).next_multiple_of(WORD))?;
+        gpu.read(memory, (start - lead) as u64, &mut words)?;
+        bytes.copy_from_slice(&words[lead..][..bytes.len()]);
+        Ok(())
+    }
+
     /// Changes the length, keeping the elements that remain. New elements are zero.
     ///
     /// A new length means new memory, which earlier clones do not share.

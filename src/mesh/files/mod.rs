@@ -14,7 +14,7 @@ use crate::{Error, Result};
 /// A kind of mesh file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Format {
+pub enum FileFormat {
     /// Wavefront OBJ.
     Obj,
     /// Stanford PLY. Text and binary are read, and binary is written.
@@ -23,26 +23,25 @@ pub enum Format {
     Stl,
 }
 
-/// Something that was left out in reading or writing a file. It displays as a warning.
+/// Something that was left out in reading or writing a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Dropped(String);
+pub struct Warning(String);
 
-impl fmt::Display for Dropped {
+impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "dropped {}", self.0)
     }
 }
 
-impl Format {
+impl FileFormat {
     /// The format that the extension of `path` names, in any case.
-    pub fn from_path(path: &Path) -> Option<Self> {
-        let extension = path.extension()?;
+    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
+        let extension = path.as_ref().extension()?;
         let all = [Self::Obj, Self::Ply, Self::Stl];
         all.into_iter().find(|format| extension.eq_ignore_ascii_case(format.name()))
     }
 
-    /// Its usual name, in capitals.
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         match self {
             Self::Obj => "OBJ",
             Self::Ply => "PLY",
@@ -55,17 +54,23 @@ impl Format {
     }
 }
 
+impl fmt::Display for FileFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
 impl MeshData {
     /// Reads a valid mesh from the bytes of a file, and lists what it could not keep.
     ///
     /// Points and faces keep the file's order, and points get weight 1. STL has no indices, so
     /// there corners with equal coordinates become one point.
-    pub fn decode(bytes: &[u8], format: Format) -> Result<(Self, Vec<Dropped>)> {
+    pub fn decode(bytes: &[u8], format: FileFormat) -> Result<(Self, Vec<Warning>)> {
         let mut losses = Losses::default();
         let mesh = match format {
-            Format::Obj => obj::decode(bytes, &mut losses),
-            Format::Ply => ply::decode(bytes, &mut losses),
-            Format::Stl => stl::decode(bytes, &mut losses),
+            FileFormat::Obj => obj::decode(bytes, &mut losses),
+            FileFormat::Ply => ply::decode(bytes, &mut losses),
+            FileFormat::Stl => stl::decode(bytes, &mut losses),
         }?;
         mesh.validate().map(|()| (mesh, losses.0))
     }
@@ -74,10 +79,10 @@ impl MeshData {
     /// Selections are never written.
     ///
     /// OBJ and PLY keep polygons whole and refuse holes. STL gets triangles that cover each face.
-    pub fn encode(&self, format: Format) -> Result<(Vec<u8>, Vec<Dropped>)> {
+    pub fn encode(&self, format: FileFormat) -> Result<(Vec<u8>, Vec<Warning>)> {
         self.validate()?;
         for face in 0..self.face_count() {
-            if self.face_loop_counts[face] > 1 && format != Format::Stl {
+            if self.face_loop_counts[face] > 1 && format != FileFormat::Stl {
                 return Err(MeshError::Hole { face, what: format.name() }.into());
             }
             if self.loops(face).any(|mut edges| edges.nth(2).is_none()) {
@@ -86,9 +91,9 @@ impl MeshData {
         }
         let (mut bytes, mut losses) = (Vec::new(), Losses::default());
         match format {
-            Format::Obj => obj::encode(self, &mut bytes),
-            Format::Ply => ply::encode(self, &mut bytes),
-            Format::Stl => stl::encode(self, &mut bytes, &mut losses),
+            FileFormat::Obj => obj::encode(self, &mut bytes),
+            FileFormat::Ply => ply::encode(self, &mut bytes),
+            FileFormat::Stl => stl::encode(self, &mut bytes, &mut losses),
         }
         .expect("a valid mesh can be written to memory");
         Ok((bytes, losses.0))
@@ -97,12 +102,12 @@ impl MeshData {
 
 /// What was dropped so far, each kind once.
 #[derive(Default)]
-struct Losses(Vec<Dropped>);
+struct Losses(Vec<Warning>);
 
 impl Losses {
     fn note(&mut self, what: &str) {
         if !self.0.iter().any(|known| known.0 == what) {
-            self.0.push(Dropped(what.into()));
+            self.0.push(Warning(what.into()));
         }
     }
 }

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use obj::{IndexTuple, ObjData, ObjError};
 
-use super::{Distinct, Format, Losses, text};
+use super::{Distinct, FileFormat, Losses, text};
 use crate::mesh::MeshData;
 use crate::{Error, Result};
 
@@ -25,7 +25,7 @@ pub fn decode(bytes: &[u8], losses: &mut Losses) -> Result<MeshData> {
     let data =
         ObjData::load_buf(survey.geometry.as_bytes()).map_err(|error| survey.explain(error))?;
     if data.position.is_empty() {
-        return Err(Format::Obj.invalid("it has no points (`v` lines)"));
+        return Err(FileFormat::Obj.invalid("it has no points (`v` lines)"));
     }
     survey.check_finite("v", &data.position)?;
     survey.check_finite("vt", &data.texture)?;
@@ -142,7 +142,7 @@ impl Survey {
 
     fn explain(&self, error: ObjError) -> Error {
         let ObjError::ArgumentListFailure { line_number, .. } = error else {
-            return Format::Obj.invalid(error);
+            return FileFormat::Obj.invalid(error);
         };
         let (line, keyword) = self.lines[line_number];
         let statement = self.geometry.lines().nth(line_number).unwrap_or_default();
@@ -184,7 +184,7 @@ fn is_corner(word: &str) -> bool {
 }
 
 fn at_line(line: usize, reason: impl std::fmt::Display) -> Error {
-    Format::Obj.invalid(format_args!("line {line}: {reason}"))
+    FileFormat::Obj.invalid(format_args!("line {line}: {reason}"))
 }
 
 /// The crate's writer would add a banner and a group, which the next reader must drop.

@@ -9,7 +9,7 @@ use ply_rs_bw::ply::{
 };
 use ply_rs_bw::writer::Writer;
 
-use super::{Format, Losses};
+use super::{FileFormat, Losses};
 use crate::mesh::{MeshData, MeshError};
 use crate::{Error, Result};
 
@@ -108,7 +108,7 @@ pub fn decode(bytes: &[u8], losses: &mut Losses) -> Result<MeshData> {
         losses.note("the texture coordinates of vertices, in favour of those of faces");
     }
     for (index, Element { indices, texcoords, .. }) in faces.iter().enumerate() {
-        let invalid = |reason| Format::Ply.invalid(format_args!("face {index} needs {reason}"));
+        let invalid = |reason| FileFormat::Ply.invalid(format_args!("face {index} needs {reason}"));
         if indices.len() < 3 {
             return Err(invalid("at least 3 indices, all whole and none negative"));
         }
@@ -139,7 +139,7 @@ fn survey(header: &Header, file_bytes: usize, losses: &mut Losses) -> Result<Vec
         if *count > file_bytes {
             let reason =
                 format!("it is too short for the {count} `{name}` elements that it declares");
-            return Err(Format::Ply.invalid(reason));
+            return Err(FileFormat::Ply.invalid(reason));
         }
         fields.extend(properties.values().filter_map(|property| Field::of(element, property)));
         let unknown = properties.values().filter(|property| Field::of(element, property).is_none());
@@ -149,7 +149,7 @@ fn survey(header: &Header, file_bytes: usize, losses: &mut Losses) -> Result<Vec
         }
     }
     if !(0..3).all(|at| fields.contains(&Field::Number(at))) {
-        return Err(Format::Ply.invalid("it has no `vertex` element with x, y and z"));
+        return Err(FileFormat::Ply.invalid("it has no `vertex` element with x, y and z"));
     }
     Ok(fields)
 }
@@ -157,7 +157,7 @@ fn survey(header: &Header, file_bytes: usize, losses: &mut Losses) -> Result<Vec
 fn explain(error: ParseError) -> Error {
     // Further lines hold the parser's inner state.
     let message = error.to_string().replacen("Line", "line", 1);
-    Format::Ply.invalid(message.lines().next().unwrap_or_default().trim_end_matches('.'))
+    FileFormat::Ply.invalid(message.lines().next().unwrap_or_default().trim_end_matches('.'))
 }
 
 pub fn encode(mesh: &MeshData, out: &mut Vec<u8>) -> io::Result<()> {

@@ -5,7 +5,7 @@ use std::io::{self, Cursor};
 use stl_io::{Triangle, Vector};
 
 use super::triangulate::Triangulator;
-use super::{Distinct, Format, Losses, text};
+use super::{Distinct, FileFormat, Losses, text};
 use crate::Result;
 use crate::mesh::MeshData;
 
@@ -19,10 +19,11 @@ pub fn decode(bytes: &[u8], losses: &mut Losses) -> Result<MeshData> {
         Some(text) => plain_text(&text, losses),
         None => plain_binary(bytes, losses)?,
     });
-    let triangles = stl_io::create_stl_reader(&mut plain).map_err(|e| Format::Stl.invalid(e))?;
+    let triangles =
+        stl_io::create_stl_reader(&mut plain).map_err(|e| FileFormat::Stl.invalid(e))?;
     let (mut mesh, mut points) = (MeshData::default(), Distinct::new());
     for (index, triangle) in triangles.enumerate() {
-        let invalid = |reason| Format::Stl.invalid(format_args!("triangle {index}: {reason}"));
+        let invalid = |reason| FileFormat::Stl.invalid(format_args!("triangle {index}: {reason}"));
         let corners = triangle.map_err(|error| invalid(error.to_string()))?.vertices.map(|v| v.0);
         if !corners.as_flattened().iter().all(|x| x.is_finite()) {
             return Err(invalid("a coordinate is NaN or infinite".into()));
@@ -69,14 +70,16 @@ fn plain_text(text: &str, losses: &mut Losses) -> Vec<u8> {
 /// The file with a blank title, which `stl_io` cannot mistake for text.
 fn plain_binary(bytes: &[u8], losses: &mut Losses) -> Result<Vec<u8>> {
     let Some(declared) = declared_bytes(bytes) else {
-        return Err(Format::Stl.invalid("it neither begins with `solid` nor has a binary header"));
+        return Err(
+            FileFormat::Stl.invalid("it neither begins with `solid` nor has a binary header")
+        );
     };
     let (triangles, _) = bytes[HEADER..].as_chunks::<TRIANGLE>();
     let count = (declared as usize - HEADER) / TRIANGLE;
     if triangles.len() != count {
         let found = triangles.len();
         let reason = format!("its header declares {count} triangles, but it holds {found}");
-        return Err(Format::Stl.invalid(reason));
+        return Err(FileFormat::Stl.invalid(reason));
     }
     if triangles.iter().any(|triangle| !triangle.ends_with(&[0, 0])) {
         losses.note("the colours or other attributes of triangles");

@@ -112,8 +112,12 @@ fn texels_of(image: &ImageData, [width, height]: [u32; 2]) -> Result<ImageTexels
     if [width, height] == [image.width, image.height] {
         return Ok(texels);
     }
-    let whole =
-        Image::new::<u8>(image.width, image.height, Channels::Rgba, bytemuck::cast_slice(&texels))?;
+    let whole = Image::from_samples::<u8>(
+        image.width,
+        image.height,
+        Channels::Rgba,
+        bytemuck::cast_slice(&texels),
+    )?;
     let whole = Bitmap::from_image(&Device::cpu(), &whole.with_alpha(Alpha::Premultiplied))?;
     let shrunk = whole.resized(width, height, &ResizeOptions::new())?.read()?;
     Ok(shrunk.bytes().as_chunks().0.iter().map(|&texel| u32::from_ne_bytes(texel)).collect())

@@ -50,7 +50,7 @@ fn photo() -> Image {
 }
 
 fn pixel<T: windrule::bitmap::Sample>(channels: Channels, samples: &[T]) -> Image {
-    Image::new(1, 1, channels, samples).unwrap()
+    Image::from_samples(1, 1, channels, samples).unwrap()
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn sizes_keep_the_aspect_ratio_and_round_to_the_nearest_pixel() {
 
 #[test]
 fn operations_run_in_the_order_typed() {
-    let folder = Folder::with("in.exr", &pixel(Channels::Grey, &[3.0_f32]));
+    let folder = Folder::with("in.exr", &pixel(Channels::Gray, &[3.0_f32]));
     let result = |arguments| values(&folder.make("out.exr", &format!("in.exr {arguments}")));
     assert_eq!(result("--add 1 --multiply 2 --add -3"), [5.0]);
     assert_eq!(result("--invert --multiply 2 --invert --scale 1 --subtract 1 --invert"), [-3.0]);
@@ -93,7 +93,8 @@ fn an_image_gains_the_channels_and_range_that_its_result_needs() {
 
 #[test]
 fn a_resize_weighs_by_alpha_and_keeps_the_profile() {
-    let edge = Image::new(3, 1, Channels::GreyAlpha, &[255_u8, 255, 0, 255, 0, 0]).unwrap();
+    let edge =
+        Image::from_samples(3, 1, Channels::GrayAlpha, &[255_u8, 255, 0, 255, 0, 0]).unwrap();
     let folder = Folder::with("in.png", &edge.with_icc_profile(Some(profile(b"GRAY"))));
     let result = |flags| folder.make("out.png", &format!("in.png --resize 1x1{flags}"));
     assert_eq!(result("").bytes(), [128, 170]);
@@ -104,7 +105,7 @@ fn a_resize_weighs_by_alpha_and_keeps_the_profile() {
 
 #[test]
 fn losses_are_warned_of() {
-    let folder = Folder::with("in.exr", &pixel(Channels::GreyAlpha, &[0.25_f32, 0.0]));
+    let folder = Folder::with("in.exr", &pixel(Channels::GrayAlpha, &[0.25_f32, 0.0]));
     let (code, messages) = folder.run("in.exr -o out.jpg");
     assert!(messages.contains("--matte-invert"), "{messages}");
     assert!(
@@ -115,7 +116,7 @@ fn losses_are_warned_of() {
 
 #[test]
 fn a_linear_plate_becomes_an_srgb_picture() {
-    let folder = Folder::with("in.exr", &pixel(Channels::GreyAlpha, &[0.5_f32, 0.25]));
+    let folder = Folder::with("in.exr", &pixel(Channels::GrayAlpha, &[0.5_f32, 0.25]));
     assert_eq!(folder.make("out.png", "in.exr --to-srgb --depth 8").bytes(), [188, 64]);
 }
 

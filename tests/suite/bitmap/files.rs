@@ -42,13 +42,13 @@ fn lossless_files_give_back_what_they_store() {
 #[test]
 fn depth_and_channels_survive_where_they_can() {
     let cases = [
-        (FileFormat::Png, Channels::GreyAlpha, Depth::U16, Channels::GreyAlpha, Depth::U16),
+        (FileFormat::Png, Channels::GrayAlpha, Depth::U16, Channels::GrayAlpha, Depth::U16),
         (FileFormat::Png, Channels::Rgb, Depth::F16, Channels::Rgb, Depth::U16),
-        (FileFormat::Tiff, Channels::Grey, Depth::F32, Channels::Grey, Depth::F32),
+        (FileFormat::Tiff, Channels::Gray, Depth::F32, Channels::Gray, Depth::F32),
         (FileFormat::Exr, Channels::Rgba, Depth::F16, Channels::Rgba, Depth::F16),
-        (FileFormat::Exr, Channels::Grey, Depth::U16, Channels::Grey, Depth::F32),
-        (FileFormat::Tga, Channels::Grey, Depth::U16, Channels::Grey, Depth::U8),
-        (FileFormat::Jpeg, Channels::GreyAlpha, Depth::U8, Channels::Grey, Depth::U8),
+        (FileFormat::Exr, Channels::Gray, Depth::U16, Channels::Gray, Depth::F32),
+        (FileFormat::Tga, Channels::Gray, Depth::U16, Channels::Gray, Depth::U8),
+        (FileFormat::Jpeg, Channels::GrayAlpha, Depth::U8, Channels::Gray, Depth::U8),
     ];
     for (file, channels, depth, saved_channels, saved_depth) in cases {
         let saved = through(&image_of(3, 2, Format::new(channels, depth), noise), file).format();
@@ -58,7 +58,7 @@ fn depth_and_channels_survive_where_they_can() {
 
 #[test]
 fn each_file_gets_its_own_alpha_convention() {
-    let straight = Image::new(1, 1, Channels::Rgba, &[1.0_f32, 0.5, 0.0, 0.25]).unwrap();
+    let straight = Image::from_samples(1, 1, Channels::Rgba, &[1.0_f32, 0.5, 0.0, 0.25]).unwrap();
     let exr = through(&straight, FileFormat::Exr);
     assert_eq!(values(&exr), [0.25, 0.125, 0.0, 0.25]);
     assert_eq!(through(&exr, FileFormat::Tga).bytes(), [255, 128, 0, 64]);
@@ -186,7 +186,7 @@ fn unknown_and_oversized_files_are_refused() {
     }
     let huge_tga = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 255, 255, 255, 255, 24, 0];
     assert!(matches!(Image::decode(&huge_tga), Err(Error::LimitExceeded { .. })));
-    let wide = image_of(20_000, 1, Format::new(Channels::Grey, Depth::U8), noise);
+    let wide = image_of(20_000, 1, Format::new(Channels::Gray, Depth::U8), noise);
     assert!(matches!(
         wide.encode(FileFormat::WebP),
         Err(Error::LimitExceeded { limit: 16_384, .. })

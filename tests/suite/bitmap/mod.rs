@@ -13,7 +13,7 @@ use windrule::{Buffer, Error};
 use crate::support::devices;
 
 const CHANNELS: [Channels; 4] =
-    [Channels::Grey, Channels::GreyAlpha, Channels::Rgb, Channels::Rgba];
+    [Channels::Gray, Channels::GrayAlpha, Channels::Rgb, Channels::Rgba];
 const DEPTHS: [Depth; 4] = [Depth::U8, Depth::U16, Depth::F16, Depth::F32];
 
 fn formats() -> impl Iterator<Item = Format> {
@@ -36,7 +36,7 @@ fn image_of(width: u32, height: u32, format: Format, value: impl Fn(usize) -> f6
     let values = indices.map(|index| value(index) * top(format.depth()));
     macro_rules! image {
         ($sample:expr) => {
-            Image::new(width, height, channels, &values.map($sample).collect::<Vec<_>>())
+            Image::from_samples(width, height, channels, &values.map($sample).collect::<Vec<_>>())
         };
     }
     let image = match format.depth() {
@@ -89,7 +89,7 @@ fn a_bitmap_takes_its_pixels_from_a_buffer() {
 fn empty_and_oversized_bitmaps_are_refused() {
     for device in devices() {
         let new = |width, height| {
-            Bitmap::new(device, width, height, Format::new(Channels::Grey, Depth::U8)).unwrap_err()
+            Bitmap::new(device, width, height, Format::new(Channels::Gray, Depth::U8)).unwrap_err()
         };
         assert_eq!(new(0, 5), Error::EmptySize { width: 0, height: 5 });
         assert!(matches!(new(u32::MAX, 1), Error::LimitExceeded { limit: 0x10_0000, .. }));

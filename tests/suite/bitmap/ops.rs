@@ -97,8 +97,13 @@ fn every_half() -> Image {
     let pixel = |index: u16| {
         [1, 40_503, 25_173, 65_535].map(|step| f16::from_bits(index.wrapping_mul(step)))
     };
-    Image::new(256, 256, Channels::Rgba, &(0..=u16::MAX).flat_map(pixel).collect::<Vec<_>>())
-        .unwrap()
+    Image::from_samples(
+        256,
+        256,
+        Channels::Rgba,
+        &(0..=u16::MAX).flat_map(pixel).collect::<Vec<_>>(),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -138,8 +143,9 @@ fn untouched_halves_keep_their_bits() {
 
 #[test]
 fn halves_round_ties_to_even_and_overflow_to_infinity() {
-    let halves =
-        |values: [f32; 3]| Image::new(1, 1, Channels::Rgb, &values.map(f16::from_f32)).unwrap();
+    let halves = |values: [f32; 3]| {
+        Image::from_samples(1, 1, Channels::Rgb, &values.map(f16::from_f32)).unwrap()
+    };
     let step = f32::from(f16::MIN_POSITIVE_SUBNORMAL);
     let cases = [
         ([2048.0, 2050.0, 65504.0], Op::Add(1.0), [2048.0, 2052.0, 65504.0]),
@@ -177,7 +183,7 @@ fn a_chain_is_right_in_every_format() {
 
 #[test]
 fn grey_acts_as_three_equal_colours() {
-    let image = image_of(9, 7, Format::new(Channels::GreyAlpha, Depth::F32), noise);
+    let image = image_of(9, 7, Format::new(Channels::GrayAlpha, Depth::F32), noise);
     let ops = [Op::Gamma(2.2), Op::Monochrome([0.5, 0.25, 1.0]), Op::MatteInvert];
     assert_follows_definition(&image, &ops, |_, _| 2e-6);
 }
@@ -185,7 +191,7 @@ fn grey_acts_as_three_equal_colours() {
 #[test]
 fn integers_are_not_clamped_or_rounded_within_a_chain() {
     let levels: Vec<_> = (0..=u16::MAX).collect();
-    let image = Image::new(256, 256, Channels::Grey, &levels).unwrap();
+    let image = Image::from_samples(256, 256, Channels::Gray, &levels).unwrap();
     let there_and_back = [4.0, 1.0 / 1024.0, 256.0].map(Op::Multiply);
     for device in devices() {
         assert!(apply(device, &image, &there_and_back).samples() == Some(&levels[..]));
@@ -194,7 +200,7 @@ fn integers_are_not_clamped_or_rounded_within_a_chain() {
 
 #[test]
 fn transfer_functions_see_straight_colour() {
-    let image = Image::new(1, 1, Channels::GreyAlpha, &[0.125_f32, 0.25]).unwrap();
+    let image = Image::from_samples(1, 1, Channels::GrayAlpha, &[0.125_f32, 0.25]).unwrap();
     let image = image.with_alpha(windrule::Alpha::Premultiplied);
     for device in devices() {
         for (op, straight) in [(Op::ToSrgb, to_srgb(0.5)), (Op::ToLinear, to_linear(0.5))] {
@@ -206,7 +212,7 @@ fn transfer_functions_see_straight_colour() {
 #[test]
 fn a_chain_runs_on_past_one_binding() {
     let samples: Vec<_> = (0..3 * 4001 * 2801).map(|index| (index % 65_521) as f32).collect();
-    let image = Image::new(4001, 2801, Channels::Rgb, &samples).unwrap();
+    let image = Image::from_samples(4001, 2801, Channels::Rgb, &samples).unwrap();
     for device in gpus() {
         let result = apply(device, &image, &[Op::Add(1.0)]);
         assert!(

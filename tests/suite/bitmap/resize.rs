@@ -150,7 +150,7 @@ fn every_kind_of_ratio_is_exact() {
     ];
     for depth in [Depth::U8, Depth::F32] {
         for (from, to) in jobs {
-            assert_exact(&noisy(from, Format::new(Channels::Grey, depth)), to, Mode::Independent);
+            assert_exact(&noisy(from, Format::new(Channels::Gray, depth)), to, Mode::Independent);
         }
     }
 }
@@ -159,10 +159,10 @@ fn every_kind_of_ratio_is_exact() {
 fn alpha_weighting_and_linear_light_are_exact() {
     let cases = [
         (Channels::Rgba, Depth::U8, Mode::Weighted),
-        (Channels::GreyAlpha, Depth::U16, Mode::Weighted),
-        (Channels::GreyAlpha, Depth::F16, Mode::Weighted),
+        (Channels::GrayAlpha, Depth::U16, Mode::Weighted),
+        (Channels::GrayAlpha, Depth::F16, Mode::Weighted),
         (Channels::Rgb, Depth::U8, Mode::Linear),
-        (Channels::GreyAlpha, Depth::U16, Mode::Linear),
+        (Channels::GrayAlpha, Depth::U16, Mode::Linear),
         (Channels::Rgba, Depth::F32, Mode::Linear),
     ];
     for (channels, depth, mode) in cases {
@@ -185,14 +185,14 @@ fn premultiplied_colour_is_not_weighted_twice() {
 
 #[test]
 fn the_widest_sums_are_exact() {
-    let format = Format::new(Channels::GreyAlpha, Depth::U16);
+    let format = Format::new(Channels::GrayAlpha, Depth::U16);
     assert_exact(&noisy((70_001, 13), format), (3, 2), Mode::Linear);
     assert_exact(&noisy((509, 503), format), (508, 502), Mode::Weighted);
 }
 
 #[test]
 fn a_tall_image_takes_several_launches() {
-    let format = Format::new(Channels::Grey, Depth::U8);
+    let format = Format::new(Channels::Gray, Depth::U8);
     assert_exact(&noisy((1, 300_001), format), (1, 270_000), Mode::Independent);
 }
 
@@ -215,8 +215,8 @@ fn a_bitmap_may_exceed_one_binding() {
 fn a_constant_image_stays_constant_to_the_last_bit() {
     let cases = [
         (Channels::Rgba, Depth::U8, Mode::Weighted),
-        (Channels::GreyAlpha, Depth::U16, Mode::Linear),
-        (Channels::GreyAlpha, Depth::F16, Mode::Weighted),
+        (Channels::GrayAlpha, Depth::U16, Mode::Linear),
+        (Channels::GrayAlpha, Depth::F16, Mode::Weighted),
         (Channels::Rgba, Depth::F32, Mode::Linear),
     ];
     for (channels, depth, mode) in cases {
@@ -239,10 +239,10 @@ fn a_constant_image_stays_constant_to_the_last_bit() {
 
 #[test]
 fn the_cases_that_opencv_gets_wrong() {
-    let grey = |depth| Format::new(Channels::Grey, depth);
+    let grey = |depth| Format::new(Channels::Gray, depth);
     let white = image_of(2902, 2902, grey(Depth::U8), |_| 1.0);
     let tenths = image_of(4096, 4096, grey(Depth::F32), |_| 0.1);
-    let ramp = Image::new(3, 1, Channels::Grey, &[0.1_f32, 0.2, 0.3]).unwrap();
+    let ramp = Image::from_samples(3, 1, Channels::Gray, &[0.1_f32, 0.2, 0.3]).unwrap();
     for device in devices() {
         assert_eq!(resize(device, &white, (1, 1), Mode::Independent).bytes(), [255]);
         assert_eq!(
@@ -257,7 +257,7 @@ fn the_cases_that_opencv_gets_wrong() {
 
 #[test]
 fn an_extreme_pixel_reaches_only_the_outputs_that_cover_it() {
-    let format = Format::new(Channels::Grey, Depth::F32);
+    let format = Format::new(Channels::Gray, Depth::F32);
     for extreme in [f64::INFINITY, f64::NEG_INFINITY, f64::NAN, 3e38] {
         for (from, to) in [((23, 7), (17, 9)), ((1000, 30), (123, 4)), ((701, 6), (2, 5))] {
             let value = |index| if index % 997 == 40 { extreme } else { noise(index) - 0.5 };
@@ -272,8 +272,9 @@ fn an_extreme_pixel_reaches_only_the_outputs_that_cover_it() {
 
 #[test]
 fn transparent_black_leaves_no_fringe() {
-    let edge = Image::new(2, 1, Channels::Rgba, &[255_u8, 200, 0, 255, 0, 0, 0, 0]).unwrap();
-    let stripes = Image::new(2, 1, Channels::Grey, &[0_u8, 255]).unwrap();
+    let edge =
+        Image::from_samples(2, 1, Channels::Rgba, &[255_u8, 200, 0, 255, 0, 0, 0, 0]).unwrap();
+    let stripes = Image::from_samples(2, 1, Channels::Gray, &[0_u8, 255]).unwrap();
     for device in devices() {
         assert_eq!(resize(device, &edge, (1, 1), Mode::Weighted).bytes(), [255, 200, 0, 128]);
         assert_eq!(resize(device, &edge, (1, 1), Mode::Independent).bytes(), [128, 100, 0, 128]);
@@ -295,7 +296,7 @@ fn a_target_is_overwritten_and_must_have_the_format_of_the_source() {
             resize(cpu(), &image, to, Mode::Weighted).bytes()
         );
 
-        let grey = Format::new(Channels::Grey, Depth::U8);
+        let grey = Format::new(Channels::Gray, Depth::U8);
         assert_eq!(
             processor.resize(&source, &mut Bitmap::new(device, 1, 1, grey).unwrap(), &options),
             Err(BitmapError::FormatMismatch { from: format, to: grey }.into())

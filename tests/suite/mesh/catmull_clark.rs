@@ -8,7 +8,7 @@ use super::{assert_close, assert_same_mesh, reference};
 use crate::support::devices;
 
 fn smooth(device: &Device, data: &MeshData, levels: u32) -> windrule::Result<MeshData> {
-    Mesh::new(device, data)?.catmull_clark(levels)?.read()
+    Mesh::from_data(device, data)?.catmull_clark(levels)?.read()
 }
 
 #[test]

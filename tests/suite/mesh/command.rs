@@ -5,7 +5,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 use windrule::bitmap::Image;
-use windrule::mesh::Format;
+use windrule::mesh::FileFormat;
 
 use super::shapes::cube;
 use crate::support::gpus;
@@ -16,7 +16,7 @@ struct Folder(TempDir);
 impl Folder {
     fn new() -> Self {
         let folder = Self(TempDir::new().unwrap());
-        folder.write("cube.obj", cube().encode(Format::Obj).unwrap().0);
+        folder.write("cube.obj", cube().encode(FileFormat::Obj).unwrap().0);
         folder
     }
 

@@ -24,7 +24,7 @@ fn check_against_reference(cases: &[(MeshData, u32)]) {
         let count = |is_counted: fn(&&usize) -> bool| uses.iter().filter(is_counted).count();
         for (device, workspace) in &mut workspaces {
             println!("case {case} on {device:?}");
-            let mesh = Mesh::new(device, data).unwrap();
+            let mesh = Mesh::from_data(device, data).unwrap();
             assert!(adjacency(workspace, &mesh) == expected_adjacency);
             let counts = workspace.edge_counts(&mesh).unwrap();
             assert_eq!(
@@ -46,7 +46,7 @@ fn selecting(mut mesh: MeshData, is_selected: impl Fn(usize) -> bool) -> MeshDat
 }
 
 fn subdivided(device: &Device, data: &MeshData, inserts: u32) -> MeshData {
-    Mesh::new(device, data).unwrap().subdivide_edges(inserts).unwrap().mesh.read().unwrap()
+    Mesh::from_data(device, data).unwrap().subdivide_edges(inserts).unwrap().mesh.read().unwrap()
 }
 
 /// Two triangles that share the edge between points 1 and 2, as half-edges 1 and 3.
@@ -106,7 +106,7 @@ fn a_point_a_face_and_an_edge_may_each_have_100_000_half_edges() {
 fn subdivision_keeps_the_euler_characteristic_and_the_boundary_closed() {
     for (device, seed) in devices().flat_map(|device| (0..12).map(move |seed| (device, seed))) {
         let data = Random::new(seed).surface(seed % 2 == 1);
-        let mesh = Mesh::new(device, &data).unwrap();
+        let mesh = Mesh::from_data(device, &data).unwrap();
         let euler = |mesh: &Mesh| {
             (mesh.points().len() + mesh.face_count()) as i64
                 - mesh.edge_counts().unwrap().edges as i64
@@ -129,7 +129,7 @@ fn subdivision_keeps_the_euler_characteristic_and_the_boundary_closed() {
 #[test]
 fn a_boundary_half_edge_is_its_own_companion() {
     for device in devices() {
-        let found = Mesh::new(device, &two_triangles()).unwrap().adjacency().unwrap();
+        let found = Mesh::from_data(device, &two_triangles()).unwrap().adjacency().unwrap();
         assert_eq!(found.companions.read().unwrap(), [0, 3, 2, 1, 4, 5]);
         assert_eq!(found.boundaries.read().unwrap(), [1, 0, 1, 0, 1, 1]);
     }
@@ -139,7 +139,7 @@ fn a_boundary_half_edge_is_its_own_companion() {
 fn new_points_ascend_along_the_one_selected_half() {
     for device in devices() {
         let later_half = selecting(two_triangles(), |edge| edge == 3);
-        let found = Mesh::new(device, &later_half).unwrap().subdivide_edges(3).unwrap();
+        let found = Mesh::from_data(device, &later_half).unwrap().subdivide_edges(3).unwrap();
         let mesh = found.mesh.read().unwrap();
         assert_eq!(mesh.edge_points, [0, 1, 6, 5, 4, 2, 2, 4, 5, 6, 1, 3]);
         assert_eq!(
@@ -179,7 +179,7 @@ fn faces_share_new_points_however_they_wind_and_however_many_they_are() {
 #[test]
 fn a_result_too_large_for_the_device_is_refused() {
     for device in devices() {
-        let mesh = Mesh::new(device, &selecting(cube(), |_| true)).unwrap();
+        let mesh = Mesh::from_data(device, &selecting(cube(), |_| true)).unwrap();
         let requested = |error| match error {
             Error::LimitExceeded { requested, .. } => requested,
             other => panic!("{other}"),
@@ -209,7 +209,7 @@ fn a_workspace_never_reuses_a_result_that_is_still_held() {
 
 #[test]
 fn a_workspace_refuses_another_device_s_mesh() {
-    let mesh = Mesh::new(cpu(), &cube()).unwrap();
+    let mesh = Mesh::from_data(cpu(), &cube()).unwrap();
     for device in gpus() {
         assert_eq!(Workspace::new(device).edge_counts(&mesh), Err(Error::WrongDevice("mesh")));
     }

@@ -9,7 +9,18 @@ use crate::support::devices;
 fn a_mesh_comes_back_as_it_went() {
     let data = Random::new(5).soup();
     for device in devices() {
-        assert_eq!(Mesh::new(device, &data).unwrap().read().unwrap(), data);
+        assert_eq!(Mesh::from_data(device, &data).unwrap().read().unwrap(), data);
+    }
+}
+
+#[test]
+fn a_copy_of_the_indices_is_not_the_meshs_own() {
+    for device in devices() {
+        let mesh = Mesh::from_data(device, &cube()).unwrap();
+        let copy = mesh.edge_points().to_buffer().unwrap();
+        assert_eq!(copy.read().unwrap(), cube().edge_points);
+        copy.fill(u32::MAX).unwrap();
+        assert_eq!(mesh.edge_points().read().unwrap(), cube().edge_points);
     }
 }
 
@@ -36,7 +47,7 @@ fn each_fault_names_its_element() {
         let mut data = cube();
         damage(&mut data);
         for device in devices() {
-            let error = Mesh::new(device, &data).unwrap_err().to_string();
+            let error = Mesh::from_data(device, &data).unwrap_err().to_string();
             assert!(error.contains(message), "{error}");
         }
     }

@@ -45,7 +45,7 @@ pub fn draw(device: &Device, mesh: &MeshData) -> anyhow::Result<Vec<u8>> {
     let mut target = Target::new(device, SIDE, SIDE)?;
     let options = RenderOptions::new().with_background(Color::WHITE);
     Renderer::new(device).render(&scene(mesh), &mut target, &options)?;
-    Ok(Image::new(SIDE, SIDE, Channels::Rgba, &target.read()?)?.encode(FileFormat::Png)?)
+    Ok(Image::from_samples(SIDE, SIDE, Channels::Rgba, &target.read()?)?.encode(FileFormat::Png)?)
 }
 
 fn scene(mesh: &MeshData) -> Scene {
