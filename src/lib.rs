@@ -46,7 +46,7 @@ pub mod window;
 pub use {kurbo, peniko, wgpu};
 
 pub use alpha::Alpha;
-pub use device::{AdapterInfo, Backend, Buffer, Device, StageTime, Staging, TargetFormat};
+pub use device::{AdapterInfo, Backend, Buffer, Device, StageTime, Staging, TargetFormat, Traffic};
 pub use error::{Error, Result, SceneFault};
 pub use raster::{Antialias, Band, Frame, FrameStats, Outcome, RenderOptions, Renderer, Target};
 pub use raster::{MAX_DASHES, MAX_FRAME_SIDE, MAX_LAYER_DEPTH, MAX_SURFACE_DEPTH};

@@ -11,10 +11,12 @@
 //! ```
 
 mod buffer;
+pub(crate) mod pool;
 pub(crate) mod seam;
 #[cfg(test)]
 pub(crate) mod shader_checks;
 mod staging;
+mod traffic;
 mod wgpu;
 
 use std::fmt;
@@ -28,6 +30,7 @@ use crate::{Error, Result};
 pub use buffer::Buffer;
 pub(crate) use buffer::host_zeros;
 pub use staging::Staging;
+pub use traffic::Traffic;
 
 /// A way of running the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
+use super::traffic::Meter;
 use super::{StageTime, TargetFormat};
 use crate::Result;
 
@@ -20,6 +21,9 @@ pub const MAX_PARAMS: usize = 128;
 /// A GPU back end. Offsets and sizes are in bytes, and multiples of four.
 pub trait Gpu: Any + Send + Sync + super::staging::Transfers {
     fn limits(&self) -> Limits;
+
+    /// Where it counts every byte that it uploads or downloads.
+    fn meter(&self) -> &Meter;
 
     /// Whether kernels get the subgroup forms of the files that they import.
     fn has_subgroups(&self) -> bool;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::gpu::{self, Job, Pool};
+use super::gpu::{self, Job, Supplies};
 use super::{Adjacency, EdgeCounts, Grid, Mesh, MeshError, Subdivision, cpu};
 use crate::{Device, Result};
 
@@ -13,20 +13,20 @@ use crate::{Device, Result};
 /// Memory that eight operations in a row had no use for is freed.
 pub struct Workspace {
     device: Device,
-    pool: Pool,
+    supplies: Supplies,
 }
 
 impl Workspace {
     /// A workspace for meshes on `device`.
     pub fn new(device: &Device) -> Self {
-        Self { device: device.clone(), pool: Pool::default() }
+        Self { device: device.clone(), supplies: Supplies::default() }
     }
 
     /// See [`Mesh::grid`].
     pub fn grid(&mut self, grid: &Grid) -> Result<Mesh> {
         let offsets = grid.offsets(&self.device)?;
         match self.device.gpu() {
-            Some(gpu) => gpu::grid(Job::new(&self.device, gpu, &mut self.pool)?, &offsets),
+            Some(gpu) => gpu::grid(Job::new(&self.device, gpu, &mut self.supplies)?, &offsets),
             None => Ok(cpu::grid(&self.device, &offsets)),
         }
     }
@@ -75,7 +75,7 @@ impl Workspace {
     fn job_on(&mut self, mesh: &Mesh) -> Result<Option<Job<'_>>> {
         self.device.check_owns("mesh", mesh.device())?;
         let Some(gpu) = self.device.gpu() else { return Ok(None) };
-        Ok(Some(Job::new(&self.device, gpu, &mut self.pool)?.reading(mesh)))
+        Ok(Some(Job::new(&self.device, gpu, &mut self.supplies)?.reading(mesh)))
     }
 }
 

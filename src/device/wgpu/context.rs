@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use wgpu::{BufferUsages, ErrorFilter, PollType};
 
+use crate::device::traffic::Meter;
 use crate::{Error, Result};
 
 /// Waking a thread from a driver's wait can take as long as a whole frame, so short waits poll.
@@ -18,6 +19,7 @@ pub struct Context {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
+    pub meter: Meter,
     /// Small mappable buffers that finished batches have handed back.
     pub spare_readbacks: Mutex<Vec<wgpu::Buffer>>,
     /// Render pipelines by their format and whether they blend.
@@ -37,6 +39,7 @@ impl Context {
             limits: device.limits(),
             device,
             queue,
+            meter: Meter::default(),
             spare_readbacks: Mutex::default(),
             presenters: Mutex::default(),
             loss: Arc::default(),

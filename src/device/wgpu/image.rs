@@ -74,6 +74,7 @@ pub fn adopt(context: &Context, texture: &wgpu::Texture) -> Result<Image> {
 }
 
 pub fn read(context: &Context, image: &Image, pixels: &mut [u8]) -> Result<()> {
+    context.meter.count_download(pixels.len());
     let row_bytes = image.row_bytes();
     let pitch = row_bytes.next_multiple_of(ROW_ALIGNMENT);
     let band_rows = (STAGING_BYTES / pitch).min(image.size[1] as usize);

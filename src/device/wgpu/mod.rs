@@ -21,6 +21,7 @@ use self::source::Dialect;
 use super::seam::{
     Batch, BoundKernel, Gpu, Image, Kernel, Limits, Memory, Resource, Step, Submission,
 };
+use super::traffic::Meter;
 use crate::{Result, TargetFormat};
 
 pub use adapter::{Tier, best_adapter, describe, list_adapters, native_descriptor};
@@ -103,6 +104,10 @@ impl Gpu for Wgpu {
             binding_bytes: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
             image_side: limits.max_texture_dimension_2d,
         }
+    }
+
+    fn meter(&self) -> &Meter {
+        &self.context.meter
     }
 
     fn has_subgroups(&self) -> bool {

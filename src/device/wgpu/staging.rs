@@ -67,6 +67,7 @@ impl Pinned for MappedPair {
     fn upload(&mut self, bytes: &[u8], to: &Memory, offset: u64) -> Result<()> {
         let Self { context, outgoing, .. } = self;
         self.upload.wait(context)?;
+        context.meter.count_upload(bytes.len());
         let mut view = outgoing.get_mapped_range_mut(..).map_err(driver_error)?;
         view.slice(..bytes.len()).copy_from_slice(bytes);
         drop(view);
@@ -88,6 +89,7 @@ impl Pinned for MappedPair {
         }
         self.download = Some(context.submit(Some(incoming), |encoder| {
             let size = bytes.end - bytes.start;
+            context.meter.count_download(size as usize);
             encoder.copy_buffer_to_buffer(from.handle.own(), bytes.start, incoming, 0, size);
         })?);
         Ok(())

@@ -191,6 +191,7 @@ impl Submission for InFlight {
         let Some(readback) = self.readback else { return Ok(Report::default()) };
         let seconds_per_tick = f64::from(context.queue.get_timestamp_period()) * 1e-9;
         let report = context.read_mapped(&readback, |bytes| {
+            context.meter.count_download(bytes.len());
             let (status, ticks) = bytes.split_at(self.status_bytes);
             let spans =
                 ticks.chunks(size_of::<[u64; 2]>()).map(bytemuck::pod_read_unaligned::<[u64; 2]>);

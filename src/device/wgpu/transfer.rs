@@ -15,6 +15,7 @@ pub fn allocate(context: &Context, what: &'static str, bytes: u64) -> Result<Mem
 }
 
 pub fn write(context: &Context, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
+    context.meter.count_upload(bytes.len());
     for (part, start) in bytes.chunks(STAGING_BYTES).zip((offset..).step_by(STAGING_BYTES)) {
         let upload = || context.queue.write_buffer(buffer, start, part);
         context.checked("an upload", part.len() as u64, upload)?;
@@ -26,6 +27,7 @@ pub fn write(context: &Context, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]
 }
 
 pub fn read(context: &Context, buffer: &wgpu::Buffer, offset: u64, bytes: &mut [u8]) -> Result<()> {
+    context.meter.count_download(bytes.len());
     let staging = context.create_readback(bytes.len().min(STAGING_BYTES) as u64)?;
     for (part, start) in bytes.chunks_mut(STAGING_BYTES).zip((offset..).step_by(STAGING_BYTES)) {
         context.wait(&context.submit(Some(&staging), |encoder| {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::pool::{Pool, QUAD_BYTES};
+use crate::device::pool::{Pool, QUAD_BYTES};
 use crate::device::seam::{Batch, Gpu, Kernel, MAX_GROUPS, Memory, Resource, Submission};
 use crate::mesh::Mesh;
 use crate::scan::Kind;
 use crate::scan::gpu::Recorder;
-use crate::scan::launches::Launches;
+use crate::scan::launches::{Launches, Scratch};
 use crate::{Buffer, Device, Result};
 
 const THREADS: u32 = 256;
@@ -63,11 +63,18 @@ pub fn launch_over<P: Pod>(
     })
 }
 
+/// The memory that one job leaves to the next.
+#[derive(Default)]
+pub struct Supplies {
+    pool: Pool,
+    scans: Scratch,
+}
+
 /// One operation on a GPU.
 pub struct Job<'a> {
     device: &'a Device,
     gpu: &'a dyn Gpu,
-    pool: &'a mut Pool,
+    supplies: &'a mut Supplies,
     /// What the next kernel gets as its `params`.
     pub params: Params,
     /// A later entry hides an earlier one of the same name.
@@ -76,10 +83,10 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(device: &'a Device, gpu: &'a dyn Gpu, pool: &'a mut Pool) -> Result<Self> {
-        pool.begin_job();
+    pub fn new(device: &'a Device, gpu: &'a dyn Gpu, supplies: &'a mut Supplies) -> Result<Self> {
+        supplies.pool.begin_job();
         let (params, launches) = (Params::zeroed(), Launches::default());
-        let mut job = Self { device, gpu, pool, params, arrays: vec![], launches };
+        let mut job = Self { device, gpu, supplies, params, arrays: vec![], launches };
         job.zeros::<Totals>("totals", 1)?;
         Ok(job)
     }
@@ -120,7 +127,8 @@ impl<'a> Job<'a> {
 
     /// A new array, for a kernel that writes all of it.
     pub fn array<T>(&mut self, name: &'static str, len: u32) -> Result<Buffer<T>> {
-        let memory = self.pool.take(self.gpu, name, u64::from(len) * size_of::<T>() as u64)?;
+        let memory =
+            self.supplies.pool.take(self.gpu, name, u64::from(len) * size_of::<T>() as u64)?;
         self.arrays.push((name, memory));
         Ok(self.buffer(name, len))
     }
@@ -161,7 +169,7 @@ impl<'a> Job<'a> {
             return Ok(());
         }
         let (sums, values) = (Arc::clone(self.memory(sums)), Arc::clone(self.memory(values)));
-        let (scratch, launches) = (&mut self.pool.scans, &mut self.launches);
+        let (scratch, launches) = (&mut self.supplies.scans, &mut self.launches);
         Recorder { gpu: self.gpu, scratch, launches }.scan_integers(
             &values,
             &sums,
@@ -205,7 +213,7 @@ impl Drop for Job<'_> {
     /// Scans count on earlier ones having run, which those of a failed job never will.
     fn drop(&mut self) {
         if self.launches.steps().next().is_some() {
-            self.pool.scans = Default::default();
+            self.supplies.scans = Default::default();
         }
     }
 }

@@ -3,14 +3,12 @@
 mod adjacency;
 mod grid;
 mod job;
-mod pool;
 mod smooth;
 mod subdivide;
 
 pub use adjacency::{adjacency, edge_counts};
 pub use grid::grid;
-pub use job::{Job, launch_over};
-pub use pool::Pool;
+pub use job::{Job, Supplies, launch_over};
 pub use smooth::catmull_clark;
 pub use subdivide::subdivide_edges;
 

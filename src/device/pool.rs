@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
+use super::seam::{Gpu, Memory};
 use crate::Result;
-use crate::device::seam::{Gpu, Memory};
-use crate::scan::launches::Scratch;
 
 /// How many jobs an allocation is kept for after its last use.
 const PATIENCE: u64 = 8;
@@ -16,7 +15,6 @@ pub struct Pool {
     /// Each allocation, and the job that last took it.
     kept: Vec<(Arc<Memory>, u64)>,
     job: u64,
-    pub scans: Scratch,
 }
 
 impl Pool {

@@ -1,0 +1,42 @@
+//! Counting the bytes that pass between the host and a device.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::Device;
+
+/// The bytes that windrule has moved between the host and a device since it was opened.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// To the device, the parameters of launches aside.
+    pub uploaded: u64,
+    /// From the device: buffers, pixels, and the status of each frame.
+    pub downloaded: u64,
+}
+
+/// A back end adds to this wherever it moves bytes.
+#[derive(Default)]
+pub struct Meter {
+    uploaded: AtomicU64,
+    downloaded: AtomicU64,
+}
+
+impl Meter {
+    pub fn count_upload(&self, bytes: usize) {
+        self.uploaded.fetch_add(bytes as u64, Ordering::Relaxed);
+    }
+
+    pub fn count_download(&self, bytes: usize) {
+        self.downloaded.fetch_add(bytes as u64, Ordering::Relaxed);
+    }
+}
+
+impl Device {
+    /// What has been moved so far. The CPU twin moves nothing.
+    pub fn traffic(&self) -> Traffic {
+        self.gpu().map(|gpu| gpu.meter()).map_or_else(Traffic::default, |meter| Traffic {
+            uploaded: meter.uploaded.load(Ordering::Relaxed),
+            downloaded: meter.downloaded.load(Ordering::Relaxed),
+        })
+    }
+}
