@@ -62,6 +62,10 @@ pub enum Error {
     #[error("unsuitable target: {0}")]
     UnsupportedTarget(String),
 
+    /// A caller's wgpu buffer cannot be used.
+    #[error("unsuitable buffer: {0}")]
+    UnsupportedBuffer(String),
+
     /// A resource of one device was given to another.
     #[error("the {0} belongs to another device")]
     WrongDevice(&'static str),

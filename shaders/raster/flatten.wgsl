@@ -17,7 +17,7 @@ fn main(grid: Grid) {
             segment = segments[head];
             let placement = placements[segment.item];
             if placement.extent != 0u {
-                plan = plan_segment(segment, segments[segment.next], placement, to_fixed(points[segment.point]), 1.0);
+                plan = plan_segment(segment, segments[segment.next], placement, to_fixed(points[segment.point]), as_matrix(params.view));
             }
         }
         // When the last member asks, the prefix sum gives the whole team the same answer.

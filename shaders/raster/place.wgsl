@@ -58,7 +58,12 @@ fn instance_box(run: Series, index: u32, visible: vec4f) -> vec4f {
     }
     let size = min(sample.size, 1e20);
     let pen = run.reach * select(1.0, size, run.kind == LINKS);
-    let shape = run.shape_bounds * size + vec4f(-pen, -pen, pen, pen);
+    let matrix = instance_matrix(run, index, size);
+    let across = matrix[0].xyxy * run.shape_bounds.xxzz;
+    let down = matrix[1].xyxy * run.shape_bounds.yyww;
+    let low = min(across.xy, across.zw) + min(down.xy, down.zw);
+    let high = max(across.xy, across.zw) + max(down.xy, down.zw);
+    let shape = vec4f(low, high) + vec4f(-pen, -pen, pen, pen);
     let around = box_to_pixels(shape) - to_pixels(vec2f()).xyxy + vec4f(-MARGIN, -MARGIN, MARGIN, MARGIN);
     let box = around + vec4f(min(sample.position, other.position), max(sample.position, other.position));
     if !is_empty(intersect(box, visible)) && any(abs(around) > vec4f(INSTANCE_REACH)) {

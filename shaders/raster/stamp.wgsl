@@ -25,9 +25,10 @@ fn main(grid: Grid) {
             let placement = placements[item];
             if placement.extent != 0u {
                 let sample = load_sample(run, instance);
-                let start = as_matrix(params.view) * points[segment.point] * sample.size;
+                let view = as_matrix(params.view) * instance_matrix(run, instance, sample.size);
+                let start = view * points[segment.point];
                 let origin = vec2i(round(sample.position * f32(PIXEL))) + vec2i(round(start * f32(PIXEL)));
-                plan = plan_segment(segment, shapes[segment.next], placement, origin, sample.size);
+                plan = plan_segment(segment, shapes[segment.next], placement, origin, view);
             }
         }
         let allocation = allocate_together(grid.thread, VERTICES, planned_vertices(plan), spare_vertices());

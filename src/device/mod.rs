@@ -156,9 +156,9 @@ impl Device {
     /// It never takes a software Vulkan driver, which is far slower than the twin.
     pub fn auto() -> Result<Self> {
         let is_hardware =
-            |adapter: &::wgpu::Adapter| wgpu::describe(adapter.get_info()).is_hardware_gpu;
+            |best: &wgpu::Origin| wgpu::describe(best.adapter.get_info()).is_hardware_gpu;
         let adapter = wgpu::best_adapter().ok().filter(is_hardware);
-        match adapter.map(|adapter| Self::on_adapter(&adapter, wgpu::Tier::Native)) {
+        match adapter.map(|adapter| Self::on_adapter(adapter, wgpu::Tier::Native)) {
             None | Some(Err(Error::Unavailable { .. })) => Ok(Self::cpu()),
             Some(opened) => opened,
         }
@@ -167,7 +167,7 @@ impl Device {
     /// Opens the best adapter of `backend`, or fails. No other back end stands in for it.
     pub fn open(backend: Backend) -> Result<Self> {
         match backend {
-            Backend::Wgpu => Self::on_adapter(&wgpu::best_adapter()?, wgpu::Tier::Native),
+            Backend::Wgpu => Self::on_adapter(wgpu::best_adapter()?, wgpu::Tier::Native),
             Backend::Cuda | Backend::OpenCl => Err(backend.not_built()),
             Backend::Cpu => Ok(Self::cpu()),
         }
@@ -177,7 +177,7 @@ impl Device {
     ///
     /// This shows how a job fares on the least capable GPU that windrule supports.
     pub fn open_portable() -> Result<Self> {
-        Self::on_adapter(&wgpu::best_adapter()?, wgpu::Tier::Portable)
+        Self::on_adapter(wgpu::best_adapter()?, wgpu::Tier::Portable)
     }
 
     /// The CPU twin. It works on rayon's current thread pool.
@@ -198,7 +198,7 @@ impl Device {
         wgpu::native_descriptor(adapter)
     }
 
-    fn on_adapter(adapter: &::wgpu::Adapter, tier: wgpu::Tier) -> Result<Self> {
+    fn on_adapter(adapter: wgpu::Origin, tier: wgpu::Tier) -> Result<Self> {
         Ok(Self::on_wgpu(Wgpu::open(adapter, tier)?))
     }
 

@@ -14,6 +14,7 @@ use super::records::{PIXEL, Params, TILE, split_affine, style};
 use super::target::Pixels;
 use super::{Antialias, Frame, FrameStats, Outcome, RenderOptions, Target, cpu, filter};
 use crate::device::host_zeros;
+use crate::device::seam::{Batch, Step};
 use crate::{Alpha, Device, Error, Result, Scene, TargetFormat};
 
 /// How deep filters and patterns may lie within one another.
@@ -126,6 +127,18 @@ impl Pass {
             self.texels = host_zeros("pictures", encoding.texels.words() as usize)?;
             for (first, words) in encoding.texels.images().chain([encoding.texels.stops()]) {
                 self.texels[first as usize..][..words.len()].copy_from_slice(words);
+            }
+        }
+
+        for (first, texels) in encoding.texels.residents() {
+            if let Some((gpu, from)) = texels.on_gpu() {
+                let (to, bytes) = (self.gpu.texels(), 8 * texels.len() as u64);
+                let steps =
+                    vec![Step::Copy { from, from_offset: 0, to, to_offset: 4 * first, bytes }];
+                gpu.submit(&Batch { steps, ..Batch::default() })?;
+            } else {
+                let words = &mut self.texels[first as usize..][..2 * texels.len()];
+                bytemuck::cast_slice_mut(words).copy_from_slice(&texels.on_host().read());
             }
         }
 

@@ -157,7 +157,8 @@ pub struct Series {
     pub positions: u32,
     pub sizes: u32,
     pub colors: u32,
-    pub padding: [u32; 2],
+    pub axes: u32,
+    pub padding: u32,
 }
 
 /// The values of a [`Brush`]'s `kind`, `extend` and `mode`.
@@ -243,7 +244,7 @@ mod tests {
         assert_layout!(WGSL, Segment { point, next, item, flags });
         assert_layout!(WGSL, Series {
             matrix, shape_bounds, offset, reach, kind, draw, first_item, items, first_head,
-            first_segment, segments, points, positions, sizes, colors, padding,
+            first_segment, segments, points, positions, sizes, colors, axes, padding,
         });
         assert_layout!(WGSL, Brush {
             matrix, shape, offset, kind, extend, first, stops, mode, padding,

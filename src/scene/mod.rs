@@ -32,7 +32,7 @@ use self::filter::Filter;
 pub use call::MaskKind;
 pub(crate) use call::{Call, Draw, Geometry, Region};
 pub use options::{ClipOptions, DrawOptions, GroupOptions};
-pub(crate) use paint::{Ink, Varying};
+pub(crate) use paint::{Ink, Resident, Varying};
 pub use paint::{Paint, Pattern};
 pub use series::Series;
 

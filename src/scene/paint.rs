@@ -6,6 +6,7 @@ use kurbo::{Affine, Size};
 use peniko::{Brush, BrushRef, Color, Gradient, ImageBrush};
 
 use super::Scene;
+use crate::Buffer;
 
 /// A colour, gradient, image or [`Pattern`]. Scenes take anything that converts into it.
 ///
@@ -27,6 +28,16 @@ pub(crate) enum Varying {
     Gradient(Gradient),
     Image(ImageBrush),
     Pattern(Pattern),
+    #[cfg_attr(not(feature = "chart"), expect(dead_code))]
+    Resident(Resident),
+}
+
+/// A picture on the device, read when the scene is first drawn.
+#[derive(Clone, Debug)]
+pub(crate) struct Resident {
+    /// Premultiplied, 16 bits a channel.
+    pub texels: Buffer<[u16; 4]>,
+    pub size: [u32; 2],
 }
 
 /// A tile of vector content that repeats without end. It is drawn anew at the size it shows at.
@@ -44,7 +55,7 @@ impl Pattern {
 }
 
 impl Paint {
-    fn varying(varying: Varying) -> Self {
+    pub(crate) fn varying(varying: Varying) -> Self {
         Self(Ink::Varying(Box::new((varying, Affine::IDENTITY))))
     }
 }

@@ -24,12 +24,15 @@ pub struct Series {
     pub(crate) positions: Buffer<[f32; 2]>,
     pub(crate) sizes: Option<Buffer<f32>>,
     pub(crate) colors: Option<Buffer<[u8; 4]>>,
+    /// Where each instance's x axis goes. Its y axis is square to that, and as long as its size.
+    /// It holds for views that neither stretch nor mirror.
+    pub(crate) axes: Option<Buffer<[f32; 2]>>,
 }
 
 impl Series {
     /// Points at these x and y, each of size 1 and with the brush's own colour.
     pub fn new(positions: &Buffer<[f32; 2]>) -> Self {
-        Self { positions: positions.clone(), sizes: None, colors: None }
+        Self { positions: positions.clone(), sizes: None, colors: None, axes: None }
     }
 
     /// Gives each point a size.

@@ -24,8 +24,7 @@ struct Plan {
     has_corner: bool,
 }
 
-fn load_curve(segment: Segment, scale: f32) -> Curve {
-    let view = as_matrix(params.view * scale);
+fn load_curve(segment: Segment, view: mat2x2f) -> Curve {
     var curve = Curve(view * points[segment.point + 1u], vec2f(), vec2f());
     if (segment.flags & CUBIC) != 0u {
         curve.b = view * points[segment.point + 2u];
@@ -51,12 +50,12 @@ fn plan_point(origin: vec2i) -> Plan {
     return plan;
 }
 
-fn plan_segment(segment: Segment, next: Segment, placement: Placement, origin: vec2i, scale: f32) -> Plan {
+fn plan_segment(segment: Segment, next: Segment, placement: Placement, origin: vec2i, view: mat2x2f) -> Plan {
     var plan = plan_point(origin);
     if (segment.flags & (CUBIC | STROKED)) == 0u {
         return plan;
     }
-    let curve = load_curve(segment, scale);
+    let curve = load_curve(segment, view);
     if (segment.flags & STROKED) == 0u {
         if can_touch(origin, curve, 1.0, fixed_box(placement)) {
             plan.curve = curve;
@@ -89,7 +88,7 @@ fn plan_segment(segment: Segment, next: Segment, placement: Placement, origin: v
         plan.has_corner = true;
         return plan;
     }
-    let following = load_curve(next, scale);
+    let following = load_curve(next, view);
     let leaving = select(start_tangent(following), -end_tangent(following), is_reversed);
     let after = pen_direction(pen, leaving, vec2f(1.0, 0.0));
     if turns_away(before, after) {

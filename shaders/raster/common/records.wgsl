@@ -101,7 +101,8 @@ struct Series {
     positions: u32,
     sizes: u32,
     colors: u32,
-    padding: vec2u,
+    axes: u32,
+    padding: u32,
 }
 
 const LINEAR = 0u;

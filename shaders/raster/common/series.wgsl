@@ -35,3 +35,12 @@ fn load_sample(run: Series, index: u32) -> Sample {
     let excess = max(max(abs(values.x), abs(values.y)) / FARTHEST * gain, 1.0);
     return Sample(to_pixels(as_matrix(run.matrix) * (values.xy / excess) + run.offset), values.z, true);
 }
+
+// What an instance does to its shape.
+fn instance_matrix(run: Series, index: u32, size: f32) -> mat2x2f {
+    if run.axes == NONE {
+        return mat2x2f(size, 0.0, 0.0, size);
+    }
+    let axis = bitcast<vec2f>(vec2u(columns[run.axes + 2u * index], columns[run.axes + 2u * index + 1u]));
+    return mat2x2f(axis, vec2f(-axis.y, axis.x) * (size / length(axis)));
+}

@@ -59,6 +59,18 @@ impl<T: Pod> Buffer<T> {
         Ok(buffer)
     }
 
+    /// Shares your own buffer, which must belong to [`device.as_wgpu()`](Device::as_wgpu), as
+    /// many elements as its whole words hold.
+    ///
+    /// It needs the usage `STORAGE`, which is enough for charts. Reading it or drawing it as a
+    /// [`Series`](crate::Series) needs `COPY_SRC` too, and writing it `COPY_DST`.
+    pub fn from_wgpu(device: &Device, buffer: &wgpu::Buffer) -> Result<Self> {
+        device.as_wgpu().ok_or(Error::WrongDevice("buffer"))?;
+        let memory = super::wgpu::adopt_buffer(buffer)?;
+        let len = (memory.bytes as usize).checked_div(size_of::<T>()).unwrap_or(0);
+        Ok(Self::from_memory(device, memory.into(), len))
+    }
+
     /// Overwrites the elements from `offset` on. Work submitted earlier sees the old values.
     pub fn write(&self, offset: usize, values: &[T]) -> Result<()> {
         let count = values.len();

@@ -15,21 +15,35 @@ pub enum Tier {
     Portable,
 }
 
+/// An adapter, and the instance that makes the surfaces which it can present to.
+#[derive(Clone)]
+pub struct Origin {
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+}
+
 pub fn list_adapters() -> Result<Vec<AdapterInfo>> {
-    Ok(ranked_adapters()?.iter().map(|adapter| describe(adapter.get_info())).collect())
+    let adapters = ranked_adapters(&new_instance())?;
+    Ok(adapters.iter().map(|adapter| describe(adapter.get_info())).collect())
 }
 
-pub fn best_adapter() -> Result<wgpu::Adapter> {
-    Ok(ranked_adapters()?.swap_remove(0))
+pub fn best_adapter() -> Result<Origin> {
+    let instance = new_instance();
+    Ok(Origin { adapter: ranked_adapters(&instance)?.swap_remove(0), instance })
 }
 
-/// At least one adapter, best first. wgpu's variables, such as `WGPU_BACKEND`, apply.
-fn ranked_adapters() -> Result<Vec<wgpu::Adapter>> {
+/// wgpu's variables, such as `WGPU_BACKEND`, apply.
+pub fn new_instance() -> wgpu::Instance {
     let descriptor = wgpu::InstanceDescriptor {
         flags: wgpu::InstanceFlags::empty(),
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     };
-    let instance = wgpu::Instance::new(descriptor.with_env());
+    wgpu::Instance::new(descriptor.with_env())
+}
+
+/// At least one adapter, best first.
+fn ranked_adapters(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
     if adapters.is_empty() {
         return Err(unavailable(

@@ -24,11 +24,15 @@ use super::seam::{
 use super::traffic::Meter;
 use crate::{Result, TargetFormat};
 
-pub use adapter::{Tier, best_adapter, describe, list_adapters, native_descriptor};
+pub use adapter::{Origin, Tier, best_adapter, describe, list_adapters, native_descriptor};
+pub use transfer::adopt as adopt_buffer;
 
 pub struct Wgpu {
     context: Arc<Context>,
     tier: Tier,
+    /// `None` for a caller's own device.
+    #[cfg_attr(not(all(feature = "chart", feature = "window")), expect(dead_code))]
+    pub origin: Option<Origin>,
     /// Holds the parameters of a batch's launches where the device has no immediates.
     uniforms: Option<Mutex<wgpu::Buffer>>,
     subgroups: OnceLock<bool>,
@@ -36,11 +40,11 @@ pub struct Wgpu {
 }
 
 impl Wgpu {
-    pub fn open(adapter: &wgpu::Adapter, tier: Tier) -> Result<Self> {
-        let (device, queue) = adapter::request_device(adapter, tier)?;
+    pub fn open(origin: Origin, tier: Tier) -> Result<Self> {
+        let (device, queue) = adapter::request_device(&origin.adapter, tier)?;
         let context = Context::new(device, queue);
         context.watch_for_loss();
-        Self::new(context, tier)
+        Ok(Self { origin: Some(origin), ..Self::new(context, tier)? })
     }
 
     pub fn adopt(device: wgpu::Device, queue: wgpu::Queue) -> Result<Self> {
@@ -58,6 +62,7 @@ impl Wgpu {
         Ok(Self {
             context,
             tier,
+            origin: None,
             uniforms,
             subgroups: OnceLock::new(),
             pipelines: Mutex::default(),

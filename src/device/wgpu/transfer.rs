@@ -3,8 +3,8 @@
 use wgpu::BufferUsages;
 
 use super::context::Context;
-use crate::Result;
 use crate::device::seam::{Handle, Memory};
+use crate::{Error, Result};
 
 /// Large transfers go in parts of this size, so that staging memory stays small.
 pub const STAGING_BYTES: usize = 32 << 20;
@@ -12,6 +12,17 @@ pub const STAGING_BYTES: usize = 32 << 20;
 pub fn allocate(context: &Context, what: &'static str, bytes: u64) -> Result<Memory> {
     let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
     Ok(Memory { handle: Handle::new(context.create_buffer(what, bytes, usage)?), bytes })
+}
+
+pub fn adopt(buffer: &wgpu::Buffer) -> Result<Memory> {
+    let (usage, bytes) = (buffer.usage(), buffer.size() / 4 * 4);
+    if !usage.contains(BufferUsages::STORAGE) || bytes == 0 {
+        let found = format!("it has {} bytes and the usage {usage:?}", buffer.size());
+        return Err(Error::UnsupportedBuffer(format!(
+            "it needs STORAGE and a whole word; {found}"
+        )));
+    }
+    Ok(Memory { handle: Handle::new(buffer.clone()), bytes })
 }
 
 pub fn write(context: &Context, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) -> Result<()> {

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use kurbo::{Point, Vec2};
+use kurbo::{Affine, Point, Vec2};
 
 use super::cut::Cutter;
 use super::place::Item;
-use super::{Fixed, Job, displaced};
+use super::{Fixed, Job, displaced, to_point};
 use crate::raster::outline::{self, Curve, Pen, Side};
 use crate::raster::records::{PIXEL, Segment, flags, join_affine, series_kind};
 
@@ -19,7 +19,7 @@ impl Job<'_> {
                 item,
                 &self.encoding.segments,
                 range,
-                1.0,
+                self.view.with_translation(Vec2::ZERO),
                 |point| self.to_fixed(point),
                 cutter,
             );
@@ -33,9 +33,11 @@ impl Job<'_> {
             _ => {
                 let Some(sample) = self.sample(series, index) else { return };
                 let centre = displaced([0; 2], sample.position.to_vec2());
-                let place = |point| displaced(centre, self.vector_to_pixels(point) * sample.size);
+                let view = self.view.with_translation(Vec2::ZERO)
+                    * self.instance_matrix(series, index, sample.size);
+                let place = |point| displaced(centre, (view * to_point(point)).to_vec2());
                 let range = run.first_segment..run.first_segment + run.segments;
-                self.trace(item, &self.encoding.shapes, range, sample.size, place, cutter);
+                self.trace(item, &self.encoding.shapes, range, view, place, cutter);
             }
         }
     }
@@ -54,7 +56,7 @@ impl Job<'_> {
         item: Item,
         segments: &[Segment],
         range: Range<u32>,
-        scale: f64,
+        view: Affine,
         place: impl Fn([f32; 2]) -> Fixed,
         cutter: &mut Cutter,
     ) {
@@ -73,15 +75,14 @@ impl Job<'_> {
                 let pen = pen.get_or_insert_with(|| self.pen(item.draw, 1.0));
                 let is_joined = segment.flags & flags::CAPPED == 0;
                 let side = Side {
-                    curve: self.curve(segment, scale),
+                    curve: self.curve(segment, view),
                     is_reversed: segment.flags & flags::REVERSED != 0,
-                    following: is_joined
-                        .then(|| self.curve(segments[segment.next as usize], scale)),
+                    following: is_joined.then(|| self.curve(segments[segment.next as usize], view)),
                 };
                 side.outline(pen, can_touch(&side.curve, pen.reach()), &mut emit);
             } else {
                 emit(Vec2::ZERO);
-                let cubic = (segment.flags & flags::CUBIC != 0).then(|| self.curve(segment, scale));
+                let cubic = (segment.flags & flags::CUBIC != 0).then(|| self.curve(segment, view));
                 if let Some(curve) = cubic.filter(|curve| can_touch(curve, 1.0)) {
                     outline::flatten(&curve, emit);
                 }
@@ -92,9 +93,9 @@ impl Job<'_> {
         }
     }
 
-    fn curve(&self, segment: Segment, scale: f64) -> Curve {
+    fn curve(&self, segment: Segment, view: Affine) -> Curve {
         let leg = |index: u32| {
-            self.vector_to_pixels(self.encoding.points[(segment.point + index) as usize]) * scale
+            (view * to_point(self.encoding.points[(segment.point + index) as usize])).to_vec2()
         };
         if segment.flags & flags::CUBIC != 0 {
             Curve::cubic([1, 2, 3].map(leg))

@@ -98,10 +98,6 @@ impl Job<'_> {
         let term = |factor: f32, value: f32| round(f64::from(factor * PIXEL as f32 * value));
         [0, 1].map(|axis| term(view[axis], x) + term(view[axis + 2], y) + shift[axis])
     }
-
-    fn vector_to_pixels(&self, vector: [f32; 2]) -> Vec2 {
-        (self.view.with_translation(Vec2::ZERO) * to_point(vector)).to_vec2()
-    }
 }
 
 fn to_point([x, y]: [f32; 2]) -> Point {

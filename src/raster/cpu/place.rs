@@ -1,6 +1,6 @@
 //! Where each item lies in the frame.
 
-use kurbo::{Point, Rect, Vec2};
+use kurbo::{Affine, Point, Rect, Vec2};
 use parking_lot::RwLockReadGuard;
 
 use super::{Job, to_point};
@@ -17,6 +17,7 @@ pub struct Columns<'a> {
     positions: RwLockReadGuard<'a, Vec<[f32; 2]>>,
     sizes: Option<RwLockReadGuard<'a, Vec<f32>>>,
     colors: Option<RwLockReadGuard<'a, Vec<[u8; 4]>>>,
+    axes: Option<RwLockReadGuard<'a, Vec<[f32; 2]>>>,
 }
 
 impl<'a> Columns<'a> {
@@ -26,6 +27,7 @@ impl<'a> Columns<'a> {
             positions: series.positions.on_host().read_recursive(),
             sizes: series.sizes.as_ref().map(|sizes| sizes.on_host().read_recursive()),
             colors: series.colors.as_ref().map(|colors| colors.on_host().read_recursive()),
+            axes: series.axes.as_ref().map(|axes| axes.on_host().read_recursive()),
         }
     }
 }
@@ -91,6 +93,15 @@ impl Job<'_> {
         })
     }
 
+    /// What an instance does to its shape.
+    pub fn instance_matrix(&self, series: usize, index: usize, size: f64) -> Affine {
+        self.columns[series].axes.as_ref().map_or(Affine::scale(size), |axes| {
+            let axis = to_point(axes[index]).to_vec2();
+            let across = axis.turn_90() * (size / axis.length());
+            Affine::new([axis.x, axis.y, across.x, across.y, 0.0, 0.0])
+        })
+    }
+
     pub fn tint(&self, item: Item) -> [u8; 4] {
         let color =
             |(series, index): (usize, usize)| Some(self.columns[series].colors.as_ref()?[index]);
@@ -140,7 +151,8 @@ impl Job<'_> {
         let (sample, other) =
             (self.sample(series, index)?, self.sample(series, index + usize::from(is_link))?);
         let pen = f64::from(reach) * if is_link { sample.size } else { 1.0 };
-        let shape = to_rect(shape_bounds).scale_from_origin(sample.size).inflate(pen, pen);
+        let matrix = self.instance_matrix(series, index, sample.size);
+        let shape = matrix.transform_rect_bbox(to_rect(shape_bounds)).inflate(pen, pen);
         let around = self
             .view
             .with_translation(Vec2::ZERO)

@@ -66,7 +66,7 @@ impl Encoder<'_> {
         )?;
         Error::check_limit(
             "values in a scene's series",
-            u64::from(out.column_words) + 4 * points,
+            u64::from(out.column_words) + 6 * points,
             MAX_COUNT,
         )?;
 
@@ -78,6 +78,7 @@ impl Encoder<'_> {
         let positions = column(2);
         let sizes = source.sizes.as_ref().map_or(NONE, |_| column(1));
         let colors = source.colors.as_ref().map_or(NONE, |_| column(1));
+        let axes = source.axes.as_ref().map_or(NONE, |_| column(2));
         out.series.push(records::Series {
             matrix,
             shape_bounds: pack_bounds(shape_bounds),
@@ -94,7 +95,8 @@ impl Encoder<'_> {
             positions,
             sizes,
             colors,
-            padding: [0; 2],
+            axes,
+            padding: 0,
         });
         out.sources.push(source.clone());
         out.series_heads += heads as u32;

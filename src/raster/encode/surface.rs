@@ -15,6 +15,7 @@ use super::texels::{Contents, Surface};
 use super::{Encoder, Failure, check_finite, intersect, pack_bounds};
 use crate::raster::filter::{self, Program};
 use crate::raster::records::{self, Brush, brush, style};
+use crate::scene::Resident;
 use crate::scene::filter::Filter;
 use crate::{Pattern, Scene, SceneFault};
 
@@ -107,6 +108,18 @@ impl Encoder<'_> {
             [x.repeats, y.repeats].map(|repeats| if repeats { brush::REPEAT } else { brush::PAD });
         let record = Brush { extend: x_extend | y_extend << 2, ..surface_brush(first, size) };
         Ok(self.out.add_brush(record, view * to_pattern, opacity))
+    }
+
+    /// `transform` leads from the picture's texels to our space.
+    pub(super) fn resident(
+        &mut self,
+        picture: &Resident,
+        opacity: f32,
+        transform: Affine,
+    ) -> records::Draw {
+        let first = self.out.texels.add_resident(picture);
+        let record = Brush { mode: brush::NEAREST, ..surface_brush(first, picture.size) };
+        self.out.add_brush(record, transform.inverse(), opacity)
     }
 
     /// Paints the filtered result of `calls`. `placement` leads from the filter's space to the scene's.

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use kurbo::Affine;
 
-use crate::Scene;
 use crate::raster::filter::Program;
 use crate::raster::records::{Brush, Stop, brush};
+use crate::scene::Resident;
+use crate::{Buffer, Scene};
 
 /// Premultiplied RGBA8.
 pub type ImageTexels = Arc<[u32]>;
@@ -17,7 +18,9 @@ pub struct Texels {
     pub images: Vec<ImageTexels>,
     image_words: u64,
     pub stops: Vec<Stop>,
-    surfaces: Vec<Surface>,
+    /// Each with its first word among the surfaces.
+    surfaces: Vec<(u64, Surface)>,
+    residents: Vec<(u64, Buffer<[u16; 4]>)>,
     surface_words: u64,
 }
 
@@ -54,7 +57,15 @@ impl Texels {
     pub fn add_surface(&mut self, surface: Surface) -> u32 {
         let first = self.surface_words;
         self.surface_words += surface.words();
-        self.surfaces.push(surface);
+        self.surfaces.push((first, surface));
+        first as u32
+    }
+
+    /// Returns its first word among the surfaces.
+    pub fn add_resident(&mut self, picture: &Resident) -> u32 {
+        let first = self.surface_words;
+        self.surface_words += 2 * picture.texels.len() as u64;
+        self.residents.push((first, picture.texels.clone()));
         first as u32
     }
 
@@ -79,8 +90,11 @@ impl Texels {
     }
 
     /// Each image with its first word.
-    pub fn images(&self) -> impl Iterator<Item = (u64, &[u32])> {
-        with_offsets(0, self.images.iter().map(|image| &**image), |image| image.len() as u64)
+    pub fn images<'a>(&'a self) -> impl Iterator<Item = (u64, &'a [u32])> {
+        let place = |next: &mut u64, image: &'a ImageTexels| {
+            Some((std::mem::replace(next, *next + image.len() as u64), &**image))
+        };
+        self.images.iter().scan(0, place)
     }
 
     pub fn stops(&self) -> (u64, &[u32]) {
@@ -88,18 +102,14 @@ impl Texels {
     }
 
     pub fn surfaces(&self) -> impl Iterator<Item = (u64, &Surface)> {
-        with_offsets(self.first_surface(), self.surfaces.iter(), |surface| surface.words())
+        self.surfaces.iter().map(|(first, surface)| (self.first_surface() + first, surface))
+    }
+
+    pub fn residents(&self) -> impl Iterator<Item = (u64, &Buffer<[u16; 4]>)> {
+        self.residents.iter().map(|(first, texels)| (self.first_surface() + first, texels))
     }
 
     fn first_surface(&self) -> u64 {
         self.image_words + self.stops().1.len() as u64
     }
-}
-
-fn with_offsets<T>(
-    start: u64,
-    items: impl Iterator<Item = T>,
-    words: fn(&T) -> u64,
-) -> impl Iterator<Item = (u64, T)> {
-    items.scan(start, move |next, item| Some((std::mem::replace(next, *next + words(&item)), item)))
 }

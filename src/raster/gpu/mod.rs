@@ -211,5 +211,6 @@ fn copy_columns<'a>(encoding: &'a Encoding, columns: &'a Memory, steps: &mut Vec
         steps.extend(source.sizes.as_ref().and_then(|sizes| copy(sizes, columns, series.sizes)));
         steps
             .extend(source.colors.as_ref().and_then(|colors| copy(colors, columns, series.colors)));
+        steps.extend(source.axes.as_ref().and_then(|axes| copy(axes, columns, series.axes)));
     }
 }
