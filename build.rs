@@ -1,4 +1,5 @@
 fn main() {
-    // `include_dir!` embeds the shaders but cannot tell Cargo to watch them.
+    // `include_dir!` embeds the shaders and kernels but cannot tell Cargo to watch them.
     println!("cargo::rerun-if-changed=shaders");
+    println!("cargo::rerun-if-changed=kernels");
 }

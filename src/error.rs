@@ -18,6 +18,15 @@ pub enum Error {
         reason: String,
     },
 
+    /// The back end cannot do this. The wgpu back end and the CPU twin can do everything.
+    #[error("the {backend} back end does not support {feature}")]
+    Unsupported {
+        /// What the job needs, such as "filters".
+        feature: &'static str,
+        /// The back end that lacks it.
+        backend: Backend,
+    },
+
     /// The device is gone, and everything on it. Open a new one.
     #[error("the device was lost: {0}")]
     DeviceLost(String),

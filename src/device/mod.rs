@@ -11,7 +11,12 @@
 //! ```
 
 mod buffer;
+#[cfg(any(feature = "cuda", feature = "opencl"))]
+mod native;
 pub(crate) mod pool;
+#[cfg(test)]
+#[path = "../../tests/suite/support/required.rs"]
+pub(crate) mod required;
 pub(crate) mod seam;
 #[cfg(test)]
 pub(crate) mod shader_checks;
@@ -64,13 +69,19 @@ impl Backend {
     pub fn adapters(self) -> Result<Vec<AdapterInfo>> {
         match self {
             Self::Wgpu => wgpu::list_adapters(),
-            Self::Cuda | Self::OpenCl => Err(self.not_built()),
+            #[cfg(feature = "cuda")]
+            Self::Cuda => native::cuda::list_adapters(),
+            #[cfg(feature = "opencl")]
+            Self::OpenCl => native::opencl::list_adapters(),
             Self::Cpu => Ok(vec![AdapterInfo::cpu()]),
+            #[cfg(not(all(feature = "cuda", feature = "opencl")))]
+            _ => Err(self.not_built()),
         }
     }
 
+    #[cfg(not(all(feature = "cuda", feature = "opencl")))]
     fn not_built(self) -> Error {
-        let reason = "this build of windrule does not include it".into();
+        let reason = format!("windrule was built without the `{self}` feature");
         Error::Unavailable { backend: self, reason }
     }
 }
@@ -168,8 +179,13 @@ impl Device {
     pub fn open(backend: Backend) -> Result<Self> {
         match backend {
             Backend::Wgpu => Self::on_adapter(wgpu::best_adapter()?, wgpu::Tier::Native),
-            Backend::Cuda | Backend::OpenCl => Err(backend.not_built()),
+            #[cfg(feature = "cuda")]
+            Backend::Cuda => native::cuda::open_best().map(Self::on_driver),
+            #[cfg(feature = "opencl")]
+            Backend::OpenCl => native::opencl::open_best().map(Self::on_driver),
             Backend::Cpu => Ok(Self::cpu()),
+            #[cfg(not(all(feature = "cuda", feature = "opencl")))]
+            _ => Err(backend.not_built()),
         }
     }
 
@@ -205,6 +221,11 @@ impl Device {
     fn on_wgpu(gpu: Wgpu) -> Self {
         let info = wgpu::describe(gpu.handles().0.adapter_info());
         Self(Arc::new(Shared { info, gpu: Some(Box::new(gpu)) }))
+    }
+
+    #[cfg(any(feature = "cuda", feature = "opencl"))]
+    fn on_driver((info, driver): (AdapterInfo, impl native::Driver)) -> Self {
+        Self(Arc::new(Shared { info, gpu: Some(Box::new(native::Native::new(driver))) }))
     }
 
     /// What the device runs on.

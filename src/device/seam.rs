@@ -10,7 +10,7 @@ use std::sync::Arc;
 use bytemuck::Pod;
 
 use super::traffic::Meter;
-use super::{StageTime, TargetFormat};
+use super::{Backend, StageTime, TargetFormat};
 use crate::Result;
 
 /// The most workgroups that one launch may have.
@@ -20,7 +20,16 @@ pub const MAX_PARAMS: usize = 128;
 
 /// A GPU back end. Offsets and sizes are in bytes, and multiples of four.
 pub trait Gpu: Any + Send + Sync + super::staging::Transfers {
+    #[allow(dead_code)]
+    fn backend(&self) -> Backend;
+
     fn limits(&self) -> Limits;
+
+    /// Whether the [`Kernel`] of this path exists here. Binding one that does not is an error.
+    #[allow(dead_code)]
+    fn has_kernel(&self, _path: &str) -> bool {
+        true
+    }
 
     /// Where it counts every byte that it uploads or downloads.
     fn meter(&self) -> &Meter;
@@ -126,7 +135,7 @@ pub enum Resource<'a> {
 /// A compute program, specialised by constants.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Kernel {
-    /// Its file under `shaders/`, without the extension.
+    /// Its file under `shaders/` or `kernels/`, without the extension.
     pub path: &'static str,
     /// New values for `u32` constants that the source defines.
     pub constants: Vec<(&'static str, u32)>,

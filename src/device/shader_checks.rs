@@ -23,15 +23,45 @@ macro_rules! assert_layout {
 pub(crate) use assert_layout;
 
 /// The size of a WGSL struct, and the name and offset of each member.
-pub fn struct_layout(path: &'static str, name: &str) -> (usize, Vec<(String, usize)>) {
+type Layout = (usize, Vec<(String, usize)>);
+
+pub fn struct_layout(path: &'static str, name: &str) -> Layout {
     let module = parse(&Kernel::new(path), PORTABLE);
     let found = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name));
-    let Some(TypeInner::Struct { members, span }) = found.map(|(_, ty)| &ty.inner) else {
-        panic!("{path} has no struct {name}");
-    };
+    found
+        .and_then(|(_, ty)| layout_of(&ty.inner))
+        .unwrap_or_else(|| panic!("{path} has no struct {name}"))
+}
+
+fn layout_of(ty: &TypeInner) -> Option<Layout> {
+    let TypeInner::Struct { members, span } = ty else { return None };
     let members =
         members.iter().map(|member| (member.name.clone().unwrap(), member.offset as usize));
-    (*span as usize, members.collect())
+    Some((*span as usize, members.collect()))
+}
+
+/// The layout of each struct that a shader shares with the host or with other shaders. It is empty
+/// if there is no such shader.
+#[cfg(feature = "cuda")]
+pub fn shared_structs(path: &'static str) -> Vec<(String, Layout)> {
+    if !SHADERS.contains(format!("{path}.wgsl")) {
+        return Vec::new();
+    }
+    let module = parse(&Kernel::new(path), PORTABLE);
+    let bound = module.global_variables.iter().filter(|(_, global)| global.binding.is_some());
+    let mut pending: Vec<_> = bound.map(|(_, global)| &module.types[global.ty]).collect();
+    let mut structs = Vec::new();
+    while let Some(ty) = pending.pop() {
+        match &ty.inner {
+            TypeInner::Array { base, .. } => pending.push(&module.types[*base]),
+            TypeInner::Struct { members, .. } => {
+                pending.extend(members.iter().map(|member| &module.types[member.ty]));
+                structs.extend(ty.name.clone().zip(layout_of(&ty.inner)));
+            }
+            _ => {}
+        }
+    }
+    structs
 }
 
 /// The values of a shader's 32-bit constants.

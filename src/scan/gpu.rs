@@ -171,6 +171,7 @@ fn words<'a>(memory: &'a Memory, range: Range<u64>, stand_in: &'a Memory) -> Res
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::device::required::unless_missing;
     use crate::device::shader_checks::{assert_layout, assert_portable, constants};
     use crate::scan::launches::Stopwatch;
     use crate::{Backend, Buffer, Device};
@@ -183,9 +184,10 @@ mod tests {
     }
 
     fn gpus() -> impl Iterator<Item = Device> {
-        let attempts = [Device::open(Backend::Wgpu), Device::open_portable()].into_iter();
-        attempts
-            .filter_map(|attempt| attempt.inspect_err(|error| eprintln!("SKIPPED: {error}")).ok())
+        let named = [Backend::Wgpu, Backend::Cuda, Backend::OpenCl].into_iter();
+        let attempts = named.map(|backend| (backend.name(), Device::open(backend)));
+        (attempts.chain([("wgpu", Device::open_portable())]))
+            .filter_map(|(name, attempt)| unless_missing(name, "a test of the scan", attempt))
     }
 
     fn assert_chain_is_right(

@@ -103,6 +103,10 @@ impl Wgpu {
 }
 
 impl Gpu for Wgpu {
+    fn backend(&self) -> crate::Backend {
+        crate::Backend::Wgpu
+    }
+
     fn limits(&self) -> Limits {
         let limits = &self.context.limits;
         Limits {

@@ -1,42 +1,38 @@
 //! The devices that tests run on.
 
-use std::io::Write;
 use std::sync::LazyLock;
 
 use windrule::{Backend, Device};
 
+use super::{announce, unless_missing};
+
 static CPU: LazyLock<Device> = LazyLock::new(Device::cpu);
 
 static GPUS: LazyLock<Vec<(&str, Device)>> = LazyLock::new(|| {
-    let attempts =
-        [("wgpu", Device::open(Backend::Wgpu)), ("wgpu, portable forms", Device::open_portable())];
-    let mut opened = Vec::new();
-    for (name, attempt) in attempts {
-        match attempt {
-            Ok(device) => {
-                let scans = if device.uses_subgroups() { "subgroups" } else { "workgroup memory" };
-                announce(&format!(
-                    "RUNNING {name} on {}, scanning with {scans}",
-                    device.info().name
-                ));
-                opened.push((name, device));
-            }
-            Err(error) if is_required(Backend::Wgpu) => panic!("{name} must run, but {error}"),
-            Err(error) => announce(&format!("SKIPPED {name} in every test: {error}")),
-        }
-    }
-    opened
+    let forms: [(_, _, fn(Backend) -> _); _] = [
+        ("wgpu", Backend::Wgpu, Device::open),
+        ("wgpu, portable forms", Backend::Wgpu, |_| Device::open_portable()),
+        ("cuda", Backend::Cuda, Device::open),
+        ("opencl", Backend::OpenCl, Device::open),
+    ];
+    let opened = forms.into_iter().filter_map(|(name, backend, open)| {
+        let attempt = if is_wanted(backend) {
+            open(backend).map_err(|error| error.to_string())
+        } else {
+            Err("WINDRULE_ONLY leaves it out".into())
+        };
+        let device = unless_missing(backend.name(), &format!("{name} in every test"), attempt)?;
+        let scans = if device.uses_subgroups() { "subgroups" } else { "workgroup memory" };
+        announce(&format!("RUNNING {name} on {}, scanning with {scans}", device.info().name));
+        Some((name, device))
+    });
+    opened.collect()
 });
 
-/// `WINDRULE_REQUIRE` lists the back ends whose absence is a failure and not a skip.
-fn is_required(backend: Backend) -> bool {
-    std::env::var("WINDRULE_REQUIRE")
-        .is_ok_and(|names| names.split(',').any(|name| name == backend.name()))
-}
-
-/// Writes past the test harness, which hides the output of tests that pass.
-pub fn announce(message: &str) {
-    std::io::stderr().write_all(format!("\n{message}\n").as_bytes()).unwrap();
+/// `WINDRULE_ONLY`, if it is set, lists the GPU back ends to run on.
+fn is_wanted(backend: Backend) -> bool {
+    let listed = std::env::var("WINDRULE_ONLY").ok();
+    listed.is_none_or(|names| names.split(',').any(|name| name == backend.name()))
 }
 
 pub fn cpu() -> &'static Device {

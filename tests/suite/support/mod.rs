@@ -1,10 +1,12 @@
 mod backends;
 mod picture;
+mod required;
 
 use proptest::test_runner::{Config, RngSeed};
 
 pub use backends::*;
 pub use picture::*;
+pub use required::*;
 
 /// The same `cases` random inputs on every run.
 pub fn seeded(cases: u32) -> Config {

@@ -1,0 +1,154 @@
+//! The CUDA and OpenCL back ends. They run the same C kernels, and differ only in their [`Driver`].
+
+#[cfg(test)]
+mod checks;
+#[cfg(feature = "cuda")]
+pub mod cuda;
+mod driver;
+#[cfg(feature = "opencl")]
+pub mod opencl;
+mod source;
+mod submit;
+mod transfer;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use self::driver::Argument;
+use self::source::{Slot, Source};
+use self::transfer::Courier;
+use super::seam::{
+    Batch, BoundKernel, Gpu, Handle, Image, Kernel, Limits, Memory, Resource, Submission,
+};
+use super::traffic::Meter;
+use crate::{Backend, Error, MAX_FRAME_SIDE, Result, TargetFormat};
+
+pub use driver::Driver;
+
+/// Kernels count the bytes of a resource in 32 bits, with room for a sign.
+const MAX_BINDING_BYTES: u64 = (1 << 31) - 256;
+
+pub struct Native<D: Driver> {
+    driver: Arc<D>,
+    courier: Arc<Courier<D>>,
+    compiled: Mutex<HashMap<Kernel, Arc<Compiled<D>>>>,
+    /// Keeps the steps of one batch together.
+    submitting: Mutex<()>,
+}
+
+struct Compiled<D: Driver> {
+    stage: &'static str,
+    program: D::Program,
+    slots: Vec<Slot>,
+}
+
+/// What a [`BoundKernel`] holds on these back ends.
+struct Bound<D: Driver> {
+    compiled: Arc<Compiled<D>>,
+    arguments: Vec<Argument>,
+}
+
+impl<D: Driver> Native<D> {
+    pub fn new(driver: D) -> Self {
+        let driver = Arc::new(driver);
+        Self {
+            courier: Arc::new(Courier::new(&driver)),
+            driver,
+            compiled: Mutex::default(),
+            submitting: Mutex::default(),
+        }
+    }
+
+    fn compile(&self, kernel: &Kernel) -> Result<Arc<Compiled<D>>> {
+        if let Some(known) = self.compiled.lock().get(kernel) {
+            return Ok(Arc::clone(known));
+        }
+        if !self.has_kernel(kernel.path) {
+            return Err(Error::Unsupported { feature: kernel.path, backend: D::BACKEND });
+        }
+        // Compiling is slow, so other threads must not wait on the lock meanwhile.
+        let source = Source::assemble(kernel, D::BACKEND);
+        let program = self.driver.compile(&source)?;
+        let compiled = Arc::new(Compiled { stage: kernel.stage(), program, slots: source.slots });
+        self.compiled.lock().insert(kernel.clone(), Arc::clone(&compiled));
+        Ok(compiled)
+    }
+}
+
+impl<D: Driver> Gpu for Native<D> {
+    fn backend(&self) -> Backend {
+        D::BACKEND
+    }
+
+    fn limits(&self) -> Limits {
+        let binding_bytes = MAX_BINDING_BYTES.min(self.driver.largest_allocation() / 256 * 256);
+        Limits { binding_bytes, image_side: MAX_FRAME_SIDE }
+    }
+
+    fn meter(&self) -> &Meter {
+        &self.courier.meter
+    }
+
+    fn has_subgroups(&self) -> bool {
+        D::BACKEND == Backend::Cuda
+    }
+
+    fn has_kernel(&self, path: &str) -> bool {
+        source::exists(path)
+    }
+
+    fn allocate(&self, what: &'static str, bytes: u64) -> Result<Memory> {
+        Error::check_limit("bytes in one allocation", bytes, self.driver.largest_allocation())?;
+        // Neither driver allocates nothing.
+        Ok(Memory { handle: Handle::new(self.driver.allocate(what, bytes.max(4))?), bytes })
+    }
+
+    fn write(&self, memory: &Memory, offset: u64, bytes: &[u8]) -> Result<()> {
+        self.courier.write(memory, offset, bytes)
+    }
+
+    fn read(&self, memory: &Memory, offset: u64, bytes: &mut [u8]) -> Result<()> {
+        self.courier.read(&memory.handle, offset, bytes)
+    }
+
+    fn create_image(&self, size: [u32; 2], format: TargetFormat) -> Result<Image> {
+        let bytes = format.pixel_bytes() as u64 * u64::from(size[0]) * u64::from(size[1]);
+        let Memory { handle, .. } = self.allocate("a target", bytes)?;
+        Ok(Image { handle, size, format, is_direct: true, is_readable: true })
+    }
+
+    fn read_image(&self, image: &Image, pixels: &mut [u8]) -> Result<()> {
+        self.courier.read(&image.handle, 0, pixels)
+    }
+
+    fn bind(&self, kernel: &Kernel, resources: &[(&str, Resource<'_>)]) -> Result<BoundKernel> {
+        let compiled = self.compile(kernel)?;
+        let named = |name: &str| match resources.iter().find(|(offered, _)| *offered == name) {
+            Some((_, resource)) => resource,
+            None => panic!("the {} kernel was not given `{name}`", kernel.path),
+        };
+        let arguments = compiled.slots.iter().map(|slot| match slot {
+            Slot::Params => Argument::Params,
+            Slot::Pointer(name) => match named(name) {
+                Resource::Memory(memory, bytes) => {
+                    assert!(bytes.end <= memory.bytes, "`{name}` is bound past its end");
+                    Argument::Pointer(memory.handle.clone(), bytes.start)
+                }
+                Resource::Image(image) => Argument::Pointer(image.handle.clone(), 0),
+            },
+            Slot::Extent(name) => match named(name) {
+                Resource::Memory(_, bytes) => Argument::Bytes((bytes.end - bytes.start) as u32),
+                Resource::Image(image) => Argument::Size(image.size),
+            },
+        });
+        let arguments = arguments.collect();
+        Ok(BoundKernel(Handle::new(Bound { compiled, arguments })))
+    }
+
+    fn submit(&self, batch: &Batch<'_>) -> Result<Box<dyn Submission>> {
+        let _together = self.submitting.lock();
+        Ok(Box::new(submit::submit(&self.driver, &self.courier, batch)?))
+    }
+}

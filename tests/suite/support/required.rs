@@ -1,0 +1,20 @@
+//! What a test does when a driver is missing. The library's own tests share this file.
+
+use std::fmt::Display;
+use std::io::Write;
+
+/// Writes past the test harness, which hides the output of tests that pass.
+pub fn announce(message: &str) {
+    std::io::stderr().write_all(format!("\n{message}\n").as_bytes()).unwrap();
+}
+
+/// What `attempt` opened. If it failed, `skipped` is announced as skipped, unless the list in
+/// `WINDRULE_REQUIRE` has `name`: then the test fails.
+pub fn unless_missing<T>(name: &str, skipped: &str, attempt: Result<T, impl Display>) -> Option<T> {
+    let required = std::env::var("WINDRULE_REQUIRE").unwrap_or_default();
+    let report = |error| {
+        assert!(!required.split(',').any(|listed| listed == name), "{name} must run, but {error}");
+        announce(&format!("SKIPPED {skipped}: {error}"));
+    };
+    attempt.map_err(report).ok()
+}
