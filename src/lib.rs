@@ -50,6 +50,8 @@ pub use device::{AdapterInfo, Backend, Buffer, Device, StageTime, Staging, Targe
 pub use error::{Error, Result, SceneFault};
 pub use raster::{Antialias, Band, Frame, FrameStats, Outcome, RenderOptions, Renderer, Target};
 pub use raster::{MAX_DASHES, MAX_FRAME_SIDE, MAX_LAYER_DEPTH, MAX_SURFACE_DEPTH};
+#[doc(hidden)]
+pub use scene::Script;
 pub use scene::{
     ClipOptions, DrawOptions, GroupOptions, MaskKind, Paint, Pattern, Scene, Series, filter,
 };

@@ -1,11 +1,10 @@
 //! The recorded form of a scene's calls.
 
-use std::ops::Range;
-
 use kurbo::Affine;
 use peniko::{BlendMode, Fill};
 
 use super::filter::Filter;
+use super::paths::PathId;
 use super::{Ink, Series};
 
 #[derive(Clone, Debug)]
@@ -25,7 +24,7 @@ pub enum Call {
 /// A path, and the rules by which it covers pixels.
 #[derive(Clone, Debug)]
 pub struct Region {
-    pub elements: Range<usize>,
+    pub path: PathId,
     pub transform: Affine,
     pub fill_rule: Fill,
     pub antialias: bool,
@@ -33,9 +32,10 @@ pub struct Region {
 }
 
 impl Region {
-    pub fn new(elements: Range<usize>) -> Self {
+    #[inline]
+    pub fn new(path: PathId) -> Self {
         Self {
-            elements,
+            path,
             transform: Affine::IDENTITY,
             fill_rule: Fill::NonZero,
             antialias: true,
@@ -75,6 +75,13 @@ pub enum MaskKind {
 }
 
 impl Call {
+    pub fn region(&self) -> Option<&Region> {
+        match self {
+            Self::Draw(Draw { region, .. }) | Self::PushClip(region) => Some(region),
+            _ => None,
+        }
+    }
+
     /// How it changes the number of open layers.
     pub fn depth_change(&self) -> isize {
         match self {

@@ -19,6 +19,8 @@ mod call;
 pub mod filter;
 mod options;
 mod paint;
+mod paths;
+mod script;
 mod series;
 
 use std::sync::OnceLock;
@@ -28,12 +30,15 @@ use kurbo::{Affine, PathEl, Shape, Stroke};
 use peniko::BlendMode;
 
 use self::filter::Filter;
+use self::paths::PathId;
 
 pub use call::MaskKind;
 pub(crate) use call::{Call, Draw, Geometry, Region};
 pub use options::{ClipOptions, DrawOptions, GroupOptions};
 pub(crate) use paint::{Ink, Resident, Varying};
 pub use paint::{Paint, Pattern};
+pub(crate) use paths::{Elements, Paths, Verb};
+pub use script::Script;
 pub use series::Series;
 
 /// Round shapes become cubics that are true to this share of their size.
@@ -47,18 +52,20 @@ const SHAPE_ACCURACY: f64 = 1e-5;
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     calls: Vec<Call>,
-    elements: Vec<PathEl>,
+    paths: Paths,
     strokes: Vec<Stroke>,
-    /// Worked out when a renderer first asks, and forgotten at every change.
-    summary: OnceLock<Summary>,
+    /// The shape in hand, kept for its memory.
+    coarse: Vec<PathEl>,
+    uses: Uses,
+    /// Given out when a renderer first asks, and forgotten at every change.
+    revision: OnceLock<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Summary {
-    revision: u64,
-    has_images: bool,
-    has_surfaces: bool,
-    has_series: bool,
+struct Uses {
+    images: bool,
+    surfaces: bool,
+    series: bool,
 }
 
 impl Scene {
@@ -69,15 +76,15 @@ impl Scene {
 
     /// Empties the scene and keeps its memory for the next one.
     pub fn clear(&mut self) {
-        self.summary.take();
+        (self.uses, self.revision) = Default::default();
         self.calls.clear();
-        self.elements.clear();
+        self.paths.clear();
         self.strokes.clear();
     }
 
     /// Fills `shape`, closing any open subpath.
     pub fn fill(&mut self, shape: &impl Shape, brush: impl Into<Paint>) -> DrawOptions<'_> {
-        let region = self.add_region(shape);
+        let region = Region::new(self.add_path(shape));
         self.add_draw(region, Geometry::Path, None, brush.into())
     }
 
@@ -88,7 +95,7 @@ impl Scene {
         stroke: &Stroke,
         brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
-        let region = self.add_region(shape);
+        let region = Region::new(self.add_path(shape));
         self.add_draw(region, Geometry::Path, Some(stroke), brush.into())
     }
 
@@ -101,7 +108,7 @@ impl Scene {
         series: &Series,
         brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
-        let region = self.add_region(shape);
+        let region = Region::new(self.add_path(shape));
         self.add_draw(region, Geometry::Instances(Box::new(series.clone())), None, brush.into())
     }
 
@@ -115,7 +122,7 @@ impl Scene {
         stroke: &Stroke,
         brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
-        let region = self.add_region(shape);
+        let region = Region::new(self.add_path(shape));
         let geometry = Geometry::Instances(Box::new(series.clone()));
         self.add_draw(region, geometry, Some(stroke), brush.into())
     }
@@ -132,14 +139,14 @@ impl Scene {
         brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
         let geometry = Geometry::Polyline(Box::new(series.clone()));
-        self.add_draw(Region::new(0..0), geometry, Some(stroke), brush.into())
+        self.add_draw(Region::new(PathId::default()), geometry, Some(stroke), brush.into())
     }
 
     /// Opens a layer that shows only within `shape`.
     ///
     /// Equal clips that follow one another are merged, so clipping each path by itself is cheap.
     pub fn push_clip(&mut self, shape: &impl Shape) -> ClipOptions<'_> {
-        let region = self.add_region(shape);
+        let region = Region::new(self.add_path(shape));
         match self.add(Call::PushClip(region)) {
             Call::PushClip(region) => ClipOptions(region),
             _ => unreachable!(),
@@ -159,6 +166,7 @@ impl Scene {
     /// `transform` maps the filter's region and lengths into the scene. It does not move the
     /// layer's contents.
     pub fn push_filter(&mut self, filter: &Filter, transform: Affine) {
+        self.uses.surfaces = true;
         self.add(Call::PushFilter(Box::new((filter.clone(), transform))));
     }
 
@@ -177,36 +185,48 @@ impl Scene {
     ///
     /// As with [`DrawOptions::transform`], a series is moved but its shapes keep their size.
     pub fn append(&mut self, other: &Self, transform: Affine) {
-        let (first_element, first_stroke) = (self.elements.len(), self.strokes.len());
-        self.summary.take();
-        self.elements.extend_from_slice(&other.elements);
-        self.strokes.extend_from_slice(&other.strokes);
-        self.calls.extend(other.calls.iter().cloned().map(|mut call| {
-            let region = match &mut call {
+        self.repeat(other, transform, |scene, region| scene.paths.add(other.elements(region)));
+    }
+
+    /// Repeats the calls of `other`, with the path that `add_path` adds for each region.
+    fn repeat(
+        &mut self,
+        other: &Self,
+        transform: Affine,
+        mut add_path: impl FnMut(&mut Self, &Region) -> PathId,
+    ) {
+        let mut copy = |scene: &mut Self, region: &Region| Region {
+            path: add_path(scene, region),
+            transform: transform * region.transform,
+            ..*region
+        };
+        for call in &other.calls {
+            match call {
                 Call::Draw(draw) => {
-                    draw.stroke = draw.stroke.map(|index| first_stroke + index);
-                    &mut draw.region
+                    let (region, paint) = (copy(self, &draw.region), Paint(draw.paint.clone()));
+                    self.add_draw(region, draw.geometry.clone(), other.stroke_of(draw), paint)
+                        .opacity(draw.opacity)
+                        .clip_miters(draw.clips_miters);
                 }
-                Call::PushClip(region) => region,
-                Call::PushFilter(filter) => {
-                    filter.1 = transform * filter.1;
-                    return call;
+                Call::PushClip(region) => {
+                    let region = copy(self, region);
+                    self.add(Call::PushClip(region));
                 }
-                Call::PushGroup { .. } | Call::BeginMask(_) | Call::Pop => return call,
-            };
-            region.elements =
-                first_element + region.elements.start..first_element + region.elements.end;
-            region.transform = transform * region.transform;
-            call
-        }));
+                Call::PushFilter(filter) => self.push_filter(&filter.0, transform * filter.1),
+                Call::PushGroup { .. } | Call::BeginMask(_) | Call::Pop => {
+                    self.add(call.clone());
+                }
+            }
+        }
     }
 
     pub(crate) fn calls(&self) -> &[Call] {
         &self.calls
     }
 
-    pub(crate) fn elements(&self, region: &Region) -> &[PathEl] {
-        &self.elements[region.elements.clone()]
+    #[inline]
+    pub(crate) fn elements(&self, region: &Region) -> Elements<'_> {
+        self.paths.get(&region.path)
     }
 
     pub(crate) fn stroke_of(&self, draw: &Draw) -> Option<&Stroke> {
@@ -215,80 +235,54 @@ impl Scene {
 
     /// A number that no scene with other contents has, so that renderers can keep their encoding.
     pub(crate) fn revision(&self) -> u64 {
-        self.summary().revision
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        *self.revision.get_or_init(|| NEXT.fetch_add(1, Ordering::Relaxed))
     }
 
     pub(crate) fn has_images(&self) -> bool {
-        self.summary().has_images
+        self.uses.images
     }
 
     /// Whether it has filters or patterns.
     pub(crate) fn has_surfaces(&self) -> bool {
-        self.summary().has_surfaces
+        self.uses.surfaces
     }
 
     /// Whether it or a pattern in it reads device buffers.
     pub(crate) fn has_series(&self) -> bool {
-        self.summary().has_series
+        self.uses.series
     }
 
-    fn summary(&self) -> &Summary {
-        static NEXT_REVISION: AtomicU64 = AtomicU64::new(0);
-        self.summary.get_or_init(|| {
-            let mut summary = Summary {
-                revision: NEXT_REVISION.fetch_add(1, Ordering::Relaxed),
-                ..Summary::default()
-            };
-            for call in &self.calls {
-                summary.has_surfaces |= matches!(call, Call::PushFilter(_));
-                let Call::Draw(draw) = call else { continue };
-                summary.has_series |= !matches!(draw.geometry, Geometry::Path);
-                let Ink::Varying(varying) = &draw.paint else { continue };
-                summary.has_images |= matches!(varying.0, Varying::Image(_));
-                if let Varying::Pattern(pattern) = &varying.0 {
-                    summary.has_surfaces = true;
-                    summary.has_series |= pattern.scene.has_series();
-                }
-            }
-            summary
-        })
-    }
-
+    #[inline(always)]
     fn add(&mut self, call: Call) -> &mut Call {
-        self.summary.take();
+        self.revision.take();
         self.calls.push_mut(call)
     }
 
-    fn add_region(&mut self, shape: &impl Shape) -> Region {
-        let start = self.elements.len();
+    fn add_path(&mut self, shape: &impl Shape) -> PathId {
         if let Some(elements) = shape.as_path_slice() {
-            self.elements.extend_from_slice(elements);
-        } else {
-            self.add_curved_shape(shape);
+            return self.paths.add(elements.iter().copied());
         }
-        Region::new(start..self.elements.len())
-    }
-
-    /// A coarse outline comes first. It tells the shape's size, and is all that a polygon needs.
-    fn add_curved_shape(&mut self, shape: &impl Shape) {
-        let start = self.elements.len();
+        // A coarse outline comes first. It tells the shape's size, and is all that a polygon needs.
+        let coarse = &mut self.coarse;
+        coarse.clear();
         for element in shape.path_elements(f64::INFINITY) {
-            self.elements.push(element);
+            coarse.push(element);
             // An infinite shape can yield elements without end. The renderer reports this one.
             if !element.is_finite() {
-                return;
+                return self.paths.add(coarse.drain(..));
             }
         }
-        let coarse = &self.elements[start..];
         if coarse.iter().any(|element| matches!(element, PathEl::CurveTo(..))) {
-            let tolerance = SHAPE_ACCURACY * coarse.bounding_box().size().max_side();
+            let tolerance = SHAPE_ACCURACY * coarse.as_slice().bounding_box().size().max_side();
             if tolerance.is_normal() {
-                self.elements.truncate(start);
-                self.elements.extend(shape.path_elements(tolerance));
+                return self.paths.add(shape.path_elements(tolerance));
             }
         }
+        self.paths.add(coarse.drain(..))
     }
 
+    #[inline(always)]
     fn add_draw(
         &mut self,
         region: Region,
@@ -296,6 +290,14 @@ impl Scene {
         stroke: Option<&Stroke>,
         brush: Paint,
     ) -> DrawOptions<'_> {
+        self.uses.series |= !matches!(geometry, Geometry::Path);
+        if let Ink::Varying(varying) = &brush.0 {
+            self.uses.images |= matches!(varying.0, Varying::Image(_));
+            if let Varying::Pattern(pattern) = &varying.0 {
+                self.uses.surfaces = true;
+                self.uses.series |= pattern.scene.has_series();
+            }
+        }
         let stroke = stroke.map(|stroke| {
             if self.strokes.last() != Some(stroke) {
                 self.strokes.push(stroke.clone());

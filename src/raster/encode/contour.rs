@@ -1,94 +1,93 @@
 //! Splitting a path into contours of lines and cubics, with far-away parts trimmed off.
 
-use kurbo::{Affine, CubicBez, Line, ParamCurve, PathEl, PathSeg, Point, Rect, Vec2};
+use kurbo::{Affine, CubicBez, Line, ParamCurve, PathEl, PathSeg, Point, Rect};
 
 use super::anchor::{GUARD, NEAR};
-use super::{NO_BOUNDS, check_finite};
+use super::{NO_BOUNDS, check_finite, union};
 use crate::SceneFault;
+use crate::scene::{Elements, Verb};
 
 /// Beyond this, products of coordinates would overflow even f64.
 const MAX_COORDINATE: f64 = 1e150;
 
-/// One subpath. Quadratics have been raised to cubics.
-#[derive(Default)]
-pub struct Contour {
-    pub segments: Vec<PathSeg>,
-    pub is_closed: bool,
-    /// The direction of the path's own x axis, which a contour of no length faces.
-    pub x_axis: Vec2,
+/// Takes the subpaths of a path, a segment at a time. Quadratics have been raised to cubics.
+pub trait Contours {
+    fn segment(&mut self, segment: PathSeg);
+
+    fn end(&mut self, is_closed: bool);
 }
 
 /// The box around a path's control points, once it is transformed.
-pub fn control_box(elements: &[PathEl], transform: Affine) -> Result<Rect, SceneFault> {
+pub fn control_box(elements: Elements<'_>, transform: Affine) -> Result<Rect, SceneFault> {
     let (mut bounds, mut is_finite) = (NO_BOUNDS, true);
-    let mut include = |point: &Point| {
-        let point = transform * *point;
-        is_finite &= point.x.abs() < MAX_COORDINATE && point.y.abs() < MAX_COORDINATE;
-        bounds = bounds.union_pt(point);
-    };
-    for element in elements {
-        match element {
-            PathEl::MoveTo(a) | PathEl::LineTo(a) => include(a),
-            PathEl::QuadTo(a, b) => [a, b].into_iter().for_each(&mut include),
-            PathEl::CurveTo(a, b, c) => [a, b, c].into_iter().for_each(&mut include),
-            PathEl::ClosePath => {}
-        }
+    for &point in elements.points {
+        let Point { x, y } = transform * point;
+        is_finite &= (x.abs() < MAX_COORDINATE) & (y.abs() < MAX_COORDINATE);
+        bounds = union(bounds, Rect::new(x, y, x, y));
     }
     check_finite(is_finite, "path")?;
-    match elements.first() {
-        Some(PathEl::MoveTo(_)) | None => Ok(bounds),
+    match elements.verbs.first() {
+        Some(Verb::Move) | None => Ok(bounds),
         Some(_) => Err(SceneFault::Unsupported("a path that does not begin with a move")),
     }
 }
 
-/// Calls `visit` with each subpath that has more than a move. `close_all` closes the open ones.
-pub fn for_each_contour(
-    elements: impl Iterator<Item = PathEl>,
-    transform: Affine,
-    close_all: bool,
-    mut visit: impl FnMut(&mut Contour),
-) {
-    let [x, y, ..] = transform.as_coeffs();
-    let mut contour = Contour { x_axis: Vec2::new(x, y).normalize(), ..Contour::default() };
-    let (mut start, mut last) = (Point::ORIGIN, Point::ORIGIN);
-    for element in elements.chain([PathEl::MoveTo(Point::ORIGIN)]) {
-        let element = transform * element;
-        match element {
-            PathEl::LineTo(end) => contour.segments.push(Line::new(last, end).into()),
+/// Hands each subpath that has more than a move to `out`. `close_all` closes the open ones.
+pub fn trace(elements: Elements<'_>, transform: Affine, close_all: bool, out: &mut impl Contours) {
+    let (mut start, mut last, mut is_empty) = (Point::ORIGIN, Point::ORIGIN, true);
+    for element in elements {
+        (last, is_empty) = match element {
+            PathEl::LineTo(end) => {
+                let end = transform * end;
+                out.segment(Line::new(last, end).into());
+                (end, false)
+            }
             PathEl::QuadTo(control, end) => {
-                let (first, second) =
-                    (last + (control - last) * (2.0 / 3.0), end + (control - end) * (2.0 / 3.0));
-                contour.segments.push(CubicBez::new(last, first, second, end).into());
+                let (control, end) = (transform * control, transform * end);
+                let towards_control = |from: Point| from + (control - from) * (2.0 / 3.0);
+                let (a, b) = (towards_control(last), towards_control(end));
+                out.segment(CubicBez::new(last, a, b, end).into());
+                (end, false)
             }
             PathEl::CurveTo(a, b, end) => {
-                contour.segments.push(CubicBez::new(last, a, b, end).into())
+                let (a, b, end) = (transform * a, transform * b, transform * end);
+                out.segment(CubicBez::new(last, a, b, end).into());
+                (end, false)
             }
-            PathEl::MoveTo(_) | PathEl::ClosePath => {
-                let is_close = element == PathEl::ClosePath;
-                contour.is_closed = is_close || close_all;
-                if contour.is_closed && last != start || is_close && contour.segments.is_empty() {
-                    contour.segments.push(Line::new(last, start).into());
+            PathEl::ClosePath => {
+                if last != start || is_empty {
+                    out.segment(Line::new(last, start).into());
                 }
-                if !contour.segments.is_empty() {
-                    visit(&mut contour);
-                    contour.segments.clear();
-                }
-                start = element.end_point().unwrap_or(start);
+                out.end(true);
+                (start, true)
             }
-        }
-        last = element.end_point().unwrap_or(start);
+            PathEl::MoveTo(next) => {
+                if !is_empty {
+                    end_open(Line::new(last, start), close_all, out);
+                }
+                start = transform * next;
+                (start, true)
+            }
+        };
+    }
+    if !is_empty {
+        end_open(Line::new(last, start), close_all, out);
     }
 }
 
-impl Contour {
-    /// Brings the contour within [`GUARD`] without changing anything within [`NEAR`].
-    pub fn trim(&mut self) {
-        for segment in std::mem::take(&mut self.segments) {
-            self.push_trimmed(segment);
-        }
+#[inline(always)]
+fn end_open(gap: Line, is_closed: bool, out: &mut impl Contours) {
+    if is_closed && gap.p0 != gap.p1 {
+        out.segment(gap.into());
     }
+    out.end(is_closed);
+}
 
-    pub fn push_trimmed(&mut self, segment: PathSeg) {
+/// Brings contours within [`GUARD`] without changing anything within [`NEAR`].
+pub struct Trimmed<C>(pub C);
+
+impl<C: Contours> Contours for Trimmed<C> {
+    fn segment(&mut self, segment: PathSeg) {
         let bounds = match segment {
             PathSeg::Cubic(cubic) => {
                 Rect::from_points(cubic.p0, cubic.p1).union(Rect::from_points(cubic.p2, cubic.p3))
@@ -96,11 +95,11 @@ impl Contour {
             _ => Rect::from_points(segment.start(), segment.end()),
         };
         if GUARD.contains_rect(bounds) {
-            self.segments.push(segment);
+            self.0.segment(segment);
         } else if NEAR.overlaps(bounds) {
             let (first, second) = halves(segment);
-            self.push_trimmed(first);
-            self.push_trimmed(second);
+            self.segment(first);
+            self.segment(second);
         } else {
             // It lies wholly beyond one side, and so does a line between its clamped ends.
             let clamp = |point: Point| {
@@ -108,9 +107,13 @@ impl Contour {
             };
             let line = Line::new(clamp(segment.start()), clamp(segment.end()));
             if line.p0 != line.p1 {
-                self.segments.push(line.into());
+                self.0.segment(line.into());
             }
         }
+    }
+
+    fn end(&mut self, is_closed: bool) {
+        self.0.end(is_closed);
     }
 }
 

@@ -4,7 +4,9 @@ use kurbo::Rect;
 use peniko::BlendMode;
 
 use super::anchor::GUARD;
-use super::{Encoder, Failure, NO_BOUNDS, checked_opacity, coverage_style, intersect, pack_bounds};
+use super::{
+    Encoder, Failure, NO_BOUNDS, checked_opacity, coverage_style, intersect, pack_bounds, union,
+};
 use crate::raster::mix::pack_mode;
 use crate::raster::records::{self, mode, style};
 use crate::scene::Region;
@@ -13,8 +15,12 @@ use crate::{Error, MaskKind, Result, SceneFault};
 /// How deep clips and groups may nest. A group's mask counts as one more level.
 pub const MAX_LAYER_DEPTH: u32 = 1024;
 
-#[derive(Default)]
 pub struct Layers<'a> {
+    /// How many layers lie around the calls that are being encoded.
+    outer_depth: u32,
+    outer_limit: Rect,
+    /// Around all that the calls add to the innermost of those.
+    pub contents: Rect,
     open: Vec<Layer<'a>>,
     /// How many of the innermost have been popped by the scene. They stay open until the next
     /// call shows whether it pushes the same clip again.
@@ -38,21 +44,34 @@ enum Kind<'a> {
 }
 
 impl Layers<'_> {
+    pub fn new() -> Self {
+        Self { outer_depth: 0, outer_limit: GUARD, contents: NO_BOUNDS, open: vec![], popped: 0 }
+    }
+
+    /// The layers of calls that are encoded apart, and belong in the innermost of these.
+    pub fn within(&self) -> Self {
+        Self { outer_depth: self.depth(), outer_limit: self.limit(), ..Self::new() }
+    }
+
+    fn depth(&self) -> u32 {
+        self.outer_depth + self.open.len() as u32
+    }
+
     pub fn depth_style(&self) -> u32 {
-        (self.open.len() as u32) << style::DEPTH_SHIFT
+        self.depth() << style::DEPTH_SHIFT
     }
 
     /// Adds `bounds` to the innermost layer, and returns the part of them that can show.
+    #[inline]
     pub fn include(&mut self, bounds: Rect) -> Rect {
         let visible = intersect(bounds, self.limit());
-        if let Some(layer) = self.open.last_mut() {
-            layer.contents = layer.contents.union(visible);
-        }
+        let contents = self.open.last_mut().map_or(&mut self.contents, |layer| &mut layer.contents);
+        *contents = union(*contents, visible);
         visible
     }
 
     pub fn limit(&self) -> Rect {
-        self.open.last().map_or(GUARD, |layer| layer.limit)
+        self.open.last().map_or(self.outer_limit, |layer| layer.limit)
     }
 }
 
@@ -95,7 +114,7 @@ impl<'a> Encoder<'a> {
     }
 
     pub(super) fn pop_layer(&mut self) -> Result<(), Failure> {
-        let Layers { open, popped } = &mut self.layers;
+        let Layers { open, popped, .. } = &mut self.layers;
         let innermost = open[..open.len() - *popped].last().ok_or(SceneFault::NoOpenLayer)?;
         *popped += if matches!(innermost.kind, Kind::Mask(_)) { 2 } else { 1 };
         Ok(())
@@ -111,6 +130,7 @@ impl<'a> Encoder<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn close_popped_layers(&mut self) {
         for _ in 0..std::mem::take(&mut self.layers.popped) {
             let depth_style = self.layers.depth_style();
@@ -143,7 +163,7 @@ impl<'a> Encoder<'a> {
         bounds: Rect,
         opacity: f32,
     ) -> Result<(), Failure> {
-        let depth = self.layers.open.len() as u32 + 1;
+        let depth = self.layers.depth() + 1;
         Error::check_limit("nested layers", depth.into(), MAX_LAYER_DEPTH.into())?;
         self.out.depth = self.out.depth.max(depth);
         // A layer with no shape covers everything, as the inverse of nothing.

@@ -5,6 +5,7 @@ mod contour;
 mod image;
 mod layers;
 mod paint;
+mod parts;
 mod segments;
 mod series;
 mod stroke;
@@ -62,6 +63,8 @@ pub struct Encoding {
     pub depth: u32,
     /// Whether any layer has a blend mode or a luminance mask.
     pub has_modes: bool,
+    /// Where threads encode parts of a large scene. They are kept for their memory.
+    parts: Vec<Self>,
 }
 
 impl Encoding {
@@ -69,16 +72,14 @@ impl Encoding {
     pub fn encode(
         &mut self,
         scene: &Scene,
-        mut calls: Range<usize>,
+        calls: Range<usize>,
         anchor: Affine,
         frame: Size,
     ) -> Result<()> {
         self.clear();
-        let (frame, layers, tiles) = (frame.to_rect(), Layers::default(), TileCache::new());
+        let (frame, layers, tiles) = (frame.to_rect(), Layers::new(), TileCache::new());
         let mut encoder = Encoder { scene, anchor, frame, out: self, layers, tiles, dashes: 0 };
-        while let Some(index) = calls.next() {
-            encoder.call(index, &mut calls).map_err(|failure| failure.at(index))?;
-        }
+        encoder.calls_in_parts(calls)?;
         encoder.finish_layers()?;
         let (requested, limit) = (4 * self.texels.words(), 4 * MAX_COUNT);
         if requested > limit {
@@ -161,6 +162,16 @@ struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
+    /// Takes calls from the front of `rest` until it begins at `end` or beyond.
+    fn calls(&mut self, rest: &mut Range<usize>, end: usize) -> Result<()> {
+        while rest.start < end {
+            let index = rest.start;
+            rest.start += 1;
+            self.call(index, rest).map_err(|failure| failure.at(index))?;
+        }
+        Ok(())
+    }
+
     /// A filter takes the calls of its layer out of `rest`.
     fn call(&mut self, index: usize, rest: &mut Range<usize>) -> Result<(), Failure> {
         match &self.scene.calls()[index] {
@@ -249,9 +260,27 @@ fn coverage_style(region: &Region) -> u32 {
         | bit(region.invert, style::INVERTED)
 }
 
+// One instruction each, where `f64::min` and `f64::max` spend several more on NaN.
+#[inline]
+fn smaller(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+#[inline]
+fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+#[inline]
+fn union(a: Rect, b: Rect) -> Rect {
+    Rect::new(smaller(a.x0, b.x0), smaller(a.y0, b.y0), larger(a.x1, b.x1), larger(a.y1, b.y1))
+}
+
 /// Unlike kurbo's, this tells an empty intersection from one of no area.
+#[inline]
 fn intersect(a: Rect, b: Rect) -> Rect {
-    let both = Rect::new(a.x0.max(b.x0), a.y0.max(b.y0), a.x1.min(b.x1), a.y1.min(b.y1));
+    let both =
+        Rect::new(larger(a.x0, b.x0), larger(a.y0, b.y0), smaller(a.x1, b.x1), smaller(a.y1, b.y1));
     if both.x0 <= both.x1 && both.y0 <= both.y1 { both } else { NO_BOUNDS }
 }
 
@@ -259,5 +288,5 @@ fn pack_bounds(bounds: Rect) -> [f32; 4] {
     // Shaders may assume that floats are finite.
     let Rect { x0, y0, x1, y1 } =
         if bounds.is_finite() { bounds } else { Rect::new(0.0, 0.0, -1.0, -1.0) };
-    [x0, y0, x1, y1].map(|value| value as f32)
+    [x0 as f32, y0 as f32, x1 as f32, y1 as f32]
 }

@@ -1,14 +1,15 @@
 //! Writing a path as linked segments.
 
-use kurbo::{Affine, Line, ParamCurve, PathEl, PathSeg, Point, Rect, Vec2};
+use kurbo::{Affine, Line, ParamCurve, PathSeg, Point, Rect, Vec2};
 
-use super::NO_BOUNDS;
 use super::anchor::{GUARD, MAX_REACH, NEAR};
-use super::contour::{Contour, control_box, for_each_contour};
-use super::stroke::{StrokeStyle, walk};
+use super::contour::{Contours, Trimmed, control_box, trace};
+use super::stroke::StrokeStyle;
+use super::{NO_BOUNDS, larger};
 use crate::SceneFault;
 use crate::raster::outline::{Curve, Pen, Side};
 use crate::raster::records::{Segment, flags};
+use crate::scene::Elements;
 
 /// A leg shorter than this share of its curve, or of a tenth of a unit, has no true direction.
 const NEGLIGIBLE: f64 = 1e-6;
@@ -17,17 +18,19 @@ pub struct SegmentWriter<'a> {
     segments: &'a mut Vec<Segment>,
     points: &'a mut Vec<[f32; 2]>,
     item: u32,
+    /// The first segment of the open contour.
+    first: usize,
 }
 
 impl<'a> SegmentWriter<'a> {
     pub fn new(segments: &'a mut Vec<Segment>, points: &'a mut Vec<[f32; 2]>, item: u32) -> Self {
-        Self { segments, points, item }
+        Self { first: segments.len(), segments, points, item }
     }
 
     /// Writes what can show of a path, and returns its bounds.
     pub fn path(
-        &mut self,
-        elements: &[PathEl],
+        self,
+        elements: Elements<'_>,
         transform: Affine,
         stroke: Option<&StrokeStyle<'_>>,
     ) -> Result<Rect, SceneFault> {
@@ -39,9 +42,9 @@ impl<'a> SegmentWriter<'a> {
         }
         match stroke {
             Some(stroke) if reach > MAX_REACH => {
-                visit_contours(elements, transform, Some(stroke), |contour| {
-                    self.wide_stroke(contour, &stroke.pen)
-                });
+                let out = Trimmed(Fill(self));
+                let wide = WideStroke { pen: stroke.pen(), curves: Vec::new(), out };
+                stroke.trace(elements, transform, &mut Directed::new(wide, transform));
             }
             _ => self.contours(elements, transform, stroke, !GUARD.contains_rect(controls)),
         }
@@ -49,149 +52,188 @@ impl<'a> SegmentWriter<'a> {
     }
 
     pub fn contours(
-        &mut self,
-        elements: &[PathEl],
+        self,
+        elements: Elements<'_>,
         transform: Affine,
         stroke: Option<&StrokeStyle<'_>>,
         trim: bool,
     ) {
-        let mut curves = Vec::new();
-        visit_contours(elements, transform, stroke, |contour| {
-            if trim {
-                contour.trim();
-            }
-            if stroke.is_some() { self.stroke(contour, &mut curves) } else { self.fill(contour) }
-        });
-    }
-
-    fn fill(&mut self, contour: &Contour) {
-        let first = self.segments.len();
-        for segment in &contour.segments {
-            let point = self.points.len() as u32;
-            self.push_point(segment.start().to_vec2());
-            if let PathSeg::Cubic(_) = segment {
-                self.push_legs(&legs(segment));
-                self.push_segment(point, flags::CUBIC);
-            } else {
-                self.push_segment(point, 0);
-            }
-        }
-        self.close_loop(first);
-    }
-
-    /// `curves` is scratch space.
-    fn stroke(&mut self, contour: &Contour, curves: &mut Vec<(u32, u32)>) {
-        curves.clear();
-        let is_closed = for_each_stroked_curve(contour, |start, curve| {
-            curves.push((self.points.len() as u32, if curve.is_cubic { flags::CUBIC } else { 0 }));
-            self.push_point(start.to_vec2());
-            self.push_legs(&curve);
-        });
-        let mut first = self.segments.len();
-        for stride in walk(curves.len(), is_closed) {
-            let (point, kind) = curves[stride.segment];
-            let direction = if stride.is_reversed { flags::REVERSED } else { 0 };
-            let ending = if stride.following.is_none() { flags::CAPPED } else { 0 };
-            self.push_segment(point, flags::STROKED | kind | direction | ending);
-            if stride.is_last {
-                self.close_loop(first);
-                first = self.segments.len();
-            }
-        }
-    }
-
-    /// Outlines a stroke here, in f64, and writes the part that can show as a fill.
-    fn wide_stroke(&mut self, contour: &Contour, pen: &Pen) {
-        let mut curves = Vec::new();
-        let is_closed = for_each_stroked_curve(contour, |start, curve| curves.push((start, curve)));
-        let mut vertices = Vec::new();
-        for stride in walk(curves.len(), is_closed) {
-            let (start, curve) = curves[stride.segment];
-            let following = stride.following.map(|index| curves[index].1);
-            let is_visible =
-                NEAR.overlaps(curve.control_box(start).inflate(pen.reach(), pen.reach()));
-            Side { curve, is_reversed: stride.is_reversed, following }.outline(
-                pen,
-                is_visible,
-                &mut |offset| vertices.push(start + offset),
-            );
-            if stride.is_last {
-                let mut outline = Contour::default();
-                for (&from, &to) in vertices.iter().zip(vertices.iter().cycle().skip(1)) {
-                    outline.push_trimmed(Line::new(from, to).into());
+        match stroke {
+            None if trim => trace(elements, transform, true, &mut Trimmed(Fill(self))),
+            None => trace(elements, transform, true, &mut Fill(self)),
+            Some(stroke) => {
+                let mut out = Directed::new(Stroke(self), transform);
+                if trim {
+                    stroke.trace(elements, transform, &mut Trimmed(out));
+                } else {
+                    stroke.trace(elements, transform, &mut out);
                 }
-                self.fill(&outline);
-                vertices.clear();
             }
         }
     }
 
-    fn push_point(&mut self, point: Vec2) {
-        self.points.push([point.x as f32, point.y as f32]);
-    }
-
-    fn push_legs(&mut self, curve: &Curve) {
-        curve.legs[..if curve.is_cubic { 3 } else { 1 }]
-            .iter()
-            .for_each(|&leg| self.push_point(leg));
-    }
-
-    fn push_segment(&mut self, point: u32, flags: u32) {
-        let next = self.segments.len() as u32 + 1;
+    /// Adds a segment that begins at the first of `points`.
+    #[inline(always)]
+    fn push<const N: usize>(&mut self, points: [Vec2; N], flags: u32) {
+        let (point, next) = (self.points.len() as u32, self.segments.len() as u32 + 1);
+        self.points.extend(points.iter().map(|point| [point.x as f32, point.y as f32]));
         self.segments.push(Segment { point, next, item: self.item, flags });
     }
 
-    fn close_loop(&mut self, first: usize) {
-        if let Some(last) = self.segments[first..].last_mut() {
-            last.next = first as u32;
+    #[inline]
+    fn close_loop(&mut self) {
+        if let Some(last) = self.segments[self.first..].last_mut() {
+            last.next = self.first as u32;
         }
+        self.first = self.segments.len();
     }
 }
 
-fn visit_contours(
-    elements: &[PathEl],
-    transform: Affine,
-    stroke: Option<&StrokeStyle<'_>>,
-    visit: impl FnMut(&mut Contour),
-) {
-    match stroke {
-        Some(stroke) if !stroke.has_width() => {}
-        Some(stroke) if stroke.is_dashed() => {
-            for_each_contour(stroke.dashes(elements).into_iter(), transform, false, visit)
+struct Fill<'a>(SegmentWriter<'a>);
+
+impl Contours for Fill<'_> {
+    #[inline(always)]
+    fn segment(&mut self, segment: PathSeg) {
+        let (start, Curve { legs: [a, b, c], is_cubic }) = (segment.start(), legs(segment));
+        if is_cubic {
+            self.0.push([start.to_vec2(), a, b, c], flags::CUBIC);
+        } else {
+            self.0.push([start.to_vec2()], 0);
         }
-        _ => for_each_contour(elements.iter().copied(), transform, stroke.is_none(), visit),
+    }
+
+    fn end(&mut self, _: bool) {
+        self.0.close_loop();
     }
 }
 
-fn legs(segment: &PathSeg) -> Curve {
+/// Takes the centre line of a stroke, and walks forwards along its left side and then back. That
+/// makes two outlines around a loop, and one with two caps otherwise.
+trait Walk {
+    fn curve(&mut self, start: Point, curve: Curve);
+
+    fn end(&mut self, is_loop: bool);
+}
+
+/// Passes on the curves that have a direction. A contour of no length gets one stub, so that its
+/// caps show.
+struct Directed<W> {
+    walk: W,
+    /// The path's own x axis, which a stub faces.
+    x_axis: Vec2,
+    /// Where the open contour first stood still.
+    standstill: Option<Point>,
+    has_length: bool,
+}
+
+impl<W> Directed<W> {
+    fn new(walk: W, transform: Affine) -> Self {
+        let [x, y, ..] = transform.as_coeffs();
+        Self { walk, x_axis: Vec2::new(x, y), standstill: None, has_length: false }
+    }
+}
+
+impl<W: Walk> Contours for Directed<W> {
+    #[inline(always)]
+    fn segment(&mut self, segment: PathSeg) {
+        let mut curve = legs(segment);
+        let size = |leg: &Vec2| larger(leg.x.abs(), leg.y.abs());
+        let longest = curve.legs.iter().map(size).fold(0.0, larger);
+        let negligible = NEGLIGIBLE * larger(longest, 0.1);
+        if longest < negligible {
+            self.standstill.get_or_insert(segment.start());
+            return;
+        }
+        for leg in &mut curve.legs {
+            if size(leg) < negligible {
+                *leg = Vec2::ZERO;
+            }
+        }
+        self.walk.curve(segment.start(), curve);
+        self.has_length = true;
+    }
+
+    fn end(&mut self, is_closed: bool) {
+        let has_length = std::mem::take(&mut self.has_length);
+        if let Some(point) = self.standstill.take().filter(|_| !has_length) {
+            self.walk.curve(point, Curve::line(self.x_axis.normalize() * NEGLIGIBLE));
+        }
+        self.walk.end(has_length && is_closed);
+    }
+}
+
+/// Leaves the outlining to the device. The way back shares the points of the way there.
+struct Stroke<'a>(SegmentWriter<'a>);
+
+impl Walk for Stroke<'_> {
+    #[inline(always)]
+    fn curve(&mut self, start: Point, Curve { legs: [a, b, c], is_cubic }: Curve) {
+        if is_cubic {
+            self.0.push([start.to_vec2(), a, b, c], flags::STROKED | flags::CUBIC);
+        } else {
+            self.0.push([start.to_vec2(), a], flags::STROKED);
+        }
+    }
+
+    fn end(&mut self, is_loop: bool) {
+        let out = &mut self.0;
+        let (first, turn) = (out.first, out.segments.len());
+        out.segments.extend_from_within(first..);
+        let (there, back) = out.segments[first..].split_at_mut(turn - first);
+        for ((back, there), next) in back.iter_mut().zip(there.iter().rev()).zip(turn + 1..) {
+            *back = Segment { next: next as u32, flags: there.flags | flags::REVERSED, ..*there };
+        }
+        let Some((there, back)) = there.last_mut().zip(back.last_mut()) else { return };
+        if is_loop {
+            (there.next, out.first) = (first as u32, turn);
+        } else {
+            there.flags |= flags::CAPPED;
+            back.flags |= flags::CAPPED;
+        }
+        out.close_loop();
+    }
+}
+
+/// Outlines a stroke here, in f64, and writes the part that can show as a fill.
+struct WideStroke<'a> {
+    pen: Pen,
+    curves: Vec<(Point, Curve)>,
+    out: Trimmed<Fill<'a>>,
+}
+
+impl Walk for WideStroke<'_> {
+    fn curve(&mut self, start: Point, curve: Curve) {
+        self.curves.push((start, curve));
+    }
+
+    fn end(&mut self, is_loop: bool) {
+        let (Self { pen, curves, out }, mut vertices) = (self, Vec::new());
+        for is_reversed in [false, true] {
+            for (index, &(start, curve)) in curves.iter().enumerate() {
+                let following = curves.get(index + 1).or(curves.first().filter(|_| is_loop));
+                let side = Side { curve, is_reversed, following: following.map(|next| next.1) };
+                let reached = curve.control_box(start).inflate(pen.reach(), pen.reach());
+                side.outline(pen, NEAR.overlaps(reached), &mut |at| vertices.push(start + at));
+            }
+            if is_loop || is_reversed {
+                for (&from, &to) in vertices.iter().zip(vertices.iter().cycle().skip(1)) {
+                    out.segment(Line::new(from, to).into());
+                }
+                out.end(true);
+                vertices.clear();
+            }
+            curves.reverse();
+        }
+        curves.clear();
+    }
+}
+
+#[inline(always)]
+fn legs(segment: PathSeg) -> Curve {
     match segment {
         PathSeg::Cubic(cubic) => {
             Curve::cubic([cubic.p1 - cubic.p0, cubic.p2 - cubic.p1, cubic.p3 - cubic.p2])
         }
         _ => Curve::line(segment.end() - segment.start()),
     }
-}
-
-/// Visits the curves that have a direction, and returns whether they form a loop. A contour of
-/// no length gets one stub, so that its caps show.
-fn for_each_stroked_curve(contour: &Contour, mut visit: impl FnMut(Point, Curve)) -> bool {
-    let mut has_length = false;
-    for segment in &contour.segments {
-        let mut curve = legs(segment);
-        let sizes = curve.legs.map(|leg| leg.x.abs().max(leg.y.abs()));
-        let negligible = NEGLIGIBLE * sizes.into_iter().fold(0.1, f64::max);
-        for (leg, size) in curve.legs.iter_mut().zip(sizes) {
-            if size < negligible {
-                *leg = Vec2::ZERO;
-            }
-        }
-        if curve.start_tangent() != Vec2::ZERO {
-            visit(segment.start(), curve);
-            has_length = true;
-        }
-    }
-    if let Some(first) = contour.segments.first().filter(|_| !has_length) {
-        visit(first.start(), Curve::line(contour.x_axis * NEGLIGIBLE));
-    }
-    has_length && contour.is_closed
 }

@@ -1,11 +1,13 @@
-//! Checking a stroke, dashing it, and the order of the walk around it.
+//! Checking a stroke, and dashing it.
 
-use kurbo::{Affine, Cap, Join, PathEl, Stroke, Vec2};
+use kurbo::{Affine, Cap, Join, Stroke, Vec2};
 
 use super::check_finite;
+use super::contour::{Contours, trace};
 use crate::SceneFault;
 use crate::raster::outline::Pen;
 use crate::raster::records::{self, split_affine, style};
+use crate::scene::{Elements, Paths, Verb};
 
 /// How many dashes one scene may have.
 pub const MAX_DASHES: u64 = 4_000_000;
@@ -24,7 +26,7 @@ pub struct StrokeStyle<'a> {
     axes: Affine,
     miter_limit: f64,
     style: u32,
-    pub pen: Pen,
+    reach: f64,
 }
 
 impl<'a> StrokeStyle<'a> {
@@ -61,9 +63,14 @@ impl<'a> StrokeStyle<'a> {
             | cap(stroke.start_cap) << style::START_CAP_SHIFT
             | cap(stroke.end_cap) << style::END_CAP_SHIFT;
         let axes = transform.with_translation(Vec2::ZERO).pre_scale(0.5 * stroke.width);
-        let pen = Pen::new(axes, miter_limit, style);
-        check_finite(pen.radius.is_finite(), "stroke")?;
-        Ok(Self { stroke, transform, axes, miter_limit, style, pen })
+        let radius = Pen::radius_of(axes);
+        check_finite(radius.is_finite(), "stroke")?;
+        let reach = radius * (miter_limit * miter_limit + 1.0).sqrt();
+        Ok(Self { stroke, transform, axes, miter_limit, style, reach })
+    }
+
+    pub fn pen(&self) -> Pen {
+        Pen::new(self.axes, self.miter_limit, self.style)
     }
 
     /// Adds the stroke to its draw. Strokes overlap themselves, so they always fill non-zero.
@@ -79,7 +86,7 @@ impl<'a> StrokeStyle<'a> {
 
     /// How far the stroke can lie from its centre line.
     pub fn reach(&self) -> f64 {
-        self.pen.radius * self.miter_limit.hypot(1.0)
+        self.reach
     }
 
     pub fn is_dashed(&self) -> bool {
@@ -87,22 +94,31 @@ impl<'a> StrokeStyle<'a> {
     }
 
     /// About how many dashes the path makes, found without making them.
-    pub fn count_dashes(&self, elements: &[PathEl]) -> u64 {
-        if !self.is_dashed() || !matches!(elements.first(), Some(PathEl::MoveTo(_))) {
+    pub fn count_dashes(&self, elements: Elements<'_>) -> u64 {
+        if !self.is_dashed() || elements.verbs.first() != Some(&Verb::Move) {
             return 0;
         }
-        let control_polygons = kurbo::segments(elements.iter().copied()).map(|segment| {
+        let control_polygons = kurbo::segments(elements).map(|segment| {
             let cubic = segment.to_cubic();
             cubic.p0.distance(cubic.p1) + cubic.p1.distance(cubic.p2) + cubic.p2.distance(cubic.p3)
         });
         let (length, pattern) = (control_polygons.sum::<f64>(), &self.stroke.dash_pattern);
         // A path that is not finite gets its own error later.
-        let length = if elements.iter().all(PathEl::is_finite) { length } else { 0.0 };
+        let length =
+            if elements.points.iter().all(|point| point.is_finite()) { length } else { 0.0 };
         (length / pattern.iter().sum::<f64>() * 0.5 * pattern.len() as f64) as u64
     }
 
+    /// Hands the centre line of a path, or of its dashes, to `out`.
+    pub fn trace(&self, elements: Elements<'_>, transform: Affine, out: &mut impl Contours) {
+        if self.has_width() {
+            let dashes = self.is_dashed().then(|| self.dashes(elements));
+            trace(dashes.as_ref().map_or(elements, Paths::newest), transform, false, out);
+        }
+    }
+
     /// The dashes of a path, in the path's own space.
-    pub fn dashes(&self, elements: &[PathEl]) -> Vec<PathEl> {
+    fn dashes(&self, elements: Elements<'_>) -> Paths {
         let mut pattern = self.stroke.dash_pattern.repeat(1 + self.stroke.dash_pattern.len() % 2);
         let dot = DOT_LENGTH / self.transform.determinant().abs().sqrt();
         for [dash, gap] in pattern.as_chunks_mut().0 {
@@ -110,30 +126,6 @@ impl<'a> StrokeStyle<'a> {
                 (*dash, *gap) = (dot, *gap - dot);
             }
         }
-        kurbo::dash(elements.iter().copied(), self.stroke.dash_offset, &pattern).collect()
+        Paths::of(kurbo::dash(elements, self.stroke.dash_offset, &pattern))
     }
-}
-
-/// One side of one segment in the walk around a stroke.
-pub struct Stride {
-    pub segment: usize,
-    pub is_reversed: bool,
-    /// The segment that it joins, or `None` at a cap.
-    pub following: Option<usize>,
-    /// Whether the outline closes after it.
-    pub is_last: bool,
-}
-
-/// Forwards along `count` segments and then back: one outline for an open contour, two otherwise.
-pub fn walk(count: usize, is_closed: bool) -> impl Iterator<Item = Stride> {
-    let forwards = (0..count).map(move |segment| {
-        let is_end = segment + 1 == count;
-        let following = if is_end { is_closed.then_some(0) } else { Some(segment + 1) };
-        Stride { segment, is_reversed: false, following, is_last: is_end && is_closed }
-    });
-    let back = (0..count).rev().map(move |segment| {
-        let following = segment.checked_sub(1).or(is_closed.then_some(count - 1));
-        Stride { segment, is_reversed: true, following, is_last: segment == 0 }
-    });
-    forwards.chain(back)
 }

@@ -15,8 +15,8 @@ use super::texels::{Contents, Surface};
 use super::{Encoder, Failure, check_finite, intersect, pack_bounds};
 use crate::raster::filter::{self, Program};
 use crate::raster::records::{self, Brush, brush, style};
-use crate::scene::Resident;
 use crate::scene::filter::Filter;
+use crate::scene::{Paths, Resident};
 use crate::{Pattern, Scene, SceneFault};
 
 /// A tile up to this many pixels long is drawn whole, and serves every path that shows it.
@@ -183,7 +183,8 @@ impl Encoder<'_> {
         let mut record =
             self.out.add_brush(surface_brush(first, size), to_texels * transform.inverse(), 1.0);
         let cover = visible.inflate(1.0, 1.0).expand();
-        self.out.segment_writer().path(cover.to_path(0.0).elements(), Affine::IDENTITY, None)?;
+        let outline = Paths::of(cover.path_elements(0.0));
+        self.out.segment_writer().path(outline.newest(), Affine::IDENTITY, None)?;
         record.style |= style::ALIASED | self.layers.depth_style();
         record.bounds = pack_bounds(self.layers.include(cover));
         self.out.push_draw(record, 1);

@@ -35,7 +35,7 @@ impl Pen {
         // Mirroring leaves the ellipse as it is, and keeps every stroke wound the same way.
         let (a, b) = if axes.determinant() < 0.0 { (-a, -b) } else { (a, b) };
         let to_pixels = Affine::new([a, b, c, d, 0.0, 0.0]);
-        let radius = 0.5 * (Vec2::new(a + d, b - c).length() + Vec2::new(a - d, b + c).length());
+        let radius = Self::radius_of(axes);
         // Hairlines keep their width within 3%, since their width is their darkness.
         let slack = (0.5 * TOLERANCE / radius).clamp(1e-6, 0.03);
         let step_angle = (8.0 * slack).sqrt();
@@ -48,6 +48,12 @@ impl Pen {
             miter_limit,
             style,
         }
+    }
+
+    /// The longer half axis of the ellipse that `axes` makes of the unit circle.
+    pub fn radius_of(axes: Affine) -> f64 {
+        let [a, b, c, d, ..] = axes.as_coeffs();
+        0.5 * (Vec2::new(a + d, b - c).length() + Vec2::new(a - d, b + c).length())
     }
 
     pub fn join(&self) -> u32 {
