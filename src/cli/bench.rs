@@ -10,7 +10,7 @@ use windrule::peniko::Color;
 use windrule::svg::Fit;
 use windrule::wgpu::PollType;
 use windrule::{
-    Backend, Device, Error, FrameStats, Outcome, RenderOptions, Renderer, Scene, Target,
+    Backend, Device, Error, FrameStats, Outcome, RenderOptions, Renderer, Scene, Script, Target,
 };
 
 use crate::backend::BackendChoice;
@@ -81,8 +81,8 @@ fn measure(
     fit: Fit,
     reference: &[u8],
 ) -> windrule::Result<Figures> {
-    let began = Instant::now();
     let mut bench = Bench::new(device, fit)?;
+    let began = Instant::now();
     bench.draw(scene, fit.view, false)?;
     let start_ms = milliseconds(began.elapsed());
     let pixels = bench.target.read()?;
@@ -93,16 +93,14 @@ fn measure(
     let sleeping_ms = median_ms(|run| bench.draw_asleep(scene, moved(fit.view, run)))?;
     let device_bytes = bench.draw(scene, fit.view, false)?.device_bytes;
 
-    let mut rebuilt = Scene::new();
-    let mut rebuild =
-        |scene: &Scene, then: &mut dyn FnMut(&Scene) -> windrule::Result<FrameStats>| {
-            rebuilt.clear();
-            rebuilt.append(scene, Affine::IDENTITY);
-            then(&rebuilt)
-        };
-    let build_ms = median_ms(|_| rebuild(scene, &mut |_| Ok(FrameStats::default())))?;
+    let (script, mut rebuilt) = (Script::of(scene), Scene::new());
+    let build_ms = median_ms(|_| {
+        script.replay(&mut rebuilt);
+        Ok(())
+    })?;
     let rebuilt_ms = median_ms(|run| {
-        rebuild(scene, &mut |scene| bench.draw(scene, moved(fit.view, run), false))
+        script.replay(&mut rebuilt);
+        bench.draw(&rebuilt, moved(fit.view, run), false)
     })?;
 
     let timed: Vec<_> = (0..RUNS.0)
