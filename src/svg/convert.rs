@@ -78,14 +78,25 @@ impl Converter<'_> {
     }
 
     fn children(&mut self, group: &Group, transform: Affine) {
-        for node in group.children() {
-            match node {
+        for run in group.children().chunk_by(share_a_clip) {
+            match &run[0] {
+                Node::Group(_) if run.len() > 1 => self.clipped_together(run, transform),
                 Node::Group(group) => self.group(group, transform),
                 Node::Path(path) => self.path(path, transform),
                 Node::Text(text) => self.group(text.flattened(), transform),
                 Node::Image(image) => self.image(image, transform),
             }
         }
+    }
+
+    /// Plotting programs clip each of many thousand paths by itself, and one layer does for all.
+    fn clipped_together(&mut self, nodes: &[Node], parent: Affine) {
+        let mut groups = nodes.iter().filter_map(merely_clipped).peekable();
+        let Some(&(first, clip)) = groups.peek() else { return };
+        let transform = parent * affine(first.transform());
+        self.open_clip(clip, transform);
+        groups.for_each(|(group, _)| self.isolated(group, transform));
+        self.close_clip(clip, transform);
     }
 
     fn image(&mut self, image: &usvg::Image, transform: Affine) {
@@ -229,6 +240,23 @@ fn rect(rect: usvg::NonZeroRect) -> Rect {
 fn has_blending(group: &Group) -> bool {
     group.children().iter().any(|node| {
         matches!(node, Node::Group(inner) if inner.blend_mode() != usvg::BlendMode::Normal || (!inner.should_isolate() && has_blending(inner)))
+    })
+}
+
+/// A group that does nothing to its children but clip them to one path, and that clip.
+fn merely_clipped(node: &Node) -> Option<(&Group, &ClipPath)> {
+    let Node::Group(group) = node else { return None };
+    let clip = group.clip_path().filter(|clip| clip.clip_path().is_none())?;
+    let is_plain = group.mask().is_none()
+        && group.filters().is_empty()
+        && group.opacity().get() == 1.0
+        && group.blend_mode() == usvg::BlendMode::Normal;
+    (is_plain && only_path(clip.root(), Affine::IDENTITY).is_some()).then_some((group, clip))
+}
+
+fn share_a_clip(a: &Node, b: &Node) -> bool {
+    merely_clipped(a).zip(merely_clipped(b)).is_some_and(|((a, a_clip), (b, b_clip))| {
+        std::ptr::eq(a_clip, b_clip) && a.transform() == b.transform()
     })
 }
 
