@@ -46,7 +46,7 @@ impl Renderer {
         });
         let affordable = (BAND_BYTES / (width as usize * format.pixel_bytes())) as u32;
         let mut most_rows = (affordable / TILE * TILE).clamp(TILE, side);
-        let mut parts = Parts { scene, format, options: *options, target: None, side };
+        let parts = Parts { scene, format, options: *options, side };
 
         let mut top = 0;
         while top < height {
@@ -71,18 +71,11 @@ struct Parts<'a> {
     scene: &'a Scene,
     format: TargetFormat,
     options: RenderOptions,
-    /// The last part's, since the next is usually as large.
-    target: Option<Target>,
     side: u32,
 }
 
 impl Parts<'_> {
-    fn band(
-        &mut self,
-        renderer: &mut Renderer,
-        top: u32,
-        [width, rows]: [u32; 2],
-    ) -> Result<Vec<u8>> {
+    fn band(&self, renderer: &mut Renderer, top: u32, [width, rows]: [u32; 2]) -> Result<Vec<u8>> {
         if width <= self.side {
             return self.part(renderer, [0, top], [width, rows]);
         }
@@ -99,14 +92,15 @@ impl Parts<'_> {
     }
 
     fn part(
-        &mut self,
+        &self,
         renderer: &mut Renderer,
         [left, top]: [u32; 2],
         [width, height]: [u32; 2],
     ) -> Result<Vec<u8>> {
-        let mut target = match self
-            .target
+        let mut target = match renderer
+            .band
             .take()
+            .filter(|target| target.format() == self.format)
             .filter(|target| [target.width(), target.height()] == [width, height])
         {
             Some(target) => target,
@@ -119,6 +113,6 @@ impl Parts<'_> {
             &mut target,
             &self.options.with_view(view).with_background(background),
         )?;
-        self.target.insert(target).read()
+        renderer.band.insert(target).read()
     }
 }

@@ -51,12 +51,14 @@ const INSTANCE_REACH: f64 = 131_072.0;
 pub struct Renderer {
     device: Device,
     pass: Pass,
+    /// What the last band was drawn into, since the next is usually as large.
+    band: Option<Target>,
 }
 
 impl Renderer {
     /// A renderer with nothing allocated. Shaders compile when a frame first needs them.
     pub fn new(device: &Device) -> Self {
-        Self { device: device.clone(), pass: Pass::default() }
+        Self { device: device.clone(), pass: Pass::default(), band: None }
     }
 
     /// Draws `scene` into `target` and waits until it is done.

@@ -20,8 +20,8 @@ pub struct Context {
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
     pub meter: Meter,
-    /// Small mappable buffers that finished batches have handed back.
-    pub spare_readbacks: Mutex<Vec<wgpu::Buffer>>,
+    /// Mappable buffers that finished batches and downloads have handed back.
+    spare_readbacks: Mutex<Vec<wgpu::Buffer>>,
     /// Render pipelines by their format and whether they blend.
     pub presenters: Mutex<HashMap<(wgpu::TextureFormat, bool), wgpu::RenderPipeline>>,
     loss: Arc<OnceLock<String>>,
@@ -89,6 +89,19 @@ impl Context {
 
     pub fn create_readback(&self, size: u64) -> Result<wgpu::Buffer> {
         self.create_buffer("a download", size, BufferUsages::COPY_DST | BufferUsages::MAP_READ)
+    }
+
+    /// A mappable buffer of at least `bytes`. Pinning host memory takes longer than filling it, so
+    /// these are [given back](Self::give_back) and used again.
+    pub fn borrow_readback(&self, bytes: u64) -> Result<wgpu::Buffer> {
+        let (size, mut spares) = (bytes.next_power_of_two(), self.spare_readbacks.lock());
+        let spare = spares.extract_if(.., |spare| spare.size() == size).next();
+        drop(spares);
+        spare.map_or_else(|| self.create_readback(size), Ok)
+    }
+
+    pub fn give_back(&self, readback: wgpu::Buffer) {
+        self.spare_readbacks.lock().push(readback);
     }
 
     /// Submits what `record` encodes, after which `readback`, if any, is mapped.

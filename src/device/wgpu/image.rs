@@ -78,7 +78,7 @@ pub fn read(context: &Context, image: &Image, pixels: &mut [u8]) -> Result<()> {
     let row_bytes = image.row_bytes();
     let pitch = row_bytes.next_multiple_of(ROW_ALIGNMENT);
     let band_rows = (STAGING_BYTES / pitch).min(image.size[1] as usize);
-    let staging = context.create_readback((band_rows * pitch) as u64)?;
+    let staging = context.borrow_readback((band_rows * pitch) as u64)?;
     for (band, top) in pixels.chunks_mut(band_rows * row_bytes).zip((0..).step_by(band_rows)) {
         let rows = top..top + (band.len() / row_bytes) as u32;
         context
@@ -91,6 +91,7 @@ pub fn read(context: &Context, image: &Image, pixels: &mut [u8]) -> Result<()> {
             }
         })?;
     }
+    context.give_back(staging);
     Ok(())
 }
 

@@ -36,7 +36,8 @@ pub struct Wgpu {
     /// Holds the parameters of a batch's launches where the device has no immediates.
     uniforms: Option<Mutex<wgpu::Buffer>>,
     subgroups: OnceLock<bool>,
-    pipelines: Mutex<HashMap<Kernel, Arc<Pipeline>>>,
+    /// Each has a lock of its own, so that different kernels compile side by side.
+    pipelines: Mutex<HashMap<Kernel, Arc<Mutex<Option<Pipeline>>>>>,
 }
 
 impl Wgpu {
@@ -77,9 +78,18 @@ impl Wgpu {
         image::adopt(&self.context, texture)
     }
 
-    fn compile(&self, kernel: &Kernel, subgroups: bool) -> Result<Arc<Pipeline>> {
+    /// Compiles the forms that suit the device. Nearly all that have subgroups pass the probe, so
+    /// compiling does not wait for it.
+    fn compile(&self, kernel: &Kernel) -> Result<Pipeline> {
+        let is_offered = self.context.device.features().contains(wgpu::Features::SUBGROUP);
+        let expected = self.subgroups.get().copied().unwrap_or(is_offered);
+        let pipeline = self.compile_as(kernel, expected);
+        if self.has_subgroups() == expected { pipeline } else { self.compile_as(kernel, false) }
+    }
+
+    fn compile_as(&self, kernel: &Kernel, subgroups: bool) -> Result<Pipeline> {
         let dialect = Dialect { subgroups, immediates: self.uniforms.is_none() };
-        Pipeline::compile(&self.context, kernel, dialect, self.tier).map(Arc::new)
+        Pipeline::compile(&self.context, kernel, dialect, self.tier)
     }
 
     fn attach(
@@ -94,7 +104,7 @@ impl Wgpu {
     /// wgpu promises neither full subgroups nor a lane layout, so ask the device.
     fn subgroups_are_regular(&self) -> Result<bool> {
         let verdict = self.allocate("the subgroup probe", 4)?;
-        let pipeline = self.compile(&Kernel::new("device/probe.subgroup"), true)?;
+        let pipeline = self.compile_as(&Kernel::new("device/probe.subgroup"), true)?;
         let probe = self.attach(&pipeline, &[("regular_lanes", verdict.whole())])?;
         let steps = vec![Step::launch(&probe, &(), 1)];
         let report = self.submit(&Batch { steps, status: Some(&verdict), timed: false })?.wait()?;
@@ -148,17 +158,11 @@ impl Gpu for Wgpu {
     }
 
     fn bind(&self, kernel: &Kernel, resources: &[(&str, Resource<'_>)]) -> Result<BoundKernel> {
-        let known = self.pipelines.lock().get(kernel).cloned();
-        let pipeline = match known {
-            Some(pipeline) => pipeline,
-            None => {
-                // Compiling is slow, so other threads must not wait on the lock meanwhile.
-                let pipeline = self.compile(kernel, self.has_subgroups())?;
-                self.pipelines.lock().insert(kernel.clone(), pipeline.clone());
-                pipeline
-            }
-        };
-        self.attach(&pipeline, resources)
+        let slot = Arc::clone(self.pipelines.lock().entry(kernel.clone()).or_default());
+        match &mut *slot.lock() {
+            Some(pipeline) => self.attach(pipeline, resources),
+            empty => self.attach(empty.insert(self.compile(kernel)?), resources),
+        }
     }
 
     fn submit(&self, batch: &Batch<'_>) -> Result<Box<dyn Submission>> {

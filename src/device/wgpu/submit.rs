@@ -54,10 +54,8 @@ pub fn submit(
     let clock =
         (!timed_stages.is_empty()).then(|| Clock::new(context, timed_stages.len())).transpose()?;
     let status_bytes = batch.status.map_or(0, |status| status.bytes);
-    let readback = take_readback(
-        context,
-        status_bytes + clock.as_ref().map_or(0, |clock| clock.ticks.size()),
-    )?;
+    let report_bytes = status_bytes + clock.as_ref().map_or(0, |clock| clock.ticks.size());
+    let readback = (report_bytes > 0).then(|| context.borrow_readback(report_bytes)).transpose()?;
 
     let ticket = context.submit(readback.as_ref(), |encoder| {
         record_steps(context, encoder, &batch.steps, clock.as_ref());
@@ -136,18 +134,6 @@ fn record_steps(
     }
 }
 
-/// A mappable buffer of exactly `bytes`, reused where possible so that a frame allocates nothing.
-fn take_readback(context: &Context, bytes: u64) -> Result<Option<wgpu::Buffer>> {
-    if bytes == 0 {
-        return Ok(None);
-    }
-    let mut spares = context.spare_readbacks.lock();
-    match spares.iter().position(|spare| spare.size() == bytes) {
-        Some(index) => Ok(Some(spares.swap_remove(index))),
-        None => context.create_readback(bytes).map(Some),
-    }
-}
-
 /// Timestamp queries, and the buffer that they resolve into.
 struct Clock {
     queries: wgpu::QuerySet,
@@ -191,6 +177,8 @@ impl Submission for InFlight {
         let Some(readback) = self.readback else { return Ok(Report::default()) };
         let seconds_per_tick = f64::from(context.queue.get_timestamp_period()) * 1e-9;
         let report = context.read_mapped(&readback, |bytes| {
+            let bytes =
+                &bytes[..self.status_bytes + self.timed_stages.len() * size_of::<[u64; 2]>()];
             context.meter.count_download(bytes.len());
             let (status, ticks) = bytes.split_at(self.status_bytes);
             let spans =
@@ -208,7 +196,7 @@ impl Submission for InFlight {
                 });
             Report { status: status.to_vec(), times: times.collect(), span }
         })?;
-        context.spare_readbacks.lock().push(readback);
+        context.give_back(readback);
         Ok(report)
     }
 }

@@ -1,5 +1,6 @@
 //! Allocating device memory, and moving bytes in and out of it.
 
+use rayon::prelude::*;
 use wgpu::BufferUsages;
 
 use super::context::Context;
@@ -8,6 +9,7 @@ use crate::{Error, Result};
 
 /// Large transfers go in parts of this size, so that staging memory stays small.
 pub const STAGING_BYTES: usize = 32 << 20;
+const BYTES_PER_TASK: usize = 256 << 10;
 
 pub fn allocate(context: &Context, what: &'static str, bytes: u64) -> Result<Memory> {
     let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
@@ -28,8 +30,7 @@ pub fn adopt(buffer: &wgpu::Buffer) -> Result<Memory> {
 pub fn write(context: &Context, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
     context.meter.count_upload(bytes.len());
     for (part, start) in bytes.chunks(STAGING_BYTES).zip((offset..).step_by(STAGING_BYTES)) {
-        let upload = || context.queue.write_buffer(buffer, start, part);
-        context.checked("an upload", part.len() as u64, upload)?;
+        context.checked("an upload", part.len() as u64, || stage(context, buffer, start, part))?;
         if part.len() == STAGING_BYTES {
             context.wait(&context.submit(None, |_| {})?)?;
         }
@@ -37,14 +38,29 @@ pub fn write(context: &Context, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]
     Ok(())
 }
 
+/// One thread writes to staging memory at a fraction of the bus's speed.
+fn stage(context: &Context, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) {
+    let size = wgpu::BufferSize::new(bytes.len() as u64);
+    let view = size.and_then(|size| context.queue.write_buffer_with(buffer, offset, size));
+    let Some(mut view) = view else { return };
+    let mut room = view.slice(..);
+    let copies =
+        bytes.chunks(BYTES_PER_TASK).map_while(|from| Some((room.split_off(..from.len())?, from)));
+    Vec::from_iter(copies)
+        .into_par_iter()
+        .with_min_len(2)
+        .for_each(|(mut to, from)| to.copy_from_slice(from));
+}
+
 pub fn read(context: &Context, buffer: &wgpu::Buffer, offset: u64, bytes: &mut [u8]) -> Result<()> {
     context.meter.count_download(bytes.len());
-    let staging = context.create_readback(bytes.len().min(STAGING_BYTES) as u64)?;
+    let staging = context.borrow_readback(bytes.len().min(STAGING_BYTES) as u64)?;
     for (part, start) in bytes.chunks_mut(STAGING_BYTES).zip((offset..).step_by(STAGING_BYTES)) {
         context.wait(&context.submit(Some(&staging), |encoder| {
             encoder.copy_buffer_to_buffer(buffer, start, &staging, 0, part.len() as u64);
         })?)?;
         context.read_mapped(&staging, |mapped| part.copy_from_slice(&mapped[..part.len()]))?;
     }
+    context.give_back(staging);
     Ok(())
 }

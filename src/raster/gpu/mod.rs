@@ -179,12 +179,10 @@ impl GpuRaster {
 
     fn take_bound(&mut self, gpu: &dyn Gpu, features: Features, route: Route) -> Result<Bound> {
         let generation = self.pool.generation();
-        let is_current = |bound: &Bound| {
-            (bound.generation, bound.features) == (generation, features) && bound.route == route
+        let earlier = match self.bound.take().filter(|bound| bound.generation == generation) {
+            Some(bound) if bound.features == features && bound.route == route => return Ok(bound),
+            earlier => earlier,
         };
-        if let Some(bound) = self.bound.take().filter(is_current) {
-            return Ok(bound);
-        }
         let resources: Vec<_> = self
             .pool
             .resources()
@@ -193,9 +191,21 @@ impl GpuRaster {
                 ("backdrop", Resource::Image(&route.backdrop)),
             ])
             .collect();
+        // Another target or scene leaves most stages as they were.
+        let kept = |stage: Stage| {
+            let earlier = earlier.as_ref().filter(|earlier| {
+                stage != Stage::Fill && stage.kernel(earlier.features) == stage.kernel(features)
+            })?;
+            earlier.stages.iter().find(|(_, other)| *other == stage).cloned()
+        };
+        let bind = |stage: Stage| match kept(stage) {
+            Some(kept) => Ok(kept),
+            None => Ok((gpu.bind(&stage.kernel(features), &resources)?, stage)),
+        };
         // Compiling takes most of a first frame, and drivers can do several kernels at once.
-        let bind = |stage: Stage| Ok((gpu.bind(&stage.kernel(features), &resources)?, stage));
-        let stages = Stage::all(features).into_par_iter().map(bind).collect::<Result<_>>()?;
+        let at_once = if earlier.is_some() { usize::MAX } else { 1 };
+        let stages = Stage::all(features).into_par_iter().with_min_len(at_once);
+        let stages = stages.map(bind).collect::<Result<_>>()?;
         Ok(Bound { generation, features, route, stages })
     }
 }
