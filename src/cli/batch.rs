@@ -3,11 +3,17 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 
 use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
+use parking_lot::Mutex;
 
-use crate::{files, report, report_error, usage_error};
+use crate::{files, report, usage_error};
+
+/// As much as a main thread usually has, so that a deeply nested file fares alike on any thread.
+const STACK_BYTES: usize = 8 << 20;
 
 /// The flags that say where results go. Exactly one must be given.
 #[derive(clap::Args)]
@@ -32,7 +38,8 @@ pub struct Batch<'a> {
 pub struct Item<'a> {
     pub input: &'a Path,
     pub output: &'a Path,
-    progress: &'a ProgressBar,
+    index: usize,
+    log: &'a Mutex<Log>,
 }
 
 impl<'a> Batch<'a> {
@@ -73,6 +80,30 @@ impl<'a> Batch<'a> {
         self,
         mut convert: impl FnMut(&Item<'_>) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
+        let run = self.begin()?;
+        run.work(&mut convert)?;
+        run.end()
+    }
+
+    /// As [`run`](Self::run), on a thread for each core. `convert` also gets its thread's number.
+    pub fn run_on_all_cores(
+        self,
+        convert: impl Fn(&Item<'_>, usize) -> anyhow::Result<()> + Sync,
+    ) -> anyhow::Result<()> {
+        let (run, convert) = (&self.begin()?, &convert);
+        // Not rayon's threads: one that waits there takes up another file, with its locks held.
+        thread::scope(|scope| {
+            for worker in 1..rayon::current_num_threads().min(self.pairs.len()) {
+                thread::Builder::new()
+                    .stack_size(STACK_BYTES)
+                    .spawn_scoped(scope, move || run.work(|item| convert(item, worker)))?;
+            }
+            run.work(|item| convert(item, 0))
+        })?;
+        run.end()
+    }
+
+    fn begin(&self) -> anyhow::Result<Run<'_>> {
         if let Some(folder) = self.folder {
             std::fs::create_dir_all(folder)
                 .with_context(|| format!("cannot create {}", folder.display()))?;
@@ -80,28 +111,86 @@ impl<'a> Batch<'a> {
         let count = self.pairs.len();
         let progress =
             if count > 1 { ProgressBar::new(count as u64) } else { ProgressBar::hidden() };
-        let mut failures = 0;
-        for (input, output) in &self.pairs {
-            let item = Item { input, output, progress: &progress };
+        let log = Log { progress, files: vec![Entry::default(); count], turn: 0, failures: 0 };
+        Ok(Run { pairs: &self.pairs, taken: AtomicUsize::new(0), log: Mutex::new(log) })
+    }
+}
+
+/// A batch under way.
+struct Run<'a> {
+    pairs: &'a [(&'a Path, PathBuf)],
+    taken: AtomicUsize,
+    log: Mutex<Log>,
+}
+
+impl Run<'_> {
+    /// Takes files until none is left. It fails only with the error of a batch's only file.
+    fn work(&self, mut convert: impl FnMut(&Item<'_>) -> anyhow::Result<()>) -> anyhow::Result<()> {
+        loop {
+            let index = self.taken.fetch_add(1, Ordering::Relaxed);
+            let Some((input, output)) = self.pairs.get(index) else { return Ok(()) };
+            let item = Item { input, output, index, log: &self.log };
             match convert(&item).with_context(|| input.display().to_string()) {
-                Err(error) if count == 1 => return Err(error),
-                Err(error) => {
-                    progress.suspend(|| report_error(&error));
-                    failures += 1;
-                }
-                Ok(()) => {}
+                Err(error) if self.pairs.len() == 1 => return Err(error),
+                outcome => self.log.lock().close(index, outcome),
             }
-            progress.inc(1);
         }
+    }
+
+    fn end(&self) -> anyhow::Result<()> {
+        let Log { progress, failures, .. } = &*self.log.lock();
         progress.finish_and_clear();
-        ensure!(failures == 0, "{failures} of {count} files failed");
+        ensure!(*failures == 0, "{failures} of {} files failed", self.pairs.len());
         Ok(())
+    }
+}
+
+/// Prints messages in the order of the inputs, whichever file is done first.
+struct Log {
+    progress: ProgressBar,
+    files: Vec<Entry>,
+    /// The first file that is not done. Those after it must wait to be heard.
+    turn: usize,
+    failures: usize,
+}
+
+#[derive(Clone, Default)]
+struct Entry {
+    messages: Vec<String>,
+    is_done: bool,
+}
+
+impl Log {
+    fn say(&mut self, index: usize, message: String) {
+        self.files[index].messages.push(message);
+        self.catch_up();
+    }
+
+    fn close(&mut self, index: usize, outcome: anyhow::Result<()>) {
+        if let Err(error) = outcome {
+            self.say(index, format!("error: {error:#}"));
+            self.failures += 1;
+        }
+        self.files[index].is_done = true;
+        self.progress.inc(1);
+        self.catch_up();
+    }
+
+    fn catch_up(&mut self) {
+        while let Some(entry) = self.files.get_mut(self.turn) {
+            for message in entry.messages.drain(..) {
+                self.progress.suspend(|| report(format_args!("{message}")));
+            }
+            if !entry.is_done {
+                return;
+            }
+            self.turn += 1;
+        }
     }
 }
 
 impl Item<'_> {
     pub fn warn(&self, warning: impl Display) {
-        let input = self.input.display();
-        self.progress.suspend(|| report(format_args!("warning: {input}: {warning}")));
+        self.log.lock().say(self.index, format!("warning: {}: {warning}", self.input.display()));
     }
 }

@@ -5,16 +5,20 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish};
+use parking_lot::Mutex;
 use windrule::bitmap::FileFormat;
 use windrule::peniko::Color;
 use windrule::peniko::color::{ParseError, parse_color};
-use windrule::{Alpha, Antialias, RenderOptions, Renderer};
+use windrule::{Alpha, Antialias, Backend, RenderOptions, Renderer};
 
 use crate::backend::BackendChoice;
 use crate::batch::{Batch, Destination};
 use crate::load::{FrameSize, Resources};
 use crate::output::Output;
 use crate::{files, usage_error};
+
+/// Each has work buffers of its own, and a few keep a GPU busy, so threads share them.
+const GPU_RENDERERS: usize = 4;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -71,8 +75,13 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     let output = args.output();
     let batch = Batch::plan(&args.inputs, &args.destination, |_| Some(FileFormat::Png.extension()));
     let loader = args.resources.loader()?;
-    let mut renderer = Renderer::new(&backend.open()?);
-    batch.run(|item| {
+    let device = backend.open()?;
+    let count = match device.info().backend {
+        Backend::Cpu => rayon::current_num_threads(),
+        _ => GPU_RENDERERS,
+    };
+    let renderers: Vec<_> = (0..count).map(|_| Mutex::new(Renderer::new(&device))).collect();
+    batch.run_on_all_cores(|item, thread| {
         let (drawing, warnings) = loader.load(item.input)?;
         warnings.iter().for_each(|warning| item.warn(warning));
         ensure!(!args.strict || warnings.is_empty(), "--strict allows no warnings");
@@ -91,7 +100,7 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
                 out,
                 size,
                 |write: &mut dyn FnMut(windrule::Band<'_>) -> anyhow::Result<()>| {
-                    renderer.render_bands(
+                    renderers[thread % count].lock().render_bands(
                         drawing.scene(),
                         size,
                         output.target_format(),

@@ -160,6 +160,19 @@ fn a_bad_file_is_reported_while_the_rest_go_on() {
 }
 
 #[test]
+fn files_are_reported_in_the_order_given_however_long_each_takes() {
+    let desk = Desk::new();
+    let slow = r#"<circle r="1"/>"#.repeat(2000) + "<foreignObject/></svg>";
+    desk.write("0.svg", HALF_RED.replace("</svg>", &slow));
+    let names: Vec<_> = (0..20).map(|number| format!("{number}.svg")).collect();
+    let command = format!("render {} --out-dir png", names.join(" "));
+    let stderr = String::from_utf8(desk.expect(&command, 1, "19 of 20").stderr).unwrap();
+    let reported =
+        stderr.lines().filter_map(|line| line.split(": ").find(|part| part.ends_with(".svg")));
+    assert_eq!(Vec::from_iter(reported), names);
+}
+
+#[test]
 fn warnings_fail_a_strict_job_and_leave_its_output_as_it_was() {
     let desk = Desk::new();
     for (element, message) in
