@@ -30,6 +30,8 @@
 
 mod alpha;
 pub mod bitmap;
+#[cfg(feature = "capi")]
+mod capi;
 mod device;
 mod error;
 pub mod mesh;

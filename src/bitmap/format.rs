@@ -292,4 +292,4 @@ macro_rules! with_sample {
         }
     };
 }
-pub(super) use with_sample;
+pub(crate) use with_sample;

@@ -29,6 +29,7 @@ pub use self::image::Image;
 pub use error::BitmapError;
 #[cfg(feature = "image-files")]
 pub use file::FileFormat;
+pub(crate) use format::with_sample;
 pub use format::{Channels, Depth, Format, MAX_PIXELS, MAX_SIDE, Sample};
 pub use ops::Op;
 pub use processor::{MAX_OPS, Processor};

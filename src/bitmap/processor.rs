@@ -3,9 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::format::with_sample;
 use super::resize::{self, Job};
-use super::{Bitmap, BitmapError, Op, ResizeOptions, ops};
+use super::{Bitmap, BitmapError, Op, ResizeOptions, ops, with_sample};
 use crate::scan::launches::{Scratch, Stopwatch};
 use crate::{Device, Error, Result};
 

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use bytemuck::cast_slice_mut;
+
 use super::format::Layout;
 use super::{Channels, Format, Image, Sample};
 use crate::device::seam::{Batch, Step};
-use crate::{Alpha, Buffer, Device, Result};
+use crate::{Alpha, Buffer, Device, Error, Result};
 
 /// Pixels on a [`Device`]. It may be larger than a shader can bind at once.
 pub struct Bitmap {
@@ -41,7 +43,7 @@ impl Bitmap {
                 let copy = Step::Copy { from, from_offset: 0, to, to_offset: 0, bytes };
                 gpu.submit(&Batch { steps: vec![copy], ..Batch::default() })?;
             }
-            None => bytemuck::cast_slice_mut(&mut bitmap.words.on_host().write())[..samples.len()]
+            None => cast_slice_mut(&mut bitmap.words.on_host().write())[..samples.len()]
                 .copy_from_slice(&samples.on_host().read()),
         }
         Ok(bitmap)
@@ -72,6 +74,24 @@ impl Bitmap {
     /// The device that holds it.
     pub fn device(&self) -> &Device {
         self.words.device()
+    }
+
+    /// Overwrites all the pixels with samples in the machine's byte order, as [`Image::bytes`] has
+    /// them.
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        let (expected, found) = (self.layout.bytes(), bytes.len());
+        if found != expected {
+            return Err(Error::LengthMismatch { what: "the slice of bytes", expected, found });
+        }
+        let Some((gpu, memory)) = self.words.on_gpu() else {
+            cast_slice_mut(&mut self.words.on_host().write())[..found].copy_from_slice(bytes);
+            return Ok(());
+        };
+        let (words, tail) = bytes.split_at(found / 4 * 4);
+        let mut last_word = tail.to_vec();
+        last_word.resize(tail.len().next_multiple_of(4), 0);
+        gpu.write(memory, 0, words)?;
+        gpu.write(memory, words.len() as u64, &last_word)
     }
 
     /// Waits for earlier work and copies the pixels to the host.

@@ -33,7 +33,7 @@ use self::wgpu::Wgpu;
 use crate::{Error, Result};
 
 pub use buffer::Buffer;
-pub(crate) use buffer::host_zeros;
+pub(crate) use buffer::{check_range, host_zeros};
 pub use staging::Staging;
 pub use traffic::Traffic;
 

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use bytemuck::{Pod, cast_slice};
 
-use super::buffer::{WORD, byte_size, check_range};
+use super::buffer::{WORD, byte_size};
 use super::seam::{Batch, Memory};
-use super::{Buffer, Device};
+use super::{Buffer, Device, check_range};
 use crate::{Error, Result};
 
 /// Host memory that a device reaches directly, for transfers that overlap other work.

@@ -188,7 +188,7 @@ impl<T> fmt::Debug for Buffer<T> {
 }
 
 /// Passes if `count` elements from `offset` on lie within `len`.
-pub(super) fn check_range(offset: usize, count: usize, len: usize) -> Result<()> {
+pub fn check_range(offset: usize, count: usize, len: usize) -> Result<()> {
     if offset > len || count > len - offset {
         return Err(Error::OutOfRange { offset, count, len });
     }

@@ -1,0 +1,1194 @@
+/* windrule: 2D vector graphics, bitmaps, meshes and charts on any GPU. MIT OR Apache-2.0.
+ *
+ * Failure   A function that can fail returns a WrStatus, and wr_last_error() says why. A handle that
+ *           it was to make is then NULL. No call unwinds into C.
+ * Handles   Free each once, in any order, when no call is using it. Freeing NULL does nothing. A
+ *           handle keeps alive what it was made from, its device included.
+ * Threads   Any thread may use any handle, and several may read one at once. A call that would
+ *           change a handle that is in use fails with WR_STATUS_BUSY.
+ * Structs   Where there is a struct_size, set it to the struct's sizeof and the other fields to zero,
+ *           which is their default. A NULL pointer to options means all the defaults.
+ * Memory    Lengths and offsets count elements, and a void pointer comes with its size in bytes. It
+ *           must be aligned for its elements. A pointer that is not NULL must be valid for the size
+ *           given until the call returns, and an output must overlap no other argument.
+ * Strings   UTF-8, ending in a zero. On Unix a file's name may be any bytes.
+ */
+
+#ifndef WINDRULE_H
+#define WINDRULE_H
+
+/* Made from src/capi by `scripts/check-c --write`. Do not edit. */
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Among the first new points of a subdivision, a half-edge that was not split.
+#define WR_NO_POINT 4294967295
+
+// How a call went. Later versions may add codes, so treat one that you do not know as a failure.
+enum WrStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It succeeded.
+  WR_STATUS_OK = 0,
+  // A null or misaligned pointer, an unknown enum value, a bad `struct_size`, a NaN, or a handle
+  // of another device or element type.
+  WR_STATUS_BAD_ARGUMENT = 1,
+  // A size, length or range does not fit what it refers to.
+  WR_STATUS_BAD_SIZE = 2,
+  // A scene, drawing, font, image, mesh or chart is not valid.
+  WR_STATUS_BAD_DATA = 3,
+  // The call would change a handle that is in use, or use one that is being changed.
+  WR_STATUS_BUSY = 4,
+  // This machine, this build or this back end cannot do it.
+  WR_STATUS_UNAVAILABLE = 5,
+  // The job is past a limit of the library or the device.
+  WR_STATUS_OVER_LIMIT = 6,
+  // An allocation failed.
+  WR_STATUS_OUT_OF_MEMORY = 7,
+  // The device is gone, and everything on it. Open a new one.
+  WR_STATUS_DEVICE_LOST = 8,
+  // The driver refused or mishandled valid work.
+  WR_STATUS_DRIVER_FAILED = 9,
+  // A file cannot be read or written.
+  WR_STATUS_FILE_FAILED = 10,
+  // A bug in windrule. Free the handles that the call was given.
+  WR_STATUS_INTERNAL = 11,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrStatus WrStatus;
+#else
+typedef uint32_t WrStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A way of running the work.
+enum WrBackend
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The best hardware GPU, or the CPU twin if there is none.
+  WR_BACKEND_AUTO = 0,
+  // WGSL on Vulkan, Metal or DX12.
+  WR_BACKEND_WGPU = 1,
+  // Native kernels, in a build with the feature `cuda`.
+  WR_BACKEND_CUDA = 2,
+  // Native kernels, in a build with the feature `opencl`.
+  WR_BACKEND_OPENCL = 3,
+  // Threaded Rust. It is always available.
+  WR_BACKEND_CPU = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrBackend WrBackend;
+#else
+typedef uint32_t WrBackend;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The type of a buffer's elements.
+enum WrType
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_TYPE_U8 = 0,
+  WR_TYPE_I16 = 1,
+  WR_TYPE_U16 = 2,
+  WR_TYPE_I32 = 3,
+  WR_TYPE_U32 = 4,
+  // IEEE binary16.
+  WR_TYPE_F16 = 5,
+  WR_TYPE_F32 = 6,
+  // Two floats, such as texture coordinates.
+  WR_TYPE_F32X2 = 7,
+  // Four floats, such as a point's x, y, z and selection weight.
+  WR_TYPE_F32X4 = 8,
+  // Four bytes, such as a colour.
+  WR_TYPE_U8X4 = 9,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrType WrType;
+#else
+typedef uint32_t WrType;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What lies beyond the ends of a gradient or the edges of an image.
+enum WrExtend
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_EXTEND_PAD = 0,
+  WR_EXTEND_REPEAT = 1,
+  WR_EXTEND_REFLECT = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrExtend WrExtend;
+#else
+typedef uint32_t WrExtend;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How an image is enlarged. A shrunk one is always averaged.
+enum WrSampling
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_SAMPLING_BILINEAR = 0,
+  WR_SAMPLING_NEAREST = 1,
+  WR_SAMPLING_BICUBIC = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrSampling WrSampling;
+#else
+typedef uint32_t WrSampling;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+enum WrCap
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_CAP_BUTT = 0,
+  WR_CAP_ROUND = 1,
+  WR_CAP_SQUARE = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrCap WrCap;
+#else
+typedef uint32_t WrCap;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+enum WrJoin
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_JOIN_MITER = 0,
+  WR_JOIN_ROUND = 1,
+  WR_JOIN_BEVEL = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrJoin WrJoin;
+#else
+typedef uint32_t WrJoin;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The blend modes of CSS.
+enum WrBlend
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_BLEND_NORMAL = 0,
+  WR_BLEND_MULTIPLY = 1,
+  WR_BLEND_SCREEN = 2,
+  WR_BLEND_OVERLAY = 3,
+  WR_BLEND_DARKEN = 4,
+  WR_BLEND_LIGHTEN = 5,
+  WR_BLEND_COLOR_DODGE = 6,
+  WR_BLEND_COLOR_BURN = 7,
+  WR_BLEND_HARD_LIGHT = 8,
+  WR_BLEND_SOFT_LIGHT = 9,
+  WR_BLEND_DIFFERENCE = 10,
+  WR_BLEND_EXCLUSION = 11,
+  WR_BLEND_HUE = 12,
+  WR_BLEND_SATURATION = 13,
+  WR_BLEND_COLOR = 14,
+  WR_BLEND_LUMINOSITY = 15,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrBlend WrBlend;
+#else
+typedef uint32_t WrBlend;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The Porter-Duff operators.
+enum WrCompose
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_COMPOSE_SRC_OVER = 0,
+  WR_COMPOSE_CLEAR = 1,
+  WR_COMPOSE_COPY = 2,
+  WR_COMPOSE_DEST = 3,
+  WR_COMPOSE_DEST_OVER = 4,
+  WR_COMPOSE_SRC_IN = 5,
+  WR_COMPOSE_DEST_IN = 6,
+  WR_COMPOSE_SRC_OUT = 7,
+  WR_COMPOSE_DEST_OUT = 8,
+  WR_COMPOSE_SRC_ATOP = 9,
+  WR_COMPOSE_DEST_ATOP = 10,
+  WR_COMPOSE_XOR = 11,
+  WR_COMPOSE_PLUS = 12,
+  WR_COMPOSE_PLUS_LIGHTER = 13,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrCompose WrCompose;
+#else
+typedef uint32_t WrCompose;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What of a mask lets its group show.
+enum WrMask
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_MASK_ALPHA = 0,
+  WR_MASK_LUMINANCE = 1,
+  WR_MASK_LINEAR_LUMINANCE = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrMask WrMask;
+#else
+typedef uint32_t WrMask;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Which end of each line is at the anchor.
+enum WrAlign
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_ALIGN_LEFT = 0,
+  WR_ALIGN_CENTER = 1,
+  WR_ALIGN_RIGHT = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrAlign WrAlign;
+#else
+typedef uint32_t WrAlign;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Which height of the text is at the anchor.
+enum WrBaseline
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_BASELINE_ALPHABETIC = 0,
+  WR_BASELINE_TOP = 1,
+  // Halfway up the capitals.
+  WR_BASELINE_MIDDLE = 2,
+  WR_BASELINE_BOTTOM = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrBaseline WrBaseline;
+#else
+typedef uint32_t WrBaseline;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The precision of a target.
+enum WrTargetFormat
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_TARGET_FORMAT_RGBA8 = 0,
+  WR_TARGET_FORMAT_RGBA16_FLOAT = 1,
+  WR_TARGET_FORMAT_RGBA32_FLOAT = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrTargetFormat WrTargetFormat;
+#else
+typedef uint32_t WrTargetFormat;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How the edges of paths are smoothed.
+enum WrAntialias
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // By exact area. Where one path overlaps itself within a pixel, the areas add up.
+  WR_ANTIALIAS_AREA = 0,
+  // By 16 samples a pixel, which is right for overlaps too.
+  WR_ANTIALIAS_SAMPLED = 1,
+  WR_ANTIALIAS_NONE = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrAntialias WrAntialias;
+#else
+typedef uint32_t WrAntialias;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How colours relate to their alpha.
+enum WrAlpha
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Independent of it, as PNG wants.
+  WR_ALPHA_STRAIGHT = 0,
+  // Multiplied by it already, as compositors want.
+  WR_ALPHA_PREMULTIPLIED = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrAlpha WrAlpha;
+#else
+typedef uint32_t WrAlpha;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The samples of one pixel. The value is their number.
+enum WrChannels
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_CHANNELS_GRAY = 1,
+  WR_CHANNELS_GRAY_ALPHA = 2,
+  WR_CHANNELS_RGB = 3,
+  WR_CHANNELS_RGBA = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrChannels WrChannels;
+#else
+typedef uint32_t WrChannels;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The type of one sample. Integers stand for the range from 0 to 1.
+enum WrDepth
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_DEPTH_U8 = 0,
+  WR_DEPTH_U16 = 1,
+  // IEEE binary16.
+  WR_DEPTH_F16 = 2,
+  WR_DEPTH_F32 = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrDepth WrDepth;
+#else
+typedef uint32_t WrDepth;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What an operation makes of a pixel. `c` is each of red, green and blue, and `v` is its values.
+enum WrOpKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // `c + v[0]`.
+  WR_OP_KIND_ADD = 0,
+  // `c - v[0]`.
+  WR_OP_KIND_SUBTRACT = 1,
+  // `c * v[0]`.
+  WR_OP_KIND_MULTIPLY = 2,
+  // `pow(c, 1 / v[0])`. Zero acts as one.
+  WR_OP_KIND_GAMMA = 3,
+  // `1 - c`.
+  WR_OP_KIND_INVERT = 4,
+  // `v[0] * red + v[1] * green + v[2] * blue`. The usual weights are 0.30, 0.59 and 0.11.
+  WR_OP_KIND_MONOCHROME = 5,
+  // Raises red, green, blue and alpha to at least `v`. NaN becomes the limit.
+  WR_OP_KIND_THRESHOLD = 6,
+  // Alpha becomes `1 - alpha`.
+  WR_OP_KIND_MATTE_INVERT = 7,
+  // Alpha becomes `1 - blue + max(red, green)` where blue is above `v[0]`, and 1 elsewhere. Then
+  // blue becomes `min(green, blue)`.
+  WR_OP_KIND_MATTE_COLOR_DIFF = 8,
+  // Decodes `c` from sRGB to linear light.
+  WR_OP_KIND_TO_LINEAR = 9,
+  // Encodes `c` from linear light to sRGB.
+  WR_OP_KIND_TO_SRGB = 10,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrOpKind WrOpKind;
+#else
+typedef uint32_t WrOpKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// An array of a mesh. The first three are the mesh's own memory, and may be changed. The others
+// come as copies of `WR_TYPE_U32`.
+enum WrMeshArray
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Of `WR_TYPE_F32X4`.
+  WR_MESH_ARRAY_POINTS = 0,
+  // Of `WR_TYPE_U32`.
+  WR_MESH_ARRAY_EDGE_SELECTION = 1,
+  // Of `WR_TYPE_F32X2`, and empty if the mesh has none.
+  WR_MESH_ARRAY_TEXCOORDS = 2,
+  WR_MESH_ARRAY_FACE_FIRST_LOOPS = 3,
+  WR_MESH_ARRAY_FACE_LOOP_COUNTS = 4,
+  WR_MESH_ARRAY_LOOP_FIRST_EDGES = 5,
+  WR_MESH_ARRAY_EDGE_POINTS = 6,
+  WR_MESH_ARRAY_CLOCKWISE_EDGES = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrMeshArray WrMeshArray;
+#else
+typedef uint32_t WrMeshArray;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The axis that a grid stands across. Its sign mirrors the columns.
+enum WrOrientation
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_ORIENTATION_POSITIVE_Z = 0,
+  WR_ORIENTATION_NEGATIVE_Z = 1,
+  WR_ORIENTATION_POSITIVE_Y = 2,
+  WR_ORIENTATION_NEGATIVE_Y = 3,
+  WR_ORIENTATION_POSITIVE_X = 4,
+  WR_ORIENTATION_NEGATIVE_X = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrOrientation WrOrientation;
+#else
+typedef uint32_t WrOrientation;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Pixels on a device: interleaved and tightly packed, top row first.
+typedef struct WrBitmap WrBitmap;
+
+// An array on a device, whose elements are of one `WrType`.
+typedef struct WrBuffer WrBuffer;
+
+// An open GPU, or the CPU twin.
+typedef struct WrDevice WrDevice;
+
+// The fonts that text may use. DejaVu Sans is embedded as the last resort, and options that name
+// no fonts use it alone.
+typedef struct WrFonts WrFonts;
+
+// A valid polygon mesh on a device, in the layout of `WrMeshData`.
+typedef struct WrMesh WrMesh;
+
+// A colour, gradient, image or pattern.
+typedef struct WrPaint WrPaint;
+
+// Lines and curves, in subpaths. Y points down. A NaN or an infinity in it fails `wr_render`.
+typedef struct WrPath WrPath;
+
+// Draws scenes on one device. It keeps the last scene there, so a new view of it is cheap.
+typedef struct WrRenderer WrRenderer;
+
+// A list of drawing calls, in paint order. It belongs to no device. A call that cannot be drawn,
+// such as a layer that is never popped, is reported by `wr_render`.
+typedef struct WrScene WrScene;
+
+// Pinned host memory, which carries one upload and one download at a time beside other work.
+typedef struct WrStaging WrStaging;
+
+// An image of sRGB-encoded red, green, blue and alpha on a device, to be drawn into.
+typedef struct WrTarget WrTarget;
+
+// Runs scans and bitmap, point and mesh operations on one device, and keeps their working memory
+// from call to call. On a GPU a call may return once its work is queued.
+typedef struct WrWorkspace WrWorkspace;
+
+// What a device runs on. The strings last as long as its handle.
+typedef struct {
+  size_t struct_size;
+  // Its product name.
+  const char *name;
+  // The interface and driver that reach it.
+  const char *driver;
+  // Never `WR_BACKEND_AUTO`.
+  WrBackend backend;
+  // False for the CPU twin and for software drivers.
+  bool is_hardware_gpu;
+} WrDeviceInfo;
+
+typedef struct {
+  size_t struct_size;
+  uint64_t uploaded;
+  uint64_t downloaded;
+} WrTraffic;
+
+typedef struct {
+  size_t struct_size;
+  // Makes each call wait for its work, and set `wr_workspace_elapsed`.
+  bool timing;
+} WrWorkspaceOptions;
+
+// An sRGB colour with straight alpha. Each part runs from 0 to 1.
+typedef struct {
+  float red;
+  float green;
+  float blue;
+  float alpha;
+} WrColor;
+
+// A gradient's colour at an offset from 0 to 1.
+typedef struct {
+  float offset;
+  WrColor color;
+} WrStop;
+
+// Takes (x, y) to (a x + c y + e, b x + d y + f), as SVG's `matrix` does. A null pointer to one
+// is the identity.
+typedef struct {
+  double a;
+  double b;
+  double c;
+  double d;
+  double e;
+  double f;
+} WrTransform;
+
+// How a path is placed and covered.
+typedef struct {
+  size_t struct_size;
+  // Maps the path, its stroke and its paint into the scene.
+  const WrTransform *transform;
+  // Maps the paint into the path's space. Clips ignore it.
+  const WrTransform *paint_transform;
+  // Fills by the even-odd rule and not by non-zero. Strokes ignore it.
+  bool even_odd;
+  // Covers a pixel whole if its centre is covered.
+  bool aliased;
+  // Covers everything outside the path instead.
+  bool invert;
+} WrDrawOptions;
+
+// The ends, corners and dashes of a stroke.
+typedef struct {
+  size_t struct_size;
+  WrCap cap;
+  WrJoin join;
+  // The longest mitre, in stroke widths. Zero means 4.
+  double miter_limit;
+  // The lengths of dashes and gaps in turn.
+  const double *dashes;
+  size_t dash_count;
+  // How far into the dashes a subpath begins.
+  double dash_offset;
+} WrStrokeOptions;
+
+// How a group combines with what lies beneath it.
+typedef struct {
+  size_t struct_size;
+  WrBlend blend;
+  WrCompose compose;
+} WrGroupOptions;
+
+typedef struct {
+  size_t struct_size;
+  const WrFonts *fonts;
+  // The families to try, as in "Inter, sans-serif".
+  const char *family;
+  // The distance between baselines, in ems. With zero the font decides.
+  double line_height;
+  WrAlign align;
+  WrBaseline baseline;
+  // As in CSS. Zero means 400.
+  uint16_t weight;
+  bool italic;
+} WrTextOptions;
+
+// What an SVG may use besides itself. It never reads the network.
+typedef struct {
+  size_t struct_size;
+  const WrFonts *fonts;
+  // It may read images in and below these folders.
+  const char *const *folders;
+  size_t folder_count;
+} WrSvgOptions;
+
+// The size that a drawing asks for, in CSS pixels.
+typedef struct {
+  double width;
+  double height;
+} WrSize;
+
+typedef struct {
+  size_t struct_size;
+  // Maps the scene to the target's pixels, whose origin is at the top left.
+  const WrTransform *view;
+  // The colour beneath the scene.
+  WrColor background;
+  WrAntialias antialias;
+  // The convention of the pixels that are written.
+  WrAlpha alpha;
+  // Draws over what the target holds, in place of the background.
+  bool over_target;
+  // Fills in the stages of `WrFrameStats`. It slows the frame a little.
+  bool timing;
+} WrRenderOptions;
+
+// How long one stage of a frame took: by the GPU's timestamps, or by the clock on the CPU twin.
+typedef struct {
+  const char *stage;
+  double seconds;
+} WrStageTime;
+
+// Facts about a frame that was drawn.
+typedef struct {
+  size_t struct_size;
+  // The stages in order, if the options asked and the device can tell. They last until the next
+  // call with the renderer.
+  const WrStageTime *stages;
+  size_t stage_count;
+  // The device memory that held the scene and the work. Zero on the CPU twin.
+  uint64_t device_bytes;
+} WrFrameStats;
+
+// What a pixel is made of.
+typedef struct {
+  WrChannels channels;
+  WrDepth depth;
+  // Without an alpha channel it makes no difference.
+  WrAlpha alpha;
+} WrFormat;
+
+typedef struct {
+  size_t struct_size;
+  // The size of all its pixels.
+  size_t bytes;
+  uint32_t width;
+  uint32_t height;
+  WrFormat format;
+} WrBitmapInfo;
+
+typedef struct {
+  size_t struct_size;
+  // Averages each channel by itself, where straight colour is otherwise weighted by alpha.
+  bool independent_channels;
+  // Decodes colour from sRGB, averages it in linear light and encodes it again.
+  bool linear_light;
+} WrResizeOptions;
+
+// An operation on each pixel.
+typedef struct {
+  WrOpKind kind;
+  float values[4];
+} WrOp;
+
+typedef struct {
+  size_t struct_size;
+  // Keeps four chunks in flight, so that transfers overlap the work. Each phase's time is then
+  // the sum over all chunks.
+  bool chunked;
+} WrHostTransformOptions;
+
+// Where the time of a transform from the host went, in seconds.
+typedef struct {
+  size_t struct_size;
+  double upload;
+  double kernel;
+  double download;
+  double total;
+} WrPhaseTimes;
+
+// A polygon mesh in host memory, as half-edges. A face is an outline and any number of holes, each
+// a closed loop of half-edges.
+typedef struct {
+  size_t struct_size;
+  size_t point_count;
+  // Each point's x, y, z and selection weight.
+  const float *points;
+  size_t face_count;
+  // Each face's outline. Its holes are the loops that follow.
+  const uint32_t *face_first_loops;
+  // How many loops each face has.
+  const uint32_t *face_loop_counts;
+  size_t loop_count;
+  // One half-edge of each loop.
+  const uint32_t *loop_first_edges;
+  size_t half_edge_count;
+  // The point that each half-edge starts at.
+  const uint32_t *edge_points;
+  // Each half-edge's successor around its loop.
+  const uint32_t *clockwise_edges;
+  // Nonzero for each half-edge that is selected, or null if none is.
+  const uint32_t *edge_selection;
+  // The u and v at each half-edge's start, or null.
+  const float *texcoords;
+} WrMeshData;
+
+// Which half-edges meet at each point, and what lies beside each half-edge. Each buffer is of
+// `WR_TYPE_U32`, and yours to free.
+typedef struct {
+  size_t struct_size;
+  // How many half-edges start at each point, up to the highest point in use.
+  WrBuffer *valences;
+  // Where each of those points' groups begins in `point_edges`.
+  WrBuffer *first_edges;
+  // The half-edges grouped by their start, and ascending within each group.
+  WrBuffer *point_edges;
+  // For each half-edge, the lowest one that runs the opposite way, or itself if there is none.
+  WrBuffer *companions;
+  // 1 for each half-edge that none runs opposite to, and 0 for the others.
+  WrBuffer *boundaries;
+  // The face of each half-edge.
+  WrBuffer *edge_faces;
+} WrAdjacency;
+
+// How many undirected edges a mesh has.
+typedef struct {
+  size_t struct_size;
+  size_t edges;
+  // Those with one half-edge.
+  size_t boundary;
+  // Those with more than two.
+  size_t non_manifold;
+} WrEdgeCounts;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The library's version, such as "0.1.0".
+const char *wr_version(void);
+
+// Why this thread's latest failure happened, or "" before its first. The string lasts until the
+// thread's next failure.
+const char *wr_last_error(void);
+
+// What this thread's latest call left out, such as a part of a file or a character that no font
+// has: a line for each, or "". The string lasts until the next call that returns a status.
+const char *wr_last_warnings(void);
+
+// Opens the best adapter of a back end. No other back end stands in for one that is named.
+WrStatus wr_device_open(WrBackend backend, WrDevice **out);
+
+WrStatus wr_device_info(const WrDevice *device, WrDeviceInfo *out);
+
+// The bytes that have crossed between the host and the GPU since the device was opened. On the CPU
+// twin they stay zero.
+WrStatus wr_device_traffic(const WrDevice *device, WrTraffic *out);
+
+// Waits until all the work handed to the device so far is done.
+WrStatus wr_device_synchronize(const WrDevice *device);
+
+void wr_device_free(WrDevice *device);
+
+// Allocates `length` elements whose bytes are all zero.
+WrStatus wr_buffer_new(const WrDevice *device, WrType element, size_t length, WrBuffer **out);
+
+// The number of elements.
+WrStatus wr_buffer_length(const WrBuffer *buffer, size_t *out);
+
+// Overwrites the elements from `offset` on.
+WrStatus wr_buffer_write(WrBuffer *buffer, size_t offset, const void *data, size_t bytes);
+
+// Waits for earlier work, and fills `data` with the elements from `offset` on.
+WrStatus wr_buffer_read(const WrBuffer *buffer, size_t offset, void *data, size_t bytes);
+
+// Uploads `height` rows of `width` elements, and leaves the gaps between them alone. Row y is read
+// from element `y * data_pitch` of `data`, and written at `offset + y * pitch`.
+WrStatus wr_buffer_write_rows(WrBuffer *buffer,
+                              size_t offset,
+                              size_t pitch,
+                              const void *data,
+                              size_t bytes,
+                              size_t data_pitch,
+                              size_t width,
+                              size_t height);
+
+// Overwrites elements of a `WR_TYPE_U32` buffer. If an index is past 32 bits, nothing is written.
+WrStatus wr_buffer_write_indices(WrBuffer *buffer,
+                                 size_t offset,
+                                 const uint64_t *indices,
+                                 size_t count);
+
+// Waits for earlier work, and reads elements of a `WR_TYPE_U32` buffer as 64-bit indices.
+WrStatus wr_buffer_read_indices(const WrBuffer *buffer,
+                                size_t offset,
+                                uint64_t *indices,
+                                size_t count);
+
+// Sets every element to the one at `value`.
+WrStatus wr_buffer_fill(WrBuffer *buffer, const void *value, size_t bytes);
+
+// Copies `count` elements between buffers of one type and device. The ranges may overlap.
+WrStatus wr_buffer_copy(WrBuffer *buffer,
+                        size_t offset,
+                        const WrBuffer *source,
+                        size_t source_offset,
+                        size_t count);
+
+// Changes the length, keeping the elements that remain. New ones are zero. A new length means new
+// memory, which a mesh or chart that had the old does not see.
+WrStatus wr_buffer_resize(WrBuffer *buffer, size_t length);
+
+void wr_buffer_free(WrBuffer *buffer);
+
+// Pins memory for transfers of up to `capacity` elements.
+WrStatus wr_staging_new(const WrDevice *device, WrType element, size_t capacity, WrStaging **out);
+
+// Starts to overwrite the elements from `offset` on. It waits only for this memory's last upload.
+WrStatus wr_staging_upload(WrStaging *staging,
+                           WrBuffer *buffer,
+                           size_t offset,
+                           const void *data,
+                           size_t bytes);
+
+// Starts to fetch `count` elements from `offset` on, as earlier work leaves them.
+WrStatus wr_staging_download(WrStaging *staging,
+                             const WrBuffer *buffer,
+                             size_t offset,
+                             size_t count);
+
+// Waits for the last download, and lends its bytes until the next call with this handle.
+WrStatus wr_staging_downloaded(WrStaging *staging, const void **data, size_t *bytes);
+
+void wr_staging_free(WrStaging *staging);
+
+WrStatus wr_workspace_new(const WrDevice *device,
+                          const WrWorkspaceOptions *options,
+                          WrWorkspace **out);
+
+// How many seconds the last call took. Scans and bitmap operations go by the GPU's timestamps
+// where it has them, and the rest by the host's clock, from an idle device to an idle device.
+WrStatus wr_workspace_elapsed(const WrWorkspace *workspace, double *seconds);
+
+void wr_workspace_free(WrWorkspace *workspace);
+
+WrStatus wr_path_new(WrPath **out);
+
+// Empties the path and keeps its memory.
+WrStatus wr_path_clear(WrPath *path);
+
+// Begins a subpath.
+WrStatus wr_path_move_to(WrPath *path, double x, double y);
+
+WrStatus wr_path_line_to(WrPath *path, double x, double y);
+
+// A quadratic Bézier curve with the control point (x1, y1).
+WrStatus wr_path_quad_to(WrPath *path, double x1, double y1, double x, double y);
+
+// A cubic Bézier curve with the control points (x1, y1) and (x2, y2).
+WrStatus wr_path_cubic_to(WrPath *path,
+                          double x1,
+                          double y1,
+                          double x2,
+                          double y2,
+                          double x,
+                          double y);
+
+// Joins the subpath's end to its start.
+WrStatus wr_path_close(WrPath *path);
+
+// Adds a closed subpath.
+WrStatus wr_path_add_rect(WrPath *path, double x, double y, double width, double height);
+
+// Adds a closed subpath around (x, y).
+WrStatus wr_path_add_ellipse(WrPath *path,
+                             double x,
+                             double y,
+                             double radius_x,
+                             double radius_y);
+
+void wr_path_free(WrPath *path);
+
+WrStatus wr_paint_solid(WrColor color, WrPaint **out);
+
+// A gradient from (x0, y0) to (x1, y1).
+WrStatus wr_paint_linear(double x0,
+                         double y0,
+                         double x1,
+                         double y1,
+                         const WrStop *stops,
+                         size_t count,
+                         WrExtend extend,
+                         WrPaint **out);
+
+// A gradient from one circle to another.
+WrStatus wr_paint_radial(double x0,
+                         double y0,
+                         double radius0,
+                         double x1,
+                         double y1,
+                         double radius1,
+                         const WrStop *stops,
+                         size_t count,
+                         WrExtend extend,
+                         WrPaint **out);
+
+// A gradient around (x, y), between two angles in radians, clockwise from the x axis.
+WrStatus wr_paint_sweep(double x,
+                        double y,
+                        double angle0,
+                        double angle1,
+                        const WrStop *stops,
+                        size_t count,
+                        WrExtend extend,
+                        WrPaint **out);
+
+// An 8-bit copy of the bitmap, whose pixels are unit squares from the origin.
+WrStatus wr_paint_image(const WrBitmap *bitmap,
+                        WrSampling sampling,
+                        WrExtend extend,
+                        WrPaint **out);
+
+// Repeats the part of the scene between its origin and (width, height), sharp at any zoom.
+WrStatus wr_paint_pattern(const WrScene *scene, double width, double height, WrPaint **out);
+
+void wr_paint_free(WrPaint *paint);
+
+WrStatus wr_scene_new(WrScene **out);
+
+// Empties the scene and keeps its memory.
+WrStatus wr_scene_clear(WrScene *scene);
+
+// Fills the path, closing any open subpath.
+WrStatus wr_scene_fill(WrScene *scene,
+                       const WrPath *path,
+                       const WrPaint *paint,
+                       const WrDrawOptions *options);
+
+WrStatus wr_scene_stroke(WrScene *scene,
+                         const WrPath *path,
+                         const WrPaint *paint,
+                         double width,
+                         const WrStrokeOptions *stroke,
+                         const WrDrawOptions *options);
+
+// Opens a layer that shows only within the path.
+WrStatus wr_scene_push_clip(WrScene *scene, const WrPath *path, const WrDrawOptions *options);
+
+// Opens a layer that is drawn by itself and then blended with an opacity from 0 to 1.
+WrStatus wr_scene_push_group(WrScene *scene, float opacity, const WrGroupOptions *options);
+
+// Makes the rest of the open group its mask.
+WrStatus wr_scene_begin_mask(WrScene *scene, WrMask kind);
+
+// Closes the newest open clip or group.
+WrStatus wr_scene_pop_layer(WrScene *scene);
+
+// Repeats the calls of another scene.
+WrStatus wr_scene_append(WrScene *scene, const WrScene *other, const WrTransform *transform);
+
+void wr_scene_free(WrScene *scene);
+
+WrStatus wr_fonts_new(WrFonts **out);
+
+// Adds the installed fonts. They are not looked for until some text needs them.
+WrStatus wr_fonts_add_system(WrFonts *fonts);
+
+// Adds the font files in and below a folder.
+WrStatus wr_fonts_add_folder(WrFonts *fonts, const char *folder);
+
+// Adds the contents of a TrueType or OpenType file.
+WrStatus wr_fonts_add_data(WrFonts *fonts, const void *data, size_t bytes);
+
+void wr_fonts_free(WrFonts *fonts);
+
+// Shapes a string with an em of `size`, and adds its outlines with their anchor at (x, y). It warns
+// of characters that no font has.
+WrStatus wr_path_add_text(WrPath *path,
+                          const char *text,
+                          double x,
+                          double y,
+                          double size,
+                          const WrTextOptions *options);
+
+// Makes a scene of an SVG or SVGZ in memory, and warns of what is not drawn. Relative references
+// start from the first folder. `size` may be null.
+WrStatus wr_svg_parse(const void *data,
+                      size_t bytes,
+                      const WrSvgOptions *options,
+                      WrSize *size,
+                      WrScene **out);
+
+// Like `wr_svg_parse` for a file, whose own folder comes first.
+WrStatus wr_svg_load(const char *file, const WrSvgOptions *options, WrSize *size, WrScene **out);
+
+// Allocates transparent pixels.
+WrStatus wr_target_new(const WrDevice *device,
+                       uint32_t width,
+                       uint32_t height,
+                       WrTargetFormat format,
+                       WrTarget **out);
+
+// Copies all the pixels to the host: tightly packed, top row first.
+WrStatus wr_target_read(const WrTarget *target, void *data, size_t bytes);
+
+// Copies the pixels to a bitmap without leaving the device, to be resized, adjusted or saved.
+WrStatus wr_target_to_bitmap(const WrTarget *target, WrBitmap **out);
+
+void wr_target_free(WrTarget *target);
+
+WrStatus wr_renderer_new(const WrDevice *device, WrRenderer **out);
+
+// Draws the scene into the target, whole or not at all, and waits. `stats` may be null.
+WrStatus wr_render(WrRenderer *renderer,
+                   const WrScene *scene,
+                   WrTarget *target,
+                   const WrRenderOptions *options,
+                   WrFrameStats *stats);
+
+void wr_renderer_free(WrRenderer *renderer);
+
+// Sets each element of `output` to the sum of `input` up to and including its place. Both are
+// equally long and of `WR_TYPE_U32`, `I32` or `F32`, and they may be one buffer. Integers wrap.
+WrStatus wr_scan_inclusive(WrWorkspace *workspace, const WrBuffer *input, WrBuffer *output);
+
+// Like `wr_scan_inclusive`, with the sum of what comes before each place.
+WrStatus wr_scan_exclusive(WrWorkspace *workspace, const WrBuffer *input, WrBuffer *output);
+
+// Sets the one element of `output` to the sum of `input`.
+WrStatus wr_scan_reduce(WrWorkspace *workspace, const WrBuffer *input, WrBuffer *output);
+
+// Allocates pixels whose samples are all zero.
+WrStatus wr_bitmap_new(const WrDevice *device,
+                       uint32_t width,
+                       uint32_t height,
+                       WrFormat format,
+                       WrBitmap **out);
+
+// Copies samples within their device. The buffer's type must be that of the format's depth.
+WrStatus wr_bitmap_from_buffer(const WrBuffer *samples,
+                               uint32_t width,
+                               uint32_t height,
+                               WrFormat format,
+                               WrBitmap **out);
+
+// Reads a PNG, JPEG, WebP, TIFF, TGA, GIF or EXR file with its own channels and depth, and warns of
+// what else it holds.
+WrStatus wr_bitmap_load(const WrDevice *device, const char *file, WrBitmap **out);
+
+// Writes a PNG, JPEG, WebP, TIFF, TGA or EXR file, by its extension, in the nearest format that it
+// has. No transfer function is applied. A failure leaves an existing file as it was.
+WrStatus wr_bitmap_save(const WrBitmap *bitmap, const char *file);
+
+WrStatus wr_bitmap_info(const WrBitmap *bitmap, WrBitmapInfo *out);
+
+// Overwrites all the pixels.
+WrStatus wr_bitmap_write(WrBitmap *bitmap, const void *data, size_t bytes);
+
+// Waits for earlier work, and copies all the pixels to the host.
+WrStatus wr_bitmap_read(const WrBitmap *bitmap, void *data, size_t bytes);
+
+// The same picture in another format, by way of the host. Integers clamp, a picture that loses its
+// alpha is laid over white, and no transfer function is applied.
+WrStatus wr_bitmap_convert(const WrBitmap *bitmap, WrFormat format, WrBitmap **out);
+
+void wr_bitmap_free(WrBitmap *bitmap);
+
+// Fills `target` with `source` at the target's size. Each pixel is the average of the area that it
+// covers. The two must have the same format.
+WrStatus wr_bitmap_resize(WrWorkspace *workspace,
+                          const WrBitmap *source,
+                          WrBitmap *target,
+                          const WrResizeOptions *options);
+
+// Applies up to 256 operations in order and in place, in one pass over memory. They compute in
+// `float` and round once.
+WrStatus wr_bitmap_apply(WrWorkspace *workspace,
+                         WrBitmap *bitmap,
+                         const WrOp *ops,
+                         size_t count);
+
+// Moves each point p of weight s to (1 - s) p + s q, where q is its image under the matrix after
+// the perspective division. `points` is of `WR_TYPE_F32X4`, and `matrix` is 16 numbers, row by row.
+WrStatus wr_points_transform(WrWorkspace *workspace,
+                             WrBuffer *points,
+                             const double *matrix);
+
+// Sets every point's weight.
+WrStatus wr_points_set_selection(WrWorkspace *workspace, WrBuffer *points, float weight);
+
+// Like `wr_points_transform` for `count` points on the host, each with x, y and z in `positions`
+// and a weight in `weights`. It computes in `float`. `times` may be null.
+WrStatus wr_points_transform_host(const WrDevice *device,
+                                  double *positions,
+                                  const double *weights,
+                                  size_t count,
+                                  const double *matrix,
+                                  const WrHostTransformOptions *options,
+                                  WrPhaseTimes *times);
+
+// Validates a mesh and copies it to the device.
+WrStatus wr_mesh_from_data(const WrDevice *device, const WrMeshData *data, WrMesh **out);
+
+// Reads an OBJ, PLY or STL file, by its extension, and warns of what is dropped.
+WrStatus wr_mesh_load(const WrDevice *device, const char *file, WrMesh **out);
+
+// Writes an OBJ, PLY or STL file, by its extension, and warns of what is dropped. A failure leaves
+// an existing file as it was.
+WrStatus wr_mesh_save(const WrMesh *mesh, const char *file);
+
+// One of the mesh's arrays, as a buffer for you to free. Nothing leaves the device.
+WrStatus wr_mesh_array(const WrMesh *mesh, WrMeshArray array, WrBuffer **out);
+
+void wr_mesh_free(WrMesh *mesh);
+
+// A flat grid of quads around the origin, numbered row by row. Its points have weight 0.
+WrStatus wr_mesh_grid(WrWorkspace *workspace,
+                      uint32_t rows,
+                      uint32_t columns,
+                      double width,
+                      double height,
+                      WrOrientation orientation,
+                      WrMesh **out);
+
+WrStatus wr_mesh_adjacency(WrWorkspace *workspace, const WrMesh *mesh, WrAdjacency *out);
+
+WrStatus wr_mesh_edge_counts(WrWorkspace *workspace, const WrMesh *mesh, WrEdgeCounts *out);
+
+// Inserts evenly spaced points into each edge that has a selected half-edge.
+//
+// For each old half-edge, `edge_map` gives the new one at its start, and `first_new_points` the
+// lowest of its edge's new points or `WR_NO_POINT`. Both may be null.
+WrStatus wr_mesh_subdivide_edges(WrWorkspace *workspace,
+                                 const WrMesh *mesh,
+                                 uint32_t inserts,
+                                 WrBuffer **edge_map,
+                                 WrBuffer **first_new_points,
+                                 WrMesh **out);
+
+// Smooths by steps of Catmull-Clark subdivision. A hole or a non-manifold edge is an error. With
+// no step, the result shares the mesh's memory.
+WrStatus wr_mesh_catmull_clark(WrWorkspace *workspace,
+                               const WrMesh *mesh,
+                               uint32_t levels,
+                               WrMesh **out);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* WINDRULE_H */

@@ -1,0 +1,152 @@
+//! Devices.
+
+use std::ffi::{CString, c_char};
+use std::mem::MaybeUninit;
+
+use bytemuck::CheckedBitPattern;
+use parking_lot::RwLock;
+
+use super::args::{Growable, StructOut, known};
+use super::handle::{create, free, handle, read};
+use super::status::{Result, WrStatus, c_string, call};
+use crate::{Backend, Device, Traffic};
+
+/// An open GPU, or the CPU twin.
+pub struct WrDevice(RwLock<Opened>);
+handle!(WrDevice(Opened), "device");
+
+pub struct Opened {
+    device: Device,
+    name: CString,
+    driver: CString,
+}
+
+impl From<Device> for Opened {
+    fn from(device: Device) -> Self {
+        let info = device.info();
+        Self { name: c_string(&info.name), driver: c_string(&info.driver), device }
+    }
+}
+
+pub fn device_of(handle: Option<&WrDevice>) -> Result<Device> {
+    Ok(read(handle)?.device.clone())
+}
+
+/// A way of running the work.
+#[derive(Clone, Copy, Debug, CheckedBitPattern)]
+#[repr(u32)]
+pub enum WrBackend {
+    /// The best hardware GPU, or the CPU twin if there is none.
+    Auto = 0,
+    /// WGSL on Vulkan, Metal or DX12.
+    Wgpu = 1,
+    /// Native kernels, in a build with the feature `cuda`.
+    Cuda = 2,
+    /// Native kernels, in a build with the feature `opencl`.
+    Opencl = 3,
+    /// Threaded Rust. It is always available.
+    Cpu = 4,
+}
+
+impl WrBackend {
+    pub fn named(self) -> Option<Backend> {
+        match self {
+            Self::Auto => None,
+            Self::Wgpu => Some(Backend::Wgpu),
+            Self::Cuda => Some(Backend::Cuda),
+            Self::Opencl => Some(Backend::OpenCl),
+            Self::Cpu => Some(Backend::Cpu),
+        }
+    }
+}
+
+/// What a device runs on. The strings last as long as its handle.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct WrDeviceInfo {
+    struct_size: usize,
+    /// Its product name.
+    name: *const c_char,
+    /// The interface and driver that reach it.
+    driver: *const c_char,
+    /// Never `WR_BACKEND_AUTO`.
+    backend: WrBackend,
+    /// False for the CPU twin and for software drivers.
+    is_hardware_gpu: bool,
+}
+
+// SAFETY: Zeros are null pointers, `Auto` and false.
+unsafe impl Growable for WrDeviceInfo {}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct WrTraffic {
+    struct_size: usize,
+    uploaded: u64,
+    downloaded: u64,
+}
+
+// SAFETY: It holds only numbers.
+unsafe impl Growable for WrTraffic {}
+
+/// Opens the best adapter of a back end. No other back end stands in for one that is named.
+#[unsafe(no_mangle)]
+pub extern "C" fn wr_device_open(
+    backend: MaybeUninit<WrBackend>,
+    out: Option<&mut MaybeUninit<*mut WrDevice>>,
+) -> WrStatus {
+    create(out, || Ok(known(backend)?.named().map_or_else(Device::auto, Device::open)?.into()))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wr_device_info(
+    device: Option<&WrDevice>,
+    out: *mut WrDeviceInfo,
+) -> WrStatus {
+    call(|| {
+        // SAFETY: The caller lends a struct of the size that it states.
+        let out = unsafe { StructOut::new(out) }?;
+        let Opened { device, name, driver } = &*read(device)?;
+        let backend = match device.info().backend {
+            Backend::Wgpu => WrBackend::Wgpu,
+            Backend::Cuda => WrBackend::Cuda,
+            Backend::OpenCl => WrBackend::Opencl,
+            Backend::Cpu => WrBackend::Cpu,
+        };
+        out.write(WrDeviceInfo {
+            struct_size: 0,
+            name: name.as_ptr(),
+            driver: driver.as_ptr(),
+            backend,
+            is_hardware_gpu: device.info().is_hardware_gpu,
+        });
+        Ok(())
+    })
+}
+
+/// The bytes that have crossed between the host and the GPU since the device was opened. On the CPU
+/// twin they stay zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wr_device_traffic(
+    device: Option<&WrDevice>,
+    out: *mut WrTraffic,
+) -> WrStatus {
+    call(|| {
+        // SAFETY: The caller lends a struct of the size that it states.
+        let out = unsafe { StructOut::new(out) }?;
+        let Traffic { uploaded, downloaded } = device_of(device)?.traffic();
+        out.write(WrTraffic { struct_size: 0, uploaded, downloaded });
+        Ok(())
+    })
+}
+
+/// Waits until all the work handed to the device so far is done.
+#[unsafe(no_mangle)]
+pub extern "C" fn wr_device_synchronize(device: Option<&WrDevice>) -> WrStatus {
+    call(|| Ok(device_of(device)?.synchronize()?))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn wr_device_free(device: Option<Box<WrDevice>>) {
+    free(device);
+}
