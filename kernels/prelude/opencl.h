@@ -28,6 +28,9 @@
 #define make_int4(x, y, z, w) ((int4)((int)(x), (int)(y), (int)(z), (int)(w)))
 #define make_uint4(x, y, z, w) ((uint4)((uint)(x), (uint)(y), (uint)(z), (uint)(w)))
 
+// Good to about 2⁻²², which OpenCL does not promise of `native_log2`.
+#define quick_log2 log2
+
 INLINE uint float_to_half(float value) {
     ushort bits;
     vstore_half_rte(value, 0, (half *)&bits);

@@ -1,0 +1,12 @@
+// A thread for each half-edge: puts it in its start's group, in the order that `count` met them.
+
+#include "mesh/common/params.h"
+
+KERNEL(THREADS)(Params params, const GLOBAL uint *restrict edge_points, const GLOBAL uint *restrict first_edges,
+                const GLOBAL uint *restrict tickets, GLOBAL uint *restrict arrivals) {
+    uint edge = element(params);
+    if (edge >= params.end) {
+        return;
+    }
+    arrivals[first_edges[edge_points[edge]] + tickets[edge]] = edge;
+}
