@@ -21,7 +21,9 @@
 //! Parsing is done by usvg, which reports the malformed values that it skips through the `log`
 //! crate. The network is never read, and files only as [`ParseOptions`] allows.
 
+mod budget;
 mod convert;
+mod expansion;
 mod filter;
 mod fonts;
 mod image;
@@ -33,7 +35,6 @@ mod survey;
 mod warning;
 
 use kurbo::{Affine, Size};
-use parking_lot::Mutex;
 
 use crate::bitmap::MAX_SIDE;
 use crate::{Error, Result, Scene};
@@ -41,6 +42,9 @@ use crate::{Error, Result, Scene};
 pub use options::ParseOptions;
 pub use source::MAX_SVG_BYTES;
 pub use warning::Warning;
+
+/// A frame this large is 64 GiB before compression. A file that asks for more is a mistake.
+const MAX_FRAME_PIXELS: u64 = 1 << 34;
 
 /// A parsed SVG file.
 #[derive(Clone, Debug)]
@@ -70,9 +74,7 @@ impl Drawing {
 
     /// Reads an SVG with the fonts and files that `options` allow.
     pub fn parse_with(bytes: &[u8], options: &ParseOptions) -> Result<Self> {
-        let warnings = Mutex::default();
-        let tree = references::parse_tree(bytes, options, &warnings)?;
-        let mut warnings = warnings.into_inner();
+        let (tree, mut warnings) = references::parse_tree(bytes, options)?;
         let scene = convert::to_scene(&tree, &mut warnings);
         let size = Size::new(tree.size().width().into(), tree.size().height().into());
         Ok(Self { scene, size, warnings: warnings.into_iter().collect() })
@@ -113,6 +115,8 @@ impl Drawing {
             width.max(height).into(),
             MAX_SIDE.into(),
         )?;
+        let pixels = u64::from(width) * u64::from(height);
+        Error::check_limit("pixels in a frame", pixels, MAX_FRAME_PIXELS)?;
         Ok(Fit { width, height, view: Affine::scale(scale) })
     }
 }

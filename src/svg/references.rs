@@ -8,63 +8,81 @@ use parking_lot::Mutex;
 use percent_encoding::percent_decode_str;
 use usvg::{ImageHrefResolver, ImageKind};
 
+use super::budget::{Budget, Cost};
 use super::warning::Warnings;
-use super::{MAX_SVG_BYTES, ParseOptions, Warning, fonts, source, survey};
+use super::{MAX_SVG_BYTES, ParseOptions, Warning, expansion, fonts, source, survey};
 use crate::Result;
 use crate::bitmap::FileFormat;
+use crate::text::Fonts;
 
-pub fn parse_tree(
-    bytes: &[u8],
-    options: &ParseOptions,
-    warnings: &Mutex<Warnings>,
-) -> Result<usvg::Tree> {
-    let text = source::decode(bytes)?;
-    let document = source::parse_xml(&text)?;
-    survey::survey(&document, &mut warnings.lock());
-
-    let or_warn = |reference: &str, loaded: Result<ImageKind, String>| {
-        loaded
-            .map_err(|reason| {
-                warnings
-                    .lock()
-                    .insert(Warning::ImageSkipped { reference: reference.into(), reason })
-            })
-            .ok()
-    };
-    let image_href = ImageHrefResolver {
-        resolve_data: Box::new(|_, bytes, _, _| {
-            or_warn("data:", identify(bytes, options, warnings))
-        }),
-        resolve_string: Box::new(|href, _, _| {
-            or_warn(
-                href,
-                read(href, &options.folders)
-                    .and_then(|bytes| identify(Arc::new(bytes), options, warnings)),
-            )
-        }),
-    };
-    let resolvers = usvg::Resolvers { image_href, font: &fonts::resolver(&options.fonts) };
-    usvg::Tree::from_xmltree(&document, &usvg::Options::default(), &resolvers)
-        .map_err(source::invalid)
+pub fn parse_tree(bytes: &[u8], options: &ParseOptions) -> Result<(usvg::Tree, Warnings)> {
+    let parser =
+        Parser { fonts: &options.fonts, warnings: Mutex::default(), budget: Mutex::default() };
+    let tree = parser.parse(bytes, &options.folders, 0)?;
+    Ok((tree, parser.warnings.into_inner()))
 }
 
-fn identify(
-    bytes: Arc<Vec<u8>>,
-    options: &ParseOptions,
-    warnings: &Mutex<Warnings>,
-) -> Result<ImageKind, String> {
-    match FileFormat::detect(&bytes) {
-        Some(FileFormat::Png) => Ok(ImageKind::PNG(bytes)),
-        Some(FileFormat::Jpeg) => Ok(ImageKind::JPEG(bytes)),
-        Some(FileFormat::Gif) => Ok(ImageKind::GIF(bytes)),
-        Some(FileFormat::WebP) => Ok(ImageKind::WEBP(bytes)),
-        _ => {
+struct Parser<'a> {
+    fonts: &'a Fonts,
+    warnings: Mutex<Warnings>,
+    budget: Mutex<Budget>,
+}
+
+impl Parser<'_> {
+    /// `depth` is that of the element which shows this document as an image, if any.
+    fn parse(&self, bytes: &[u8], folders: &[PathBuf], depth: u32) -> Result<usvg::Tree> {
+        let text = source::decode(bytes)?;
+        // Only an image can be inflated over and over.
+        let inflated = if depth > 0 { text.len() as u64 } else { 0 };
+        self.budget.lock().spend(Cost { bytes: inflated, ..Cost::default() }, depth)?;
+        let document = source::parse_xml(&text)?;
+        let depth = self.budget.lock().spend(expansion::cost(&document)?, depth)?;
+        survey::survey(&document, &mut self.warnings.lock());
+
+        let image_href = ImageHrefResolver {
+            resolve_data: Box::new(|_, bytes, _, _| self.image("data:", || Ok(bytes), depth)),
+            resolve_string: Box::new(|href, _, _| {
+                self.image(href, || read(href, folders).map(Arc::new), depth)
+            }),
+        };
+        let resolvers = usvg::Resolvers { image_href, font: &fonts::resolver(self.fonts) };
+        let tree = usvg::Tree::from_xmltree(&document, &usvg::Options::default(), &resolvers);
+        self.budget.lock().check()?;
+        tree.map_err(|error| match error {
+            usvg::Error::ParsingFailed(usvg::roxmltree::Error::NodesLimitReached) => {
+                source::invalid("with its `use` references followed, it is over the limit of 1000000 elements, or of 1024 nested ones")
+            }
+            error => source::invalid(error),
+        })
+    }
+
+    /// The image in `file`, or else a warning.
+    fn image(
+        &self,
+        reference: &str,
+        file: impl FnOnce() -> Result<Arc<Vec<u8>>, String>,
+        depth: u32,
+    ) -> Option<ImageKind> {
+        self.budget.lock().check().ok()?;
+        let loaded = file().and_then(|file| {
+            let identified = self.identify(file, depth);
+            let identified = self.budget.lock().watch(identified);
+            identified.map_err(|error| format!("it is no PNG, JPEG, GIF or WebP, and {error}"))
+        });
+        let skipped = |reason| Warning::ImageSkipped { reference: reference.into(), reason };
+        loaded.map_err(|reason| self.warnings.lock().insert(skipped(reason))).ok()
+    }
+
+    fn identify(&self, file: Arc<Vec<u8>>, depth: u32) -> Result<ImageKind> {
+        let kind = match FileFormat::detect(&file) {
+            Some(FileFormat::Png) => ImageKind::PNG,
+            Some(FileFormat::Jpeg) => ImageKind::JPEG,
+            Some(FileFormat::Gif) => ImageKind::GIF,
+            Some(FileFormat::WebP) => ImageKind::WEBP,
             // As in browsers, an SVG that is used as an image may refer to no file.
-            let options = ParseOptions::new().with_fonts(options.fonts.clone());
-            let tree = parse_tree(&bytes, &options, warnings);
-            tree.map(ImageKind::SVG)
-                .map_err(|error| format!("it is no PNG, JPEG, GIF or WebP, and {error}"))
-        }
+            _ => return self.parse(&file, &[], depth).map(ImageKind::SVG),
+        };
+        self.budget.lock().admit_image(file).map(kind)
     }
 }
 

@@ -1,0 +1,86 @@
+//! The limits on what a drawing may grow to, shared with the drawings that it shows as images.
+
+use std::collections::HashSet;
+use std::io::Cursor;
+use std::sync::Arc;
+
+use crate::{Error, Result};
+
+/// How deep elements and their references may nest. usvg takes stack for each level.
+pub const MAX_DEPTH: u32 = 1024;
+/// What an SVG within an SVG counts as, at least.
+const DOCUMENT_DEPTH: u32 = 64;
+const MAX_DRAWN_ELEMENTS: u64 = 4_000_000;
+const MAX_DRAWN_BYTES: u64 = 512 << 20;
+const MAX_IMAGE_PIXELS: u64 = 1 << 29;
+
+/// What part of a drawing comes to, with each reference replaced by what it refers to.
+#[derive(Clone, Copy, Default)]
+pub struct Cost {
+    /// A character of text counts as one.
+    pub elements: u64,
+    /// Of path data and files.
+    pub bytes: u64,
+    pub depth: u32,
+}
+
+impl Cost {
+    pub fn add(&mut self, other: Self, times: u64) {
+        self.elements = self.elements.saturating_add(other.elements.saturating_mul(times));
+        self.bytes = self.bytes.saturating_add(other.bytes.saturating_mul(times));
+        self.depth = self.depth.max(other.depth);
+    }
+}
+
+#[derive(Default)]
+pub struct Budget {
+    spent: Cost,
+    images: HashSet<Arc<Vec<u8>>>,
+    pixels: u64,
+    /// The first limit that was passed. usvg cannot be stopped, so this ends all later work.
+    refusal: Option<Error>,
+}
+
+impl Budget {
+    pub fn check(&self) -> Result<()> {
+        self.refusal.clone().map_or(Ok(()), Err)
+    }
+
+    /// Passes `outcome` on, and keeps it if it is a refusal.
+    pub fn watch<T>(&mut self, outcome: Result<T>) -> Result<T> {
+        if let Err(refusal @ Error::LimitExceeded { .. }) = &outcome {
+            self.refusal.get_or_insert_with(|| refusal.clone());
+        }
+        outcome
+    }
+
+    /// Charges for a document that is shown `outer` levels deep. Returns the depth of its own images.
+    pub fn spend(&mut self, cost: Cost, outer: u32) -> Result<u32> {
+        self.spent.add(cost, 1);
+        let Cost { elements, bytes, .. } = self.spent;
+        check_depth(outer + cost.depth)?;
+        let what = "elements and characters of an SVG, with references followed";
+        Error::check_limit(what, elements, MAX_DRAWN_ELEMENTS)?;
+        let what = "bytes of paths and files in an SVG, with references followed";
+        Error::check_limit(what, bytes, MAX_DRAWN_BYTES)?;
+        Ok(outer + cost.depth.max(DOCUMENT_DEPTH))
+    }
+
+    /// Charges for an image file by its header. Equal files are one, and are charged for once.
+    pub fn admit_image(&mut self, file: Arc<Vec<u8>>) -> Result<Arc<Vec<u8>>> {
+        if let Some(known) = self.images.get(&file) {
+            return Ok(known.clone());
+        }
+        let reader = image::ImageReader::new(Cursor::new(&**file)).with_guessed_format();
+        // A damaged file is reported when it is decoded.
+        let (width, height) = reader.ok().and_then(|r| r.into_dimensions().ok()).unwrap_or((0, 0));
+        self.pixels = self.pixels.saturating_add(u64::from(width) * u64::from(height));
+        Error::check_limit("pixels of images in an SVG", self.pixels, MAX_IMAGE_PIXELS)?;
+        self.images.insert(file.clone());
+        Ok(file)
+    }
+}
+
+pub fn check_depth(depth: u32) -> Result<()> {
+    Error::check_limit("nested elements and references in an SVG", depth.into(), MAX_DEPTH.into())
+}
