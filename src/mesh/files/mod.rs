@@ -11,6 +11,8 @@ use std::path::Path;
 use super::{MeshData, MeshError};
 use crate::{Error, Result};
 
+const IN_MEMORY: &str = "a valid mesh can be written to memory";
+
 /// A kind of mesh file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -91,11 +93,10 @@ impl MeshData {
         }
         let (mut bytes, mut losses) = (Vec::new(), Losses::default());
         match format {
-            FileFormat::Obj => obj::encode(self, &mut bytes),
-            FileFormat::Ply => ply::encode(self, &mut bytes),
-            FileFormat::Stl => stl::encode(self, &mut bytes, &mut losses),
+            FileFormat::Obj => obj::encode(self, &mut bytes).expect(IN_MEMORY),
+            FileFormat::Ply => ply::encode(self, &mut bytes).expect(IN_MEMORY),
+            FileFormat::Stl => stl::encode(self, &mut bytes, &mut losses)?,
         }
-        .expect("a valid mesh can be written to memory");
         Ok((bytes, losses.0))
     }
 }

@@ -1,11 +1,11 @@
 //! STL.
 
-use std::io::{self, Cursor};
+use std::io::Cursor;
 
 use stl_io::{Triangle, Vector};
 
 use super::triangulate::Triangulator;
-use super::{Distinct, FileFormat, Losses, text};
+use super::{Distinct, FileFormat, IN_MEMORY, Losses, text};
 use crate::Result;
 use crate::mesh::MeshData;
 
@@ -87,13 +87,13 @@ fn plain_binary(bytes: &[u8], losses: &mut Losses) -> Result<Vec<u8>> {
     Ok([&[0; TITLE], &bytes[TITLE..]].concat())
 }
 
-pub fn encode(mesh: &MeshData, out: &mut Vec<u8>, losses: &mut Losses) -> io::Result<()> {
+pub fn encode(mesh: &MeshData, out: &mut Vec<u8>, losses: &mut Losses) -> Result<()> {
     let (mut triangulator, mut triangles) = (Triangulator::default(), Vec::new());
     for face in 0..mesh.face_count() {
         let normal = mesh.normal(face);
         triangles.extend(
             triangulator
-                .cover(mesh, face, normal)
+                .cover(mesh, face, normal)?
                 .map(|corners| Triangle { normal: Vector(normal), vertices: corners.map(Vector) }),
         );
     }
@@ -108,5 +108,6 @@ pub fn encode(mesh: &MeshData, out: &mut Vec<u8>, losses: &mut Losses) -> io::Re
     if is_used.contains(&false) {
         losses.note("the points that are in no face, which STL cannot hold");
     }
-    stl_io::write_stl(out, triangles.iter())
+    stl_io::write_stl(out, triangles.iter()).expect(IN_MEMORY);
+    Ok(())
 }

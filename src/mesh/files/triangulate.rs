@@ -3,9 +3,13 @@
 use earcut::Earcut;
 
 use crate::mesh::MeshData;
+use crate::{Error, Result};
 
 /// Cutting ears is quadratic at worst, so a face of more corners is first tried as a fan.
 const MANY_CORNERS: usize = 1000;
+/// Where no fan fits, these bound the time that one face takes.
+const MAX_CORNERS: u64 = 1 << 16;
+const MAX_HOLES: u64 = 1 << 12;
 
 /// Holds the memory that one face after another needs.
 #[derive(Default)]
@@ -24,7 +28,7 @@ impl Triangulator {
         mesh: &MeshData,
         face: usize,
         normal: [f32; 3],
-    ) -> impl Iterator<Item = [[f32; 3]; 3]> {
+    ) -> Result<impl Iterator<Item = [[f32; 3]; 3]>> {
         let Self { earcut, corners, hole_starts, indices } = self;
         corners.clear();
         hole_starts.clear();
@@ -45,6 +49,10 @@ impl Triangulator {
             indices.clear();
             indices.extend((0..count).flat_map(|side| [count, side, (side + 1) % count]));
         } else {
+            let what = "corners of a concave face, or one with holes, in an STL file";
+            Error::check_limit(what, count.into(), MAX_CORNERS)?;
+            let holes = hole_starts.len() as u64;
+            Error::check_limit("holes of a face in an STL file", holes, MAX_HOLES)?;
             earcut.earcut(corners.iter().map(flatten), hole_starts, indices);
         }
         // A face without area, or one that crosses itself, has no ears to cut.
@@ -52,7 +60,11 @@ impl Triangulator {
             indices.clear();
             indices.extend((2..count).flat_map(|last| [0, last - 1, last]));
         }
-        indices.as_chunks().0.iter().map(|triangle| triangle.map(|index| corners[index as usize]))
+        Ok(indices
+            .as_chunks()
+            .0
+            .iter()
+            .map(|triangle| triangle.map(|index| corners[index as usize])))
     }
 }
 
