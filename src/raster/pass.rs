@@ -149,6 +149,7 @@ impl Pass {
                 depth.into(),
                 MAX_SURFACE_DEPTH.into(),
             )?;
+            surface.program.check_memory()?;
             let workshop = self.workshop.get_or_insert_default();
             workshop.pass.depth = depth;
             let canvas = workshop.draw(device, scene, surface, antialias)?;

@@ -1,13 +1,12 @@
 //! Running a filter on the GPU.
 
-use super::Program;
 use super::step::op;
+use super::{Program, TEXEL_BYTES};
 use crate::Result;
 use crate::device::seam::{Batch, Gpu, Image, Kernel, MAX_GROUPS, Memory, Resource, Step};
 use crate::raster::gpu::Pool;
 
 const THREADS: u64 = 256;
-const TEXEL_BYTES: u64 = 8;
 const SUM_BYTES: u64 = 16;
 /// Well within the launches that one batch may have.
 const STEPS_PER_BATCH: usize = 256;

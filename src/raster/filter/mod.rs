@@ -12,6 +12,7 @@ use self::step::{FilterStep, curve, op};
 use super::encode::premultiplied;
 use super::mix::pack_mode;
 use crate::scene::filter::{Effect, Filter, Input, Node, Source, Transfer};
+use crate::{Error, Result};
 
 /// From this deviation on, three boxes stand in for a Gaussian, as the SVG specification allows.
 const BOX_DEVIATION: f64 = 2.0;
@@ -19,6 +20,8 @@ const BOX_DEVIATION: f64 = 2.0;
 const LEAST_DEVIATION: f64 = 0.2;
 /// Distances in texels are held to this, which is far beyond any plane.
 const FARTHEST: f64 = 1e7;
+const TEXEL_BYTES: u64 = 8;
+const MAX_PLANE_BYTES: u64 = 1 << 31;
 
 pub struct Program {
     pub size: [u32; 2],
@@ -64,6 +67,16 @@ impl Program {
 
     pub fn texels(&self) -> u64 {
         u64::from(self.size[0]) * u64::from(self.size[1])
+    }
+
+    /// Passes if the planes that it keeps at once are no more than any back end will hold.
+    pub fn check_memory(&self) -> Result<()> {
+        let requested = self.texels().saturating_mul(u64::from(self.planes) * TEXEL_BYTES);
+        if requested > MAX_PLANE_BYTES {
+            let buffer = "a filter's results";
+            return Err(Error::FrameTooComplex { buffer, requested, limit: MAX_PLANE_BYTES });
+        }
+        Ok(())
     }
 
     fn result(&self) -> u32 {
