@@ -4,26 +4,39 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
+
+use crate::interrupt::Draft;
+
+/// A stream shows its length only by being read, so an endless one costs this much to refuse.
+const MAX_STREAM_BYTES: u64 = 512 << 20;
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// Reads at most one byte more than `limit`, so that an endless input is refused as too long.
+/// Refuses more than `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let open = || -> io::Result<Box<dyn Read>> {
-        Ok(if is_standard_stream(path) {
-            Box::new(io::stdin())
-        } else {
-            Box::new(File::open(path)?)
-        })
+    let open = || -> io::Result<(Box<dyn Read>, Option<u64>)> {
+        if is_standard_stream(path) {
+            return Ok((Box::new(io::stdin()), None));
+        }
+        let file = File::open(path)?;
+        let metadata = file.metadata()?;
+        Ok((Box::new(file), metadata.is_file().then_some(metadata.len())))
     };
-    open()
-        .and_then(|input| input.take(limit + 1).read_to_end(&mut bytes))
-        .context("cannot read it")?;
-    Ok(bytes)
+    let (input, len) = open().context("cannot read it")?;
+    let most = if len.is_some() { limit } else { limit.min(MAX_STREAM_BYTES) };
+    let check = |len: u64| {
+        let advice = if most < limit { " for a stream; a file may be larger" } else { "" };
+        ensure!(len <= most, "it is over the limit of {} MiB{advice}", most >> 20);
+        Ok(())
+    };
+    check(len.unwrap_or(0))?;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(len.unwrap_or(0) as usize).context("cannot read it")?;
+    input.take(most + 1).read_to_end(&mut bytes).context("cannot read it")?;
+    check(bytes.len() as u64).map(|()| bytes)
 }
 
 /// Writes all of `bytes` or leaves `path` as it was.
@@ -66,15 +79,10 @@ fn replace(
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
         return produce(&mut File::create(path)?);
     }
-    let folder = path.parent().unwrap_or(path);
-    // `create_new` gives the permissions of any new file, where tempfile's own are private.
-    let mut draft = tempfile::Builder::new()
-        .prefix(".windrule")
-        .make_in(folder, |draft| File::create_new(draft))?;
-    produce(draft.as_file_mut())?;
+    let mut draft = Draft::create_in(path.parent().unwrap_or(path))?;
+    produce(draft.file())?;
     if let Some(metadata) = existing {
-        draft.as_file().set_permissions(metadata.permissions())?;
+        draft.file().set_permissions(metadata.permissions())?;
     }
-    draft.persist(path)?;
-    Ok(())
+    Ok(draft.publish(path)?)
 }

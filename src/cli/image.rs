@@ -134,7 +134,6 @@ struct Job<'a> {
 impl Job<'_> {
     fn convert(&mut self, item: &Item<'_>) -> anyhow::Result<()> {
         let bytes = files::read(item.input, MAX_FILE_BYTES)?;
-        anyhow::ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is over the limit of 4 GiB");
         let (image, source) = (Image::decode(&bytes)?, FileFormat::detect(&bytes));
         drop(bytes);
         let file = self.args.format.or(format_of(item.output));

@@ -6,6 +6,7 @@ mod bench;
 mod devices;
 mod files;
 mod image;
+mod interrupt;
 mod load;
 mod mesh;
 mod output;
@@ -52,6 +53,7 @@ enum Verb {
 
 fn main() -> ExitCode {
     let Cli { backend, verb } = Cli::parse();
+    interrupt::watch();
     let outcome = match verb {
         Verb::Devices => devices::run(backend),
         #[cfg(feature = "window")]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use windrule::mesh::{FileFormat, Grid, Mesh, MeshData, Orientation};
 
 use crate::backend::BackendChoice;
@@ -69,12 +69,7 @@ impl Source {
         };
         let format =
             self.format(path).context("end its name in .obj, .ply or .stl, or give --from")?;
-        // A file's length is known at once. A stream's shows in reading it.
-        let fits = |len| len <= MAX_FILE_BYTES;
-        let too_long = "it is over the limit of 2 GiB";
-        ensure!(path.metadata().map_or(true, |metadata| fits(metadata.len())), too_long);
         let bytes = files::read(path, MAX_FILE_BYTES)?;
-        ensure!(fits(bytes.len() as u64), too_long);
         let (data, dropped) = MeshData::decode(&bytes, format)?;
         super::warn(path, &dropped);
         if data.face_count() == 0 {
