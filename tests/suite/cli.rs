@@ -12,24 +12,28 @@ use crate::support::*;
 const HALF_RED: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 2"><rect width="2" height="2" fill="red" opacity=".4"/></svg>"#;
 
 /// A folder to run the command in, with `good.svg` in it.
-struct Desk(TempDir);
+pub struct Desk(TempDir);
 
 impl Desk {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let desk = Self(TempDir::new().unwrap());
         desk.write("good.svg", HALF_RED);
         desk
     }
 
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+    pub fn path(&self) -> &std::path::Path {
+        self.0.path()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::write(self.0.path().join(name), contents).unwrap();
     }
 
-    fn read(&self, name: &str) -> Vec<u8> {
+    pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.0.path().join(name)).unwrap()
     }
 
-    fn command(&self, arguments: &str) -> Command {
+    pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_windrule"));
         command.current_dir(self.0.path()).args(arguments.split_whitespace());
         command
@@ -37,7 +41,7 @@ impl Desk {
 
     /// Asserts the exit code, and that standard error mentions `message`.
     #[track_caller]
-    fn expect(&self, arguments: &str, code: i32, message: &str) -> Output {
+    pub fn expect(&self, arguments: &str, code: i32, message: &str) -> Output {
         let output = self.command(arguments).output().unwrap();
         let stderr = String::from_utf8_lossy(&output.stderr);
         assert!(
@@ -49,7 +53,7 @@ impl Desk {
     }
 }
 
-fn decode(bytes: &[u8]) -> Picture {
+pub fn decode(bytes: &[u8]) -> Picture {
     let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     let info = reader.next_frame(&mut pixels).unwrap();

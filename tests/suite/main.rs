@@ -5,6 +5,7 @@ mod bitmap;
 #[cfg(feature = "cli")]
 mod cli;
 mod device;
+mod limits;
 mod mesh;
 mod raster;
 mod scan;
