@@ -3,6 +3,7 @@
 mod backend;
 mod batch;
 mod bench;
+mod completions;
 mod devices;
 mod files;
 mod image;
@@ -22,9 +23,15 @@ use clap::{Parser, Subcommand};
 
 use self::backend::BackendChoice;
 
-/// 2D vector graphics on any GPU.
+/// Vector graphics, charts, images and meshes on any GPU.
 #[derive(Parser)]
 #[command(name = "windrule", version)]
+#[command(after_help = "Examples:
+  windrule render map.svg -o map.png --width 2048
+  windrule image photo.jpg -o small.webp --resize 800x
+  windrule mesh cow.obj --catmull-clark 2 -o smooth.ply
+
+Each verb's --help has more. The exit status is 1 for a failed job and 2 for bad usage.")]
 struct Cli {
     /// Where the work runs. A named back end runs or fails; it is never swapped for another
     #[arg(long, global = true, value_enum, default_value_t)]
@@ -37,6 +44,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Verb {
     /// List the devices of each back end, or why it has none
+    #[command(after_help = "Examples:
+  windrule devices
+  windrule devices --backend wgpu    # fails unless that back end opens")]
     Devices,
     /// Draw SVG or SVGZ files as PNG, JPEG, WebP, TIFF, TGA or EXR
     Render(render::Args),
@@ -49,6 +59,8 @@ enum Verb {
     Image(image::Args),
     /// Inspect, subdivide, transform and convert polygon meshes
     Mesh(mesh::Args),
+    /// Print a script that lets a shell complete verbs and flags
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
@@ -62,6 +74,7 @@ fn main() -> ExitCode {
         Verb::Bench(args) => bench::run(&args, backend),
         Verb::Image(args) => image::run(&args, backend),
         Verb::Mesh(args) => mesh::run(&args, backend),
+        Verb::Completions(args) => completions::run(&args),
     };
     outcome.map_or_else(
         |error| {

@@ -21,7 +21,11 @@ const SURROUND: Color = Color::from_rgb8(64, 64, 64);
   drag, arrow keys     pan
   wheel, pinch, + -    zoom
   0, Home              fit the drawing
-  Q, Escape            quit")]
+  Q, Escape            quit
+
+Examples:
+  windrule view map.svg
+  windrule view logo.svg --width 800 --background black")]
 pub struct Args {
     /// An SVG or SVGZ file, or - for standard input
     #[arg(value_name = "IN")]

@@ -5,6 +5,8 @@ mod bitmap;
 #[cfg(feature = "cli")]
 mod cli;
 mod device;
+#[cfg(feature = "cli")]
+mod help;
 mod limits;
 mod mesh;
 mod raster;
