@@ -1,128 +1,92 @@
-//! Point transforms and mesh topology, on the best device and on the CPU twin.
+//! Point transforms and mesh topology, on data that is already on the device.
 //!
-//! Each figure is the median wall time from the call until the device is idle again, with the data
-//! already on it. An argument keeps only the cases whose names begin with it.
+//! Each figure is the wall time from the call until the device is idle again.
+
+mod support;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::time::{Duration, Instant};
+use std::sync::LazyLock;
+use std::time::Instant;
 
 use rayon::prelude::*;
 use windrule::mesh::points::{self, Matrix};
 use windrule::mesh::{Grid, Mesh, MeshData, Workspace};
-use windrule::{Backend, Buffer, Device, Result};
+use windrule::{Buffer, Device, Result};
+
+use self::support::Bench;
 
 /// A turn about z, which keeps the points in range however often it runs.
 const TURN: Matrix =
     [[0.6, -0.8, 0.0, 0.0], [0.8, 0.6, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]];
 
-struct Bench<'a> {
-    device: Device,
-    filter: &'a str,
-    runs: usize,
-    /// How long each case runs before it is timed. A GPU that was idle takes a while to speed up.
-    warm_up: Duration,
-}
-
 fn main() -> Result<()> {
-    let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let filter = arguments.iter().find(|word| !word.starts_with('-')).map_or("", String::as_str);
-    // `cargo test --benches` only shows that each case runs.
-    let is_full = arguments.iter().any(|word| word == "--bench");
-    let side = if is_full { 2048 } else { 16 };
-    let grid = Mesh::grid(&Device::cpu(), &Grid::new(side, side))?.read()?;
-    let meshes = [
-        ("shuffled points and faces", shuffled(&grid, 4)),
-        ("shuffled points and half-edges", shuffled(&grid, 1)),
-        ("cone", cone(side * side / 40)?),
-    ];
-
-    let gpu = Some(Device::auto()?).filter(|device| device.info().backend != Backend::Cpu);
-    for (device, runs) in gpu.map(|gpu| (gpu, 15)).into_iter().chain([(Device::cpu(), 3)]) {
-        println!("{} ({}), {runs} runs", device.info().name, device.info().driver);
-        let is_warmed = is_full && device.info().is_hardware_gpu;
-        let bench = Bench { device, filter, runs, warm_up: Duration::from_secs(is_warmed.into()) };
+    support::compare(|bench| {
+        let side = if bench.is_full { 2048 } else { 16 };
         bench.transform(16 * (side * side) as usize)?;
         bench.transform_from_host(4 * (side * side) as usize)?;
-        bench.topology("grid", &grid)?;
-        meshes.iter().try_for_each(|(name, mesh)| bench.topology(name, mesh))?;
-    }
-    Ok(())
+        let grid = LazyLock::new(|| Mesh::grid(&Device::cpu(), &Grid::new(side, side))?.read());
+        bench.topology("grid", || grid.clone())?;
+        bench.topology("shuffled faces", || Ok(shuffled(&grid.clone()?, 4)))?;
+        bench.topology("shuffled half-edges", || Ok(shuffled(&grid.clone()?, 1)))?;
+        bench.topology("cone", || cone(side * side / 40))
+    })
 }
 
-impl Bench<'_> {
-    /// Prints and returns the median time of `work`, and the result of that run.
-    fn time<T>(&self, name: &str, mut work: impl FnMut() -> Result<T>) -> Result<(Duration, T)> {
-        let warming = Instant::now();
-        while warming.elapsed() < self.warm_up {
+impl Bench {
+    fn time<T>(&mut self, name: &str, mut work: impl FnMut() -> Result<T>) -> Result<()> {
+        let device = self.device.clone();
+        self.measure(name, || {
+            device.synchronize()?;
+            let start = Instant::now();
             work()?;
-            self.device.synchronize()?;
-        }
-        let mut run = || {
-            self.device.synchronize()?;
-            let (start, result) = (Instant::now(), work()?);
-            self.device.synchronize().map(|()| (start.elapsed(), result))
-        };
-        let mut runs = (0..self.runs).map(|_| run()).collect::<Result<Vec<_>>>()?;
-        runs.sort_by_key(|&(time, _)| time);
-        let median = runs.swap_remove(self.runs / 2);
-        println!("  {name:<56} {:>9.3} ms", median.0.as_secs_f64() * 1e3);
-        Ok(median)
+            device.synchronize().map(|()| start.elapsed())
+        })
     }
 
-    fn transform(&self, count: usize) -> Result<()> {
-        if !"points".starts_with(self.filter) {
+    fn transform(&mut self, count: usize) -> Result<()> {
+        if !self.wants("points") {
             return Ok(());
         }
         let point = |index: usize| [1, 2, 3, 4].map(|axis| unit(4 * index + axis));
         let values: Vec<_> = (0..count).into_par_iter().map(point).collect();
         let buffer = Buffer::from_slice(&self.device, &values)?;
         let other = Buffer::zeroed(&self.device, count)?;
-        let (copy, ()) =
-            self.time(&format!("points: copy {count}"), || other.copy_from(0, &buffer, 0..count))?;
-        let (transform, ()) =
-            self.time(&format!("points: transform {count}"), || points::transform(&buffer, &TURN))?;
-        let rate = 2.0 * size_of_val(&values[..]) as f64 / transform.as_secs_f64() / 1e9;
-        let share = 100.0 * copy.div_duration_f64(transform);
-        println!("    {rate:.0} GB/s, {share:.0}% of the copy's");
-        Ok(())
+        self.time(&format!("points: copy {count}"), || other.copy_from(0, &buffer, 0..count))?;
+        self.time(&format!("points: transform {count}"), || points::transform(&buffer, &TURN))
     }
 
-    fn transform_from_host(&self, count: usize) -> Result<()> {
-        if !"host".starts_with(self.filter) {
+    fn transform_from_host(&mut self, count: usize) -> Result<()> {
+        if !self.wants("host") {
             return Ok(());
         }
         let position = |index: usize| [1, 2, 3].map(|axis| unit(3 * index + axis).into());
         let mut positions: Vec<_> = (0..count).into_par_iter().map(position).collect();
-        let weights = vec![1.0; count];
+        let (device, weights) = (self.device.clone(), vec![1.0; count]);
         let forms = [points::transform_host, points::transform_host_chunked];
         for (name, transform) in ["blocking", "chunked"].into_iter().zip(forms) {
-            let run = || transform(&self.device, &mut positions, &weights, &TURN);
-            let (_, times) = self.time(&format!("host: {name} {count}"), run)?;
-            println!("    {times:.2?}");
+            let mut run = || transform(&device, &mut positions, &weights, &TURN);
+            self.time(&format!("host: {name} {count}"), &mut run)?;
+            println!("  one {name} run: {:.2?}", run()?);
         }
         Ok(())
     }
 
-    fn topology(&self, name: &str, data: &MeshData) -> Result<()> {
-        if !name.starts_with(self.filter) {
+    fn topology(&mut self, name: &str, data: impl FnOnce() -> Result<MeshData>) -> Result<()> {
+        if !self.wants(name) {
             return Ok(());
         }
-        let mesh = Mesh::from_data(&self.device, data)?;
+        let mesh = Mesh::from_data(&self.device, &data()?)?;
         mesh.edge_selection().fill(1)?;
         let mut workspace = Workspace::new(&self.device);
-        self.time(&format!("{name}: adjacency"), || workspace.adjacency(&mesh).map(drop))?;
-        self.time(&format!("{name}: subdivide edges"), || {
-            workspace.subdivide_edges(&mesh, 1).map(drop)
-        })?;
+        self.time(&format!("{name}: adjacency"), || workspace.adjacency(&mesh))?;
+        self.time(&format!("{name}: subdivide edges"), || workspace.subdivide_edges(&mesh, 1))?;
         if !name.starts_with("shuffled") {
-            self.time(&format!("{name}: Catmull-Clark"), || {
-                workspace.catmull_clark(&mesh, 1).map(drop)
-            })?;
+            self.time(&format!("{name}: Catmull-Clark"), || workspace.catmull_clark(&mesh, 1))?;
         }
-        if name == "grid" && self.device.info().backend != Backend::Cpu {
+        if name == "grid" {
             drop(workspace);
-            self.time("grid: adjacency, no workspace", || mesh.adjacency().map(drop))?;
-            self.time("grid: subdivide edges, no workspace", || mesh.subdivide_edges(1).map(drop))?;
+            self.time("grid: adjacency, no workspace", || mesh.adjacency())?;
+            self.time("grid: subdivide edges, no workspace", || mesh.subdivide_edges(1))?;
         }
         Ok(())
     }

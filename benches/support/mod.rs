@@ -1,0 +1,70 @@
+//! Timing the same cases on every available back end, and showing them side by side.
+//!
+//! An argument keeps only the cases whose names contain it, and `--on=wgpu,cuda` only those back ends.
+
+use std::time::{Duration, Instant};
+
+use windrule::{Backend, Device, Result};
+
+/// One back end's turn.
+pub struct Bench {
+    pub device: Device,
+    /// False under `cargo test --benches`, which only shows that each case runs.
+    pub is_full: bool,
+    filter: String,
+    medians: Vec<(String, Duration)>,
+}
+
+/// Runs `cases` on each back end, and prints a row of milliseconds for each case.
+pub fn compare(cases: impl Fn(&mut Bench) -> Result<()>) -> Result<()> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let filter = arguments.iter().find(|word| !word.starts_with('-')).cloned().unwrap_or_default();
+    let is_full = arguments.iter().any(|word| word == "--bench");
+    let listed = arguments.iter().find_map(|word| word.strip_prefix("--on="));
+    let is_listed = |name| listed.is_none_or(|list| list.split(',').any(|it| it == name));
+
+    let mut columns = Vec::new();
+    for &backend in Backend::ALL.iter().filter(|backend| is_listed(backend.name())) {
+        match Device::open(backend) {
+            Ok(device) => {
+                println!("{backend}: {} ({})", device.info().name, device.info().driver);
+                let mut bench = Bench { device, is_full, filter: filter.clone(), medians: vec![] };
+                cases(&mut bench)?;
+                columns.push((backend, bench.medians));
+            }
+            Err(error) => println!("SKIPPED: {error}"),
+        }
+    }
+
+    let heads: String = columns.iter().map(|(backend, _)| format!("{backend:>10}")).collect();
+    println!("\n{:<52}{heads}", "milliseconds");
+    for (row, (name, _)) in columns.iter().take(1).flat_map(|(_, medians)| medians).enumerate() {
+        let cell = |(_, medians): &(_, Vec<(_, Duration)>)| {
+            format!("{:>10.3}", medians[row].1.as_secs_f64() * 1e3)
+        };
+        println!("{name:<52}{}", columns.iter().map(cell).collect::<String>());
+    }
+    Ok(())
+}
+
+impl Bench {
+    pub fn wants(&self, name: &str) -> bool {
+        name.contains(&self.filter)
+    }
+
+    /// Notes the median of the times that `run` gives: of 25 runs on a hardware GPU, else of 3.
+    pub fn measure(&mut self, name: &str, mut run: impl FnMut() -> Result<Duration>) -> Result<()> {
+        let is_fast = self.is_full && self.device.info().is_hardware_gpu;
+        // The first run compiles. A GPU that was idle then takes a while to speed up.
+        run()?;
+        let (start, warm_up) = (Instant::now(), Duration::from_millis(100));
+        while is_fast && start.elapsed() < warm_up {
+            run()?;
+        }
+        let mut times =
+            (0..if is_fast { 25 } else { 3 }).map(|_| run()).collect::<Result<Vec<_>>>()?;
+        times.sort();
+        self.medians.push((name.into(), times[times.len() / 2]));
+        Ok(())
+    }
+}
