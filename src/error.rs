@@ -75,6 +75,10 @@ pub enum Error {
     #[error("unsuitable buffer: {0}")]
     UnsupportedBuffer(String),
 
+    /// A shared buffer's turns did not alternate.
+    #[error("the shared buffer was {0}")]
+    OutOfTurn(&'static str),
+
     /// A resource of one device was given to another.
     #[error("the {0} belongs to another device")]
     WrongDevice(&'static str),

@@ -48,6 +48,8 @@ pub mod window;
 pub use {kurbo, peniko, wgpu};
 
 pub use alpha::Alpha;
+#[cfg(any(feature = "cuda", feature = "opencl"))]
+pub use device::interop;
 pub use device::{AdapterInfo, Backend, Buffer, Device, StageTime, Staging, TargetFormat, Traffic};
 pub use error::{Error, Result, SceneFault};
 pub use raster::{Antialias, Band, Frame, FrameStats, Outcome, RenderOptions, Renderer, Target};

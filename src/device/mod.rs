@@ -12,6 +12,8 @@
 
 mod buffer;
 #[cfg(any(feature = "cuda", feature = "opencl"))]
+pub mod interop;
+#[cfg(any(feature = "cuda", feature = "opencl"))]
 mod native;
 pub(crate) mod pool;
 #[cfg(test)]
@@ -79,7 +81,6 @@ impl Backend {
         }
     }
 
-    #[cfg(not(all(feature = "cuda", feature = "opencl")))]
     fn not_built(self) -> Error {
         let reason = format!("windrule was built without the `{self}` feature");
         Error::Unavailable { backend: self, reason }
@@ -179,13 +180,11 @@ impl Device {
     pub fn open(backend: Backend) -> Result<Self> {
         match backend {
             Backend::Wgpu => Self::on_adapter(wgpu::best_adapter()?, wgpu::Tier::Native),
-            #[cfg(feature = "cuda")]
-            Backend::Cuda => native::cuda::open_best().map(Self::on_driver),
-            #[cfg(feature = "opencl")]
-            Backend::OpenCl => native::opencl::open_best().map(Self::on_driver),
+            Backend::Cuda | Backend::OpenCl => cfg_select! {
+                any(feature = "cuda", feature = "opencl") => native::open(backend, None),
+                _ => Err(backend.not_built()),
+            },
             Backend::Cpu => Ok(Self::cpu()),
-            #[cfg(not(all(feature = "cuda", feature = "opencl")))]
-            _ => Err(backend.not_built()),
         }
     }
 
@@ -221,11 +220,6 @@ impl Device {
     fn on_wgpu(gpu: Wgpu) -> Self {
         let info = wgpu::describe(gpu.handles().0.adapter_info());
         Self(Arc::new(Shared { info, gpu: Some(Box::new(gpu)) }))
-    }
-
-    #[cfg(any(feature = "cuda", feature = "opencl"))]
-    fn on_driver((info, driver): (AdapterInfo, impl native::Driver)) -> Self {
-        Self(Arc::new(Shared { info, gpu: Some(Box::new(native::Native::new(driver))) }))
     }
 
     /// What the device runs on.

@@ -37,6 +37,12 @@ pub trait Gpu: Any + Send + Sync + super::staging::Transfers {
     /// Whether kernels get the subgroup forms of the files that they import.
     fn has_subgroups(&self) -> bool;
 
+    /// Its driver, if a caller can run CUDA or OpenCL kernels there.
+    #[cfg(any(feature = "cuda", feature = "opencl"))]
+    fn guest(&self) -> Option<&dyn super::interop::guest::Guest> {
+        None
+    }
+
     /// Allocates zeroed memory. `what` names it in errors.
     fn allocate(&self, what: &'static str, bytes: u64) -> Result<Memory>;
 

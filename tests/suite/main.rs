@@ -7,6 +7,8 @@ mod cli;
 mod device;
 #[cfg(feature = "cli")]
 mod help;
+#[cfg(any(feature = "cuda", feature = "opencl"))]
+mod interop;
 mod limits;
 mod mesh;
 mod raster;

@@ -43,10 +43,7 @@ impl<T: Pod> Buffer<T> {
     /// A buffer of `len` elements whose bytes are all zero.
     pub fn zeroed(device: &Device, len: usize) -> Result<Self> {
         let storage = match device.gpu() {
-            Some(gpu) => {
-                let words = byte_size::<T>(len).div_ceil(WORD as u64).max(1);
-                Storage::Gpu(gpu.allocate("a buffer", words.saturating_mul(WORD as u64))?.into())
-            }
+            Some(gpu) => Storage::Gpu(gpu.allocate("a buffer", Self::bytes_for(len))?.into()),
             None => Storage::Host(Arc::new(RwLock::new(host_zeros("a buffer", len)?))),
         };
         Ok(Self { device: device.clone(), len, storage })
@@ -156,6 +153,11 @@ impl<T> Buffer<T> {
     pub(crate) fn from_host(device: &Device, values: Vec<T>) -> Self {
         let (device, len) = (device.clone(), values.len());
         Self { device, len, storage: Storage::Host(Arc::new(RwLock::new(values))) }
+    }
+
+    /// The size of the allocation for `len` elements: whole words, and at least one.
+    pub(super) fn bytes_for(len: usize) -> u64 {
+        byte_size::<T>(len).div_ceil(WORD as u64).max(1).saturating_mul(WORD as u64)
     }
 
     /// The first `len` elements of an allocation of `device`.

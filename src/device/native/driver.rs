@@ -4,11 +4,12 @@ use std::ptr::NonNull;
 use std::time::Duration;
 
 use super::source::Source;
+use crate::device::interop::guest::Guest;
 use crate::device::seam::Handle;
 use crate::{Backend, Result};
 
 /// One device with one queue, whose commands run in order. Sizes are in bytes and never zero.
-pub trait Driver: Send + Sync + 'static {
+pub trait Driver: Guest + Send + Sync + 'static {
     const BACKEND: Backend;
 
     /// Device memory. It may be dropped while commands that use it are queued.

@@ -16,27 +16,44 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use self::driver::Argument;
+use self::driver::{Argument, Driver};
 use self::source::{Slot, Source};
 use self::transfer::Courier;
+use super::interop::guest::{Guest, Uuid};
 use super::seam::{
     Batch, BoundKernel, Gpu, Handle, Image, Kernel, Limits, Memory, Resource, Submission,
 };
 use super::traffic::Meter;
-use crate::{Backend, Error, MAX_FRAME_SIDE, Result, TargetFormat};
-
-pub use driver::Driver;
+use crate::{AdapterInfo, Backend, Device, Error, MAX_FRAME_SIDE, Result, TargetFormat};
 
 /// Kernels count the bytes of a resource in 32 bits, with room for a sign.
 const MAX_BINDING_BYTES: u64 = (1 << 31) - 256;
 
-pub struct Native<D: Driver> {
+/// Opens the device of `backend` that has the UUID `preferred`, or else the best.
+pub fn open(backend: Backend, preferred: Option<Uuid>) -> Result<Device> {
+    match backend {
+        #[cfg(feature = "cuda")]
+        Backend::Cuda => cuda::open(preferred).map(device_of),
+        #[cfg(feature = "opencl")]
+        Backend::OpenCl => opencl::open(preferred).map(device_of),
+        _ => Err(backend.not_built()),
+    }
+}
+
+pub fn device_of((info, driver): (AdapterInfo, impl Driver)) -> Device {
+    super::Device(Arc::new(super::Shared { info, gpu: Some(Box::new(Native::new(driver))) }))
+}
+
+struct Native<D: Driver> {
     driver: Arc<D>,
     courier: Arc<Courier<D>>,
-    compiled: Mutex<HashMap<Kernel, Arc<Compiled<D>>>>,
+    /// Each has a lock of its own, so that different kernels compile side by side.
+    compiled: Mutex<HashMap<Kernel, Arc<Lazy<D>>>>,
     /// Keeps the steps of one batch together.
     submitting: Mutex<()>,
 }
+
+type Lazy<D> = Mutex<Option<Arc<Compiled<D>>>>;
 
 struct Compiled<D: Driver> {
     stage: &'static str,
@@ -51,7 +68,7 @@ struct Bound<D: Driver> {
 }
 
 impl<D: Driver> Native<D> {
-    pub fn new(driver: D) -> Self {
+    fn new(driver: D) -> Self {
         let driver = Arc::new(driver);
         Self {
             courier: Arc::new(Courier::new(&driver)),
@@ -62,18 +79,18 @@ impl<D: Driver> Native<D> {
     }
 
     fn compile(&self, kernel: &Kernel) -> Result<Arc<Compiled<D>>> {
-        if let Some(known) = self.compiled.lock().get(kernel) {
+        let entry = Arc::clone(self.compiled.lock().entry(kernel.clone()).or_default());
+        let mut entry = entry.lock();
+        if let Some(known) = &*entry {
             return Ok(Arc::clone(known));
         }
         if !self.has_kernel(kernel.path) {
             return Err(Error::Unsupported { feature: kernel.path, backend: D::BACKEND });
         }
-        // Compiling is slow, so other threads must not wait on the lock meanwhile.
         let source = Source::assemble(kernel, D::BACKEND);
         let program = self.driver.compile(&source)?;
-        let compiled = Arc::new(Compiled { stage: kernel.stage(), program, slots: source.slots });
-        self.compiled.lock().insert(kernel.clone(), Arc::clone(&compiled));
-        Ok(compiled)
+        let compiled = Compiled { stage: kernel.stage(), program, slots: source.slots };
+        Ok(Arc::clone(entry.insert(Arc::new(compiled))))
     }
 }
 
@@ -97,6 +114,10 @@ impl<D: Driver> Gpu for Native<D> {
 
     fn has_kernel(&self, path: &str) -> bool {
         source::exists(path)
+    }
+
+    fn guest(&self) -> Option<&dyn Guest> {
+        Some(&*self.driver)
     }
 
     fn allocate(&self, what: &'static str, bytes: u64) -> Result<Memory> {

@@ -2,6 +2,9 @@
 
 mod adapter;
 mod context;
+#[cfg(any(feature = "cuda", feature = "opencl"))]
+#[cfg_attr(not(target_os = "linux"), path = "no_export.rs")]
+mod export;
 mod image;
 mod pipeline;
 mod present;

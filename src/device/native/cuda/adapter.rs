@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use cudarc::driver::{CudaContext, DriverError, result, sys};
 
 use super::{Cuda, describe, nvrtc, unavailable};
+use crate::device::interop::guest::Uuid;
 use crate::{AdapterInfo, Backend, Error, Result};
 
 /// The first version with every function that is called here. cudarc panics on a missing one.
@@ -44,11 +45,19 @@ pub fn list_adapters() -> Result<Vec<AdapterInfo>> {
     if adapters.is_empty() { Err(unavailable("the driver has no device")) } else { Ok(adapters) }
 }
 
-pub fn open_best() -> Result<(AdapterInfo, Cuda)> {
-    Ok((list_adapters()?.swap_remove(0), open(0).map_err(refusal)?))
+pub fn uuid_of(ordinal: usize) -> Option<Uuid> {
+    let uuid = result::device::get(ordinal as i32).and_then(result::device::get_uuid).ok()?;
+    Some(bytemuck::cast(uuid.bytes))
 }
 
-fn open(ordinal: usize) -> Result<Cuda, DriverError> {
+pub fn open(preferred: Option<Uuid>) -> Result<(AdapterInfo, Cuda)> {
+    let mut adapters = list_adapters()?;
+    let matching = preferred.and_then(|_| (0..adapters.len()).find(|&at| uuid_of(at) == preferred));
+    let ordinal = matching.unwrap_or(0);
+    Ok((adapters.swap_remove(ordinal), start(ordinal).map_err(refusal)?))
+}
+
+fn start(ordinal: usize) -> Result<Cuda, DriverError> {
     let context = CudaContext::new(ordinal)?;
     let (major, minor) = context.compute_capability()?;
     let memory_bytes = context.total_mem()? as u64;

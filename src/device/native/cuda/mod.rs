@@ -1,6 +1,7 @@
 //! CUDA's driver interface, on one stream of a device's primary context.
 
 mod adapter;
+mod guest;
 mod memory;
 pub(super) mod nvrtc;
 mod program;
@@ -18,7 +19,7 @@ use super::driver::{Driver, Launch, Place};
 use super::source::Source;
 use crate::{Backend, Error, Result};
 
-pub use adapter::{list_adapters, open_best};
+pub use adapter::{list_adapters, open};
 
 pub struct Cuda {
     stream: Arc<CudaStream>,

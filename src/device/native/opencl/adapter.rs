@@ -2,12 +2,14 @@
 
 use std::sync::{Arc, LazyLock};
 
-use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue};
+use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue, retain_command_queue};
 use opencl3::context::Context;
 use opencl3::device::{self, Device};
 use opencl3::error_codes::{ClError, DLOPEN_RUNTIME_LOAD_FAILED};
+use opencl3::types::cl_command_queue;
 
 use super::{OpenCl, unavailable};
+use crate::device::interop::guest::Uuid;
 use crate::{AdapterInfo, Backend, Error, Result};
 
 /// What kernels take for granted, as WebGPU's default limits have it.
@@ -68,19 +70,56 @@ pub fn list_adapters() -> Result<Vec<AdapterInfo>> {
     Ok(devices()?.iter().map(|(info, _)| info.clone()).collect())
 }
 
-pub fn open_best() -> Result<(AdapterInfo, OpenCl)> {
-    let (info, device) = &devices()?[0];
-    let opened = open(device).map_err(|error| unavailable(format!("{}: {error}", info.name)))?;
-    Ok((info.clone(), opened))
+pub fn has_extension(device: &Device, name: &str) -> bool {
+    device.extensions().is_ok_and(|names| names.split(' ').any(|listed| listed == name))
 }
 
-fn open(device: &Device) -> Result<OpenCl, ClError> {
-    let context = Context::from_device(device)?;
+pub fn uuid_of(device: &Device) -> Option<Uuid> {
+    has_extension(device, "cl_khr_device_uuid").then(|| device.uuid_khr().ok())?
+}
+
+pub fn open(preferred: Option<Uuid>) -> Result<(AdapterInfo, OpenCl)> {
+    let devices = devices()?;
+    let matching = preferred.and_then(|_| devices.iter().find(|(_, it)| uuid_of(it) == preferred));
+    let (info, device) = matching.unwrap_or(&devices[0]);
+    let opened = Context::from_device(device).and_then(|context| start(context, device));
+    Ok((info.clone(), opened.map_err(|error| unavailable(format!("{}: {error}", info.name)))?))
+}
+
+/// Opens the device of a caller's queue in the same context. That queue may be out of order, so
+/// our own work gets another.
+///
+/// # Safety
+/// `queue` must be valid.
+pub unsafe fn open_beside(queue: cl_command_queue) -> Result<(AdapterInfo, OpenCl)> {
+    let attempt = || {
+        // SAFETY: The queue is valid, and so is its context. Each wrapper gives up the reference
+        // that is taken for it here.
+        let (queue, context) = unsafe {
+            retain_command_queue(queue)?;
+            let queue = CommandQueue::new(queue, 1);
+            let (context, device) = (queue.context()?, queue.device()?);
+            cl3::context::retain_context(context)?;
+            (queue, Context::new(context, &[device]))
+        };
+        let device = Device::new(context.default_device());
+        Ok((describe(device)?, OpenCl { callers_queue: Some(queue), ..start(context, &device)? }))
+    };
+    attempt().map_err(|error: ClError| unavailable(format!("the queue cannot be used: {error}")))
+}
+
+fn start(context: Context, device: &Device) -> Result<OpenCl, ClError> {
     let queue = Arc::new(CommandQueue::create_default(&context, CL_QUEUE_PROFILING_ENABLE)?);
     let build_options =
         match device.single_fp_config()? & device::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT {
             0 => "-cl-std=CL1.2 -w",
             _ => "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt",
         };
-    Ok(OpenCl { queue, context, largest_allocation: device.max_mem_alloc_size()?, build_options })
+    Ok(OpenCl {
+        queue,
+        callers_queue: None,
+        context,
+        largest_allocation: device.max_mem_alloc_size()?,
+        build_options,
+    })
 }

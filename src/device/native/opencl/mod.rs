@@ -1,6 +1,7 @@
 //! OpenCL 1.2, on one in-order queue.
 
 mod adapter;
+mod guest;
 mod program;
 
 use std::ptr::{NonNull, null_mut};
@@ -19,10 +20,12 @@ use super::driver::{Driver, Launch, Place};
 use super::source::Source;
 use crate::{Backend, Error, Result};
 
-pub use adapter::{list_adapters, open_best};
+pub use adapter::{list_adapters, open, open_beside};
 
 pub struct OpenCl {
     queue: Arc<CommandQueue>,
+    /// Where a caller's own kernels run, if not on `queue`.
+    callers_queue: Option<CommandQueue>,
     context: Context,
     largest_allocation: u64,
     build_options: &'static str,
