@@ -1,6 +1,6 @@
 //! Blending the pixels of one tile.
 
-use super::mark::{Column, SIDE};
+use super::mark::{Column, Coverage, SIDE, column};
 use crate::bitmap::srgb;
 use crate::raster::mix::{Rgba, composite, unpremultiply};
 use crate::raster::records::{Draw, mode, style};
@@ -12,23 +12,32 @@ pub type Strip = [Column<f32>; 4];
 pub struct Pixels(pub [Strip; SIDE]);
 
 #[inline(always)]
-pub fn uniform_strip(color: Rgba) -> Strip {
-    color.map(|channel| [channel; SIDE])
+pub fn uniform_strip([red, green, blue, alpha]: Rgba) -> Strip {
+    [[red; SIDE], [green; SIDE], [blue; SIDE], [alpha; SIDE]]
 }
 
 #[inline(always)]
 pub fn over(source: &Strip, coverage: &Column<f32>, backdrop: &mut Strip) {
-    let kept: Column<f32> = std::array::from_fn(|y| 1.0 - source[3][y] * coverage[y]);
+    let kept = column(|y| 1.0 - source[3][y] * coverage[y]);
     for (source, backdrop) in source.iter().zip(backdrop) {
-        for y in 0..SIDE {
-            backdrop[y] = source[y] * coverage[y] + backdrop[y] * kept[y];
-        }
+        *backdrop = column(|y| source[y] * coverage[y] + backdrop[y] * kept[y]);
     }
 }
 
 #[inline(always)]
 pub fn color_over(source: Rgba, backdrop: Rgba) -> Rgba {
     std::array::from_fn(|channel| source[channel] + backdrop[channel] * (1.0 - source[3]))
+}
+
+/// Blends a colour into the columns that have a bit in `columns`.
+#[inline(always)]
+pub fn color_over_tile(color: Rgba, coverage: &Coverage, columns: u16, tile: &mut [Strip; SIDE]) {
+    let source = uniform_strip(color);
+    for (x, (coverage, backdrop)) in coverage.iter().zip(tile).enumerate() {
+        if columns >> x & 1 != 0 {
+            over(&source, coverage, backdrop);
+        }
+    }
 }
 
 /// Puts one column of a layer back on what it was pushed from.
@@ -38,14 +47,11 @@ pub fn pop(draw: &Draw, layer: &Strip, coverage: &Column<f32>, backdrop: &mut St
     let opacity = draw.color[3];
     if draw.style & style::CLIP != 0 {
         for (layer, backdrop) in layer.iter().zip(backdrop) {
-            *backdrop =
-                std::array::from_fn(|y| layer[y] * coverage[y] + backdrop[y] * (1.0 - coverage[y]));
+            *backdrop = column(|y| layer[y] * coverage[y] + backdrop[y] * (1.0 - coverage[y]));
         }
     } else if draw.style & style::MASK != 0 {
-        let kept: Column<f32> = std::array::from_fn(|y| mask_value(pixel(layer, y), draw.mode));
-        backdrop
-            .iter_mut()
-            .for_each(|channel| *channel = std::array::from_fn(|y| channel[y] * kept[y]));
+        let kept = column(|y| mask_value(pixel(layer, y), draw.mode));
+        backdrop.iter_mut().for_each(|channel| *channel = column(|y| channel[y] * kept[y]));
     } else if draw.mode == mode::SOURCE_OVER {
         over(layer, &[opacity; SIDE], backdrop);
     } else {

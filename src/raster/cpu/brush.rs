@@ -1,7 +1,7 @@
 //! Paints that vary from pixel to pixel.
 
 use super::blend::Strip;
-use super::mark::SIDE;
+use super::mark::{SIDE, column};
 use super::picture::Sampler;
 use super::{Job, gradient};
 use crate::raster::mix::Rgba;
@@ -14,21 +14,26 @@ impl Job<'_> {
         let brush = &self.encoding.brushes[index as usize];
         let to_brush = |vector| multiply(brush.matrix, multiply(self.params.inverse_view, vector));
         let shift = self.params.shift.map(|fixed| fixed as f32 / PIXEL as f32);
-        let sampler = (brush.kind >= brush::IMAGE)
-            .then(|| Sampler::new(brush, self.texels, [[1.0, 0.0], [0.0, 1.0]].map(to_brush)));
+        let centre =
+            |row: usize| [x as f32 + 0.5 - shift[0], (y + row) as i32 as f32 + 0.5 - shift[1]];
+        let (mut xs, mut ys) = ([0.0; SIDE], [0.0; SIDE]);
+        for row in 0..SIDE {
+            let [along, across] = to_brush(centre(row));
+            (xs[row], ys[row]) = (along + brush.offset[0], across + brush.offset[1]);
+        }
 
         let mut strip = [[0.0; SIDE]; 4];
-        for row in 0..SIDE {
-            let [along, across] =
-                to_brush([x as f32 + 0.5 - shift[0], (y + row) as f32 + 0.5 - shift[1]]);
-            let point = [along + brush.offset[0], across + brush.offset[1]];
-            let paint = match &sampler {
-                Some(sampler) => sampler.color(point),
-                None => gradient::color(brush, self.texels, point),
-            };
-            for (channel, column) in strip.iter_mut().enumerate() {
-                column[row] = paint[channel] * color[channel];
+        if brush.kind < brush::IMAGE {
+            strip = gradient::strip(brush, self.texels, &xs, &ys);
+        } else {
+            let sampler = Sampler::new(brush, self.texels, [[1.0, 0.0], [0.0, 1.0]].map(to_brush));
+            for row in 0..SIDE {
+                let paint = sampler.color([xs[row], ys[row]]);
+                strip.iter_mut().zip(paint).for_each(|(channel, value)| channel[row] = value);
             }
+        }
+        for (channel, factor) in strip.iter_mut().zip(color) {
+            *channel = column(|row| channel[row] * factor);
         }
         strip
     }

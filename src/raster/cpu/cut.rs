@@ -40,6 +40,7 @@ impl Cutter {
         self.tiles
     }
 
+    #[inline]
     pub fn line_to(&mut self, point: Fixed) {
         let (first, previous) = self.contour.unwrap_or((point, point));
         self.contour = Some((first, point));
@@ -52,11 +53,17 @@ impl Cutter {
         }
     }
 
+    #[inline]
     fn edge(&mut self, start: Fixed, end: Fixed) {
-        let [tile, end_tile] = [start, end].map(|point| point.map(|value| value >> SPAN_BITS));
-        if tile == end_tile && start[0] > self.tiles.left * SPAN {
-            return self.piece(tile, [start, end]);
+        let tile_of = |[x, y]: Fixed| [x >> SPAN_BITS, y >> SPAN_BITS];
+        if tile_of(start) == tile_of(end) && start[0] > self.tiles.left * SPAN {
+            self.piece(tile_of(start), [start, end]);
+        } else {
+            self.long_edge(start, end);
         }
+    }
+
+    fn long_edge(&mut self, start: Fixed, end: Fixed) {
         // Working top down makes an edge and its reverse meet the same points.
         let is_upward = end[1] < start[1];
         let (top, bottom) = if is_upward { (end, start) } else { (start, end) };
@@ -112,7 +119,7 @@ impl Cutter {
             let (tile, [start, end]) = ([column, row_at[1] >> SPAN_BITS], ends);
             let ends = if is_flipped { [end, start] } else { ends };
             if is_swapped {
-                self.piece(swapped(tile), ends.map(swapped))
+                self.piece(swapped(tile), [swapped(ends[0]), swapped(ends[1])])
             } else {
                 self.piece(tile, ends)
             }
@@ -133,9 +140,11 @@ impl Cutter {
         }
     }
 
+    #[inline]
     fn piece(&mut self, [column, row]: [i32; 2], ends: [Fixed; 2]) {
         let TileBox { left, top, right, bottom } = self.tiles;
-        let [start, end] = ends.map(|[x, y]| [(x - column * SPAN) as u16, (y - row * SPAN) as u16]);
+        let within = |[x, y]: Fixed| [(x - column * SPAN) as u16, (y - row * SPAN) as u16];
+        let (start, end) = (within(ends[0]), within(ends[1]));
         // A level piece matters only where it carries winding in through the tile's left side.
         let enters = (start[0] == 0) != (end[0] == 0) && start[1] > 0;
         if (left..right).contains(&column)

@@ -4,11 +4,11 @@ use multiversion::multiversion;
 
 use super::Job;
 use super::bin::Bins;
-use super::blend::{Pixels, color_over, over, pop, uniform_strip};
+use super::blend::{Pixels, color_over, color_over_tile, over, pop, uniform_strip};
 use super::cut::Piece;
 use super::mark::{Coverage, Marks, SIDE};
 use super::store::Lines;
-use crate::raster::mix::Rgba;
+use crate::raster::mix::{Rgba, premultiply};
 use crate::raster::records::{Draw, style};
 
 const WHOLE: Coverage = [[1.0; SIDE]; SIDE];
@@ -97,8 +97,10 @@ fn depth_of(draw: &Draw) -> u32 {
 impl Command<'_> {
     #[inline(always)]
     fn color(&self) -> Rgba {
-        let [red, green, blue, alpha] = self.tint.map(|level| f32::from(level) / 255.0);
-        let tint = [red * alpha, green * alpha, blue * alpha, alpha];
+        if self.tint == [u8::MAX; 4] {
+            return self.draw.color;
+        }
+        let tint = premultiply(self.tint.map(|level| f32::from(level) / 255.0));
         std::array::from_fn(|channel| self.draw.color[channel] * tint[channel])
     }
 }
@@ -152,19 +154,17 @@ impl Scratch<'_> {
 
         let popped = if style & style::POP != 0 { self.layers.pop() } else { None };
         let Some(Pixels(canvas)) = self.layers.last_mut() else { return };
-        let solid = uniform_strip(color);
-        for x in (0..SIDE).filter(|x| columns >> x & 1 != 0) {
-            match &popped {
-                Some(Pixels(layer)) => pop(command.draw, &layer[x], &coverage[x], &mut canvas[x]),
-                None if style & style::BRUSH != 0 => {
-                    over(
-                        &job.brush_strip(link, color, [left + x, top]),
-                        &coverage[x],
-                        &mut canvas[x],
-                    );
-                }
-                None => over(&solid, &coverage[x], &mut canvas[x]),
+        let covered = || (0..SIDE).filter(|x| columns >> x & 1 != 0);
+        if let Some(Pixels(layer)) = &popped {
+            for x in covered() {
+                pop(command.draw, &layer[x], &coverage[x], &mut canvas[x]);
             }
+        } else if style & style::BRUSH != 0 {
+            for x in covered() {
+                over(&job.brush_strip(link, color, [left + x, top]), &coverage[x], &mut canvas[x]);
+            }
+        } else {
+            color_over_tile(color, coverage, columns, canvas);
         }
     }
 }

@@ -98,7 +98,7 @@ impl Job<'_> {
             (view * to_point(self.encoding.points[(segment.point + index) as usize])).to_vec2()
         };
         if segment.flags & flags::CUBIC != 0 {
-            Curve::cubic([1, 2, 3].map(leg))
+            Curve::cubic([leg(1), leg(2), leg(3)])
         } else {
             Curve::line(leg(1))
         }

@@ -21,6 +21,16 @@ pub type Column<T> = [T; SIDE];
 
 pub type Coverage = [Column<f32>; SIDE];
 
+/// A column that is made whole before it is stored, which is what lets the compiler use vectors.
+#[inline(always)]
+pub fn column(value_at: impl Fn(usize) -> f32) -> Column<f32> {
+    let mut column = [0.0; SIDE];
+    for (y, value) in column.iter_mut().enumerate() {
+        *value = value_at(y);
+    }
+    column
+}
+
 /// One path's marks in one tile. A spare column takes those that fall off its right side.
 #[derive(Default)]
 pub struct Marks([Column<i32>; SIDE + 1]);
@@ -36,17 +46,18 @@ impl Marks {
         is_sampled: bool,
         coverage: &mut Coverage,
     ) -> u16 {
-        let pieces = pieces.iter().map(|piece| piece.map(|point| point.map(i32::from)));
         if style & style::ALIASED != 0 {
-            pieces.for_each(|piece| self.add_points(piece, [PIXEL / 2; 2]));
+            pieces.iter().for_each(|piece| self.add_points(widened(piece), [PIXEL / 2; 2]));
         } else if !is_sampled {
-            pieces.for_each(|piece| self.add_piece(piece));
+            for piece in pieces {
+                self.add_piece(widened(piece));
+            }
         } else {
             let (mut columns, mut one) = (0, Coverage::default());
             *coverage = one;
             for (row, column) in (0..).zip(SAMPLE_COLUMNS) {
                 let point = [column, row].map(|lane| (2 * lane + 1) * (PIXEL / (2 * SAMPLES)));
-                pieces.clone().for_each(|piece| self.add_points(piece, point));
+                pieces.iter().for_each(|piece| self.add_points(widened(piece), point));
                 columns |= self.take_coverage(winding, style, &mut one);
                 let shares = coverage.as_flattened_mut().iter_mut().zip(one.as_flattened());
                 shares.for_each(|(sum, one)| *sum += one / SAMPLES as f32);
@@ -119,8 +130,9 @@ impl Marks {
     /// A line within one pixel gives it the area to the line's right, and the next pixel the rest
     /// of its height.
     #[inline(always)]
-    fn add_pixel<const STEEP: bool>(&mut self, turned: [Fixed; 3], winding: i32) {
-        let [[column, row], from, to] = if STEEP { turned.map(swapped) } else { turned };
+    fn add_pixel<const STEEP: bool>(&mut self, [a, b, c]: [Fixed; 3], winding: i32) {
+        let [[column, row], from, to] =
+            if STEEP { [swapped(a), swapped(b), swapped(c)] } else { [a, b, c] };
         let height = (to[1] - from[1]).abs();
         let area = (height * (2 * (column + 1) * PIXEL - from[0] - to[0])
             + (1 << (AREA_SHIFT - 1)))
@@ -162,11 +174,17 @@ impl Marks {
     }
 }
 
+#[inline(always)]
+fn widened(&[[a, b], [c, d]]: &Piece) -> [Fixed; 2] {
+    [[a.into(), b.into()], [c.into(), d.into()]]
+}
+
 /// The tile's winding holds along its top. Below an end on the left side, the contour's part in
 /// the tiles to the left makes it differ by one. These are the heights of such a start and end.
 #[inline(always)]
 fn side_crossings(ends: [Fixed; 2]) -> [i32; 2] {
-    ends.map(|[x, y]| if x == 0 && y > 0 { y } else { SPAN })
+    let height = |[x, y]: Fixed| if x == 0 && y > 0 { y } else { SPAN };
+    [height(ends[0]), height(ends[1])]
 }
 
 #[inline(always)]

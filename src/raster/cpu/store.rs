@@ -61,7 +61,10 @@ impl Lines<'_> {
             return self.store_floats(left, |_, _| color);
         }
         let bytes = to_word(color, self.straight_alpha).to_le_bytes();
-        self.visit(left, |_, _, pixel| *pixel = bytes);
+        let right = self.width.min(left + SIDE);
+        for line in self.bytes.as_chunks_mut().0.chunks_mut(self.width) {
+            line[left..right].fill(bytes);
+        }
     }
 
     #[inline(always)]

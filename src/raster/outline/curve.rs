@@ -21,11 +21,13 @@ impl Curve {
     }
 
     /// The point at `t`, relative to the start.
+    #[inline]
     pub fn point(&self, t: f64) -> Vec2 {
         let [a, b, c] = self.legs;
         t * ((3.0 + t * (t - 3.0)) * a + t * ((3.0 - 2.0 * t) * b + t * c))
     }
 
+    #[inline]
     pub fn tangent(&self, t: f64) -> Vec2 {
         let [a, b, c] = self.legs;
         a.lerp(b, t).lerp(b.lerp(c, t), t)
@@ -49,12 +51,14 @@ impl Curve {
     }
 
     /// The box around the control polygon, if it begins at `start`.
+    #[inline]
     pub fn control_box(&self, start: Point) -> Rect {
         let [a, b, c] = self.legs;
         Rect::from_points(start, start + a).union_pt(start + a + b).union_pt(start + a + b + c)
     }
 
     /// Wang's bound on the number of equal steps in `t` that keep chords within `tolerance`.
+    #[inline]
     pub fn steps(&self, tolerance: f64) -> f64 {
         let [a, b, c] = self.legs;
         let bend = (b - a).length_squared().max((c - b).length_squared()).sqrt();
