@@ -71,6 +71,10 @@ pub fn describe(info: wgpu::AdapterInfo) -> AdapterInfo {
 pub fn request_device(adapter: &wgpu::Adapter, tier: Tier) -> Result<(wgpu::Device, wgpu::Queue)> {
     let descriptor =
         if tier == Tier::Native { native_descriptor(adapter) } else { Default::default() };
+    // With wgpu's own sizes, the first few bytes to be read back pin 64 MiB, which takes 20 ms.
+    let suballocated_device_memory_block_size = 16 << 20..256 << 20;
+    let memory_hints = wgpu::MemoryHints::Manual { suballocated_device_memory_block_size };
+    let descriptor = wgpu::DeviceDescriptor { memory_hints, ..descriptor };
     check_limits(&descriptor.required_limits)?;
     pollster::block_on(adapter.request_device(&descriptor))
         .map_err(|error| unavailable(format!("{}: {error}", adapter.get_info().name)))
