@@ -32,6 +32,7 @@ mod alpha;
 pub mod bitmap;
 #[cfg(feature = "capi")]
 mod capi;
+mod crew;
 mod device;
 mod error;
 pub mod mesh;

@@ -1,15 +1,14 @@
 //! Allocating device memory, and moving bytes in and out of it.
 
-use rayon::prelude::*;
 use wgpu::BufferUsages;
 
 use super::context::Context;
 use crate::device::seam::{Handle, Memory};
-use crate::{Error, Result};
+use crate::{Error, Result, crew};
 
 /// Large transfers go in parts of this size, so that staging memory stays small.
 pub const STAGING_BYTES: usize = 32 << 20;
-const BYTES_PER_TASK: usize = 256 << 10;
+const BYTES_PER_JOB: usize = 128 << 10;
 
 pub fn allocate(context: &Context, what: &'static str, bytes: u64) -> Result<Memory> {
     let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
@@ -44,12 +43,8 @@ fn stage(context: &Context, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) {
     let view = size.and_then(|size| context.queue.write_buffer_with(buffer, offset, size));
     let Some(mut view) = view else { return };
     let mut room = view.slice(..);
-    let copies =
-        bytes.chunks(BYTES_PER_TASK).map_while(|from| Some((room.split_off(..from.len())?, from)));
-    Vec::from_iter(copies)
-        .into_par_iter()
-        .with_min_len(2)
-        .for_each(|(mut to, from)| to.copy_from_slice(from));
+    let copies = bytes.chunks(BYTES_PER_JOB).map(|from| (from, room.split_off(..from.len())));
+    crew::share(copies, |(from, to)| to.expect("the view is as long").copy_from_slice(from));
 }
 
 pub fn read(context: &Context, buffer: &wgpu::Buffer, offset: u64, bytes: &mut [u8]) -> Result<()> {

@@ -3,6 +3,7 @@
 mod anchor;
 mod contour;
 mod image;
+mod join;
 mod layers;
 mod paint;
 mod parts;

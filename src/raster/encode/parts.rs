@@ -4,31 +4,29 @@
 //! series. Each is encoded as if it came first, and then joined to what precedes it. The result is
 //! the same, to the byte, as if one thread had done it all.
 
-use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::surface::TileCache;
-use super::{Encoder, Encoding, MAX_DASHES, NO_BOUNDS, union};
-use crate::raster::records::{self, Brush, Segment, style};
+use super::{Encoder, Encoding, MAX_DASHES};
 use crate::scene::{Call, Draw, Geometry, Ink, Varying};
-use crate::{Result, Scene};
+use crate::{Result, Scene, crew};
 
 /// The work in one part, counted in elements of a filled path.
 const PART_WORK: u32 = 2048;
-/// Waking the threads takes longer than encoding fewer parts than this.
-const MIN_PARTS: usize = 8;
+/// Fewer parts than this gain less than it costs to join them.
+const MIN_PARTS: usize = 4;
 const WORK_PER_CALL: u32 = 6;
 /// Finding where dashes fall on curves takes about this many times as long as writing the curves.
-const DASHING_WORK: u32 = 64;
-const NOTES_PER_TASK: usize = 2048;
+const DASHING_WORK: u32 = 256;
+const NOTES_PER_JOB: usize = 1024;
 
 impl Encoder<'_> {
     pub(super) fn calls_in_parts(&mut self, calls: Range<usize>) -> Result<()> {
-        let scene = self.scene;
-        let notes = scene.calls()[calls.clone()].par_iter().with_min_len(NOTES_PER_TASK);
-        let notes: Vec<_> = notes.map(|call| Note::of(call, scene)).collect();
+        let (scene, mut notes) = (self.scene, vec![Note::default(); calls.len()]);
+        let runs = scene.calls()[calls.clone()].chunks(NOTES_PER_JOB);
+        crew::share(runs.zip(notes.chunks_mut(NOTES_PER_JOB)), |(calls, notes)| {
+            notes.iter_mut().zip(calls).for_each(|(note, call)| *note = Note::of(call, scene));
+        });
         let mut rest = calls.clone();
         while !rest.is_empty() {
             let (parts, looked_at) = find_parts(rest.start, &notes[rest.start - calls.start..]);
@@ -46,7 +44,7 @@ impl Encoder<'_> {
         let Self { scene, anchor, frame, ref layers, .. } = *self;
         // Each part may make its share of the dashes that are left.
         let dashes = MAX_DASHES - (MAX_DASHES - self.dashes) / parts.len() as u64;
-        let encode = |(calls, out): (&Range<usize>, &mut Encoding)| {
+        let encode = |calls: &Range<usize>, out: &mut Encoding| {
             out.clear();
             let (layers, tiles) = (layers.within(), TileCache::new());
             let mut encoder = Encoder { scene, anchor, frame, out, layers, tiles, dashes };
@@ -57,23 +55,22 @@ impl Encoder<'_> {
 
         let mut spares = std::mem::take(&mut self.out.parts);
         spares.resize_with(spares.len().max(parts.len()), Encoding::default);
-        let (out, encodings) = (&mut *self.out, &mut spares[..parts.len()]);
-        // One scope around both steps wakes the threads once.
-        let (contents, dashes) = rayon::scope(|_| {
-            let totals = parts.par_iter().zip(&mut *encodings).map(encode);
-            let totals =
-                totals.try_reduce(|| (NO_BOUNDS, 0), |a, b| Some((union(a.0, b.0), a.1 + b.1)))?;
-            out.join(encodings);
-            Some(totals)
-        })?;
+        let mut outcomes = vec![None; parts.len()];
+        crew::share(parts.iter().zip(&mut spares).zip(&mut outcomes), |((calls, out), outcome)| {
+            *outcome = encode(calls, out);
+        });
+        for (contents, dashes) in outcomes.into_iter().collect::<Option<Vec<_>>>()? {
+            self.layers.include(contents);
+            self.dashes += dashes;
+        }
+        self.out.join(&spares[..parts.len()]);
         self.out.parts = spares;
-        self.layers.include(contents);
-        self.dashes += dashes;
         Some(())
     }
 }
 
 /// What of a call decides where parts can begin and end.
+#[derive(Clone, Default)]
 struct Note {
     /// `None` if it cannot be in a part.
     work: Option<u32>,
@@ -117,109 +114,23 @@ fn is_self_contained(draw: &Draw) -> bool {
 /// Consecutive parts from call `first` on, and the end of the calls that were looked at.
 fn find_parts(first: usize, notes: &[Note]) -> (Vec<Range<usize>>, usize) {
     let (mut parts, mut start) = (Vec::new(), first);
-    let (mut depth, mut work, mut work_at_seam) = (0_i32, 0, 0);
+    let (mut depth, mut work, mut work_since_seam) = (0_i32, 0, 0);
     for (index, note) in (first..).zip(notes) {
         let is_seam = depth == 0 && note.can_begin;
-        if is_seam {
-            if work >= PART_WORK {
-                parts.push(start..index);
-                (start, work) = (index, 0);
-            }
-            work_at_seam = work;
+        if is_seam && work >= PART_WORK {
+            parts.push(start..index);
+            (start, work) = (index, 0);
         }
         // A layer that is larger than a part is opened by one thread, and then divided.
-        let can_go_on = is_seam || index > start && work - work_at_seam < PART_WORK;
-        match note.work.filter(|_| can_go_on && depth >= note.least_depth.into()) {
-            Some(more) => work += more,
-            None => return (parts, index + 1),
-        }
+        let can_go_on = is_seam || index > start && work_since_seam < PART_WORK;
+        let Some(more) = note.work.filter(|_| can_go_on && depth >= note.least_depth.into()) else {
+            return (parts, index + 1);
+        };
+        work += more;
+        work_since_seam = if is_seam { 0 } else { work_since_seam + more };
         depth += i32::from(note.depth_change);
     }
     (parts, first + notes.len())
-}
-
-/// How many of each record precede a part.
-#[derive(Clone, Copy)]
-struct Offsets {
-    draws: u32,
-    items: u32,
-    segments: u32,
-    points: u32,
-    brushes: u32,
-}
-
-impl Encoding {
-    fn join(&mut self, parts: &[Self]) {
-        let (mut draws, mut segments, mut points) =
-            (self.draws.len() as u32, self.segments.len() as u32, self.points.len() as u32);
-        let mut placed = Vec::with_capacity(parts.len());
-        for part in parts {
-            let (items, brushes) = (self.items, self.brushes.len() as u32);
-            placed.push((part, Offsets { draws, items, segments, points, brushes }));
-            draws += part.draws.len() as u32;
-            segments += part.segments.len() as u32;
-            points += part.points.len() as u32;
-
-            let stops = self.texels.next_stop();
-            let moved = |brush: &Brush| Brush { first: stops + brush.first, ..*brush };
-            self.brushes.extend(part.brushes.iter().map(moved));
-            self.texels.stops.extend_from_slice(&part.texels.stops);
-            self.items += part.items;
-            self.depth = self.depth.max(part.depth);
-            self.has_modes |= part.has_modes;
-        }
-
-        let Self { draws, draw_segments, segments, points, .. } = self;
-        rayon::scope(|scope| {
-            scope.spawn(|_| extend(points, &placed, |part| &part.points, |&point, _| point));
-            scope.spawn(|_| extend(segments, &placed, |part| &part.segments, moved_segment));
-            scope.spawn(|_| extend(draws, &placed, |part| &part.draws, moved_draw));
-            extend(draw_segments, &placed, |part| &part.draw_segments, moved_range);
-        });
-    }
-}
-
-fn moved_segment(&Segment { point, next, item, flags }: &Segment, by: Offsets) -> Segment {
-    Segment { point: point + by.points, next: next + by.segments, item: item + by.items, flags }
-}
-
-fn moved_range(segments: &Range<u32>, by: Offsets) -> Range<u32> {
-    segments.start + by.segments..segments.end + by.segments
-}
-
-fn moved_draw(draw: &records::Draw, by: Offsets) -> records::Draw {
-    let offset = match draw.style & (style::BRUSH | style::PUSH | style::POP) {
-        style::BRUSH => by.brushes,
-        style::PUSH => by.items,
-        style::POP => by.draws,
-        _ => 0,
-    };
-    records::Draw { link: draw.link + offset, ..*draw }
-}
-
-/// Adds one kind of record of every part to `out`. One thread would take longer over this copy
-/// than all of them take to encode.
-fn extend<T: Send + Sync>(
-    out: &mut Vec<T>,
-    parts: &[(&Encoding, Offsets)],
-    records: fn(&Encoding) -> &Vec<T>,
-    moved: impl Fn(&T, Offsets) -> T + Sync,
-) {
-    let sources = || parts.iter().map(|&(part, offsets)| (records(part), offsets));
-    let added: usize = sources().map(|(source, _)| source.len()).sum();
-    // Without room to spare, the next record would have all of these copied again.
-    out.reserve(added + added / 4);
-    let mut room = out.spare_capacity_mut();
-    let copies: Vec<_> = sources()
-        .map(|source| (room.split_off_mut(..source.0.len()).expect("it was reserved"), source))
-        .collect();
-    copies.into_par_iter().for_each(|(slots, (source, offsets))| {
-        for (slot, record) in slots.iter_mut().zip(source) {
-            *slot = MaybeUninit::new(moved(record, offsets));
-        }
-    });
-    // SAFETY: The copies' slots are the first `added` of the spare ones, and each was written.
-    unsafe { out.set_len(out.len() + added) };
 }
 
 #[cfg(test)]
