@@ -1,6 +1,8 @@
 //! `windrule render`.
 
+use std::panic::resume_unwind;
 use std::path::PathBuf;
+use std::thread;
 
 use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -75,14 +77,21 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     let output = args.output();
     let batch = Batch::plan(&args.inputs, &args.destination, |_| Some(FileFormat::Png.extension()));
     let loader = args.resources.loader()?;
-    let device = backend.open()?;
+    // Opening a GPU takes as long as parsing a large drawing.
+    let (device, first) = thread::scope(|scope| {
+        let opening = scope.spawn(|| backend.open());
+        let first = Mutex::new(Some(loader.load(&args.inputs[0])));
+        (opening.join().unwrap_or_else(|panic| resume_unwind(panic)), first)
+    });
+    let device = device?;
     let count = match device.info().backend {
         Backend::Cpu => rayon::current_num_threads(),
         _ => GPU_RENDERERS,
     };
     let renderers: Vec<_> = (0..count).map(|_| Mutex::new(Renderer::new(&device))).collect();
-    batch.run_on_all_cores(|item, thread| {
-        let (drawing, warnings) = loader.load(item.input)?;
+    batch.run_on_all_cores(|item, worker| {
+        let loaded = first.lock().take_if(|_| item.input == args.inputs[0]);
+        let (drawing, warnings) = loaded.unwrap_or_else(|| loader.load(item.input))?;
         warnings.iter().for_each(|warning| item.warn(warning));
         ensure!(!args.strict || warnings.is_empty(), "--strict allows no warnings");
 
@@ -100,7 +109,7 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
                 out,
                 size,
                 |write: &mut dyn FnMut(windrule::Band<'_>) -> anyhow::Result<()>| {
-                    renderers[thread % count].lock().render_bands(
+                    renderers[worker % count].lock().render_bands(
                         drawing.scene(),
                         size,
                         output.target_format(),
