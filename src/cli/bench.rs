@@ -37,14 +37,15 @@ pub struct Args {
     /// Print a line of JSON for each back end
     #[arg(long)]
     json: bool,
+
+    /// Time only the start and frames with a new view
+    #[arg(long)]
+    brief: bool,
 }
 
 struct Figures {
-    start_ms: f64,
-    build_ms: f64,
-    moving_ms: f64,
-    sleeping_ms: f64,
-    rebuilt_ms: f64,
+    /// Each with its JSON key and its label.
+    times_ms: Vec<(&'static str, &'static str, f64)>,
     device_bytes: u64,
     max_diff: u8,
     stages_ms: Vec<(&'static str, f64)>,
@@ -67,7 +68,7 @@ pub fn run(args: &Args, choice: BackendChoice) -> anyhow::Result<()> {
             Err(Error::Unavailable { .. }) if choice.named().is_none() => continue,
             opened => opened?,
         };
-        let figures = measure(&device, scene, fit, &reference)
+        let figures = measure(&device, scene, fit, &reference, args.brief)
             .with_context(|| format!("{name} on {backend}"))?;
         let text = if args.json { figures.to_json(&device) } else { figures.to_table(&device) };
         writeln!(std::io::stdout(), "{text}")?;
@@ -80,6 +81,7 @@ fn measure(
     scene: &Scene,
     fit: Fit,
     reference: &[u8],
+    is_brief: bool,
 ) -> windrule::Result<Figures> {
     let mut bench = Bench::new(device, fit)?;
     let began = Instant::now();
@@ -90,8 +92,23 @@ fn measure(
         pixels.iter().zip(reference).map(|(ours, twin)| ours.abs_diff(*twin)).max().unwrap_or(0);
 
     let moving_ms = median_ms(|run| bench.draw(scene, moved(fit.view, run), false))?;
-    let sleeping_ms = median_ms(|run| bench.draw_asleep(scene, moved(fit.view, run)))?;
-    let device_bytes = bench.draw(scene, fit.view, false)?.device_bytes;
+    let mut figures = Figures {
+        times_ms: vec![
+            ("start_ms", "start and first frame", start_ms),
+            ("moving_ms", "frame with a new view", moving_ms),
+        ],
+        device_bytes: bench.draw(scene, fit.view, false)?.device_bytes,
+        max_diff,
+        stages_ms: Vec::new(),
+    };
+    if is_brief {
+        return Ok(figures);
+    }
+    figures.stages_ms = bench.stages_ms(scene, fit.view)?;
+    if device.as_wgpu().is_some() {
+        let sleeping_ms = median_ms(|run| bench.draw_asleep(scene, moved(fit.view, run)))?;
+        figures.times_ms.push(("sleeping_ms", "new view, waiting asleep", sleeping_ms));
+    }
 
     let (script, mut rebuilt) = (Script::of(scene), Scene::new());
     let build_ms = median_ms(|_| {
@@ -103,25 +120,15 @@ fn measure(
         bench.draw(&rebuilt, moved(fit.view, run), false)
     })?;
 
-    let timed: Vec<_> = (0..RUNS.0)
-        .map(|run| bench.draw(scene, moved(fit.view, run), true))
-        .collect::<Result<_, _>>()?;
-    let stages_ms = timed[0].stages.iter().enumerate().map(|(index, time)| {
-        (
-            time.stage,
-            median(timed.iter().map(|stats| milliseconds(stats.stages[index].duration)).collect()),
-        )
-    });
-    Ok(Figures {
-        start_ms,
-        build_ms,
-        moving_ms,
-        sleeping_ms,
-        rebuilt_ms,
-        device_bytes,
-        max_diff,
-        stages_ms: stages_ms.collect(),
-    })
+    let blank = bench.stages_ms(&Scene::new(), fit.view)?;
+    let write_ms = blank.last().map_or(0.0, |&(_, fill_ms)| fill_ms);
+    let floor_ms = median_ms(|_| device.synchronize())? + write_ms;
+    figures.times_ms.extend([
+        ("build_ms", "building the scene", build_ms),
+        ("rebuilt_ms", "frame with a rebuilt scene", rebuilt_ms),
+        ("floor_ms", "empty submit and blank fill", floor_ms),
+    ]);
+    Ok(figures)
 }
 
 struct Bench {
@@ -148,6 +155,21 @@ impl Bench {
             &mut self.target,
             &over_white(view).with_stage_times(stage_times),
         )
+    }
+
+    fn stages_ms(
+        &mut self,
+        scene: &Scene,
+        view: Affine,
+    ) -> windrule::Result<Vec<(&'static str, f64)>> {
+        let timed: Vec<_> = (0..RUNS.0)
+            .map(|run| self.draw(scene, moved(view, run), true))
+            .collect::<Result<_, _>>()?;
+        let stages = timed[0].stages.iter().enumerate().map(|(index, time)| {
+            let times = timed.iter().map(|stats| milliseconds(stats.stages[index].duration));
+            (time.stage, median(times.collect()))
+        });
+        Ok(stages.collect())
     }
 
     /// Waits in the driver, as other renderers' callers do, where `render` would first poll.
@@ -199,32 +221,22 @@ impl Figures {
     fn to_json(&self, device: &Device) -> String {
         let stages: serde_json::Map<_, _> =
             self.stages_ms.iter().map(|&(stage, ms)| (stage.into(), ms.into())).collect();
-        let line = serde_json::json!({
+        let mut line = serde_json::json!({
             "backend": device.info().backend.name(),
             "adapter": device.info().name,
-            "start_ms": self.start_ms,
-            "build_ms": self.build_ms,
-            "moving_ms": self.moving_ms,
-            "sleeping_ms": self.sleeping_ms,
-            "rebuilt_ms": self.rebuilt_ms,
-            "device_bytes": self.device_bytes,
-            "max_diff": self.max_diff,
-            "stages_ms": stages,
         });
+        self.times_ms.iter().for_each(|&(key, _, ms)| line[key] = ms.into());
+        line["device_bytes"] = self.device_bytes.into();
+        line["max_diff"] = self.max_diff.into();
+        line["stages_ms"] = stages.into();
         line.to_string()
     }
 
     fn to_table(&self, device: &Device) -> String {
         let row = |label: &str, ms: f64| format!("  {label:<28}{ms:>10.3} ms");
-        let mut lines = vec![
-            format!("{} on {}", device.info().backend, device.info().name),
-            row("start and first frame", self.start_ms),
-            row("building the scene", self.build_ms),
-            row("frame with a rebuilt scene", self.rebuilt_ms),
-            row("new view, waiting asleep", self.sleeping_ms),
-            row("frame with a new view", self.moving_ms),
-        ];
-        lines.extend(self.stages_ms.iter().map(|(stage, ms)| row(&format!("  {stage}"), *ms)));
+        let mut lines = vec![format!("{} on {}", device.info().backend, device.info().name)];
+        lines.extend(self.times_ms.iter().map(|&(_, label, ms)| row(label, ms)));
+        lines.extend(self.stages_ms.iter().map(|(stage, ms)| row(&format!("stage {stage}"), *ms)));
         lines.push(format!(
             "  {:<28}{:>10.1} MiB",
             "device memory",
