@@ -1,11 +1,14 @@
 //! Frames of made-up scenes, each of which leans on one part of the rasteriser, on every back end
 //! that is available. `windrule bench` times real drawings.
 
-use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
+mod support;
+
+use std::time::Instant;
+
 use windrule::filter::{Effect, Filter, Input};
 use windrule::kurbo::{Affine, Circle, CubicBez, Point, Rect, Stroke, Vec2};
 use windrule::peniko::Color;
-use windrule::{Backend, Buffer, Device, RenderOptions, Renderer, Scene, Series, Target};
+use windrule::{Buffer, Device, RenderOptions, Renderer, Result, Scene, Series, Target};
 
 const SIDE: u32 = 2048;
 
@@ -40,7 +43,7 @@ fn long_strokes() -> Scene {
     scene
 }
 
-fn instances(device: &Device) -> windrule::Result<Scene> {
+fn instances(device: &Device) -> Result<Scene> {
     let positions: Vec<_> = spiral(200_000).map(|point| [point.x as f32, point.y as f32]).collect();
     let mut scene = Scene::new();
     scene.fill_instances(
@@ -61,38 +64,29 @@ fn blur(deviation: f64) -> Scene {
     scene
 }
 
-fn frames(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("frame with a new view");
-    group.sample_size(10);
-    for &backend in Backend::ALL {
-        let device = match Device::open(backend) {
-            Ok(device) => device,
-            Err(error) => {
-                eprintln!("skipped: {error}");
+fn main() -> Result<()> {
+    support::compare(|bench| {
+        let side = if bench.is_full { SIDE } else { SIDE / 16 };
+        let mut target = Target::new(&bench.device, side, side)?;
+        for (name, scene) in [
+            ("nothing", Scene::new()),
+            ("30,000 translucent discs", discs()),
+            ("1,000 long stroked curves", long_strokes()),
+            ("200,000 discs from a device buffer", instances(&bench.device)?),
+            ("the frame blurred by 4 px", blur(4.0)),
+            ("the frame blurred by 64 px", blur(64.0)),
+        ] {
+            if !bench.wants(name) {
                 continue;
             }
-        };
-        let mut target = Target::new(&device, SIDE, SIDE).unwrap();
-        for (name, scene) in [
-            ("empty", Scene::new()),
-            ("discs", discs()),
-            ("long strokes", long_strokes()),
-            ("instances", instances(&device).unwrap()),
-            ("blur 4", blur(4.0)),
-            ("blur 64", blur(64.0)),
-        ] {
-            let (mut renderer, mut phase) = (Renderer::new(&device), 0.0);
-            group.bench_function(BenchmarkId::new(name, backend), |bencher| {
-                bencher.iter(|| {
-                    phase += 1.0;
-                    let options =
-                        RenderOptions::new().with_view(Affine::translate(Vec2::from_angle(phase)));
-                    renderer.render(&scene, &mut target, &options).unwrap()
-                });
-            });
+            let (mut renderer, mut phase) = (Renderer::new(&bench.device), 0.0);
+            bench.measure(name, || {
+                phase += 1.0;
+                let view = Affine::translate(Vec2::from_angle(phase));
+                let (options, start) = (RenderOptions::new().with_view(view), Instant::now());
+                renderer.render(&scene, &mut target, &options).map(|_| start.elapsed())
+            })?;
         }
-    }
+        Ok(())
+    })
 }
-
-criterion_group!(benches, frames);
-criterion_main!(benches);
