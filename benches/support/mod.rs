@@ -57,7 +57,7 @@ impl Bench {
         let is_fast = self.is_full && self.device.info().is_hardware_gpu;
         // The first run compiles. A GPU that was idle then takes a while to speed up.
         run()?;
-        let (start, warm_up) = (Instant::now(), Duration::from_millis(100));
+        let (start, warm_up) = (Instant::now(), Duration::from_millis(50));
         while is_fast && start.elapsed() < warm_up {
             run()?;
         }

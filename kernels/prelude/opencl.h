@@ -28,8 +28,12 @@
 #define make_int4(x, y, z, w) ((int4)((int)(x), (int)(y), (int)(z), (int)(w)))
 #define make_uint4(x, y, z, w) ((uint4)((uint)(x), (uint)(y), (uint)(z), (uint)(w)))
 
-// Good to about 2⁻²², which OpenCL does not promise of `native_log2`.
+// Good to about 2⁻²². OpenCL promises nothing of `native_log2`, but NVIDIA's is CUDA's.
+#ifdef __NV_CL_C_VERSION
+#define quick_log2 native_log2
+#else
 #define quick_log2 log2
+#endif
 
 INLINE uint float_to_half(float value) {
     ushort bits;

@@ -93,7 +93,7 @@ impl Producer {
         }
         let (theirs, ours) = (self.consumer.info(), self.info());
         let Some(uuid) = self.consumer.uuid() else {
-            return Err(format!("{} is not a Vulkan device on Linux", theirs.name));
+            return Err("only a wgpu device on Linux's Vulkan can export its memory".into());
         };
         if self.guest().uuid() != Some(uuid) {
             return Err(format!("{} does not have the UUID of {}", ours.name, theirs.name));

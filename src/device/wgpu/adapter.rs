@@ -1,5 +1,7 @@
 //! Finding and opening adapters.
 
+use std::sync::LazyLock;
+
 use wgpu::{DeviceType, Features};
 
 use crate::device::seam::MAX_PARAMS;
@@ -24,23 +26,26 @@ pub struct Origin {
 }
 
 pub fn list_adapters() -> Result<Vec<AdapterInfo>> {
-    let adapters = ranked_adapters(&new_instance())?;
+    let adapters = ranked_adapters(&INSTANCE)?;
     Ok(adapters.iter().map(|adapter| describe(adapter.get_info())).collect())
 }
 
 pub fn best_adapter() -> Result<Origin> {
-    let instance = new_instance();
+    let instance = INSTANCE.clone();
     Ok(Origin { adapter: ranked_adapters(&instance)?.swap_remove(0), instance })
 }
 
 /// wgpu's variables, such as `WGPU_BACKEND`, apply.
-pub fn new_instance() -> wgpu::Instance {
+///
+/// It is never dropped. The last instance to go unloads the drivers, and NVIDIA's then takes down
+/// threads that have used it or that are using CUDA or OpenCL.
+static INSTANCE: LazyLock<wgpu::Instance> = LazyLock::new(|| {
     let descriptor = wgpu::InstanceDescriptor {
         flags: wgpu::InstanceFlags::empty(),
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     };
     wgpu::Instance::new(descriptor.with_env())
-}
+});
 
 /// At least one adapter, best first.
 fn ranked_adapters(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {

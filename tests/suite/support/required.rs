@@ -1,7 +1,11 @@
 //! What a test does when a driver is missing. The library's own tests share this file.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::Write;
+use std::sync::Mutex;
+
+static ANNOUNCED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 /// Writes past the test harness, which hides the output of tests that pass.
 pub fn announce(message: &str) {
@@ -14,7 +18,10 @@ pub fn unless_missing<T>(name: &str, skipped: &str, attempt: Result<T, impl Disp
     let required = std::env::var("WINDRULE_REQUIRE").unwrap_or_default();
     let report = |error| {
         assert!(!required.split(',').any(|listed| listed == name), "{name} must run, but {error}");
-        announce(&format!("SKIPPED {skipped}: {error}"));
+        let message = format!("SKIPPED {skipped}: {error}");
+        if ANNOUNCED.lock().unwrap().insert(message.clone()) {
+            announce(&message);
+        }
     };
     attempt.map_err(report).ok()
 }
