@@ -159,6 +159,11 @@ pub enum Error {
     #[error(transparent)]
     Mesh(#[from] crate::mesh::MeshError),
 
+    /// A figure cannot be drawn or saved.
+    #[cfg(feature = "chart")]
+    #[error(transparent)]
+    Chart(#[from] crate::chart::ChartError),
+
     /// The input is not an SVG that can be read.
     #[error("not a readable SVG: {0}")]
     InvalidSvg(String),

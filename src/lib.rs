@@ -32,6 +32,8 @@ mod alpha;
 pub mod bitmap;
 #[cfg(feature = "capi")]
 mod capi;
+#[cfg(feature = "chart")]
+pub mod chart;
 mod crew;
 mod device;
 mod error;

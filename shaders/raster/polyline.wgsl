@@ -2,6 +2,7 @@
 // with the wedge of the join at its end, so gaps and far points concern no other thread.
 
 #import raster/common/chain
+#import raster/common/clip
 #import raster/common/heads
 #import raster/common/pen
 
@@ -20,19 +21,6 @@ struct Link {
     is_visible: bool,
 }
 
-// Slides `end` along the line until it lies in the box on one axis. Measuring from the nearer
-// end keeps the precision that a far one would lose.
-fn pull_in(end: vec2f, other: vec2f, axis: u32, box: vec4f) -> vec2f {
-    let limit = clamp(end[axis], box[axis], box[axis + 2u]);
-    if limit == end[axis] {
-        return end;
-    }
-    let near = select(other, end, abs(end[axis] - limit) < abs(other[axis] - limit));
-    var pulled = near + (other - end) * ((limit - near[axis]) / (other[axis] - end[axis]));
-    pulled[axis] = limit;
-    return pulled;
-}
-
 fn plan_link(run: Series, index: u32, placement: Placement) -> Link {
     var link = Link();
     let start = load_sample(run, index);
@@ -43,18 +31,13 @@ fn plan_link(run: Series, index: u32, placement: Placement) -> Link {
     let pen = make_pen(draws[run.draw], start.size);
     let reach = pen_reach(pen);
     let box = vec4f(fixed_box(placement)) / f32(PIXEL) + vec4f(-reach, -reach, reach, reach);
-    link.start = start.position;
-    link.end = end.position;
-    for (var axis = 0u; axis < 2u; axis++) {
-        let ends = vec2f(link.start[axis], link.end[axis]);
-        if all(ends < vec2f(box[axis])) || all(ends > vec2f(box[axis + 2u])) {
-            return link;
-        }
-        let pulled = pull_in(link.start, link.end, axis, box);
-        link.end = pull_in(link.end, link.start, axis, box);
-        link.start = pulled;
+    let clipped = clip_line(start.position, end.position, box);
+    if !clipped.is_visible {
+        return link;
     }
 
+    link.start = clipped.start;
+    link.end = clipped.end;
     link.is_visible = true;
     link.pen = pen;
     let direction = link_direction(pen, start, end);

@@ -34,6 +34,8 @@ use self::seam::Gpu;
 use self::wgpu::Wgpu;
 use crate::{Error, Result};
 
+#[cfg(feature = "window")]
+pub(crate) use self::wgpu::new_instance as new_wgpu_instance;
 pub use buffer::Buffer;
 pub(crate) use buffer::{check_range, host_zeros};
 pub use staging::Staging;
@@ -240,6 +242,12 @@ impl Device {
 
     pub(crate) fn adopt_texture(&self, texture: &::wgpu::Texture) -> Result<seam::Image> {
         self.wgpu().ok_or(Error::WrongDevice("texture"))?.adopt_texture(texture)
+    }
+
+    /// What it was opened from, unless it is a caller's or of another back end.
+    #[cfg(all(feature = "chart", feature = "window"))]
+    pub(crate) fn wgpu_origin(&self) -> Option<(&::wgpu::Instance, &::wgpu::Adapter)> {
+        self.wgpu()?.origin.as_ref().map(|origin| (&origin.instance, &origin.adapter))
     }
 
     fn wgpu(&self) -> Option<&Wgpu> {

@@ -17,6 +17,7 @@
 //! ```
 
 mod bands;
+pub(crate) mod clip;
 mod cpu;
 mod encode;
 mod filter;

@@ -4,8 +4,6 @@ use kurbo::{Point, Vec2};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, NamedKey};
 
-use super::camera::Camera;
-
 /// The notches of the wheel, or presses of a key, that double the zoom.
 const STEPS_PER_DOUBLING: f64 = 4.0;
 /// How far a touchpad scrolls for one notch, in logical pixels.
@@ -13,50 +11,81 @@ const PIXELS_PER_STEP: f64 = 40.0;
 /// How far an arrow key pans, in logical pixels.
 const ARROW_STEP: f64 = 50.0;
 
+/// What the user asks for. Lengths are logical pixels.
+#[derive(Clone, Copy)]
+pub enum Gesture {
+    /// Moves the picture by so much, having taken hold of it there.
+    Pan(Vec2, Option<Point>),
+    /// Enlarges the picture about a point, or about its middle.
+    Zoom(f64, Option<Point>),
+    Reset,
+    /// The cursor is there, or has left.
+    #[cfg_attr(not(feature = "chart"), expect(dead_code))]
+    Hover(Option<Point>),
+    /// As a file with this extension.
+    #[cfg_attr(not(feature = "chart"), expect(dead_code))]
+    Save(&'static str),
+}
+
 #[derive(Default)]
 pub struct Controls {
     cursor: Option<Point>,
     is_dragging: bool,
+    /// Where the drag began.
+    grip: Option<Point>,
 }
 
 impl Controls {
-    pub fn steer(&mut self, camera: &mut Camera, event: &WindowEvent, scale_factor: f64) {
-        match event {
+    pub fn read(&mut self, event: &WindowEvent, scale_factor: f64) -> Option<Gesture> {
+        Some(match event {
             WindowEvent::CursorMoved { position, .. } => {
                 let position = position.to_logical(scale_factor);
                 let cursor = Point::new(position.x, position.y);
-                if let Some(last) = self.cursor.replace(cursor).filter(|_| self.is_dragging) {
-                    camera.pan(cursor - last);
+                match self.cursor.replace(cursor).filter(|_| self.is_dragging) {
+                    Some(last) => Gesture::Pan(cursor - last, self.grip),
+                    None => Gesture::Hover(Some(cursor)),
                 }
             }
+            WindowEvent::CursorLeft { .. } => Gesture::Hover(None),
             WindowEvent::MouseInput {
                 state,
                 button: MouseButton::Left | MouseButton::Middle,
                 ..
-            } => self.is_dragging = state.is_pressed(),
+            } => {
+                (self.is_dragging, self.grip) = (state.is_pressed(), self.cursor);
+                Gesture::Hover(self.cursor)
+            }
             // The release may go to another window.
-            WindowEvent::Focused(false) => self.is_dragging = false,
+            WindowEvent::Focused(false) => {
+                self.is_dragging = false;
+                return None;
+            }
             WindowEvent::MouseWheel { delta, .. } => {
                 let steps = match delta {
                     MouseScrollDelta::LineDelta(_, notches) => f64::from(*notches),
                     MouseScrollDelta::PixelDelta(by) => by.y / scale_factor / PIXELS_PER_STEP,
                 };
-                camera.zoom(zoom_of(steps), self.cursor);
+                Gesture::Zoom(zoom_of(steps), self.cursor)
             }
             WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => {
-                camera.zoom(delta.exp(), self.cursor);
+                Gesture::Zoom(delta.exp(), self.cursor)
             }
-            _ => match pressed_key(event) {
-                Some(Key::Character("0") | Key::Named(NamedKey::Home)) => camera.reset(),
-                Some(Key::Character("+" | "=")) => camera.zoom(zoom_of(1.0), None),
-                Some(Key::Character("-")) => camera.zoom(zoom_of(-1.0), None),
-                Some(Key::Named(NamedKey::ArrowLeft)) => camera.pan(Vec2::new(ARROW_STEP, 0.0)),
-                Some(Key::Named(NamedKey::ArrowRight)) => camera.pan(Vec2::new(-ARROW_STEP, 0.0)),
-                Some(Key::Named(NamedKey::ArrowUp)) => camera.pan(Vec2::new(0.0, ARROW_STEP)),
-                Some(Key::Named(NamedKey::ArrowDown)) => camera.pan(Vec2::new(0.0, -ARROW_STEP)),
-                _ => {}
-            },
-        }
+            _ => {
+                let pan = |x, y| Gesture::Pan(ARROW_STEP * Vec2::new(x, y), None);
+                match pressed_key(event)? {
+                    Key::Character("0") | Key::Named(NamedKey::Home) => Gesture::Reset,
+                    Key::Character("+" | "=") => Gesture::Zoom(zoom_of(1.0), None),
+                    Key::Character("-") => Gesture::Zoom(zoom_of(-1.0), None),
+                    Key::Character("s") => Gesture::Save("png"),
+                    Key::Character("S") => Gesture::Save("svg"),
+                    Key::Named(NamedKey::ArrowLeft) => pan(1.0, 0.0),
+                    Key::Named(NamedKey::ArrowRight) => pan(-1.0, 0.0),
+                    Key::Named(NamedKey::ArrowUp) => pan(0.0, 1.0),
+                    Key::Named(NamedKey::ArrowDown) => pan(0.0, -1.0),
+                    _ => return None,
+                }
+            }
+        })
     }
 }
 

@@ -19,6 +19,9 @@
 mod app;
 mod camera;
 mod controls;
+#[cfg(feature = "chart")]
+mod figure;
+mod scene;
 mod screen;
 
 use std::borrow::Cow;
@@ -90,7 +93,7 @@ impl Viewer {
         self.run(Box::new(|device| build(device).map(Cow::Owned)))
     }
 
-    fn run<'a>(&'a self, build: app::Build<'a>) -> Result<()> {
+    fn run<'a>(&'a self, build: scene::Build<'a>) -> Result<()> {
         if !self.bounds.is_finite() {
             return Err(Error::NotFinite("viewer's rectangle"));
         }
@@ -104,7 +107,7 @@ impl Viewer {
             let (side, limit) = (width.max(height).into(), MAX_FRAME_SIDE.into());
             Error::check_limit("pixels along one side of a window", side, limit)?;
         }
-        app::run(self, build)
+        app::run(&mut scene::SceneView::new(self, build))
     }
 }
 

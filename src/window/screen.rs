@@ -24,22 +24,30 @@ pub fn open(window: &Arc<Window>, backend: Option<Backend>) -> Result<Box<dyn Sc
     let is_hardware =
         |adapter: &wgpu::Adapter| adapter.get_info().device_type != wgpu::DeviceType::Cpu;
     Ok(match backend {
-        Some(Backend::Wgpu) => Box::new(Swapchain::new(window, find_adapter(window)?)?),
+        Some(Backend::Wgpu) => Box::new(Swapchain::open(window, find_adapter(window)?)?),
         Some(backend) => Box::new(HostCopy::new(window, Device::open(backend)?)?),
         None => match find_adapter(window) {
-            Ok(found) if is_hardware(&found.1) => Box::new(Swapchain::new(window, found)?),
+            Ok(found) if is_hardware(&found.1) => Box::new(Swapchain::open(window, found)?),
             _ => Box::new(HostCopy::new(window, Device::cpu())?),
         },
     })
 }
 
+/// Frames stay on the GPU if windrule opened `device` with wgpu and it can present to `window`.
+#[cfg(feature = "chart")]
+pub fn open_for(window: &Arc<Window>, device: &Device) -> Result<Box<dyn Screen>> {
+    if let Some((instance, adapter)) = device.wgpu_origin()
+        && let Ok(surface) = instance.create_surface(window.clone())
+        && adapter.is_surface_supported(&surface)
+    {
+        return Ok(Box::new(Swapchain::new(window, surface, adapter, device.clone())?));
+    }
+    Ok(Box::new(HostCopy::new(window, device.clone())?))
+}
+
 /// The best adapter that can present to `window`, which need not be the machine's best.
 fn find_adapter(window: &Arc<Window>) -> Result<(wgpu::Surface<'static>, wgpu::Adapter)> {
-    let descriptor = wgpu::InstanceDescriptor {
-        flags: wgpu::InstanceFlags::empty(),
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    };
-    let instance = wgpu::Instance::new(descriptor.with_env());
+    let instance = crate::device::new_wgpu_instance();
     let found = instance.create_surface(window.clone()).ok().and_then(|surface| {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::HighPerformance,
@@ -68,16 +76,28 @@ struct Swapchain {
 }
 
 impl Swapchain {
-    fn new(
+    fn open(
         window: &Arc<Window>,
         (surface, adapter): (wgpu::Surface<'static>, wgpu::Adapter),
     ) -> Result<Self> {
+        let (gpu, queue) =
+            pollster::block_on(adapter.request_device(&Device::wgpu_descriptor(&adapter)))
+                .map_err(failure)?;
+        Self::new(window, surface, &adapter, Device::from_wgpu(gpu, queue)?)
+    }
+
+    fn new(
+        window: &Arc<Window>,
+        surface: wgpu::Surface<'static>,
+        adapter: &wgpu::Adapter,
+        device: Device,
+    ) -> Result<Self> {
         use wgpu::TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgba8Unorm, Rgba8UnormSrgb};
-        let offered = surface.get_capabilities(&adapter).formats;
+        let offered = surface.get_capabilities(adapter).formats;
         let config = [Bgra8Unorm, Rgba8Unorm, Bgra8UnormSrgb, Rgba8UnormSrgb]
             .into_iter()
             .find(|format| offered.contains(format))
-            .zip(surface.get_default_config(&adapter, 1, 1))
+            .zip(surface.get_default_config(adapter, 1, 1))
             .map(|(format, config)| wgpu::SurfaceConfiguration {
                 format,
                 present_mode: wgpu::PresentMode::AutoVsync,
@@ -85,10 +105,8 @@ impl Swapchain {
                 ..config
             })
             .ok_or_else(|| failure("the display offers no 8-bit RGBA format"))?;
-        let (gpu, queue) =
-            pollster::block_on(adapter.request_device(&Device::wgpu_descriptor(&adapter)))
-                .map_err(failure)?;
-        let device = Device::from_wgpu(gpu.clone(), queue.clone())?;
+        let (gpu, queue) = device.as_wgpu().ok_or(Error::WrongDevice("surface"))?;
+        let (gpu, queue) = (gpu.clone(), queue.clone());
         Ok(Self { surface, config, is_sound: false, gpu, queue, device, window: window.clone() })
     }
 

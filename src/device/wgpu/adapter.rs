@@ -20,7 +20,7 @@ pub enum Tier {
 /// An adapter, and the instance that makes the surfaces which it can present to.
 #[derive(Clone)]
 pub struct Origin {
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    #[cfg_attr(not(all(feature = "chart", feature = "window")), expect(dead_code))]
     pub instance: wgpu::Instance,
     pub adapter: wgpu::Adapter,
 }

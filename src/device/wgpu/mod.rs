@@ -27,6 +27,8 @@ use super::seam::{
 use super::traffic::Meter;
 use crate::{Result, TargetFormat};
 
+#[cfg(feature = "window")]
+pub use adapter::new_instance;
 pub use adapter::{Origin, Tier, best_adapter, describe, list_adapters, native_descriptor};
 pub use transfer::adopt as adopt_buffer;
 

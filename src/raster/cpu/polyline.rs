@@ -1,10 +1,11 @@
 //! One link of a polyline to a closed contour, with the wedge of the join at its end.
 
-use kurbo::{Axis, Point, Rect, Vec2};
+use kurbo::{Point, Vec2};
 
 use super::cut::Cutter;
 use super::place::Sample;
 use super::{Job, displaced};
+use crate::raster::clip::clip_line;
 use crate::raster::outline::turns_away;
 use crate::raster::records::series_kind;
 use crate::raster::records::style::{BEVEL, ROUND};
@@ -19,7 +20,9 @@ impl Job<'_> {
         };
         let pen = self.pen(run.draw as usize, first.size);
         let visible = cutter.tiles().in_pixels().inflate(pen.reach(), pen.reach());
-        let Some([start, end]) = clip([first.position, second.position], visible) else { return };
+        let clipped = clip_line([first.position, second.position], visible);
+        let Some(ends) = clipped.filter(|_| first.position != second.position) else { return };
+        let [start, end] = ends.map(Point::to_vec2);
 
         let direction_of = |from: Sample, to: Sample| {
             pen.direction(to.position - from.position, Vec2::new(1.0, 0.0))
@@ -54,29 +57,4 @@ impl Job<'_> {
         pen.corner(start, -direction, direction, start_cap, &mut emit);
         cutter.close();
     }
-}
-
-/// The part of a line within `bounds`. A line of no length has none.
-fn clip(mut ends: [Point; 2], bounds: Rect) -> Option<[Vec2; 2]> {
-    if ends[0] == ends[1] {
-        return None;
-    }
-    for axis in [Axis::Horizontal, Axis::Vertical] {
-        let (low, high) = bounds.get_coords(axis);
-        let [a, b] = ends.map(|end| end.get_coord(axis));
-        if a.max(b) < low || a.min(b) > high {
-            return None;
-        }
-        let [first, second] = ends;
-        for end in &mut ends {
-            let limit = end.get_coord(axis).clamp(low, high);
-            if limit != end.get_coord(axis) {
-                // Measuring from the nearer end keeps the precision that a far one would lose.
-                let near = if (a - limit).abs() < (b - limit).abs() { first } else { second };
-                *end = near + (second - first) * ((limit - near.get_coord(axis)) / (b - a));
-                end.set_coord(axis, limit);
-            }
-        }
-    }
-    Some(ends.map(Point::to_vec2))
 }

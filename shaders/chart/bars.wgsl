@@ -1,0 +1,39 @@
+// A thread for each bar: an instance of the unit square, from column 0 to column 2 along x.
+
+#import chart/common/columns
+
+// In pixels. `src/chart/geometry/bars.rs` explains the fields.
+struct Params {
+    columns: Columns,
+    size: vec2f,
+    offsets: vec2f,
+    base: f32,
+    gap: f32,
+    padding: vec2u,
+}
+
+// A bar keeps its gap if it is this many times as wide.
+const GAPS_ACROSS = 5f;
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(5) var<storage, read_write> positions: array<vec2f>;
+@group(0) @binding(6) var<storage, read_write> sizes: array<f32>;
+@group(0) @binding(7) var<storage, read_write> axes: array<vec2f>;
+
+@compute @workgroup_size(THREADS)
+fn main(grid: Grid) {
+    for (var row = first_block(grid) + grid.thread; row < params.columns.rows; row += stride(grid)) {
+        let top = load_position(row);
+        let ends = vec2f(top.pixels.x, load(2u, row).value) + params.offsets;
+        // Sides on whole pixels are sharp, and leave no seam between neighbours.
+        let sides = floor(clamp(ends, vec2f(-2.0), vec2f(params.size.x + 2.0)) + 0.5);
+        let width = abs(sides.y - sides.x);
+        let shown_width = max(select(width, width - params.gap, width >= GAPS_ACROSS * params.gap), 1.0);
+        let rise = clamp(top.pixels.y, -1.0, params.size.y + 1.0) - params.base;
+
+        let index = params.columns.first_row + row;
+        positions[index] = vec2f(min(sides.x, sides.y) + 0.5 * shown_width, params.base);
+        sizes[index] = select(0.0, shown_width, top.is_shown && abs(rise) > 1e-3);
+        axes[index] = vec2f(0.0, rise);
+    }
+}

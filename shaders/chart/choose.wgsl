@@ -1,0 +1,95 @@
+// A workgroup for each block of a line's rows: chooses those that give the line its look.
+//
+// Consecutive rows in one lane, half a pixel wide, are a run. Its first, highest, lowest and last
+// row reach every pixel that the whole run does. Missing rows have a lane of their own.
+
+#import chart/common/columns
+#import scan/workgroup
+
+const ROWS_EACH = 4u;
+const BLOCK_BITS = 10u;
+const BLOCK = 1u << BLOCK_BITS;
+const LANES_A_PIXEL = 2f;
+// Heights are compared in this many steps from the top of the box to its bottom.
+const HEIGHT_STEPS = 4e6f;
+const GAP_LANE = 0xffffffffu;
+
+struct ChooseParams {
+    columns: Columns,
+    // Nothing outside it can show: left, top, right and bottom.
+    bounds: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> params: ChooseParams;
+// A bit for each row, and how many are set in each word.
+@group(0) @binding(5) var<storage, read_write> chosen: array<u32>;
+@group(0) @binding(6) var<storage, read_write> counts: array<u32>;
+
+var<workgroup> lanes: array<u32, BLOCK>;
+// For each run: the height of a row, above that row's place in the block.
+var<workgroup> highest: array<atomic<u32>, BLOCK>;
+var<workgroup> lowest: array<atomic<u32>, BLOCK>;
+var<workgroup> words: array<atomic<u32>, BLOCK / 32u>;
+
+// The lane and the height of a row.
+fn classify(row: u32) -> vec2u {
+    let position = load_position(min(row, params.columns.rows - 1u));
+    if !position.is_shown || row >= params.columns.rows {
+        return vec2u(GAP_LANE, 0u);
+    }
+    let size = params.bounds.zw - params.bounds.xy;
+    let inside = clamp(position.pixels - params.bounds.xy, vec2f(), size);
+    return vec2u(inside * vec2f(LANES_A_PIXEL, HEIGHT_STEPS / size.y));
+}
+
+fn starts_run(place: u32) -> bool {
+    return place % BLOCK == 0u || lanes[place] != lanes[place - 1u];
+}
+
+fn choose_in_block(thread: u32, first_row: u32) {
+    let places = vec4u(ROWS_EACH * thread) + vec4u(0u, 1u, 2u, 3u);
+    var keys = places;
+    for (var own = 0u; own < ROWS_EACH; own++) {
+        let lane_and_height = classify(first_row + places[own]);
+        keys[own] |= lane_and_height.y << BLOCK_BITS;
+        lanes[places[own]] = lane_and_height.x;
+        atomicStore(&highest[places[own]], ~0u);
+        atomicStore(&lowest[places[own]], 0u);
+    }
+    if thread < BLOCK / 32u {
+        atomicStore(&words[thread], 0u);
+    }
+    workgroupBarrier();
+
+    let starts = vec4u(vec4(starts_run(places.x), starts_run(places.y), starts_run(places.z), starts_run(places.w)));
+    let own_runs = starts + vec4u(0u, starts.xyz) + vec4u(0u, 0u, starts.xy) + vec4u(0u, 0u, 0u, starts.x);
+    workgroupBarrier();
+    let runs = workgroup_scan(thread, own_runs.w).before + own_runs - 1u;
+    for (var own = 0u; own < ROWS_EACH; own++) {
+        atomicMin(&highest[runs[own]], keys[own]);
+        atomicMax(&lowest[runs[own]], keys[own]);
+    }
+    workgroupBarrier();
+
+    var bits = 0u;
+    for (var own = 0u; own < ROWS_EACH; own++) {
+        let is_extreme = keys[own] == atomicLoad(&highest[runs[own]]) || keys[own] == atomicLoad(&lowest[runs[own]]);
+        let is_end = starts[own] != 0u || starts_run(places[own] + 1u);
+        bits |= u32((is_extreme || is_end) && first_row + places[own] < params.columns.rows) << own;
+    }
+    atomicOr(&words[places.x / 32u], bits << (places.x % 32u));
+    workgroupBarrier();
+
+    if thread < BLOCK / 32u {
+        let word = (params.columns.first_row + first_row) / 32u + thread;
+        chosen[word] = atomicLoad(&words[thread]);
+        counts[word] = countOneBits(atomicLoad(&words[thread]));
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn main(grid: Grid) {
+    for (var first = grid.group.x * BLOCK; first < params.columns.rows; first += grid.groups.x * BLOCK) {
+        choose_in_block(grid.thread, first);
+    }
+}

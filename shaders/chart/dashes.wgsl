@@ -1,0 +1,89 @@
+// A thread for each link of a line, three times over with a prefix sum between: it measures the
+// link, counts the positions of its dashes, and writes them. Only what lies in the box is dashed,
+// so the work is bounded however long the line is.
+
+#import chart/common/track
+#import raster/common/clip
+#import raster/common/grid
+
+const MEASURE = 0u;
+const COUNT = 1u;
+const WRITE = 2u;
+const PHASE = 0u;
+// Lengths are integers, with this many steps to a pixel, so that their sums are exact.
+const STEPS = 256f;
+const GAP = vec2u(0x7fc00000u);
+
+struct Params {
+    bounds: vec4f,
+    rows: u32,
+    period: u32,
+    padding: vec2u,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+// The lengths of dashes and gaps in turn.
+@group(0) @binding(2) var<storage> pattern: array<u32>;
+// How far along the line each link starts, and where its positions go.
+@group(0) @binding(3) var<storage> distances: array<u32>;
+@group(0) @binding(4) var<storage> slots: array<u32>;
+@group(0) @binding(5) var<storage, read_write> amounts: array<u32>;
+@group(0) @binding(6) var<storage, read_write> positions: array<vec2u>;
+
+var<private> slot: u32;
+
+fn emit(bits: vec2u) {
+    if PHASE == WRITE {
+        positions[slot] = bits;
+    }
+    slot++;
+}
+
+fn dash(row: u32, link: Clipped, steps: u32) {
+    var part = 0u;
+    var into_part = distances[row] % params.period;
+    while into_part >= pattern[part] {
+        into_part -= pattern[part];
+        part++;
+    }
+    if !is_on_track(row - 1u) || any(link.start != track_point(row)) {
+        emit(GAP);
+        if part % 2u == 0u {
+            emit(bitcast<vec2u>(link.start));
+        }
+    }
+    var into_period = distances[row] % params.period - into_part;
+    for (var along = pattern[part] - into_part; along <= steps; along += pattern[part]) {
+        emit(bitcast<vec2u>(mix(link.start, link.end, f32(along) / f32(steps))));
+        if part % 2u == 0u {
+            emit(GAP);
+        }
+        into_period = (into_period + pattern[part]) % params.period;
+        part = select(part + 1u, 0u, into_period == 0u);
+    }
+    if part % 2u == 0u {
+        emit(bitcast<vec2u>(link.end));
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn main(grid: Grid) {
+    for (var row = first_block(grid) + grid.thread; row < params.rows; row += stride(grid)) {
+        var link = Clipped();
+        if is_on_track(row) && is_on_track(row + 1u) {
+            link = clip_line(track_point(row), track_point(row + 1u), params.bounds);
+        }
+        if PHASE == MEASURE {
+            amounts[row] = select(0u, u32(STEPS * distance(link.start, link.end) + 0.5), link.is_visible);
+            continue;
+        }
+        slot = select(0u, slots[row], PHASE == WRITE);
+        // Each phase may round differently, so the measured length decides how many there are.
+        if link.is_visible {
+            dash(row, link, distances[row + 1u] - distances[row]);
+        }
+        if PHASE == COUNT {
+            amounts[row] = slot;
+        }
+    }
+}

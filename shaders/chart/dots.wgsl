@@ -1,0 +1,25 @@
+// A thread for each position of a line: the width of its dot, if no link shows it.
+
+#import chart/common/track
+#import raster/common/grid
+
+struct DotParams {
+    rows: u32,
+    dot: f32,
+    line_width: f32,
+}
+
+@group(0) @binding(0) var<uniform> params: DotParams;
+@group(0) @binding(2) var<storage, read_write> sizes: array<f32>;
+
+@compute @workgroup_size(THREADS)
+fn main(grid: Grid) {
+    for (var row = first_block(grid) + grid.thread; row < params.rows; row += stride(grid)) {
+        var size = params.dot;
+        if is_on_track(row + 1u) {
+            // The line may never leave a repeated point. If it does, this hides under its cap.
+            size = select(0.0, params.line_width, all(track[row] == track[row + 1u]));
+        }
+        sizes[row] = select(size, 0.0, is_on_track(row - 1u));
+    }
+}

@@ -1,0 +1,24 @@
+// A thread for each 32 rows of a line: writes the positions of those that `choose` chose.
+
+#import chart/common/columns
+
+struct Params {
+    columns: Columns,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(5) var<storage> chosen: array<u32>;
+// For each word of `chosen`, the bits that are set up to its end.
+@group(0) @binding(6) var<storage> ends: array<u32>;
+@group(0) @binding(7) var<storage, read_write> positions: array<vec2u>;
+
+@compute @workgroup_size(THREADS)
+fn main(grid: Grid) {
+    for (var own = first_block(grid) + grid.thread; 32u * own < params.columns.rows; own += stride(grid)) {
+        let word = params.columns.first_row / 32u + own;
+        for (var rest = chosen[word]; rest != 0u; rest &= rest - 1u) {
+            let row = 32u * own + firstTrailingBit(rest);
+            positions[ends[word] - countOneBits(rest)] = position_bits(load_position(row));
+        }
+    }
+}

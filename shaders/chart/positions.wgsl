@@ -1,0 +1,17 @@
+// A thread for each row: its position in pixels.
+
+#import chart/common/columns
+
+struct Params {
+    columns: Columns,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(5) var<storage, read_write> positions: array<vec2u>;
+
+@compute @workgroup_size(THREADS)
+fn main(grid: Grid) {
+    for (var row = first_block(grid) + grid.thread; row < params.columns.rows; row += stride(grid)) {
+        positions[params.columns.first_row + row] = position_bits(load_position(row));
+    }
+}

@@ -1,0 +1,32 @@
+// Cutting a line down to a box, however far its ends lie.
+
+struct Clipped {
+    start: vec2f,
+    end: vec2f,
+    is_visible: bool,
+}
+
+// Slides `end` along the line until it lies in the box on one axis. Measuring from the nearer
+// end keeps the precision that a far one would lose.
+fn pull_in(end: vec2f, other: vec2f, axis: u32, box: vec4f) -> vec2f {
+    let limit = clamp(end[axis], box[axis], box[axis + 2u]);
+    if limit == end[axis] {
+        return end;
+    }
+    let near = select(other, end, abs(end[axis] - limit) < abs(other[axis] - limit));
+    var pulled = near + (other - end) * ((limit - near[axis]) / (other[axis] - end[axis]));
+    pulled[axis] = limit;
+    return pulled;
+}
+
+fn clip_line(start: vec2f, end: vec2f, box: vec4f) -> Clipped {
+    var line = Clipped(start, end, true);
+    for (var axis = 0u; axis < 2u; axis++) {
+        let ends = vec2f(line.start[axis], line.end[axis]);
+        if all(ends < vec2f(box[axis])) || all(ends > vec2f(box[axis + 2u])) {
+            return Clipped();
+        }
+        line = Clipped(pull_in(line.start, line.end, axis, box), pull_in(line.end, line.start, axis, box), true);
+    }
+    return line;
+}

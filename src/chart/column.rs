@@ -1,0 +1,351 @@
+//! The values that plots show.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use bytemuck::Pod;
+use parking_lot::{MappedRwLockReadGuard, RwLockReadGuard};
+
+use super::ChartError;
+use crate::device::seam::Memory;
+use crate::{Buffer, Device, Error, Result};
+
+/// A type that a column on the device can have: `f32`, `i32`, `u32`, `i16`, `u16` or `u8`.
+pub trait Element: Pod + Send + Sync + sealed::HasKind {}
+
+mod sealed {
+    /// An [`Element`](super::Element), numbered as in `shaders/chart/common/columns.wgsl`.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Kind {
+        F32 = 1,
+        I32,
+        I16,
+        U32,
+        U16,
+        U8,
+    }
+
+    pub trait HasKind {
+        const KIND: Kind;
+    }
+}
+pub(super) use sealed::Kind;
+
+macro_rules! elements {
+    ($($element:ty: $kind:ident),+) => {
+        $(
+            impl sealed::HasKind for $element {
+                const KIND: Kind = Kind::$kind;
+            }
+            impl Element for $element {}
+        )+
+
+        impl Kind {
+            /// The value that `bytes` begin with.
+            #[inline]
+            pub(super) fn decode(self, bytes: &[u8]) -> f64 {
+                match self {
+                    $(Self::$kind => {
+                        bytemuck::pod_read_unaligned::<$element>(&bytes[..size_of::<$element>()]).into()
+                    })+
+                }
+            }
+        }
+    };
+}
+elements!(f32: F32, i32: I32, i16: I16, u32: U32, u16: U16, u8: U8);
+
+/// One value for each row of a plot. Clones share the values.
+///
+/// A column is made from a [`Buffer`], which is read anew for every frame, or from `f64`s,
+/// timestamps or names on the host, which keep their precision at any zoom. NaN and infinite
+/// values count as missing.
+#[derive(Clone)]
+pub struct Column {
+    pub(super) source: Source,
+    len: usize,
+}
+
+#[derive(Clone)]
+pub(super) enum Source {
+    Device(Lane),
+    Host(Arc<[f64]>, Meaning),
+}
+
+/// Where the values lie in a buffer, in bytes.
+#[derive(Clone)]
+pub(super) struct Lane {
+    pub buffer: Arc<dyn AnyBuffer>,
+    pub kind: Kind,
+    pub first: usize,
+    pub stride: usize,
+}
+
+/// What values stand for.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) enum Meaning {
+    #[default]
+    Numbers,
+    /// Seconds since `epoch`, itself in Unix seconds. A near one leaves `f64` room for nanoseconds.
+    Times { epoch: i64 },
+    /// Indices of names.
+    Categories(Arc<[String]>),
+}
+
+/// A buffer of any element.
+pub(super) trait AnyBuffer: Send + Sync {
+    fn device(&self) -> &Device;
+    fn memory(&self) -> Option<&Memory>;
+    fn host_bytes(&self) -> MappedRwLockReadGuard<'_, [u8]>;
+}
+
+impl<T: Pod + Send + Sync> AnyBuffer for Buffer<T> {
+    fn device(&self) -> &Device {
+        self.device()
+    }
+
+    fn memory(&self) -> Option<&Memory> {
+        Some(self.on_gpu()?.1)
+    }
+
+    /// Columns may share a buffer, so the lock is recursive.
+    fn host_bytes(&self) -> MappedRwLockReadGuard<'_, [u8]> {
+        RwLockReadGuard::map(self.on_host().read_recursive(), |all| bytemuck::cast_slice(all))
+    }
+}
+
+impl Column {
+    /// A column for each place in a buffer's arrays, as in `let [x, y] = Column::interleaved(&points)`.
+    pub fn interleaved<T: Element, const N: usize>(buffer: &Buffer<[T; N]>) -> [Self; N]
+    where
+        [T; N]: Pod,
+    {
+        std::array::from_fn(|place| {
+            Self::lane::<T>(buffer, place * size_of::<T>(), size_of::<[T; N]>(), buffer.len())
+        })
+    }
+
+    /// The `T`s that lie `stride` bytes apart from byte `offset` of `buffer` on, such as one field
+    /// of an array of structs. Both must be multiples of the size of `T`.
+    pub fn strided<T: Element>(
+        buffer: &Buffer<impl Pod + Send + Sync>,
+        offset: usize,
+        stride: usize,
+    ) -> Result<Self> {
+        fn byte_len<Record>(buffer: &Buffer<Record>) -> usize {
+            buffer.len() * size_of::<Record>()
+        }
+        let size = size_of::<T>();
+        let is_aligned = offset.is_multiple_of(size) && stride.is_multiple_of(size);
+        let rule = "multiples of its element's size, and the stride from 1 to 65536";
+        ChartError::check(
+            is_aligned && (1..=1 << 16).contains(&stride),
+            "offset and stride of a column",
+            rule,
+        )?;
+        let after_first = byte_len(buffer).checked_sub(offset.saturating_add(size));
+        let len = after_first.map_or(0, |bytes| bytes / stride + 1);
+        Ok(Self::lane::<T>(buffer, offset, stride, len))
+    }
+
+    /// Moments, which make their axis a time axis. `None` is a missing one.
+    pub fn timestamps(times: impl IntoIterator<Item = impl Into<Option<SystemTime>>>) -> Self {
+        const SECOND: i128 = 1_000_000_000;
+        let mut epoch = None;
+        let mut since_epoch = |time: SystemTime| {
+            let nanoseconds = time.duration_since(UNIX_EPOCH).map_or_else(
+                |before| -(before.duration().as_nanos() as i128),
+                |after| after.as_nanos() as i128,
+            );
+            let epoch = *epoch.get_or_insert(nanoseconds.div_euclid(SECOND));
+            (nanoseconds - epoch * SECOND) as f64 / SECOND as f64
+        };
+        let values =
+            times.into_iter().map(|time| time.into().map_or(f64::NAN, &mut since_epoch)).collect();
+        Self::on_host(values, Meaning::Times { epoch: epoch.unwrap_or(0) as i64 })
+    }
+
+    /// Names, which an axis or a legend lists in the order that they first come. An empty one is
+    /// missing.
+    pub fn categories(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut catalogue = Catalogue::default();
+        let mut index = |name: &str| if name.is_empty() { f64::NAN } else { catalogue.index(name) };
+        let values = names.into_iter().map(|name| index(name.as_ref())).collect();
+        Self::on_host(values, Meaning::Categories(catalogue.names.into()))
+    }
+
+    /// Some of the rows, such as those that a simulation has filled so far.
+    pub fn slice(&self, rows: Range<usize>) -> Result<Self> {
+        let (offset, count, len) = (rows.start, rows.len(), self.len);
+        if rows.start.max(rows.end) > len {
+            return Err(Error::OutOfRange { offset, count, len });
+        }
+        Ok(match &self.source {
+            Source::Host(values, meaning) => {
+                Self::on_host(values[offset..][..count].into(), meaning.clone())
+            }
+            Source::Device(lane) => {
+                let lane = Lane { first: lane.first + offset * lane.stride, ..lane.clone() };
+                Self { source: Source::Device(lane), len: count }
+            }
+        })
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether it has no rows.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    pub(super) fn host_values(&self) -> Option<&Arc<[f64]>> {
+        match &self.source {
+            Source::Host(values, _) => Some(values),
+            Source::Device(_) => None,
+        }
+    }
+
+    pub(super) fn check_device(&self, device: &Device) -> Result<()> {
+        match &self.source {
+            Source::Device(lane) => device.check_owns("column", lane.buffer.device()),
+            Source::Host(..) => Ok(()),
+        }
+    }
+
+    pub(super) fn meaning(&self) -> &Meaning {
+        match &self.source {
+            Source::Host(_, meaning) => meaning,
+            Source::Device(_) => &Meaning::Numbers,
+        }
+    }
+
+    /// Whether no value can have a fraction.
+    pub(super) fn is_whole(&self) -> bool {
+        match &self.source {
+            Source::Host(values, _) => values.iter().all(|v| !v.is_finite() || v.fract() == 0.0),
+            Source::Device(lane) => lane.kind != Kind::F32,
+        }
+    }
+
+    /// The value that stands for full intensity in a colour.
+    pub(super) fn full_level(&self) -> f64 {
+        let Source::Device(lane) = &self.source else { return 1.0 };
+        match lane.kind {
+            Kind::F32 => 1.0,
+            Kind::I32 => i32::MAX.into(),
+            Kind::I16 => i16::MAX.into(),
+            Kind::U32 => u32::MAX.into(),
+            Kind::U16 => u16::MAX.into(),
+            Kind::U8 => u8::MAX.into(),
+        }
+    }
+
+    /// Counts from the epoch, or indexes the names, that its whole axis uses.
+    pub(super) fn align(&mut self, shared: &Meaning) {
+        let Source::Host(values, own) = &self.source else { return };
+        let values = match (own, shared) {
+            (Meaning::Times { epoch: from }, Meaning::Times { epoch: to }) if from != to => {
+                let shift = from.saturating_sub(*to) as f64;
+                values.iter().map(|seconds| seconds + shift).collect()
+            }
+            (Meaning::Categories(from), Meaning::Categories(to)) if !to.starts_with(from) => {
+                let mut catalogue = Catalogue::of(to.iter());
+                let indices: Vec<_> = from.iter().map(|name| catalogue.index(name)).collect();
+                values
+                    .iter()
+                    .map(|&at| if at.is_nan() { at } else { indices[at as usize] })
+                    .collect()
+            }
+            _ => return,
+        };
+        *self = Self::on_host(values, shared.clone());
+    }
+
+    fn on_host(values: Arc<[f64]>, meaning: Meaning) -> Self {
+        Self { len: values.len(), source: Source::Host(values, meaning) }
+    }
+
+    fn lane<T: Element>(
+        buffer: &Buffer<impl Pod + Send + Sync>,
+        first: usize,
+        stride: usize,
+        len: usize,
+    ) -> Self {
+        let lane = Lane { buffer: Arc::new(buffer.clone()), kind: T::KIND, first, stride };
+        Self { source: Source::Device(lane), len }
+    }
+}
+
+/// Distinct names, numbered as they come.
+#[derive(Default)]
+pub(super) struct Catalogue {
+    pub names: Vec<String>,
+    indices: HashMap<String, usize>,
+}
+
+impl Catalogue {
+    pub fn of<'a>(names: impl Iterator<Item = &'a String>) -> Self {
+        let names: Vec<_> = names.cloned().collect();
+        Self { indices: names.iter().cloned().zip(0..).collect(), names }
+    }
+
+    pub fn index(&mut self, name: &str) -> f64 {
+        let index = self.indices.get(name).copied().unwrap_or_else(|| {
+            self.indices.insert(name.into(), self.names.len());
+            self.names.push(name.into());
+            self.names.len() - 1
+        });
+        index as f64
+    }
+}
+
+impl<T: Element> From<&Buffer<T>> for Column {
+    fn from(buffer: &Buffer<T>) -> Self {
+        Self::lane::<T>(buffer, 0, size_of::<T>(), buffer.len())
+    }
+}
+
+impl From<&Self> for Column {
+    fn from(column: &Self) -> Self {
+        column.clone()
+    }
+}
+
+impl From<&[f64]> for Column {
+    fn from(values: &[f64]) -> Self {
+        Self::on_host(values.into(), Meaning::Numbers)
+    }
+}
+
+impl From<Vec<f64>> for Column {
+    fn from(values: Vec<f64>) -> Self {
+        values.as_slice().into()
+    }
+}
+
+impl<const N: usize> From<[f64; N]> for Column {
+    fn from(values: [f64; N]) -> Self {
+        values.as_slice().into()
+    }
+}
+
+impl FromIterator<f64> for Column {
+    fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Self {
+        Self::on_host(values.into_iter().collect(), Meaning::Numbers)
+    }
+}
+
+impl fmt::Debug for Column {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.source {
+            Source::Host(..) => write!(f, "Column({} on the host)", self.len),
+            Source::Device(lane) => write!(f, "Column({} {:?} in a buffer)", self.len, lane.kind),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! A laid-out figure, ready for the rasteriser or for SVG.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, BezPath, Rect, Stroke, Vec2};
+use peniko::Color;
+
+use super::typeset::Label;
+use crate::scene::{Resident, Varying};
+use crate::{Buffer, Paint, Scene, Series};
+
+pub struct Drawing {
+    /// In pixels, as all the items are.
+    pub size: [u32; 2],
+    pub background: Color,
+    pub items: Vec<Item>,
+}
+
+pub enum Item {
+    Fill(BezPath, Color),
+    Stroke(BezPath, Stroke, Color),
+    Label(Arc<Label>, Affine, Color),
+    /// Marks that are clipped to a chart's area, and placed from its top left.
+    Area(Rect, Vec<Mark>),
+}
+
+/// What a plot draws from device buffers.
+pub enum Mark {
+    Instances(BezPath, Series, Color),
+    /// A line through positions, where NaN is a gap.
+    Track(Buffer<[f32; 2]>, Stroke, Color),
+    /// A texel for each pixel of the area, and an opacity.
+    Picture(Resident, f32),
+}
+
+impl Drawing {
+    pub fn record(&self, scene: &mut Scene) {
+        scene.clear();
+        for item in &self.items {
+            match item {
+                Item::Fill(path, color) => _ = scene.fill(path, *color),
+                Item::Stroke(path, stroke, color) => _ = scene.stroke(path, stroke, *color),
+                Item::Label(label, transform, color) => {
+                    scene.fill(label.text.outline(), *color).transform(*transform);
+                }
+                Item::Area(area, marks) => {
+                    scene.push_clip(area);
+                    marks.iter().for_each(|mark| mark.record(*area, scene));
+                    scene.pop_layer();
+                }
+            }
+        }
+    }
+}
+
+impl Mark {
+    fn record(&self, area: Rect, scene: &mut Scene) {
+        let draw = match self {
+            Self::Instances(shape, series, color) => scene.fill_instances(shape, series, *color),
+            Self::Track(track, stroke, color) => {
+                scene.stroke_polyline(&Series::new(track), stroke, *color)
+            }
+            Self::Picture(picture, opacity) => {
+                let paint = Paint::varying(Varying::Resident(picture.clone()));
+                scene.fill(&area.size().to_rect(), paint).opacity(*opacity)
+            }
+        };
+        draw.transform(Affine::translate(Vec2::new(area.x0, area.y0)));
+    }
+}

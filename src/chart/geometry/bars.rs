@@ -1,0 +1,81 @@
+//! Bars as instances of a square.
+
+use bytemuck::{Pod, Zeroable};
+use kurbo::{BezPath, Rect, Shape, Size};
+
+use super::launch::{Columns, Launch};
+use super::{Channel, Workshop};
+use crate::{Result, Series};
+
+/// A bar keeps its gap if it is this many times as wide.
+pub const GAPS_ACROSS: f64 = 5.0;
+
+/// In pixels.
+pub struct BarStyle {
+    /// Of the chart's area.
+    pub size: Size,
+    /// What is added to the places of a bar's two sides.
+    pub offsets: [f64; 2],
+    /// The height that bars start from.
+    pub base: f64,
+    /// What a bar leaves free beside it.
+    pub gap: f64,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Params {
+    pub columns: Columns,
+    pub size: [f32; 2],
+    pub offsets: [f32; 2],
+    pub base: f32,
+    pub gap: f32,
+    pub padding: [u32; 2],
+}
+
+impl BarStyle {
+    /// It rises along its x.
+    pub fn outline() -> BezPath {
+        Rect::new(0.0, -0.5, 1.0, 0.5).to_path(0.0)
+    }
+}
+
+impl Workshop {
+    /// The channels are one side, the top and the other side.
+    pub fn bars(&mut self, channels: [Channel<'_>; 3], style: &BarStyle) -> Result<Series> {
+        let (rows, &BarStyle { size, offsets, gap, .. }) = (channels[0].column.len(), style);
+        let base = style.base.clamp(-1.0, size.height + 1.0).round();
+        if self.is_twin() {
+            let [near, top, far] = channels.map(Channel::read);
+            let bar = |row| {
+                let ends = [near.place(row) + offsets[0], far.place(row) + offsets[1]];
+                let sides = ends.map(|end| (end.clamp(-2.0, size.width + 2.0) + 0.5).floor());
+                let width = (sides[1] - sides[0]).abs();
+                let shown_width =
+                    if width >= GAPS_ACROSS * gap { width - gap } else { width }.max(1.0);
+                let rise = top.place(row).clamp(-1.0, size.height + 1.0) - base;
+                let is_shown = !width.is_nan() && rise.abs() > 1e-3;
+                let middle = sides[0].min(sides[1]) + 0.5 * shown_width;
+                [middle, if is_shown { shown_width } else { 0.0 }, rise].map(|length| length as f32)
+            };
+            return Ok(Series {
+                positions: self.tabulate(rows, |row| [bar(row)[0], base as f32]),
+                sizes: Some(self.tabulate(rows, |row| bar(row)[1])),
+                axes: Some(self.tabulate(rows, |row| [0.0, bar(row)[2]])),
+                colors: None,
+            });
+        }
+
+        let (positions, sizes, axes) = (self.buffer(rows)?, self.buffer(rows)?, self.buffer(rows)?);
+        let launch = Launch::new("chart/bars").with("positions", &positions).with("sizes", &sizes);
+        self.run_over(&launch.with("axes", &axes), channels, |columns| Params {
+            columns,
+            size: [size.width as f32, size.height as f32],
+            offsets: offsets.map(|offset| offset as f32),
+            base: base as f32,
+            gap: gap as f32,
+            padding: [0; 2],
+        })?;
+        Ok(Series { positions, sizes: Some(sizes), axes: Some(axes), colors: None })
+    }
+}

@@ -1,0 +1,85 @@
+//! Counting values into bins.
+
+use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
+
+use super::channel::{order_key, value_of_key};
+use super::launch::{Columns, Launch};
+use super::{Channel, Workshop, in_parallel};
+use crate::chart::Column;
+use crate::chart::column::{Kind, Source};
+use crate::chart::scale::Map;
+use crate::{Buffer, Result};
+
+/// The most bins that a histogram may have.
+pub const MAX_BINS: usize = 4096;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Params {
+    pub columns: Columns,
+    pub bins: u32,
+    pub last_key: u32,
+    pub padding: [u32; 2],
+}
+
+impl Workshop {
+    /// A bin holds its lower edge, and the last its upper one too. A buffer is counted on its
+    /// device and `f64`s on the host, since they would not stay exact.
+    pub fn bins(&mut self, column: &Column, edges: &[f64]) -> Result<Buffer<u32>> {
+        let (channel, bins) = (Channel::new(column, Map::IDENTITY), edges.len() - 1);
+        let kind = match &column.source {
+            Source::Device(lane) => Some(lane.kind),
+            Source::Host(..) => None,
+        };
+        // The f32 that was written as 0.7 is a little less, and yet belongs from 0.7 on.
+        let rounded =
+            |&edge: &f64| if kind == Some(Kind::F32) { f64::from(edge as f32) } else { edge };
+        let edges: Vec<_> = edges.iter().map(rounded).collect();
+        let (starts, last) = (&edges[..bins], edges[bins]);
+
+        let Some(kind) = kind.filter(|_| !self.is_twin() && !column.is_empty()) else {
+            let reader = channel.read();
+            return self.upload(&tally(column.len(), bins, |row| {
+                let value =
+                    Some(reader.value(row)).filter(|&value| value.is_finite() && value <= last)?;
+                starts.partition_point(|&start| start <= value).checked_sub(1)
+            }));
+        };
+
+        // Keys saturate, so bins that lie past all of an integer type must be left out.
+        let is_float = kind == Kind::F32;
+        let [least, greatest] = [0, u32::MAX].map(|key| value_of_key(kind, key));
+        let starts = starts.iter().take_while(|&&start| is_float || start <= greatest);
+        let key = |value: f64, whole: f64| order_key(kind, if is_float { value } else { whole });
+        let starts: Vec<_> = starts.map(|&start| key(start, start.ceil())).collect();
+        let counts = self.zeros(bins)?;
+        if !starts.is_empty() && (is_float || last >= least) {
+            let (bins, last_key, starts) =
+                (starts.len() as u32, key(last, last.floor()), self.upload(&starts)?);
+            let launch = Launch::new("chart/bins").with("starts", &starts).with("counts", &counts);
+            let params = |columns| Params { columns, bins, last_key, padding: [0; 2] };
+            self.run_over(&launch.with_rows_each(16), [channel], params)?;
+        }
+        Ok(counts)
+    }
+}
+
+/// How many of the rows go to each slot.
+pub fn tally(
+    rows: usize,
+    slots: usize,
+    slot_of: impl Fn(usize) -> Option<usize> + Sync,
+) -> Vec<u32> {
+    let add_row = |mut counts: Vec<u32>, row| {
+        slot_of(row).into_iter().for_each(|slot| counts[slot] += 1);
+        counts
+    };
+    let add_counts = |mut counts: Vec<u32>, more: Vec<u32>| {
+        counts.iter_mut().zip(more).for_each(|(count, more)| *count += more);
+        counts
+    };
+    // Each share has counts of its own, so it must be long enough to pay for them.
+    let shares = in_parallel(rows).with_min_len(4 * slots).fold(|| vec![0; slots], add_row);
+    shares.reduce_with(add_counts).unwrap_or_else(|| vec![0; slots])
+}

@@ -1,0 +1,97 @@
+//! Cutting a line's track into dashes.
+
+use bytemuck::{Pod, Zeroable};
+use kurbo::{Point, Rect};
+
+use super::Workshop;
+use super::launch::Launch;
+use super::line::{Track, sides};
+use crate::raster::clip::clip_line;
+use crate::{Buffer, Error, MAX_DASHES, Result};
+
+/// Lengths are integers, with this many steps to a pixel, so that their sums are exact.
+pub const STEPS: f64 = 256.0;
+/// No dash or gap is shorter or longer than this, in pixels. Neither could be told from its bound.
+const LENGTHS: (f64, f64) = (0.5, 1e5);
+const GAP: [f32; 2] = [f32::NAN; 2];
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Params {
+    pub bounds: [f32; 4],
+    pub rows: u32,
+    pub period: u32,
+    pub padding: [u32; 2],
+}
+
+impl Workshop {
+    /// The dashes of the part of `track` that lies in `bounds`, as a track with more gaps.
+    pub fn dashes(&mut self, track: &Track, pattern: &[f64], bounds: Rect) -> Result<Track> {
+        // An odd pattern swaps dashes and gaps when it repeats.
+        let pattern = pattern.repeat(1 + pattern.len() % 2);
+        let in_steps = |length: &f64| (STEPS * length.clamp(LENGTHS.0, LENGTHS.1)).round() as u32;
+        let pattern: Vec<_> = pattern.iter().map(in_steps).collect();
+        if self.is_twin() {
+            return Ok(Buffer::from_host(
+                &self.device,
+                on_host(&track.on_host().read(), &pattern, bounds)?,
+            ));
+        }
+
+        // The last row starts no link, so each exclusive sum ends with the total.
+        let (rows, period) = (track.len(), pattern.iter().sum());
+        let params = Params { bounds: sides(bounds), rows: rows as u32, period, padding: [0; 2] };
+        let pattern = self.upload(&pattern)?;
+        let [amounts, distances, slots] =
+            [self.buffer::<u32>(rows)?, self.buffer(rows)?, self.buffer(rows)?];
+        let run = |workshop: &Self, phase, positions: &Track| {
+            let launch =
+                Launch::new("chart/dashes").with_constant("PHASE", phase).with("track", track);
+            let launch = launch.with("pattern", &pattern).with("distances", &distances);
+            let launch = launch.with("slots", &slots).with("amounts", &amounts);
+            workshop.run(&launch.with("positions", positions), &params, rows)
+        };
+        let unused = self.buffer(1)?;
+        run(self, 0, &unused)?;
+        self.scanner.exclusive(&amounts, &distances)?;
+        run(self, 1, &unused)?;
+        self.scanner.exclusive(&amounts, &slots)?;
+        let count = self.fetch_last(&slots)? as usize;
+        check_count(count)?;
+        let dashes = self.buffer(count)?;
+        run(self, 2, &dashes)?;
+        Ok(dashes)
+    }
+}
+
+/// A dash has two ends and a gap.
+fn check_count(positions: usize) -> Result<()> {
+    Error::check_limit("dashes in a line", positions as u64 / 3, MAX_DASHES as u64)
+}
+
+fn on_host(track: &[[f32; 2]], pattern: &[u32], bounds: Rect) -> Result<Vec<[f32; 2]>> {
+    let at = |row: usize| {
+        track.get(row).map(|&[x, y]| Point::new(x.into(), y.into())).filter(|point| !point.is_nan())
+    };
+    let pack = |point: Point| [point.x as f32, point.y as f32];
+    let (mut dashes, mut part, mut left_of_part) = (Vec::new(), 0, pattern[0]);
+    for row in 0..track.len() {
+        let link = at(row).zip(at(row + 1)).and_then(|ends| clip_line(ends.into(), bounds));
+        let Some([start, end]) = link else { continue };
+        if at(row.wrapping_sub(1)).is_none() || Some(start) != at(row) {
+            dashes.push(GAP);
+            dashes.extend((part % 2 == 0).then(|| pack(start)));
+        }
+        let (steps, mut along) = ((STEPS * start.distance(end)).round() as u32, left_of_part);
+        while along <= steps {
+            dashes.push(pack(start.lerp(end, f64::from(along) / f64::from(steps))));
+            dashes.extend((part % 2 == 0).then_some(GAP));
+            part = (part + 1) % pattern.len();
+            along += pattern[part];
+        }
+        left_of_part = along - steps;
+        dashes.extend((part % 2 == 0).then(|| pack(end)));
+        check_count(dashes.len())?;
+    }
+    Ok(dashes)
+}

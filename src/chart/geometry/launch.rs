@@ -1,0 +1,184 @@
+//! Running a chart's kernels on a GPU.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::channel::Resident;
+use super::{Channel, Workshop};
+use crate::chart::ChartError;
+use crate::chart::column::AnyBuffer;
+use crate::device::seam::{Batch, Gpu, Kernel, Resource};
+use crate::scan::launches::Launches;
+use crate::{Error, Result};
+
+/// Launches split a column at multiples of this many rows.
+pub const BLOCK: usize = 1024;
+pub const LOG: u8 = 0x80;
+const THREADS: usize = 256;
+/// Enough workgroups to fill the largest GPU. They stride over whatever is left.
+const MAX_GROUPS: usize = 2048;
+const BINDING_ALIGNMENT: usize = 256;
+/// Kernels number bytes in 32 bits.
+const MAX_BINDING: u64 = 1 << 31;
+const COLUMN_NAMES: [&str; 4] = ["column0", "column1", "column2", "column3"];
+
+/// `shaders/chart/common/columns.wgsl` explains the fields.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Columns {
+    pub first: [u32; 4],
+    pub stride: [u32; 4],
+    pub origin_high: [f32; 4],
+    pub origin_low: [f32; 4],
+    pub gain: [f32; 4],
+    pub kinds: [u8; 4],
+    pub first_row: u32,
+    pub rows: u32,
+    pub padding: u32,
+}
+
+/// A kernel, and the buffers that it has beside its columns.
+pub struct Launch<'a> {
+    kernel: Kernel,
+    buffers: Vec<(&'static str, &'a dyn AnyBuffer)>,
+    threads: Threads,
+}
+
+#[derive(Clone, Copy)]
+enum Threads {
+    OneForRows(usize),
+    /// So many, each of which may read any row.
+    Exactly(usize),
+}
+
+impl<'a> Launch<'a> {
+    /// With a thread for each row.
+    pub fn new(path: &'static str) -> Self {
+        Self { kernel: Kernel::new(path), buffers: Vec::new(), threads: Threads::OneForRows(1) }
+    }
+
+    pub fn with(mut self, name: &'static str, buffer: &'a dyn AnyBuffer) -> Self {
+        self.buffers.push((name, buffer));
+        self
+    }
+
+    pub fn with_constant(self, name: &'static str, value: u32) -> Self {
+        Self { kernel: self.kernel.with(name, value), ..self }
+    }
+
+    pub fn with_rows_each(self, rows: usize) -> Self {
+        Self { threads: Threads::OneForRows(rows), ..self }
+    }
+
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: Threads::Exactly(threads), ..self }
+    }
+
+    fn record<'r>(
+        &'r self,
+        gpu: &dyn Gpu,
+        mut resources: Vec<(&'static str, Resource<'r>)>,
+        params: &impl Pod,
+        rows: usize,
+        launches: &mut Launches,
+    ) -> Result<()> {
+        let whole =
+            |&(name, buffer): &(_, &'r dyn AnyBuffer)| Some((name, buffer.memory()?.whole()));
+        resources.extend(self.buffers.iter().filter_map(whole));
+        let threads = match self.threads {
+            Threads::OneForRows(each) => rows.div_ceil(each),
+            Threads::Exactly(threads) => threads,
+        };
+        let groups = threads.div_ceil(THREADS).clamp(1, MAX_GROUPS) as u32;
+        launches.push(gpu, &self.kernel, &resources, params, groups)
+    }
+}
+
+impl Workshop {
+    /// Runs a kernel that reads no column.
+    pub(super) fn run(&self, launch: &Launch<'_>, params: &impl Pod, rows: usize) -> Result<()> {
+        let mut launches = Launches::default();
+        launch.record(self.gpu(), Vec::new(), params, rows, &mut launches)?;
+        self.submit(&launches)
+    }
+
+    /// Runs a kernel over up to four equally long channels, which have rows. Columns that are
+    /// larger than a binding take several launches.
+    pub(super) fn run_over<'c, P: Pod>(
+        &mut self,
+        launch: &Launch<'_>,
+        channels: impl IntoIterator<Item = impl Into<Option<Channel<'c>>>>,
+        params: impl Fn(Columns) -> P,
+    ) -> Result<()> {
+        let (mut columns, mut residents, mut rows) = (Columns::zeroed(), Vec::new(), 0);
+        for (slot, channel) in channels.into_iter().enumerate() {
+            let Some(channel) = channel.into() else { continue };
+            let resident = self.resident(channel)?;
+            columns.describe(slot, &resident)?;
+            residents.push((slot, resident.lane));
+            rows = channel.column.len();
+        }
+
+        let gpu = self.gpu();
+        let room = gpu.limits().binding_bytes.min(MAX_BINDING) as usize - BINDING_ALIGNMENT;
+        let widest = residents.iter().map(|(_, lane)| lane.stride).max().unwrap_or(1);
+        let window = room / widest / BLOCK * BLOCK;
+        if let Threads::Exactly(_) = launch.threads {
+            Error::check_limit("cells in a heat map", rows as u64, window as u64)?;
+        }
+
+        let mut launches = Launches::default();
+        for first_row in (0..rows).step_by(window) {
+            let count = window.min(rows - first_row);
+            (columns.first_row, columns.rows) = (first_row as u32, count as u32);
+            let mut resources = Vec::new();
+            for (slot, lane) in &residents {
+                let first = lane.first + first_row * lane.stride;
+                let start = first / BINDING_ALIGNMENT * BINDING_ALIGNMENT;
+                // No element lies across two words.
+                let end = (first + (count - 1) * lane.stride + 1).next_multiple_of(4);
+                columns.first[*slot] = (first - start) as u32;
+                let memory = lane.buffer.memory().expect("columns are checked to be this device's");
+                resources.push((
+                    COLUMN_NAMES[*slot],
+                    Resource::Memory(memory, start as u64..end as u64),
+                ));
+            }
+            // The first entry of a name counts, so these only stand in for absent columns.
+            let stand_in = resources[0].1.clone();
+            resources.extend(COLUMN_NAMES.map(|name| (name, stand_in.clone())));
+            launch.record(gpu, resources, &params(columns), count, &mut launches)?;
+        }
+        self.submit(&launches)
+    }
+
+    fn submit(&self, launches: &Launches) -> Result<()> {
+        self.gpu()
+            .submit(&Batch { steps: launches.steps().collect(), ..Batch::default() })
+            .map(drop)
+    }
+
+    fn gpu(&self) -> &dyn Gpu {
+        self.device.gpu().expect("the twin launches nothing")
+    }
+}
+
+impl Columns {
+    fn describe(
+        &mut self,
+        slot: usize,
+        Resident { lane, map, .. }: &Resident,
+    ) -> Result<(), ChartError> {
+        let half = map.origin / 2.0;
+        // A shader splits a logarithm into its whole part and the rest.
+        let high = if map.is_log { map.origin.floor() / 2.0 } else { half } as f32;
+        let gain = (2.0 * (map.length / map.span)) as f32;
+        let rule = "within the range of 32-bit floats, for a column in a buffer";
+        ChartError::check(high.is_finite() && gain.is_normal(), "limits of an axis", rule)?;
+        self.stride[slot] = lane.stride as u32;
+        self.origin_high[slot] = high;
+        self.origin_low[slot] = (half - f64::from(high)) as f32;
+        self.gain[slot] = gain;
+        self.kinds[slot] = lane.kind as u8 | if map.is_log { LOG } else { 0 };
+        Ok(())
+    }
+}

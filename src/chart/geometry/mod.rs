@@ -1,0 +1,167 @@
+//! From columns to the positions, sizes, colours and texels that the rasteriser draws.
+//!
+//! Each file has one operation: the launches of its shaders, and its CPU twin. Positions are in
+//! pixels from the top left of a chart's area.
+
+mod arrows;
+mod bars;
+mod bins;
+mod cells;
+mod channel;
+mod dashes;
+mod density;
+mod launch;
+mod line;
+mod points;
+mod shading;
+mod survey;
+
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use rayon::prelude::*;
+
+use self::channel::Uploads;
+use crate::device::pool::Pool;
+use crate::device::seam::{Batch, Memory, Step};
+use crate::scan::Scanner;
+use crate::{Buffer, Device, Error, Result};
+
+pub use arrows::ArrowStyle;
+pub use bars::BarStyle;
+pub use bins::MAX_BINS;
+pub(super) use channel::Channel;
+pub(super) use shading::Shading;
+pub use survey::Survey;
+
+/// Runs the operations, with memory that is kept from frame to frame.
+pub struct Workshop {
+    device: Device,
+    pool: Pool,
+    scanner: Scanner,
+    uploads: Uploads,
+}
+
+impl Workshop {
+    pub fn new(device: &Device) -> Self {
+        Self {
+            device: device.clone(),
+            pool: Pool::default(),
+            scanner: Scanner::new(device),
+            uploads: Uploads::default(),
+        }
+    }
+
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    /// Frees what the last frames had no use for.
+    pub fn begin_frame(&mut self) {
+        self.pool.begin_job();
+        self.uploads.begin_frame();
+    }
+
+    pub fn upload<T: Pod>(&mut self, values: &[T]) -> Result<Buffer<T>> {
+        let buffer = self.buffer(values.len())?;
+        buffer.write(0, values)?;
+        Ok(buffer)
+    }
+
+    fn is_twin(&self) -> bool {
+        self.device.gpu().is_none()
+    }
+
+    /// `len` elements that hold anything.
+    fn buffer<T: Pod>(&mut self, len: usize) -> Result<Buffer<T>> {
+        let Some(gpu) = self.device.gpu() else { return Buffer::zeroed(&self.device, len) };
+        let (bytes, limit) = (len as u64 * size_of::<T>() as u64, gpu.limits().binding_bytes);
+        Error::check_limit("bytes of one plot's geometry", bytes, limit)?;
+        // Lengths change with the view, so sizes come in steps of an eighth.
+        let step = (bytes.next_power_of_two() / 8).max(1);
+        let memory =
+            self.pool.take(gpu, "a plot", bytes.next_multiple_of(step).min(limit / 16 * 16))?;
+        Ok(Buffer::from_memory(&self.device, memory, len))
+    }
+
+    fn zeros<T: Pod>(&mut self, len: usize) -> Result<Buffer<T>> {
+        let buffer = self.buffer(len)?;
+        if let Some((gpu, memory)) = buffer.on_gpu() {
+            gpu.submit(&Batch { steps: vec![Step::Clear(memory)], ..Batch::default() })?;
+        }
+        Ok(buffer)
+    }
+
+    /// Waits for the last element of a buffer on a GPU.
+    fn fetch_last<T: Pod>(&mut self, buffer: &Buffer<T>) -> Result<T> {
+        let (gpu, from) = buffer.on_gpu().expect("the twin reads its own results");
+        let bytes = size_of::<T>() as u64;
+        let to: Arc<Memory> = self.pool.take(gpu, "a plot's totals", bytes)?;
+        let from_offset = (buffer.len() as u64 - 1) * bytes;
+        let steps = vec![Step::Copy { from, from_offset, to: &to, to_offset: 0, bytes }];
+        let report = gpu.submit(&Batch { steps, status: Some(&to), timed: false })?.wait()?;
+        Ok(bytemuck::pod_read_unaligned(&report.status[..bytes as usize]))
+    }
+
+    /// The twin's way to make an element for each row.
+    fn tabulate<T: Pod + Send>(
+        &self,
+        rows: usize,
+        make: impl Fn(usize) -> T + Sync + Send,
+    ) -> Buffer<T> {
+        Buffer::from_host(&self.device, in_parallel(rows).map(make).collect())
+    }
+}
+
+/// The rows, in shares that are worth a thread.
+fn in_parallel(rows: usize) -> impl IndexedParallelIterator<Item = usize> {
+    (0..rows).into_par_iter().with_min_len(1 << 14)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::column::Kind;
+    use super::super::scale::FARTHEST;
+    use super::*;
+    use crate::device::seam::Kernel;
+    use crate::device::shader_checks::{assert_layout, assert_portable, constants};
+
+    #[test]
+    #[rustfmt::skip]
+    fn layouts_match_the_shaders() {
+        use {launch::Columns, line::ChooseParams, line::DotParams};
+        assert_layout!("chart/survey", Columns {
+            first, stride, origin_high, origin_low, gain, kinds, first_row, rows, padding,
+        });
+        { use arrows::Params; assert_layout!("chart/arrows", Params { columns, longest, least_share, dot, is_normalized }); }
+        { use bars::Params; assert_layout!("chart/bars", Params { columns, size, offsets, base, gap, padding }); }
+        { use bins::Params; assert_layout!("chart/bins", Params { columns, bins, last_key, padding }); }
+        { use cells::Params; assert_layout!("chart/cells", Params { columns, colors, missing, size, cells_across, padding, more_padding }); }
+        { use dashes::Params; assert_layout!("chart/dashes", Params { bounds, rows, period, padding }); }
+        { use density::Params; assert_layout!("chart/density", Params { columns, cells, padding }); }
+        { use shading::Params; assert_layout!("chart/colors", Params { columns, colors, missing, padding }); }
+        assert_layout!("chart/choose", ChooseParams { columns, bounds });
+        assert_layout!("chart/dots", DotParams { rows, dot, line_width });
+    }
+
+    #[test]
+    fn constants_match_the_shaders() {
+        let columns = constants("chart/survey");
+        for kind in [Kind::F32, Kind::I32, Kind::I16, Kind::U32, Kind::U16, Kind::U8] {
+            assert_eq!(columns[&format!("{kind:?}")], f64::from(kind as u8));
+        }
+        assert_eq!(columns["LOG"], f64::from(launch::LOG));
+        assert_eq!(columns["FARTHEST"] as f32, FARTHEST as f32);
+        assert_eq!(constants("chart/bins")["MAX_BINS"], MAX_BINS as f64);
+        assert_eq!(constants("chart/bars")["GAPS_ACROSS"], bars::GAPS_ACROSS);
+        assert_eq!(constants("chart/cells")["MAX_SAMPLES"], f64::from(cells::MAX_SAMPLES));
+        assert_eq!(constants("chart/choose")["BLOCK"], launch::BLOCK as f64);
+        assert_eq!(constants("chart/choose")["LANES_A_PIXEL"], line::LANES_A_PIXEL);
+        assert_eq!(constants("chart/dashes")["STEPS"], dashes::STEPS);
+    }
+
+    #[test]
+    fn every_phase_of_dashing_is_portable() {
+        (0..3).for_each(|phase| assert_portable(&Kernel::new("chart/dashes").with("PHASE", phase)));
+    }
+}

@@ -1,0 +1,90 @@
+//! How many rows can be shown, and between which limits they lie.
+
+use rayon::prelude::*;
+
+use super::channel::value_of_key;
+use super::launch::Launch;
+use super::{Channel, Workshop, in_parallel};
+use crate::Result;
+use crate::chart::Column;
+use crate::chart::scale::Map;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Survey {
+    /// The rows in which no column's value is missing.
+    pub points: u64,
+    /// Each column's least and greatest value in those rows, if there are any.
+    pub extents: [[f64; 2]; 4],
+}
+
+impl Survey {
+    pub const EMPTY: Self = Self { points: 0, extents: [[f64::INFINITY, f64::NEG_INFINITY]; 4] };
+
+    fn merge(self, other: Self) -> Self {
+        let extents = std::array::from_fn(|column| {
+            let [[low, high], [other_low, other_high]] =
+                [self.extents[column], other.extents[column]];
+            [low.min(other_low), high.max(other_high)]
+        });
+        Self { points: self.points + other.points, extents }
+    }
+}
+
+impl Workshop {
+    /// Each of up to four columns comes with whether its values must be above zero.
+    pub fn survey(&mut self, columns: &[(&Column, bool)]) -> Result<Survey> {
+        let plain = |&(column, is_log)| Channel::new(column, Map { is_log, ..Map::IDENTITY });
+        let mut channels: Vec<_> = columns.iter().map(plain).collect();
+        let is_on_host = |channel: &Channel<'_>| channel.column.host_values().is_some();
+        if self.is_twin() || channels.iter().all(is_on_host) {
+            return Ok(on_host(&channels));
+        }
+        if channels[0].column.is_empty() {
+            return Ok(Survey::EMPTY);
+        }
+
+        // Beside a buffer, a host column goes up in terms of its own limits.
+        for channel in channels.iter_mut().filter(|channel| is_on_host(channel)) {
+            let [low, high] = on_host(&[*channel]).extents[0];
+            if !channel.map.is_log && low <= high {
+                let span = (high - low).clamp(1e-290, f64::MAX);
+                channel.map =
+                    Map { origin: low, span: span.max(1e-15 * low.abs()), ..Map::IDENTITY };
+            }
+        }
+        let totals = self.zeros::<[u32; 9]>(1)?;
+        let launch = Launch::new("chart/survey").with("totals", &totals).with_rows_each(8);
+        self.run_over(&launch, channels.iter().copied(), |columns| columns)?;
+        let totals = self.fetch_last(&totals)?;
+
+        let mut survey = Survey { points: totals[0].into(), ..Survey::EMPTY };
+        for (column, &channel) in channels.iter().enumerate().filter(|_| totals[0] > 0) {
+            let resident = self.resident(channel)?;
+            survey.extents[column] = [!totals[5 + column], totals[1 + column]].map(|key| {
+                let value = value_of_key(resident.lane.kind, key);
+                resident.anchor.map_or(value, |anchor| anchor.invert(value))
+            });
+        }
+        Ok(survey)
+    }
+}
+
+fn on_host(channels: &[Channel<'_>]) -> Survey {
+    let readers: Vec<_> = channels.iter().map(|channel| channel.read()).collect();
+    let add_row = |mut survey: Survey, row| {
+        let mut values = [0.0; 4];
+        for (value, reader) in values.iter_mut().zip(&readers) {
+            *value = reader.value(row);
+            if !reader.map.accepts(*value) {
+                return survey;
+            }
+        }
+        survey.points += 1;
+        for ([low, high], value) in survey.extents.iter_mut().zip(values) {
+            (*low, *high) = (low.min(value), high.max(value));
+        }
+        survey
+    };
+    let rows = in_parallel(channels[0].column.len());
+    rows.fold(|| Survey::EMPTY, add_row).reduce(|| Survey::EMPTY, Survey::merge)
+}

@@ -1,0 +1,162 @@
+//! Tick marks, and as many labels as stay apart.
+
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, SQRT_2};
+use std::sync::Arc;
+
+use kurbo::{Affine, Rect};
+
+use super::sheet::Sheet;
+use crate::Result;
+use crate::chart::column::Meaning;
+use crate::chart::scale::{Map, Scale};
+use crate::chart::ticks::{self, Tick};
+use crate::chart::typeset::Label;
+use crate::text::Align;
+
+/// In ems: the length of a tick mark, and the gap from there to its label.
+const MARK: f64 = 0.32;
+const GAP: f64 = 0.3;
+/// The least distances between the ticks of numbers or times along x and y, and of names.
+const SPACING: [f64; 2] = [5.0, 3.2];
+const NAME_SPACING: f64 = 1.3;
+/// With this many to choose from, every axis has at least two ticks where their labels fit.
+const LEAST_CHOICE: usize = 5;
+/// The most of a chart's cell that a name may take across its axis.
+const NAME_SHARE: f64 = 0.3;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+/// Labels the x axis. Returns the ticks, and how far down they reach.
+pub fn below(
+    scale: &Scale,
+    area: Rect,
+    cell: Rect,
+    sheet: &mut Sheet<'_>,
+) -> Result<(Vec<Tick>, f64)> {
+    let (map, em) = (scale.map(area.width()), sheet.em);
+    let (ticks, labels, angle) = if let Meaning::Categories(_) = scale.meaning {
+        let ticks = ticks::choices(scale, most(scale, map, 0, em)).next().unwrap_or_default();
+        let (labels, angle) = names_below(&ticks, map, NAME_SHARE * cell.height(), sheet)?;
+        (ticks, labels, angle)
+    } else {
+        let style = sheet.style(Align::Center);
+        let set = |label: &str| sheet.typesetter.set(label, style);
+        let (ticks, labels) =
+            choose(scale, map, most(scale, map, 0, em), set, |bounds| bounds.width() + em)?;
+        (ticks, labels, 0.0)
+    };
+
+    let (start, color) = (area.y1 + sheet.rule, sheet.theme.muted);
+    let (end, mut bottom) = (start + (MARK * em).round(), start);
+    for (tick, label) in ticks.iter().zip(labels) {
+        let x = sheet.snap(area.x0 + map.apply(tick.value), [area.x0 - sheet.rule, area.x1]);
+        sheet.fill(Rect::new(x, start, x + sheet.rule, end), sheet.theme.axis);
+        let (x, top) = (x + sheet.rule / 2.0, end + GAP * em);
+        let bounds = if angle == 0.0 {
+            sheet.hang(&label, (x, top), color)
+        } else {
+            let anchor = (x, top + angle.cos() * label.text.bounds().height() / 2.0);
+            sheet.turn(&label, Affine::rotate(-angle).then_translate(anchor.into()), color)
+        };
+        bottom = bottom.max(bounds.y1);
+    }
+    Ok((ticks, bottom))
+}
+
+/// Labels a vertical axis on one side of `area`. Returns the ticks, and how far out they reach.
+pub fn beside(
+    scale: &Scale,
+    area: Rect,
+    side: Side,
+    cell: Rect,
+    sheet: &mut Sheet<'_>,
+) -> Result<(Vec<Tick>, f64)> {
+    let (map, em) = (scale.map_down(area.height()), sheet.em);
+    let (start, outwards, align) = match side {
+        Side::Left => (area.x0 - sheet.rule, -1.0, Align::Right),
+        Side::Right => (area.x1, 1.0, Align::Left),
+    };
+    let (style, are_names) = (sheet.style(align), matches!(scale.meaning, Meaning::Categories(_)));
+    let width = if are_names { NAME_SHARE * cell.width() } else { f64::INFINITY };
+    let set = |label: &str| sheet.typesetter.wrap(label, style, width, 1);
+    let (ticks, labels) =
+        choose(scale, map, most(scale, map, 1, em), set, |bounds| bounds.height() + 1.0)?;
+
+    let (end, mut reach) = (start + outwards * (MARK * em).round(), 0.0_f64);
+    for (tick, label) in ticks.iter().zip(labels) {
+        let last = if side == Side::Left { area.y1 + sheet.rule } else { area.y1 };
+        let y = sheet.snap(area.y0 + map.apply(tick.value), [area.y0, last]);
+        sheet.fill(Rect::new(start, y, end, y + sheet.rule).abs(), sheet.theme.axis);
+        let anchor = (end + outwards * GAP * em, y + sheet.rule / 2.0);
+        reach = reach.max(GAP * em + sheet.place(&label, anchor, sheet.theme.muted).width());
+    }
+    Ok((ticks, end + outwards * reach))
+}
+
+/// How many ticks the x or y axis has room for.
+fn most(scale: &Scale, map: Map, axis: usize, em: f64) -> usize {
+    match scale.meaning {
+        Meaning::Categories(_) => (map.length / (NAME_SPACING * em)).max(1.0) as usize,
+        _ => ((map.length / (SPACING[axis] * em)) as usize).clamp(LEAST_CHOICE, 40),
+    }
+}
+
+/// The densest ticks whose labels stay apart, where each `takes` so much of the axis.
+fn choose(
+    scale: &Scale,
+    map: Map,
+    most: usize,
+    mut set: impl FnMut(&str) -> Result<Arc<Label>>,
+    takes: impl Fn(Rect) -> f64,
+) -> Result<(Vec<Tick>, Vec<Arc<Label>>)> {
+    let mut sparsest = (Vec::new(), Vec::new());
+    for ticks in ticks::choices(scale, most).filter(|ticks| !ticks.is_empty()) {
+        let labels: Vec<_> = ticks.iter().map(|tick| set(&tick.label)).collect::<Result<_>>()?;
+        let needed = labels
+            .array_windows()
+            .map(|[a, b]| takes(a.text.bounds()).midpoint(takes(b.text.bounds())));
+        if needed.zip(gaps(&ticks, map)).all(|(needed, gap)| needed <= gap) {
+            return Ok((ticks, labels));
+        }
+        sparsest = (ticks[..1].to_vec(), labels[..1].to_vec());
+    }
+    Ok(sparsest)
+}
+
+fn gaps(ticks: &[Tick], map: Map) -> impl Iterator<Item = f64> {
+    ticks.array_windows().map(move |[a, b]| (map.apply(b.value) - map.apply(a.value)).abs())
+}
+
+/// Names stay level if all their words fit their slots. Otherwise they are turned, and at most
+/// `depth` deep. Returns the angle too.
+fn names_below(
+    ticks: &[Tick],
+    map: Map,
+    depth: f64,
+    sheet: &mut Sheet<'_>,
+) -> Result<(Vec<Arc<Label>>, f64)> {
+    let (slot, em) = (gaps(ticks, map).fold(map.length, f64::min), sheet.em);
+    let mut set_all = |align, width, lines| -> Result<Vec<_>> {
+        let style = sheet.style(align);
+        ticks.iter().map(|tick| sheet.typesetter.wrap(&tick.label, style, width, lines)).collect()
+    };
+    if slot > NAME_SPACING * em {
+        let level = set_all(Align::Center, slot - 0.6 * em, 3)?;
+        let is_whole = |(tick, label): (&Tick, &Arc<Label>)| {
+            tick.label.split_whitespace().eq(label.string.split_whitespace())
+                && label.text.bounds().width() <= slot - 0.6 * em
+        };
+        if ticks.iter().zip(&level).all(is_whole) {
+            return Ok((level, 0.0));
+        }
+    }
+    let lines = (slot / (SQRT_2 * NAME_SPACING * em)) as usize;
+    Ok(match lines {
+        0 => (set_all(Align::Right, depth, 1)?, FRAC_PI_2),
+        _ => (set_all(Align::Right, SQRT_2 * depth, lines.min(2))?, FRAC_PI_4),
+    })
+}

@@ -1,0 +1,115 @@
+//! Figures as files.
+
+mod svg;
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+
+use peniko::color::{AlphaColor, LinearSrgb, Srgb};
+
+use super::drawing::Drawing;
+use super::plotter::Viewport;
+use super::{ChartError, Figure, Plotter, Report};
+use crate::bitmap::{Channels, FileFormat, Image, f16};
+use crate::{Alpha, Band, Error, RenderOptions, Result, TargetFormat};
+
+/// A kind of file that a figure can be saved as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OutputFormat {
+    /// Vectors and text. It holds the data's positions, so they are read from the device.
+    Svg,
+    /// Pixels.
+    Image(FileFormat),
+}
+
+impl OutputFormat {
+    /// The format that a path's extension stands for, if it can be written.
+    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
+        if path.as_ref().extension()?.eq_ignore_ascii_case("svg") {
+            return Some(Self::Svg);
+        }
+        FileFormat::from_path(path).filter(|format| format.is_writable()).map(Self::Image)
+    }
+}
+
+impl Plotter {
+    /// Writes all of a file, in the format of its extension, or leaves `path` as it was.
+    pub fn save(&mut self, figure: &Figure, path: impl AsRef<Path>) -> Result<Report> {
+        self.save_in(figure, Viewport::of(figure)?, path.as_ref())
+    }
+
+    /// The contents of a file.
+    pub fn encode(&mut self, figure: &Figure, format: OutputFormat) -> Result<(Vec<u8>, Report)> {
+        self.encode_in(figure, Viewport::of(figure)?, format)
+    }
+
+    pub(crate) fn save_in(
+        &mut self,
+        figure: &Figure,
+        viewport: Viewport<'_>,
+        path: &Path,
+    ) -> Result<Report> {
+        let failure =
+            |reason: String| ChartError::CannotSave { path: path.display().to_string(), reason };
+        let format = OutputFormat::from_path(path).ok_or_else(|| {
+            failure("its extension is not svg, png, jpg, webp, tiff, tga or exr".into())
+        })?;
+        let (bytes, report) = self.encode_in(figure, viewport, format)?;
+        replace(path, &bytes).map_err(|error| failure(error.to_string()))?;
+        Ok(report)
+    }
+
+    fn encode_in(
+        &mut self,
+        figure: &Figure,
+        viewport: Viewport<'_>,
+        format: OutputFormat,
+    ) -> Result<(Vec<u8>, Report)> {
+        let (drawing, report) = self.compose(figure, viewport)?;
+        let bytes = match format {
+            OutputFormat::Svg => {
+                svg::write(&drawing, viewport.unit, &figure.theme.font)?.into_bytes()
+            }
+            OutputFormat::Image(format) => self.rasterise(&drawing, format)?.encode(format)?,
+        };
+        Ok((bytes, report))
+    }
+
+    /// Bands get lower to fit a device that cannot hold all of a crowded frame's work.
+    fn rasterise(&mut self, drawing: &Drawing, format: FileFormat) -> Result<Image> {
+        drawing.record(&mut self.scene);
+        let options =
+            RenderOptions::new().with_background(drawing.background).with_alpha(Alpha::Straight);
+        let ([width, height], mut pixels) = (drawing.size, Vec::new());
+        self.renderer.render_bands(
+            &self.scene,
+            [width, height],
+            TargetFormat::Rgba8,
+            &options,
+            |band: Band<'_>| {
+                pixels.extend_from_slice(band.pixels);
+                Ok::<_, Error>(())
+            },
+        )?;
+        if format != FileFormat::Exr {
+            return Image::from_samples(width, height, Channels::Rgba, &pixels);
+        }
+        let to_linear_light = |&[red, green, blue, alpha]: &[u8; 4]| {
+            let color = AlphaColor::<Srgb>::from_rgba8(red, green, blue, alpha);
+            color.convert::<LinearSrgb>().components.map(f16::from_f32)
+        };
+        let samples: Vec<_> = pixels.as_chunks().0.iter().flat_map(to_linear_light).collect();
+        Image::from_samples(width, height, Channels::Rgba, &samples)
+    }
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A link keeps pointing where it did.
+    let path = std::fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+    draft.write_all(bytes)?;
+    Ok(draft.persist(&path).map(drop)?)
+}

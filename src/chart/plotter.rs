@@ -1,0 +1,174 @@
+//! Drawing figures on a device.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use kurbo::Size;
+
+use super::drawing::{Drawing, Item};
+use super::geometry::Workshop;
+use super::layout::{Arranger, Layout, grid};
+use super::marks::{Painter, count_densities};
+use super::measure::{Measured, MeasuredPlot};
+use super::scale::View;
+use super::typeset::Typesetter;
+use super::{AxisReport, ChartReport, Figure, Report};
+use crate::text::Fonts;
+use crate::{Device, RenderOptions, Renderer, Result, Scene, Target};
+
+/// Draws figures on one device. It keeps its working memory and its labels from frame to frame.
+pub struct Plotter {
+    workshop: Workshop,
+    typesetter: Typesetter,
+    pub(super) renderer: Renderer,
+    pub(super) scene: Scene,
+}
+
+/// How a figure is to be seen.
+#[derive(Clone, Copy)]
+pub(crate) struct Viewport<'a> {
+    pub size: [u32; 2],
+    /// The pixels to a logical pixel.
+    pub unit: f64,
+    /// For the charts that a viewer has moved.
+    pub views: &'a [Option<View>],
+}
+
+impl Plotter {
+    /// A plotter that sets type in the embedded DejaVu Sans, and what that lacks in the system's fonts.
+    pub fn new(device: &Device) -> Self {
+        Self {
+            workshop: Workshop::new(device),
+            typesetter: Typesetter::new(Fonts::new(), Some(Fonts::new().with_system_fonts())),
+            renderer: Renderer::new(device),
+            scene: Scene::new(),
+        }
+    }
+
+    /// Sets type in `fonts` alone.
+    #[must_use]
+    pub fn with_fonts(self, fonts: Fonts) -> Self {
+        Self { typesetter: Typesetter::new(fonts, None), ..self }
+    }
+
+    /// The device that it draws on, which must hold the figures' buffers.
+    pub fn device(&self) -> &Device {
+        self.workshop.device()
+    }
+
+    /// Lays out `figure` to fill `target`, draws it, and waits until it is done.
+    ///
+    /// The same figure and data give the same bytes every time on one device.
+    pub fn render(&mut self, figure: &Figure, target: &mut Target) -> Result<Report> {
+        let size = [target.width(), target.height()];
+        self.render_in(figure, Viewport { size, unit: figure.scale, views: &[] }, target)
+    }
+
+    /// Finds the limits, ticks and counts that a file of `figure` would have, and draws nothing.
+    pub fn describe(&mut self, figure: &Figure) -> Result<Report> {
+        let (charts, layout) = self.lay_out(figure, Viewport::of(figure)?)?;
+        Ok(report(&charts, &layout))
+    }
+
+    pub(crate) fn render_in(
+        &mut self,
+        figure: &Figure,
+        viewport: Viewport<'_>,
+        target: &mut Target,
+    ) -> Result<Report> {
+        let (drawing, report) = self.compose(figure, viewport)?;
+        drawing.record(&mut self.scene);
+        self.renderer.render(
+            &self.scene,
+            target,
+            &RenderOptions::new().with_background(drawing.background),
+        )?;
+        Ok(report)
+    }
+
+    pub(super) fn compose(
+        &mut self,
+        figure: &Figure,
+        viewport: Viewport<'_>,
+    ) -> Result<(Drawing, Report)> {
+        let (charts, layout) = self.lay_out(figure, viewport)?;
+        let (report, mut items) = (report(&charts, &layout), layout.title);
+        for (chart, frame) in charts.iter().zip(layout.frames) {
+            let painter = Painter {
+                chart,
+                theme: &figure.theme,
+                size: frame.area.size(),
+                unit: viewport.unit,
+            };
+            items.extend(frame.beneath);
+            items.push(Item::Area(frame.area, painter.marks(&mut self.workshop)?));
+            items.extend(frame.above);
+        }
+        Ok((Drawing { size: viewport.size, background: figure.theme.background, items }, report))
+    }
+
+    fn lay_out<'a>(
+        &mut self,
+        figure: &'a Figure,
+        viewport: Viewport<'_>,
+    ) -> Result<(Vec<Measured<'a>>, Layout)> {
+        figure.check()?;
+        self.workshop.begin_frame();
+        let (Viewport { size, unit, views }, grid) = (viewport, grid(figure));
+        let [width, height] = [0, 1].map(|axis| f64::from(size[axis]) / unit / grid[axis] as f64);
+        let measure = |chart| {
+            Measured::new(chart, &figure.theme, Size::new(width, height), &mut self.workshop)
+        };
+        let mut charts: Vec<_> = figure.charts.iter().map(measure).collect::<Result<_>>()?;
+        for (chart, view) in charts.iter_mut().zip(views) {
+            chart
+                .view
+                .iter_mut()
+                .zip(view.iter().flatten())
+                .for_each(|(own, moved)| own.follow(moved));
+        }
+
+        // A density's counts depend on its area, and its colour bar's labels on the counts.
+        let mut arranger = Arranger::new(figure, size, unit);
+        loop {
+            let (layout, mut is_settled) = (arranger.arrange(&charts, &mut self.typesetter)?, true);
+            for (chart, frame) in charts.iter_mut().zip(&layout.frames) {
+                is_settled &= !count_densities(chart, frame.area, unit, &mut self.workshop)?;
+            }
+            if is_settled {
+                return Ok((charts, layout));
+            }
+        }
+    }
+}
+
+impl Viewport<'_> {
+    /// That of a file.
+    pub(super) fn of(figure: &Figure) -> Result<Self> {
+        Ok(Self { size: figure.pixels()?, unit: figure.scale, views: &[] })
+    }
+}
+
+fn report(charts: &[Measured<'_>], layout: &Layout) -> Report {
+    let charts = charts.iter().zip(&layout.frames).map(|(chart, frame)| {
+        let [x, y] = [0, 1].map(|axis| {
+            let labels = frame.ticks[axis].iter().map(|tick| tick.label.trim().replace('\n', " "));
+            AxisReport::new(&chart.view[axis], labels.collect())
+        });
+        let plots = chart.plots.iter().map(MeasuredPlot::report).collect();
+        ChartReport { x, y, area: frame.area, plots, view: chart.view.clone() }
+    });
+    let items = layout.frames.iter().flat_map(|frame| &frame.above).chain(&layout.title);
+    let missing =
+        items.flat_map(
+            |item| if let Item::Label(label, ..) = item { label.text.missing() } else { &[] },
+        );
+    let missing_characters = missing.copied().collect::<BTreeSet<_>>().into_iter().collect();
+    Report { charts: charts.collect(), missing_characters }
+}
+
+impl fmt::Debug for Plotter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Plotter").field("device", self.device()).finish_non_exhaustive()
+    }
+}

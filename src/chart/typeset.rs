@@ -1,0 +1,147 @@
+//! Shaping labels, and breaking them to fit a width.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::Result;
+use crate::text::{Align, Baseline, Fonts, Text, TextStyle};
+
+/// The distance between baselines, in ems.
+pub const LINE_HEIGHT: f64 = 1.2;
+/// No figure has room for more of one label than this, so no more is shaped.
+const MAX_CHARACTERS: usize = 400;
+/// The cache is emptied when it holds this many labels.
+const MAX_CACHED: usize = 4096;
+const ELLIPSIS: char = '…';
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Style {
+    pub size: f64,
+    pub is_bold: bool,
+    pub align: Align,
+}
+
+/// Its anchor is halfway up its capitals, at the side that it is aligned to.
+pub struct Label {
+    pub string: String,
+    pub style: Style,
+    pub text: Text,
+}
+
+pub struct Typesetter {
+    fonts: Fonts,
+    /// For what `fonts` lack. Finding the system's fonts is slow, so it waits until then.
+    fallback: Option<Fonts>,
+    family: String,
+    cache: HashMap<(String, u64, bool, u8), Arc<Label>>,
+}
+
+impl Typesetter {
+    pub fn new(fonts: Fonts, fallback: Option<Fonts>) -> Self {
+        Self { fonts, fallback, family: String::new(), cache: HashMap::new() }
+    }
+
+    pub fn begin_figure(&mut self, family: &str) {
+        if self.family != family || self.cache.len() > MAX_CACHED {
+            self.cache.clear();
+            self.family = family.into();
+        }
+    }
+
+    pub fn set(&mut self, string: &str, style: Style) -> Result<Arc<Label>> {
+        let key = (printable(string), style.size.to_bits(), style.is_bold, style.align as u8);
+        if let Some(label) = self.cache.get(&key) {
+            return Ok(Arc::clone(label));
+        }
+        let text_style = TextStyle::new(style.size)
+            .with_family(&self.family)
+            .with_weight(if style.is_bold { 700 } else { 400 })
+            .with_line_height(LINE_HEIGHT)
+            .with_align(style.align)
+            .with_baseline(Baseline::Middle);
+        let mut text = self.fonts.shape(&key.0, &text_style)?;
+        if let Some(fallback) = self.fallback.as_ref().filter(|_| !text.missing().is_empty()) {
+            text = fallback.shape(&key.0, &text_style)?;
+        }
+        let label = Arc::new(Label { string: key.0.clone(), style, text });
+        self.cache.insert(key, Arc::clone(&label));
+        Ok(label)
+    }
+
+    /// Breaks lines between words, and within a word only if that is too wide by itself. What is
+    /// left for the last of `most_lines` loses its middle, since names often differ at their ends.
+    pub fn wrap(
+        &mut self,
+        string: &str,
+        style: Style,
+        width: f64,
+        most_lines: usize,
+    ) -> Result<Arc<Label>> {
+        let string = printable(string);
+        let (mut lines, mut rest) = (Vec::new(), string.as_str());
+        while lines.len() + 1 < most_lines && !rest.is_empty() {
+            let paragraph = rest.split('\n').next().unwrap_or(rest);
+            let ends: Vec<_> =
+                paragraph.char_indices().map(|(at, letter)| at + letter.len_utf8()).collect();
+            let start =
+                |count: usize| &paragraph[..count.checked_sub(1).map_or(0, |last| ends[last])];
+            let count =
+                self.most_that_fit(ends.len(), style, width, |count| start(count).into())?;
+            let fitting = start(count.max(1).min(ends.len()));
+            let ends_a_word =
+                paragraph[fitting.len()..].chars().next().is_none_or(char::is_whitespace);
+            let line = fitting
+                .rsplit_once(' ')
+                .filter(|_| !ends_a_word)
+                .map_or(fitting, |(words, _)| words);
+            lines.push(line.trim_end().to_owned());
+            rest = rest[line.len()..].trim_start();
+        }
+        if !rest.is_empty() {
+            let letters: Vec<_> = rest.replace('\n', " ").chars().collect();
+            let count =
+                self.most_that_fit(letters.len(), style, width, |count| elide(&letters, count))?;
+            lines.push(elide(&letters, count));
+        }
+        self.set(&lines.join("\n"), style)
+    }
+
+    /// The greatest count up to `all` whose string is at most `width` wide, or zero.
+    fn most_that_fit(
+        &mut self,
+        all: usize,
+        style: Style,
+        width: f64,
+        string: impl Fn(usize) -> String,
+    ) -> Result<usize> {
+        let (mut fitting, mut too_many, mut count) = (0, all + 1, all);
+        while fitting + 1 < too_many {
+            let fits = self.set(&string(count), style)?.text.bounds().width() <= width;
+            (fitting, too_many) = if fits { (count, too_many) } else { (fitting, count) };
+            count = fitting.midpoint(too_many);
+        }
+        Ok(fitting)
+    }
+}
+
+/// `count` of the letters, from both ends.
+fn elide(letters: &[char], count: usize) -> String {
+    if count >= letters.len() {
+        return letters.iter().collect();
+    }
+    let (start, end) = (&letters[..count.div_ceil(2)], &letters[letters.len() - count / 2..]);
+    start.iter().chain([&ELLIPSIS]).chain(end).collect()
+}
+
+/// With no character that a font or XML has no place for.
+fn printable(string: &str) -> String {
+    let replace = |letter: char| match letter {
+        '\n' | '\u{2028}' | '\u{2029}' => '\n',
+        '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
+        _ if letter.is_control() => ' ',
+        _ => letter,
+    };
+    let mut letters = string.trim().chars().map(replace);
+    let start: String = letters.by_ref().take(MAX_CHARACTERS).collect();
+    if letters.next().is_some() { format!("{start}{ELLIPSIS}") } else { start }
+}

@@ -1,0 +1,206 @@
+//! A figure in a window.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use kurbo::{Affine, Point, Rect};
+use winit::dpi::LogicalSize;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use super::app::{self, Contents};
+use super::controls::Gesture;
+use super::screen::{self, Screen};
+use crate::chart::{ChartError, ChartReport, Figure, Plotter, View, Viewport};
+use crate::{Error, RenderOptions, Renderer, Result, Scene, Target};
+
+type Next<'a> = &'a mut dyn FnMut() -> Result<Figure>;
+
+impl Plotter {
+    /// Shows `figure` in a window, and returns when that has been closed. A figure with buffers is
+    /// drawn again and again, so it follows what other threads write to them.
+    ///
+    /// Drag to pan a chart and scroll to zoom it. `0` or Home goes back to its own limits. `S`
+    /// saves a PNG in the current folder, and Shift+`S` an SVG. The title reads out the cursor.
+    ///
+    /// # Panics
+    ///
+    /// Off the main thread, which some window systems insist on.
+    pub fn show(&mut self, figure: &Figure) -> Result<()> {
+        FigureView::run(self, Cow::Borrowed(figure), None)
+    }
+
+    /// Like [`show`](Self::show), but it calls `next` before every frame, to update the buffers
+    /// and to give the figure. An error from `next` closes the window and is returned.
+    pub fn animate(&mut self, mut next: impl FnMut() -> Result<Figure>) -> Result<()> {
+        FigureView::run(self, Cow::Owned(next()?), Some(&mut next))
+    }
+}
+
+struct FigureView<'a> {
+    plotter: &'a mut Plotter,
+    figure: Cow<'a, Figure>,
+    next: Option<Next<'a>>,
+    /// For each chart that has been moved.
+    views: Vec<Option<View>>,
+    /// The views of the last frame, unless it has just gone back to them.
+    shown_views: Option<Vec<Option<View>>>,
+    charts: Vec<ChartReport>,
+    size: [u32; 2],
+    scale_factor: f64,
+    /// In the window's own pixels.
+    cursor: Option<Point>,
+    /// What the title says until the picture is next moved.
+    notice: Option<String>,
+}
+
+impl<'a> FigureView<'a> {
+    fn run(
+        plotter: &'a mut Plotter,
+        figure: Cow<'a, Figure>,
+        next: Option<Next<'a>>,
+    ) -> Result<()> {
+        // A figure that cannot be drawn opens no window.
+        plotter.describe(&figure)?;
+        let (size, scale_factor) = (figure.size, 1.0);
+        let (views, shown_views, charts, cursor, notice) = Default::default();
+        app::run(&mut Self {
+            plotter,
+            figure,
+            next,
+            views,
+            shown_views,
+            charts,
+            size,
+            scale_factor,
+            cursor,
+            notice,
+        })
+    }
+
+    fn chart_at(&self, point: Point) -> Option<usize> {
+        self.charts.iter().position(|chart| chart.area.contains(point))
+    }
+
+    /// Moves the picture of the chart nearest to `grip`, or with keys that of all charts, by what
+    /// `motion` gives for its area.
+    fn move_charts(&mut self, grip: Option<Point>, motion: impl Fn(Rect) -> Affine) {
+        let distance = |index: &usize| {
+            let (area, grip) = (self.charts[*index].area, grip.unwrap_or_default());
+            grip.distance(Point::new(
+                grip.x.clamp(area.x0, area.x1),
+                grip.y.clamp(area.y0, area.y1),
+            ))
+        };
+        let nearest = (0..self.charts.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        self.views.resize(self.charts.len(), None);
+        for (index, (chart, view)) in self.charts.iter().zip(&mut self.views).enumerate() {
+            if grip.is_some() && Some(index) != nearest {
+                continue;
+            }
+            let area = chart.area;
+            let seen = motion(area).inverse().transform_rect_bbox(area);
+            let across = [seen.x0, seen.x1].map(|x| (x - area.x0) / area.width());
+            let up = [seen.y1, seen.y0].map(|y| (area.y1 - y) / area.height());
+            let [x, y] = view.as_ref().unwrap_or(&chart.view);
+            match x.part(across).zip(y.part(up)) {
+                Some(moved) => *view = Some(moved.into()),
+                None => self.notice = Some("cannot go further".into()),
+            }
+        }
+    }
+
+    fn save(&mut self, extension: &str) -> String {
+        let mut paths = (1..).map(|number| PathBuf::from(format!("figure-{number}.{extension}")));
+        let path = paths.find(|path| !path.exists()).unwrap_or_default();
+        let viewport = Viewport { size: self.size, unit: self.scale_factor, views: &self.views };
+        match self.plotter.save_in(&self.figure, viewport, &path) {
+            Ok(_) => format!("saved {}", path.display()),
+            Err(error) => error.to_string(),
+        }
+    }
+}
+
+impl Contents for FigureView<'_> {
+    fn first_size(&self, _: &ActiveEventLoop) -> LogicalSize<f64> {
+        LogicalSize::<u32>::from(self.figure.size).cast()
+    }
+
+    fn attach(&mut self, window: &Arc<Window>) -> Result<Box<dyn Screen>> {
+        screen::open_for(window, self.plotter.device())
+    }
+
+    fn steer(&mut self, gesture: Gesture) -> bool {
+        let scale_factor = self.scale_factor;
+        let to_pixels =
+            |point: Option<Point>| point.map(|point| Affine::scale(scale_factor) * point);
+        let is_motion = !matches!(gesture, Gesture::Hover(_) | Gesture::Save(_));
+        self.notice.take_if(|_| is_motion);
+        match gesture {
+            Gesture::Pan(shift, grip) => {
+                self.cursor = self.cursor.map(|cursor| {
+                    if grip.is_some() { cursor + scale_factor * shift } else { cursor }
+                });
+                self.move_charts(to_pixels(grip), |_| Affine::translate(scale_factor * shift));
+            }
+            Gesture::Zoom(factor, about) => {
+                let about = to_pixels(about);
+                self.move_charts(about, |area| {
+                    Affine::scale_about(factor, about.unwrap_or(area.center()))
+                });
+            }
+            Gesture::Reset => self.views.clear(),
+            Gesture::Hover(cursor) => self.cursor = to_pixels(cursor),
+            Gesture::Save(extension) => self.notice = Some(self.save(extension)),
+        }
+        is_motion
+    }
+
+    fn draw(&mut self, target: &mut Target, scale_factor: f64) -> Result<()> {
+        if let Some(next) = &mut self.next {
+            // No view is to blame for this error, so there is none to go back to.
+            self.figure = Cow::Owned(next().inspect_err(|_| self.shown_views = None)?);
+        }
+        let size = [target.width(), target.height()];
+        self.notice.take_if(|_| self.size != size);
+        (self.size, self.scale_factor) = (size, scale_factor);
+        let viewport = Viewport { size: self.size, unit: scale_factor, views: &self.views };
+        self.charts = match self.plotter.render_in(&self.figure, viewport, target) {
+            Ok(report) => report.charts,
+            // The window can be enlarged again.
+            Err(error @ Error::Chart(ChartError::NoRoom { .. })) => {
+                Renderer::new(target.device()).render(
+                    &Scene::new(),
+                    target,
+                    &RenderOptions::new(),
+                )?;
+                self.notice = Some(error.to_string());
+                Vec::new()
+            }
+            Err(error) => return Err(error),
+        };
+        self.shown_views = Some(self.views.clone());
+        Ok(())
+    }
+
+    fn retreat(&mut self, error: Error) -> Result<()> {
+        let Some(views) = self.shown_views.take() else { return Err(error) };
+        (self.views, self.notice) = (views, Some(format!("cannot go further: {error}")));
+        Ok(())
+    }
+
+    fn title(&self) -> String {
+        let read_out = self.cursor.and_then(|cursor| {
+            let [x, y] = self.charts[self.chart_at(cursor)?].read_out(cursor);
+            Some(format!("x = {x}, y = {y}"))
+        });
+        let parts = [Some(self.figure.name().into()), read_out, self.notice.clone()];
+        // A window system's title is one line, and ends at a NUL.
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" | ").replace(char::is_control, " ")
+    }
+
+    fn is_live(&self) -> bool {
+        self.next.is_some() || self.figure.reads_buffers()
+    }
+}
