@@ -25,11 +25,11 @@ fn transfer(value: f32, curve: vec4f) -> f32 {
 }
 
 fn gaussian(at: vec2i) -> vec4f {
-    let radius = i32(ceil(3.0 * params.constant.x));
+    let radius = i32(ceil(3.0 * params.terms.x));
     var sum = vec4f();
     var weights = 0.0;
     for (var along = -radius; along <= radius; along++) {
-        let weight = exp(-0.5 * f32(along * along) / (params.constant.x * params.constant.x));
+        let weight = exp(-0.5 * f32(along * along) / (params.terms.x * params.terms.x));
         sum += weight * load(params.inputs.x, at + blur_axis() * along);
         weights += weight;
     }
@@ -46,15 +46,15 @@ fn sum_through(at: vec2i, steps: i32) -> vec4u {
 }
 
 fn box(at: vec2i) -> vec4f {
-    let reach = vec2i(params.constant.xy);
+    let reach = vec2i(params.terms.xy);
     return vec4f(sum_through(at, reach.y) - sum_through(at, -reach.x - 1i)) / (65535.0 * f32(reach.x + reach.y + 1i));
 }
 
 fn filtered(at: vec2i) -> vec4f {
     switch params.op {
         case LOAD: { return textureLoad(source, at, 0); }
-        case OFFSET: { return load(params.inputs.x, at - vec2i(params.constant.xy)); }
-        case FLOOD: { return params.constant; }
+        case OFFSET: { return load(params.inputs.x, at - vec2i(params.terms.xy)); }
+        case FLOOD: { return params.terms; }
         case GAUSSIAN: { return gaussian(at); }
         case BOX: { return box(at); }
         default: {}
@@ -65,7 +65,7 @@ fn filtered(at: vec2i) -> vec4f {
         case CONVERT: {
             return premultiply(vec4f(select(linear_to_srgb(straight.rgb), srgb_to_linear(straight.rgb), params.mode == 1u), first.a));
         }
-        case MATRIX: { return premultiply(saturate(straight * params.values + params.constant)); }
+        case MATRIX: { return premultiply(saturate(straight * params.values + params.terms)); }
         case TRANSFER: {
             return premultiply(saturate(vec4f(
                 transfer(straight.r, params.values[0]),
@@ -77,7 +77,7 @@ fn filtered(at: vec2i) -> vec4f {
         case BLEND: { return composite(first, load(params.inputs.y, at), params.mode); }
         default: {
             let second = load(params.inputs.y, at);
-            let k = params.constant;
+            let k = params.terms;
             return k.x * first * second + k.y * first + k.z * second + k.w;
         }
     }

@@ -19,7 +19,7 @@ const THREADS = 256u;
 
 struct FilterStep {
     values: mat4x4f,
-    constant: vec4f,
+    terms: vec4f,
     crop: vec4i,
     size: vec2i,
     op: u32,

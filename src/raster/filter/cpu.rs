@@ -30,7 +30,7 @@ pub fn run(program: &Program, source: &[u8], result: &mut [u32]) -> Result<()> {
             sum_lines(inputs[0], width, step.mode == 1, &mut sums);
         }
         let weights =
-            if step.op == op::GAUSSIAN { gaussian_weights(step.constant[0]) } else { Vec::new() };
+            if step.op == op::GAUSSIAN { gaussian_weights(step.terms[0]) } else { Vec::new() };
         let job = Job {
             step,
             inputs,
@@ -90,19 +90,19 @@ impl Job<'_> {
 
     #[inline(always)]
     fn filtered(&self, at @ [x, y]: [i32; 2]) -> Rgba {
-        let FilterStep { values, constant, mode, .. } = self.step;
+        let FilterStep { values, terms, mode, .. } = self.step;
         let straight = || unpremultiply(self.load(0, at));
         let premultiplied = |color: Rgba| premultiply(color.map(|channel| channel.clamp(0.0, 1.0)));
         match self.step.op {
             op::LOAD => bytemuck::cast(self.source[(y * self.step.size[0] + x) as usize]),
-            op::OFFSET => self.load(0, [x - constant[0] as i32, y - constant[1] as i32]),
-            op::FLOOD => *constant,
+            op::OFFSET => self.load(0, [x - terms[0] as i32, y - terms[1] as i32]),
+            op::FLOOD => *terms,
             op::GAUSSIAN => self.weights.iter().fold([0.0; 4], |sum, &(along, weight)| {
                 let texel = self.load(0, self.stepped(at, along));
                 from_fn(|channel| sum[channel] + weight * texel[channel])
             }),
             op::BOX => {
-                let (back, ahead) = (constant[0] as i32, constant[1] as i32);
+                let (back, ahead) = (terms[0] as i32, terms[1] as i32);
                 let (before, through) =
                     (self.sum_through(at, -back - 1), self.sum_through(at, ahead));
                 from_fn(|channel| {
@@ -123,7 +123,7 @@ impl Job<'_> {
                         .zip(color)
                         .map(|(weight, channel)| weight * channel)
                         .sum::<f32>()
-                        + constant[row]
+                        + terms[row]
                 }))
             }
             op::TRANSFER => {
@@ -133,7 +133,7 @@ impl Job<'_> {
             op::BLEND => composite(self.load(0, at), self.load(1, at), *mode),
             _ => {
                 debug_assert_eq!(self.step.op, op::ARITHMETIC);
-                let (first, second, k) = (self.load(0, at), self.load(1, at), constant);
+                let (first, second, k) = (self.load(0, at), self.load(1, at), terms);
                 from_fn(|c| k[0] * first[c] * second[c] + k[1] * first[c] + k[2] * second[c] + k[3])
             }
         }

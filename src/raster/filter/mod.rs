@@ -189,18 +189,18 @@ impl Builder {
             _ => node.in_linear_light,
         };
         let inputs: Vec<_> = inputs.iter().map(|&input| self.in_space(input, is_linear)).collect();
-        let with_constant = |constant| FilterStep { constant, ..Default::default() };
+        let with_terms = |terms| FilterStep { terms, ..Default::default() };
         let step = match &node.effect {
             Effect::Blur { deviation, .. } => self.blur(inputs[0], *deviation),
             Effect::Offset { by, .. } => {
                 let [x, y] = self.to_vector(*by).map(|length| length.round() as f32);
-                self.push(op::OFFSET, [inputs[0]], with_constant([x, y, 0.0, 0.0]))
+                self.push(op::OFFSET, [inputs[0]], with_terms([x, y, 0.0, 0.0]))
             }
-            Effect::Flood(color) => self.push(op::FLOOD, [], with_constant(premultiplied(*color))),
+            Effect::Flood(color) => self.push(op::FLOOD, [], with_terms(premultiplied(*color))),
             Effect::ColorMatrix { rows, .. } => {
-                let (values, constant) =
+                let (values, terms) =
                     (rows.map(|[weights @ .., _]| weights), rows.map(|row| row[4]));
-                self.push(op::MATRIX, [inputs[0]], FilterStep { values, ..with_constant(constant) })
+                self.push(op::MATRIX, [inputs[0]], FilterStep { values, ..with_terms(terms) })
             }
             Effect::Transfer { channels, .. } => {
                 let values = channels.each_ref().map(|transfer| self.curve(transfer));
@@ -212,7 +212,7 @@ impl Builder {
                 FilterStep { mode: pack_mode(*mode), ..Default::default() },
             ),
             Effect::Arithmetic { k, .. } => {
-                self.push(op::ARITHMETIC, [inputs[0], inputs[1]], with_constant(*k))
+                self.push(op::ARITHMETIC, [inputs[0], inputs[1]], with_terms(*k))
             }
         };
         self.steps[step as usize].crop = crop;
@@ -223,8 +223,8 @@ impl Builder {
         let mut last = input;
         for (mode, deviation) in (0..).zip(self.to_vector(deviation).map(f64::abs)) {
             let mut along_axis = |op, first: f64, second: f64| {
-                let constant = [first as f32, second as f32, 0.0, 0.0];
-                last = self.push(op, [last], FilterStep { mode, constant, ..Default::default() });
+                let terms = [first as f32, second as f32, 0.0, 0.0];
+                last = self.push(op, [last], FilterStep { mode, terms, ..Default::default() });
             };
             if deviation >= BOX_DEVIATION {
                 // A box of even width is off centre, so one leans each way and the third is wider.

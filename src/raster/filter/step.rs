@@ -8,21 +8,21 @@ pub mod op {
     pub const LOAD: u32 = 0;
     /// To linear light if `mode` is 1, else back to sRGB.
     pub const CONVERT: u32 = 1;
-    /// Moves by the first two of `constant`.
+    /// Moves by the first two of `terms`.
     pub const OFFSET: u32 = 2;
-    /// Fills with `constant`.
+    /// Fills with `terms`.
     pub const FLOOD: u32 = 3;
-    /// Multiplies straight colours by the rows in `values`, and adds `constant`.
+    /// Multiplies straight colours by the rows in `values`, and adds `terms`.
     pub const MATRIX: u32 = 4;
     /// Maps each straight channel by its [`curve`](super::curve) in `values`.
     pub const TRANSFER: u32 = 5;
     /// Lays the first input on the second in `mode`.
     pub const BLEND: u32 = 6;
-    /// Weights the inputs' product, the inputs and one by `constant`.
+    /// Weights the inputs' product, the inputs and one by `terms`.
     pub const ARITHMETIC: u32 = 7;
-    /// Blurs along axis `mode` with the deviation in `constant`.
+    /// Blurs along axis `mode` with the deviation in `terms`.
     pub const GAUSSIAN: u32 = 8;
-    /// Averages along axis `mode`, as far back and ahead as the first two of `constant` say.
+    /// Averages along axis `mode`, as far back and ahead as the first two of `terms` say.
     pub const BOX: u32 = 9;
 }
 
@@ -40,7 +40,7 @@ pub mod curve {
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub struct FilterStep {
     pub values: [[f32; 4]; 4],
-    pub constant: [f32; 4],
+    pub terms: [f32; 4],
     /// Left, top, right and bottom. The output is transparent outside.
     pub crop: [i32; 4],
     pub size: [i32; 2],
@@ -62,7 +62,7 @@ mod tests {
     #[test]
     #[rustfmt::skip]
     fn the_step_matches_the_shaders() {
-        assert_layout!(WGSL, FilterStep { values, constant, crop, size, op, mode, inputs, output, padding });
+        assert_layout!(WGSL, FilterStep { values, terms, crop, size, op, mode, inputs, output, padding });
         macro_rules! assert_constants {
             ($($name:ident),+) => { $(assert_eq!(constants(WGSL)[stringify!($name)], f64::from($name));)+ };
         }
