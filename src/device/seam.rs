@@ -20,13 +20,11 @@ pub const MAX_PARAMS: usize = 128;
 
 /// A GPU back end. Offsets and sizes are in bytes, and multiples of four.
 pub trait Gpu: Any + Send + Sync + super::staging::Transfers {
-    #[allow(dead_code)]
     fn backend(&self) -> Backend;
 
     fn limits(&self) -> Limits;
 
     /// Whether the [`Kernel`] of this path exists here. Binding one that does not is an error.
-    #[allow(dead_code)]
     fn has_kernel(&self, _path: &str) -> bool {
         true
     }

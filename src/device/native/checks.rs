@@ -18,7 +18,7 @@ mod nvrtc {
     use super::*;
     use crate::device::native::cuda::nvrtc;
     use crate::device::required::unless_missing;
-    use crate::device::shader_checks::shared_structs;
+    use crate::device::shader_checks::{constants, shared_structs};
 
     fn kernels_in(folder: &'static include_dir::Dir<'static>) -> Vec<&'static str> {
         let paths = folder.files().filter_map(|file| file.path().to_str()?.strip_suffix(".c"));
@@ -42,6 +42,17 @@ mod nvrtc {
         assertions
     }
 
+    /// The same for the rasteriser's constants, but for how `fill` divides its work.
+    fn constant_assertions(path: &'static str) -> String {
+        if !path.starts_with("raster/") {
+            return String::new();
+        }
+        let is_tuned = |name| path == "raster/fill" && ["BATCH", "PLANES", "JOBS"].contains(&name);
+        let assertion =
+            |(name, value)| format!("#ifdef {name}\nstatic_assert({name} == {value:?});\n#endif\n");
+        constants(path).iter().filter(|(name, _)| !is_tuned(name)).map(assertion).collect()
+    }
+
     #[test]
     fn every_kernel_compiles_for_cuda_with_its_shaders_layouts() {
         if unless_missing("nvrtc", "compiling for CUDA", nvrtc::version()).is_none() {
@@ -52,6 +63,7 @@ mod nvrtc {
         paths.into_par_iter().for_each(|path| {
             let mut source = Source::assemble(&Kernel::new(path), Backend::Cuda);
             source.text += &layout_assertions(path, &source.text);
+            source.text += &constant_assertions(path);
             let cubin = nvrtc::compile(&source, 90).unwrap_or_else(|error| panic!("{error}"));
             assert!(cubin.starts_with(b"\x7fELF"), "{path}");
         });

@@ -60,6 +60,8 @@ impl GpuFrame {
 impl GpuRaster {
     /// Uploads all of an encoding but its surfaces, for which it leaves room.
     pub fn upload(&mut self, gpu: &dyn Gpu, encoding: &Encoding) -> Result<()> {
+        let features = Features::of(encoding);
+        features.check(gpu)?;
         let pool = &mut self.pool;
         pool.upload(gpu, "draws", &encoding.draws)?;
         pool.upload(gpu, "segments", &encoding.segments)?;
@@ -67,7 +69,7 @@ impl GpuRaster {
         pool.upload(gpu, "points", &encoding.points)?;
         pool.upload(gpu, "brushes", &encoding.brushes)?;
         pool.upload(gpu, "series", &encoding.series)?;
-        self.features = Features::of(encoding);
+        self.features = features;
 
         let (texels, generation, resident) =
             (&encoding.texels, pool.generation(), std::mem::take(&mut self.images));

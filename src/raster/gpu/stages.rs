@@ -2,10 +2,10 @@
 
 use super::pool::Pool;
 use super::work::size;
-use crate::TargetFormat;
-use crate::device::seam::{Kernel, MAX_GROUPS};
+use crate::device::seam::{Gpu, Kernel, MAX_GROUPS};
 use crate::raster::encode::Encoding;
 use crate::raster::records::{Params, brush, series_kind};
+use crate::{Error, Result, TargetFormat};
 
 /// The threads in a workgroup of every stage but `fill`.
 const THREADS: u64 = 256;
@@ -48,6 +48,19 @@ impl Features {
             polylines: kinds().any(|kind| kind != series_kind::SHAPES),
             ..Self::default()
         }
+    }
+
+    /// Passes if the back end has the stages that they need.
+    pub fn check(self, gpu: &dyn Gpu) -> Result<()> {
+        for (is_needed, stage, feature) in [
+            (self.instances, Stage::Stamp, "instances from device buffers"),
+            (self.polylines, Stage::Polyline, "polylines from device buffers"),
+        ] {
+            if is_needed && !gpu.has_kernel(stage.kernel(self).path) {
+                return Err(Error::Unsupported { feature, backend: gpu.backend() });
+            }
+        }
+        Ok(())
     }
 }
 

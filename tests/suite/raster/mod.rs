@@ -9,6 +9,7 @@ mod filters;
 mod frames;
 mod gradients;
 mod layers;
+mod parity;
 mod pictures;
 mod series;
 mod strokes;

@@ -1,12 +1,14 @@
 mod backends;
 mod picture;
 mod required;
+mod series;
 
 use proptest::test_runner::{Config, RngSeed};
 
 pub use backends::*;
 pub use picture::*;
 pub use required::*;
+pub use series::*;
 
 /// The same `cases` random inputs on every run.
 pub fn seeded(cases: u32) -> Config {

@@ -1,0 +1,43 @@
+// Taking space in the work buffers. Counters run on past a buffer's end, so that the host learns
+// how much the frame needs.
+
+#include "raster/common/grid.h"
+#include "scan/workgroup.h"
+
+// The buffer that a stage takes space in.
+typedef struct {
+    GLOBAL uint *counters;
+    uint counter, capacity;
+} Heap;
+
+typedef struct {
+    ScanRoom scan;
+    uint first;
+} HeapRoom;
+
+// `count`, or zero once an earlier stage has failed. It ignores the bits that this stage may be
+// setting meanwhile, so all threads get the same answer.
+INLINE uint unless_failed(Heap heap, uint count) {
+    return (heap.counters[FAULTS] & ~(1u << heap.counter | COUNTER_WRAPPED)) == 0u ? count : 0u;
+}
+
+// The first of `count` new elements, or NONE if the buffer is full.
+INLINE uint allocate(Heap heap, uint count) {
+    uint first = atomic_add(&heap.counters[heap.counter], count);
+    ulong end = (ulong)first + count;
+    if (end <= heap.capacity) {
+        return first;
+    }
+    atomic_or(&heap.counters[FAULTS], 1u << heap.counter | (end > NONE ? COUNTER_WRAPPED : 0u));
+    return NONE;
+}
+
+// `allocate` for every thread with one atomic, in thread order. All must call it together.
+INLINE uint allocate_together(LOCAL HeapRoom *room, Heap heap, uint count) {
+    Sums sums = workgroup_scan(&room->scan, thread_index(), count);
+    if (thread_index() == 0u) {
+        room->first = sums.total > 0u ? allocate(heap, sums.total) : 0u;
+    }
+    sync_group();
+    return room->first == NONE ? NONE : room->first + sums.before;
+}

@@ -1,0 +1,154 @@
+// Turns one segment into vertices. A stroke is a walk along the left side of each segment,
+// forwards and then backwards, so each of its segments comes here twice.
+
+#include "raster/common/chain.h"
+#include "raster/common/pen.h"
+
+// A gap between two sides narrower than this, in pixels, needs no join.
+#define SMOOTH_GAP 0.02f
+
+// A segment in pixels, and how it will be cut up. One that is all zeros but for a single step is
+// a fill's line, or a segment that nothing shows of: its start is all that matters.
+typedef struct {
+    // From the segment's start to that of `curve`, which runs backwards on the way back.
+    float2 start;
+    Curve curve;
+    uint flags, steps;
+    Pen pen;
+    Corner corner;
+    bool has_corner;
+} Plan;
+
+// Whether anything within `reach` pixels of the curve can lie in the box.
+INLINE bool can_touch(int2 origin, Curve curve, float reach, Box box) {
+    float2 second = curve.a + curve.b, end = second + curve.c;
+    float2 low = fmin(fmin(curve.a, 0.0f), fmin(second, end)) - reach;
+    float2 high = fmax(fmax(curve.a, 0.0f), fmax(second, end)) + reach;
+    float2 box_low = convert_float2(box.origin * SPAN - origin) / (float)PIXEL;
+    float2 box_high = convert_float2((box.origin + box.extent) * SPAN - origin) / (float)PIXEL;
+    return low.x <= box_high.x && low.y <= box_high.y && high.x >= box_low.x && high.y >= box_low.y;
+}
+
+// Enough steps for the centre line, and for the turning that the control polygon allows.
+INLINE uint stroke_steps(Pen pen, Curve curve) {
+    float2 first = pen_direction(pen, start_tangent(curve), ANY_DIRECTION);
+    float2 middle = pen_direction(pen, curve.b, first), last = pen_direction(pen, end_tangent(curve), first);
+    // A chord is shorter than its angle, and the turning is seldom even.
+    float turning = 1.25f * (norm2(first - middle) + norm2(middle - last));
+    float tolerance = fmax(TOLERANCE - pen.slack * pen.radius, 0.5f * TOLERANCE);
+    return whole_steps(fmax(curve_steps(curve, tolerance), native_divide(turning, pen.step_angle)));
+}
+
+// Plans the cap that ends a stroke's side, or the join to the `following` curve.
+INLINE void plan_corner(Plan *plan, Curve curve, Curve following, uint following_flags) {
+    Pen pen = plan->pen;
+    bool is_reversed = plan->flags & REVERSED, is_capped = plan->flags & CAPPED, is_clipped = false;
+    float2 before = pen_direction(pen, end_tangent(plan->curve), ANY_DIRECTION);
+    float2 leaving = is_reversed ? -end_tangent(following) : start_tangent(following);
+    float2 after = is_capped ? -before : pen_direction(pen, leaving, ANY_DIRECTION);
+    uint shape;
+    if (is_capped) {
+        shape = style_field(pen, is_reversed ? START_CAP_SHIFT : END_CAP_SHIFT);
+    } else if (turns_away(before, after)) {
+        is_clipped = style_field(pen, JOIN_SHIFT) == SQUARE;
+        shape = is_clipped ? MITER : style_field(pen, JOIN_SHIFT);
+    } else {
+        // Between long lines a short cut stays under both, and darkens the corner less.
+        float shortest = fmin(length(transform(pen.from_pixels, curve.a)), length(transform(pen.from_pixels, following.a)));
+        bool are_lines = !((plan->flags | following_flags) & CUBIC);
+        shape = are_lines && dot(before, after) > 0.0f && shortest > -2.0f * cross2(before, after) ? BEVEL : PIVOT;
+    }
+    plan->corner = make_corner(pen, before, after, shape);
+    if (is_clipped) {
+        plan->corner = clip_miter(pen, plan->corner);
+    }
+    plan->has_corner = norm2(before - after) > fmin(native_divide(SMOOTH_GAP, pen.radius), 0.1f);
+}
+
+// How many vertices a plan needs beyond its head, detours aside.
+INLINE uint planned_vertices(const Plan *plan) {
+    return plan->steps - 1u + (plan->has_corner ? 1u + plan->corner.vertices : 0u);
+}
+
+// The centre line's point after some steps, and a stroke's direction there.
+typedef struct {
+    float2 centre, direction;
+} Station;
+
+INLINE Station station_at(const Plan *plan, uint step) {
+    float t = step == plan->steps ? 1.0f : native_divide((float)step, (float)plan->steps);
+    Station station = {plan->start + curve_point(plan->curve, t), float2_of(0.0f)};
+    if (plan->flags & STROKED) {
+        float2 at_an_end = step == 0u ? start_tangent(plan->curve) : end_tangent(plan->curve);
+        float2 tangent = step == 0u || step == plan->steps ? at_an_end : nonzero_or(curve_tangent(plan->curve, t), at_an_end);
+        station.direction = pen_direction(plan->pen, tangent, ANY_DIRECTION);
+    }
+    return station;
+}
+
+INLINE float2 side_point(Pen pen, Station station) {
+    return station.centre + pen_offset(pen, station.direction);
+}
+
+// The vertices from a corner's first offset point up to its second.
+INLINE void write_corner(Chain *chain, Pen pen, float2 centre, Corner corner) {
+    extend_chain(chain, centre + pen_offset(pen, corner.before));
+    for (uint index = 0u; index < corner.vertices; index++) {
+        extend_chain(chain, centre + corner_vertex(pen, corner, index));
+    }
+}
+
+INLINE void turn_on_the_spot(Chain *chain, Pen pen, float2 centre, float2 before, float2 after) {
+    // An inner side would sweep its fan backwards and cancel other parts of the stroke, so it
+    // goes to the far end by way of the centre, sweeps forwards, and returns the same way.
+    bool is_inner = !turns_away(before, after);
+    Corner fan = make_corner(pen, is_inner ? after : before, is_inner ? before : after, ROUND);
+    begin_detour(chain, fan.vertices + (is_inner ? 6u : 2u));
+    if (is_inner) {
+        extend_chain(chain, centre + pen_offset(pen, before));
+        extend_chain(chain, centre);
+    }
+    write_corner(chain, pen, centre, fan);
+    extend_chain(chain, centre + pen_offset(pen, fan.after));
+    if (is_inner) {
+        extend_chain(chain, centre);
+        extend_chain(chain, centre + pen_offset(pen, after));
+    }
+}
+
+// One edge serves a step unless the curve turns sharply in it, or bends tighter than the pen so
+// that the side runs backwards. Then the pen turns on the spot, goes straight, and turns again.
+INLINE void smooth_over(Chain *chain, Pen pen, Station start, Station end) {
+    float2 chord = end.centre - start.centre, along = pen_direction(pen, chord, start.direction);
+    float swerve = fmax(norm2(start.direction - along), norm2(along - end.direction));
+    float advance = dot(transform(pen.from_pixels, chord), along) + cross2(along, end.direction - start.direction);
+    if (swerve <= 0.6f * pen.step_angle && advance >= 0.0f) {
+        return;
+    }
+    uint resume = chain->free_slot;
+    turn_on_the_spot(chain, pen, start.centre, start.direction, along);
+    turn_on_the_spot(chain, pen, end.centre, along, end.direction);
+    chain->free_slot = resume;
+}
+
+// Writes the vertices that begin steps `first` up to `end`, and after the last step the corner.
+// Step 0 begins at `head`, and step `n` at `slots + n`.
+INLINE void write_outline(Chain *chain, const Plan *plan, uint first, uint end, uint head, uint slots, uint next_head) {
+    Station here = station_at(plan, first);
+    hold_vertex(chain, first == 0u ? head : slots + first, side_point(plan->pen, here));
+    chain->free_slot = slots + first + 1u;
+    for (uint step = first + 1u; step <= end; step++) {
+        Station previous = here;
+        here = station_at(plan, step);
+        if ((plan->flags & (STROKED | CUBIC)) == (STROKED | CUBIC)) {
+            smooth_over(chain, plan->pen, previous, here);
+        }
+        if (step < end) {
+            extend_chain(chain, side_point(plan->pen, here));
+        }
+    }
+    if (end == plan->steps && plan->has_corner) {
+        write_corner(chain, plan->pen, here.centre, plan->corner);
+    }
+    end_chain(chain, end == plan->steps ? next_head : slots + end);
+}

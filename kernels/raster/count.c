@@ -1,0 +1,28 @@
+// A thread for each piece: takes a slot in its pair, and adds its winding.
+
+#include "raster/common/grid.h"
+#include "raster/common/runs.h"
+
+KERNEL(THREADS)(Params params, const GLOBAL uint *restrict counters, const GLOBAL Cell *restrict cells,
+                GLOBAL Piece *restrict pieces, GLOBAL Pair *restrict pairs) {
+    uint count = total(counters, PIECES);
+    FOR_EACH_BLOCK(block, count) {
+        uint index = block + thread_index();
+        Piece piece = {make_uint2(0u, 0u), NONE, 0u};
+        if (index < count) {
+            piece = pieces[index];
+        }
+        uint pair = 0u;
+        if (piece.home != NONE) {
+            const GLOBAL Cell *cell = &cells[piece.home / CELL_TILES];
+            piece.home = pair = pair_index(cell->first_pair, cell->touched, piece.home % CELL_TILES);
+            if (top_crossing(piece.ends) != 0) {
+                atomic_add(&pairs[pair].crossings, top_crossing(piece.ends));
+            }
+        }
+        piece.slot = take_ticket(&pairs[pair].pieces, piece.home);
+        if (piece.home != NONE) {
+            pieces[index] = piece;
+        }
+    }
+}

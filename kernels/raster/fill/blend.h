@@ -1,0 +1,145 @@
+// Blending one thread's pixels, which are premultiplied. Coverage is a share of FULL.
+
+#include "device/srgb.h"
+#include "raster/fill/gradient.h"
+#include "raster/fill/picture.h"
+
+// The layers that a thread keeps in its own memory.
+#define OWN_LAYERS 4u
+
+// A command together with its draw.
+typedef struct {
+    // Divided by FULL, which is exact, to save a multiplication for each pixel.
+    float4 color;
+    uint style;
+    // The brush, or the mode of a pop.
+    uint link;
+    uint first_piece;
+    int winding;
+} Job;
+
+typedef struct {
+    float4 pixels[PIXELS];
+} Layer;
+
+// The layers that are open in a tile.
+typedef struct {
+    // What belongs at another depth is hidden in this tile.
+    uint depth;
+    // How many of them have set pixels aside.
+    uint saved;
+    Layer *own;
+    // This thread's first deep layer. Those of all other threads come before its next.
+    GLOBAL Layer *deep;
+} Stack;
+
+typedef struct {
+    const GLOBAL Brush *brushes;
+    const GLOBAL uint *texels;
+} Paints;
+
+INLINE float4 over(float4 source, float coverage, float4 backdrop) {
+    return fma(source, float4_of(coverage), backdrop * fma(-source.w, coverage, 1.0f));
+}
+
+// A clip goes on drawing over what is there, so that blend modes within it see through it.
+INLINE void push_layer(Stack *stack, Layer *canvas, uint style) {
+    if (stack->saved < OWN_LAYERS) {
+        stack->own[stack->saved] = *canvas;
+    } else {
+        stack->deep[(stack->saved - OWN_LAYERS) * group_count() * THREADS] = *canvas;
+    }
+    stack->saved++;
+    UNROLL for (uint i = 0u; i < PIXELS; i++) {
+        canvas->pixels[i] = style & CLIP ? canvas->pixels[i] : float4_of(0.0f);
+    }
+}
+
+INLINE float mask_value(float4 color, uint kind) {
+    if (!HAS_MODES || kind == ALPHA_MASK) {
+        return color.w;
+    }
+    float4 straight = unpremultiply(color);
+    if (kind == LINEAR_LUMINANCE_MASK) {
+        straight = make_float4(srgb_to_linear(straight.x), srgb_to_linear(straight.y), srgb_to_linear(straight.z), 0.0f);
+    }
+    return color.w * dot(straight, make_float4(0.2125f, 0.7154f, 0.0721f, 0.0f));
+}
+
+INLINE float4 merge(Job job, float4 layer, float coverage, float4 backdrop) {
+    if (job.style & CLIP) {
+        return layer * (coverage / FULL) + backdrop * (1.0f - coverage / FULL);
+    }
+    if (job.style & MASK) {
+        return backdrop * mask_value(layer, job.link);
+    }
+    float opacity = job.color.w * FULL;
+    return HAS_MODES && job.link != SOURCE_OVER ? composite(layer * opacity, backdrop, job.link) : over(layer, opacity, backdrop);
+}
+
+// Moves the pixels along and puts a new one last. Long code can so be a loop, where an index would
+// force the pixels out of their registers.
+INLINE void rotate_in(Layer *canvas, float4 pixel) {
+    UNROLL for (uint i = 1u; i < PIXELS; i++) {
+        canvas->pixels[i - 1u] = canvas->pixels[i];
+    }
+    canvas->pixels[PIXELS - 1u] = pixel;
+}
+
+INLINE float rotate_out(float *coverage) {
+    float first = coverage[0];
+    UNROLL for (uint i = 1u; i < PIXELS; i++) {
+        coverage[i - 1u] = coverage[i];
+    }
+    return first;
+}
+
+INLINE void pop_layer(Stack *stack, Layer *canvas, Job job, float *coverage) {
+    uint level = --stack->saved;
+    for (uint i = 0u; i < PIXELS; i++) {
+        float4 backdrop = level < OWN_LAYERS ? stack->own[level].pixels[i]
+                                             : stack->deep[(level - OWN_LAYERS) * group_count() * THREADS].pixels[i];
+        rotate_in(canvas, merge(job, canvas->pixels[0], rotate_out(coverage), backdrop));
+    }
+}
+
+// `first` is the thread's first pixel, in the frame.
+INLINE void blend_brush(Params params, Paints paints, Layer *canvas, Job job, float *coverage, uint2 first) {
+    Brush brush = paints.brushes[job.link];
+    float2 centre = convert_float2(first) + 0.5f - convert_float2(params.shift) / (float)PIXEL;
+    for (uint i = 0u; i < PIXELS; i++) {
+        float2 encoded = transform(params.inverse_view, centre + make_float2(i, 0.0f));
+        float2 point = transform(brush.matrix, encoded) + brush.offset;
+        float4 color = HAS_PICTURES && (!HAS_GRADIENTS || brush.kind >= IMAGE)
+                           ? picture_color(paints.texels, brush, concatenate(brush.matrix, params.inverse_view), point)
+                           : gradient_color(paints.texels, brush, point);
+        rotate_in(canvas, over(job.color * color, rotate_out(coverage), canvas->pixels[0]));
+    }
+}
+
+// Applies one command. `has_pieces` is false if it covers the whole tile.
+INLINE void blend(Params params, Paints paints, Stack *stack, Layer *canvas, Job job, bool has_pieces, float *coverage,
+                  uint2 first) {
+    if (HAS_LAYERS && job.style >> DEPTH_SHIFT != stack->depth) {
+        return;
+    }
+    // A clip that holds the whole tile changes nothing in it.
+    bool is_needed = !(job.style & CLIP) || has_pieces;
+    if (HAS_LAYERS && job.style & PUSH) {
+        stack->depth++;
+        if (is_needed) {
+            push_layer(stack, canvas, job.style);
+        }
+    } else if (HAS_LAYERS && job.style & POP) {
+        stack->depth--;
+        if (is_needed) {
+            pop_layer(stack, canvas, job, coverage);
+        }
+    } else if ((HAS_GRADIENTS || HAS_PICTURES) && job.style & BRUSH) {
+        blend_brush(params, paints, canvas, job, coverage, first);
+    } else {
+        UNROLL for (uint i = 0u; i < PIXELS; i++) {
+            canvas->pixels[i] = over(job.color, coverage[i], canvas->pixels[i]);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+// A team for each cell: sums the winding along its row, finds the tiles that the item covers
+// whole, and counts an entry for every tile where the item shows.
+
+#include "raster/common/grid.h"
+
+// Each member takes this many neighbouring tiles.
+#define MEMBER_TILES (CELL_TILES / CELL_TEAM)
+
+INLINE bool is_inside(int winding, uint style) {
+    return ((style & EVEN_ODD ? winding & 1 : winding) != 0) != ((style & INVERTED) != 0u);
+}
+
+// The crossings of a cell's pairs from `first` up to `end`, where a member's own begin. Those add
+// up to `own`. Every thread must call this together.
+INLINE int crossings_before(const GLOBAL Pair *pairs, uint first, uint end, int own) {
+    int sum = 0;
+#if LANES > 1
+    UNROLL for (uint distance = 1u; distance < CELL_TEAM; distance *= 2u) {
+        int lower = from_lane_below(sum + own, distance);
+        sum += thread_index() % CELL_TEAM >= distance ? lower : 0;
+    }
+#else
+    for (uint pair = first; pair < end; pair++) {
+        sum += pairs[pair].crossings;
+    }
+#endif
+    return sum;
+}
+
+KERNEL(THREADS)(Params params, const GLOBAL uint *restrict counters, const GLOBAL Placement *restrict placements,
+                const GLOBAL Draw *restrict draws, GLOBAL Cell *restrict cells, GLOBAL Pair *restrict pairs,
+                GLOBAL Bucket *restrict buckets, GLOBAL Tile *restrict tiles) {
+    uint count = total(counters, CELLS), first_bit = thread_index() % CELL_TEAM * MEMBER_TILES;
+    FOR_EACH_BLOCK(block, count * CELL_TEAM) {
+        uint own_index = (block + thread_index()) / CELL_TEAM, index = min(own_index, count - 1u);
+        GLOBAL Cell *cell = &cells[index];
+        uint item = cell->item, touched = cell->touched, first_pair = cell->first_pair;
+        Box box = box_of(placements[item]);
+        uint style = draws[item].style, pop_item = style & PUSH ? draws[item].link : NONE;
+
+        uint pair = pair_index(first_pair, touched, first_bit);
+        int crossings[MEMBER_TILES], own = 0;
+        UNROLL for (uint i = 0u; i < MEMBER_TILES; i++) {
+            uint bit = first_bit + i;
+            own += crossings[i] = touched >> bit & 1u ? pairs[pair_index(first_pair, touched, bit)].crossings : 0;
+        }
+        int winding = crossings_before(pairs, first_pair, pair, own);
+
+        uint row = (index - box.first_cell) / box.cells_per_row, column = (index - box.first_cell) % box.cells_per_row;
+        uint width = box.extent.x - column * CELL_TILES;
+        if (own_index >= count || first_bit >= width) {
+            continue;
+        }
+        for (uint earlier = index - column; earlier <= index; earlier++) {
+            winding += cells[earlier].entering;
+        }
+        uint first_tile = (box.origin.y + row) * params.tiles.x + box.origin.x + column * CELL_TILES, solid = 0u;
+        UNROLL for (uint i = 0u; i < MEMBER_TILES; i++) {
+            uint bit = first_bit + i, tile = first_tile + bit;
+            if (touched >> bit & 1u) {
+                pairs[pair++].winding = winding;
+                winding += crossings[i];
+            } else if (bit < width && is_inside(winding, style)) {
+                solid |= 1u << bit;
+                if (style & OCCLUDES) {
+                    atomic_max(&tiles[tile].floor, item);
+                }
+            } else {
+                continue;
+            }
+            atomic_add(&buckets[bucket_index(params, tile, item)].entries, 1u);
+            if (pop_item != NONE) {
+                atomic_add(&buckets[bucket_index(params, tile, pop_item)].entries, 1u);
+            }
+        }
+        if (solid != 0u) {
+            atomic_or(&cell->solid, solid);
+        }
+        if (first_bit == 0u) {
+            cell->first_tile = first_tile;
+            cell->pop_item = pop_item;
+        }
+    }
+}
