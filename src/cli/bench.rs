@@ -10,7 +10,8 @@ use windrule::peniko::Color;
 use windrule::svg::Fit;
 use windrule::wgpu::PollType;
 use windrule::{
-    Backend, Device, Error, FrameStats, Outcome, RenderOptions, Renderer, Scene, Script, Target,
+    AdapterInfo, Backend, Device, Error, FrameStats, Outcome, RenderOptions, Renderer, Scene,
+    Script, Target,
 };
 
 use crate::backend::BackendChoice;
@@ -34,7 +35,7 @@ pub struct Args {
     #[command(flatten)]
     resources: Resources,
 
-    /// Print a line of JSON for each back end
+    /// Print a line of JSON for each back end, and not one table
     #[arg(long)]
     json: bool,
 
@@ -44,6 +45,7 @@ pub struct Args {
 }
 
 struct Figures {
+    adapter: AdapterInfo,
     /// Each with its JSON key and its label.
     times_ms: Vec<(&'static str, &'static str, f64)>,
     device_bytes: u64,
@@ -63,6 +65,7 @@ pub fn run(args: &Args, choice: BackendChoice) -> anyhow::Result<()> {
     twin.draw(scene, fit.view, false)?;
     let reference = twin.target.read()?;
 
+    let mut columns = Vec::new();
     for backend in choice.named().map_or(Backend::ALL.to_vec(), |backend| vec![backend]) {
         let device = match Device::open(backend) {
             Err(Error::Unavailable { .. }) if choice.named().is_none() => continue,
@@ -70,8 +73,13 @@ pub fn run(args: &Args, choice: BackendChoice) -> anyhow::Result<()> {
         };
         let figures = measure(&device, scene, fit, &reference, args.brief)
             .with_context(|| format!("{name} on {backend}"))?;
-        let text = if args.json { figures.to_json(&device) } else { figures.to_table(&device) };
-        writeln!(std::io::stdout(), "{text}")?;
+        if args.json {
+            writeln!(std::io::stdout(), "{}", figures.to_json())?;
+        }
+        columns.push(figures);
+    }
+    if !args.json {
+        write!(std::io::stdout(), "{}", table(&columns))?;
     }
     Ok(())
 }
@@ -93,6 +101,7 @@ fn measure(
 
     let moving_ms = median_ms(|run| bench.draw(scene, moved(fit.view, run), false))?;
     let mut figures = Figures {
+        adapter: device.info().clone(),
         times_ms: vec![
             ("start_ms", "start and first frame", start_ms),
             ("moving_ms", "frame with a new view", moving_ms),
@@ -218,31 +227,55 @@ fn milliseconds(duration: Duration) -> f64 {
 }
 
 impl Figures {
-    fn to_json(&self, device: &Device) -> String {
+    fn to_json(&self) -> serde_json::Value {
         let stages: serde_json::Map<_, _> =
             self.stages_ms.iter().map(|&(stage, ms)| (stage.into(), ms.into())).collect();
         let mut line = serde_json::json!({
-            "backend": device.info().backend.name(),
-            "adapter": device.info().name,
+            "backend": self.adapter.backend.name(),
+            "adapter": self.adapter.name,
         });
         self.times_ms.iter().for_each(|&(key, _, ms)| line[key] = ms.into());
         line["device_bytes"] = self.device_bytes.into();
         line["max_diff"] = self.max_diff.into();
         line["stages_ms"] = stages.into();
-        line.to_string()
+        line
     }
 
-    fn to_table(&self, device: &Device) -> String {
-        let row = |label: &str, ms: f64| format!("  {label:<28}{ms:>10.3} ms");
-        let mut lines = vec![format!("{} on {}", device.info().backend, device.info().name)];
-        lines.extend(self.times_ms.iter().map(|&(_, label, ms)| row(label, ms)));
-        lines.extend(self.stages_ms.iter().map(|(stage, ms)| row(&format!("stage {stage}"), *ms)));
-        lines.push(format!(
-            "  {:<28}{:>10.1} MiB",
-            "device memory",
-            self.device_bytes as f64 / f64::from(1 << 20)
-        ));
-        lines.push(format!("  {:<28}{:>10} levels", "most off the CPU twin", self.max_diff));
-        lines.join("\n")
+    /// Each cell with the label of its row.
+    fn to_column(&self) -> Vec<(String, String)> {
+        let time = |label: String, ms: f64| (label, format!("{ms:.3}"));
+        let mebibytes = self.device_bytes as f64 / f64::from(1 << 20);
+        let mut cells = vec![("milliseconds".into(), self.adapter.backend.to_string())];
+        cells.extend(self.times_ms.iter().map(|&(_, label, ms)| time(label.into(), ms)));
+        cells.extend(self.stages_ms.iter().map(|&(stage, ms)| time(format!("stage {stage}"), ms)));
+        cells.push(("device memory, MiB".into(), format!("{mebibytes:.1}")));
+        cells.push(("most levels off the CPU twin".into(), self.max_diff.to_string()));
+        cells
     }
+}
+
+/// A column for each back end, with a dash where a row does not apply to it.
+fn table(figures: &[Figures]) -> String {
+    let columns: Vec<_> = figures.iter().map(Figures::to_column).collect();
+    // A label that is new goes just before the one that follows it in its own column.
+    let mut labels = Vec::new();
+    for column in &columns {
+        let mut next = labels.len();
+        for (label, _) in column.iter().rev() {
+            match labels.iter().position(|&known| known == label) {
+                Some(place) => next = place,
+                None => labels.insert(next, label),
+            }
+        }
+    }
+    let adapters =
+        figures.iter().map(|it| format!("{:<8}{}\n", it.adapter.backend, it.adapter.name));
+    let rows = labels.into_iter().map(|label| {
+        let cells = columns.iter().map(|column| {
+            let cell = column.iter().find(|(row, _)| row == label);
+            format!("{:>11}", cell.map_or("-", |(_, text)| text))
+        });
+        format!("{label:<30}{}\n", cells.collect::<String>())
+    });
+    adapters.chain(["\n".into()]).chain(rows).collect()
 }

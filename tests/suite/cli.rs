@@ -218,13 +218,37 @@ fn devices_accounts_for_every_back_end() {
     assert_eq!(listing.matches("[chosen]").count(), 1);
 }
 
+fn available_backends() -> Vec<&'static str> {
+    let available = windrule::Backend::ALL.iter().filter(|backend| backend.adapters().is_ok());
+    available.map(|backend| backend.name()).collect()
+}
+
+#[test]
+fn bench_shows_the_back_ends_side_by_side() {
+    let stdout = String::from_utf8(Desk::new().expect("bench good.svg", 0, "").stdout).unwrap();
+    let cells = |label: &str| -> Vec<_> {
+        stdout
+            .lines()
+            .find_map(|line| line.strip_prefix(label))
+            .unwrap()
+            .split_whitespace()
+            .collect()
+    };
+    let backends = available_backends();
+    assert_eq!(cells("milliseconds"), backends);
+    assert_eq!(cells("most levels off the CPU twin"), vec!["0"; backends.len()]);
+    let binners = backends.iter().zip(cells("stage bin")).filter(|(_, cell)| *cell != "-");
+    assert!(binners.map(|(backend, _)| *backend).eq(["cpu"]));
+}
+
 #[test]
 fn bench_prints_a_line_of_json_for_each_back_end() {
     let stdout =
         String::from_utf8(Desk::new().expect("bench good.svg --json", 0, "").stdout).unwrap();
     let lines: Vec<serde_json::Value> =
         stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!(lines.len(), devices().take(2).count());
+    let backends: Vec<_> = lines.iter().map(|line| line["backend"].as_str().unwrap()).collect();
+    assert_eq!(backends, available_backends());
     for line in lines {
         assert!(
             line["backend"].is_string() && line["adapter"].is_string() && line["max_diff"] == 0
