@@ -4,7 +4,7 @@
 
 use std::time::{Duration, Instant};
 
-use windrule::{Backend, Device, Result};
+use windrule::{Backend, Device, Error, Result};
 
 /// One back end's turn.
 pub struct Bench {
@@ -12,7 +12,8 @@ pub struct Bench {
     /// False under `cargo test --benches`, which only shows that each case runs.
     pub is_full: bool,
     filter: String,
-    medians: Vec<(String, Duration)>,
+    /// `None` where the back end does not support the case.
+    medians: Vec<(String, Option<Duration>)>,
 }
 
 /// Runs `cases` on each back end, and prints a row of milliseconds for each case.
@@ -39,8 +40,9 @@ pub fn compare(cases: impl Fn(&mut Bench) -> Result<()>) -> Result<()> {
     let heads: String = columns.iter().map(|(backend, _)| format!("{backend:>10}")).collect();
     println!("\n{:<52}{heads}", "milliseconds");
     for (row, (name, _)) in columns.iter().take(1).flat_map(|(_, medians)| medians).enumerate() {
-        let cell = |(_, medians): &(_, Vec<(_, Duration)>)| {
-            format!("{:>10.3}", medians[row].1.as_secs_f64() * 1e3)
+        let cell = |(_, medians): &(_, Vec<(_, Option<Duration>)>)| match medians[row].1 {
+            Some(median) => format!("{:>10.3}", median.as_secs_f64() * 1e3),
+            None => format!("{:>10}", "-"),
         };
         println!("{name:<52}{}", columns.iter().map(cell).collect::<String>());
     }
@@ -56,7 +58,12 @@ impl Bench {
     pub fn measure(&mut self, name: &str, mut run: impl FnMut() -> Result<Duration>) -> Result<()> {
         let is_fast = self.is_full && self.device.info().is_hardware_gpu;
         // The first run compiles. A GPU that was idle then takes a while to speed up.
-        run()?;
+        let first = run();
+        if let Err(Error::Unsupported { .. }) = first {
+            self.medians.push((name.into(), None));
+            return Ok(());
+        }
+        first?;
         let (start, warm_up) = (Instant::now(), Duration::from_millis(50));
         while is_fast && start.elapsed() < warm_up {
             run()?;
@@ -64,7 +71,7 @@ impl Bench {
         let mut times =
             (0..if is_fast { 25 } else { 3 }).map(|_| run()).collect::<Result<Vec<_>>>()?;
         times.sort();
-        self.medians.push((name.into(), times[times.len() / 2]));
+        self.medians.push((name.into(), Some(times[times.len() / 2])));
         Ok(())
     }
 }
