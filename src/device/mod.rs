@@ -35,7 +35,7 @@ use self::wgpu::Wgpu;
 use crate::{Error, Result};
 
 #[cfg(feature = "window")]
-pub(crate) use self::wgpu::new_instance as new_wgpu_instance;
+pub(crate) use self::wgpu::instance as wgpu_instance;
 pub use buffer::Buffer;
 pub(crate) use buffer::{check_range, host_zeros};
 pub use staging::Staging;

@@ -47,7 +47,7 @@ pub fn open_for(window: &Arc<Window>, device: &Device) -> Result<Box<dyn Screen>
 
 /// The best adapter that can present to `window`, which need not be the machine's best.
 fn find_adapter(window: &Arc<Window>) -> Result<(wgpu::Surface<'static>, wgpu::Adapter)> {
-    let instance = crate::device::new_wgpu_instance();
+    let instance = crate::device::wgpu_instance();
     let found = instance.create_surface(window.clone()).ok().and_then(|surface| {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::HighPerformance,

@@ -31,8 +31,12 @@ pub fn list_adapters() -> Result<Vec<AdapterInfo>> {
 }
 
 pub fn best_adapter() -> Result<Origin> {
-    let instance = INSTANCE.clone();
+    let instance = instance();
     Ok(Origin { adapter: ranked_adapters(&instance)?.swap_remove(0), instance })
+}
+
+pub fn instance() -> wgpu::Instance {
+    INSTANCE.clone()
 }
 
 /// wgpu's variables, such as `WGPU_BACKEND`, apply.

@@ -28,7 +28,7 @@ use super::traffic::Meter;
 use crate::{Result, TargetFormat};
 
 #[cfg(feature = "window")]
-pub use adapter::new_instance;
+pub use adapter::instance;
 pub use adapter::{Origin, Tier, best_adapter, describe, list_adapters, native_descriptor};
 pub use transfer::adopt as adopt_buffer;
 
