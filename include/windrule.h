@@ -488,17 +488,145 @@ typedef uint32_t WrOrientation;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+enum WrAxisKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Numbers, times or names, as its columns are.
+  WR_AXIS_KIND_AUTO = 0,
+  WR_AXIS_KIND_LINEAR = 1,
+  // Values that are not above zero count as missing.
+  WR_AXIS_KIND_LOG = 2,
+  // Dates and times in UTC. Numbers on it, and its limits, are Unix seconds.
+  WR_AXIS_KIND_TIME = 3,
+  // 0, 1, 2 and so on stand for its `names`.
+  WR_AXIS_KIND_NAMES = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrAxisKind WrAxisKind;
+#else
+typedef uint32_t WrAxisKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A setting whose default depends on the chart.
+enum WrToggle
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_TOGGLE_AUTO = 0,
+  WR_TOGGLE_ON = 1,
+  WR_TOGGLE_OFF = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrToggle WrToggle;
+#else
+typedef uint32_t WrToggle;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A run of colours whose steps look even.
+enum WrColorMap
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_COLOR_MAP_VIRIDIS = 0,
+  WR_COLOR_MAP_MAGMA = 1,
+  WR_COLOR_MAP_INFERNO = 2,
+  WR_COLOR_MAP_PLASMA = 3,
+  WR_COLOR_MAP_CIVIDIS = 4,
+  WR_COLOR_MAP_BLUES = 5,
+  WR_COLOR_MAP_GREYS = 6,
+  WR_COLOR_MAP_BLUE_RED = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrColorMap WrColorMap;
+#else
+typedef uint32_t WrColorMap;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a plot shows its rows, and the fields of `WrPlot` that it needs.
+enum WrPlotKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A line through `x` and `y`. A missing row leaves a gap.
+  WR_PLOT_KIND_LINE = 0,
+  // A marker at each `x` and `y`.
+  WR_PLOT_KIND_SCATTER = 1,
+  // An arrow from each `x` and `y` along `u` and `v`.
+  WR_PLOT_KIND_FIELD = 2,
+  // A bar at each `x` up to `y`.
+  WR_PLOT_KIND_BARS = 3,
+  // How many of `x` fall in each bin.
+  WR_PLOT_KIND_HISTOGRAM = 4,
+  // How many of `x` and `y` fall in each pixel, as colour.
+  WR_PLOT_KIND_DENSITY = 5,
+  // `cells_across` by `cells_up` of `color_values`, row after row.
+  WR_PLOT_KIND_HEATMAP = 6,
+  // `cells_across` by `cells_up` of `red`, `green` and `blue`, top row first.
+  WR_PLOT_KIND_IMAGE = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrPlotKind WrPlotKind;
+#else
+typedef uint32_t WrPlotKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The shape at each point of a plot.
+enum WrMarker
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A circle, or on a plain line nothing.
+  WR_MARKER_AUTO = 0,
+  WR_MARKER_POINT = 1,
+  WR_MARKER_CIRCLE = 2,
+  WR_MARKER_SQUARE = 3,
+  WR_MARKER_TRIANGLE = 4,
+  WR_MARKER_CROSS = 5,
+  WR_MARKER_PLUS = 6,
+  WR_MARKER_STAR = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrMarker WrMarker;
+#else
+typedef uint32_t WrMarker;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Pixels on a device: interleaved and tightly packed, top row first.
 typedef struct WrBitmap WrBitmap;
 
 // An array on a device, whose elements are of one `WrType`.
 typedef struct WrBuffer WrBuffer;
 
+// Plots that share their axes.
+typedef struct WrChart WrChart;
+
+// One value for each row of a plot. NaN and infinite values count as missing.
+typedef struct WrColumn WrColumn;
+
 // An open GPU, or the CPU twin.
 typedef struct WrDevice WrDevice;
 
-// The fonts that text may use. DejaVu Sans is embedded as the last resort, and options that name
-// no fonts use it alone.
+// A picture that holds a grid of charts. A setting that is out of range fails when it is drawn.
+typedef struct WrFigure WrFigure;
+
+// The fonts that text may use. DejaVu Sans is embedded as the last resort, and is all that a
+// string or an SVG gets by default.
 typedef struct WrFonts WrFonts;
 
 // A valid polygon mesh on a device, in the layout of `WrMeshData`.
@@ -509,6 +637,12 @@ typedef struct WrPaint WrPaint;
 
 // Lines and curves, in subpaths. Y points down. A NaN or an infinity in it fails `wr_render`.
 typedef struct WrPath WrPath;
+
+// Draws figures on one device, which must hold their buffers. It warns of rows that it skips.
+typedef struct WrPlotter WrPlotter;
+
+// A CUDA or OpenCL device on which your own kernels write data for a `WrDevice`.
+typedef struct WrProducer WrProducer;
 
 // Draws scenes on one device. It keeps the last scene there, so a new view of it is cheap.
 typedef struct WrRenderer WrRenderer;
@@ -774,6 +908,146 @@ typedef struct {
   // Those with more than two.
   size_t non_manifold;
 } WrEdgeCounts;
+
+// The x, y or colour axis of a chart.
+typedef struct {
+  size_t struct_size;
+  const char *title;
+  // Each limit that is null follows the data.
+  const double *min;
+  const double *max;
+  const char *const *names;
+  size_t name_count;
+  WrAxisKind kind;
+  // Whether values grow leftwards or downwards.
+  WrToggle reversed;
+  WrToggle grid;
+} WrAxis;
+
+typedef struct {
+  size_t struct_size;
+  const char *title;
+  const WrAxis *x_axis;
+  const WrAxis *y_axis;
+  // That of the values that colours stand for. It shows as a colour bar or a legend.
+  const WrAxis *color_axis;
+  WrColorMap color_map;
+  WrToggle legend;
+  // Whether a unit is as long on x as on y.
+  WrToggle equal_scales;
+} WrChartOptions;
+
+// One series of a chart. Its columns must be equally long, and its sizes are in logical pixels. A
+// field that its kind has no use for must stay zero.
+typedef struct {
+  size_t struct_size;
+  WrPlotKind kind;
+  WrMarker marker;
+  const WrColumn *x;
+  const WrColumn *y;
+  const WrColumn *u;
+  const WrColumn *v;
+  // Its name in the legend.
+  const char *name;
+  // By default it takes the theme's next.
+  const WrColor *color;
+  // Colours each row by its value on the chart's colour axis.
+  const WrColumn *color_values;
+  // Each row's own sRGB colour. Floats run to 1, and integers to their type's greatest.
+  const WrColumn *red;
+  const WrColumn *green;
+  const WrColumn *blue;
+  // Each row's own alpha, scaled in the same way.
+  const WrColumn *alphas;
+  // Each marker's own width.
+  const WrColumn *diameters;
+  // Makes markers into bubbles with areas in proportion, explained under `area_title`.
+  const WrColumn *areas;
+  const char *area_title;
+  // The width of a line, or of the longest arrow's shaft.
+  double width;
+  // The width of each marker, of the largest bubble or of a density's cells, or the length of the
+  // longest arrow.
+  double size;
+  // The lengths of a line's dashes and gaps in turn.
+  const double *dashes;
+  size_t dash_count;
+  // The number of a histogram's bins.
+  size_t bins;
+  // The width along x that the bars at one place share.
+  double bar_width;
+  size_t cells_across;
+  size_t cells_up;
+  // Where cells begin and end: all their edges, or for equal cells just the outer two.
+  const double *x_edges;
+  size_t x_edge_count;
+  const double *y_edges;
+  size_t y_edge_count;
+  // Up to 1. Zero is the default, which lets a little through bubbles.
+  float opacity;
+  // Makes all arrows equally long.
+  bool normalized;
+} WrPlot;
+
+typedef struct {
+  size_t struct_size;
+  const char *title;
+  // How many charts stand side by side. Zero means 1.
+  size_t columns;
+  // The pixels to a logical pixel in a file, such as 2 for print. Zero means 1.
+  double scale;
+  // In place of the theme's.
+  const WrColor *background;
+  // The colours that plots and categories take in turn, in place of the theme's.
+  const WrColor *palette;
+  size_t palette_count;
+  // The families to try among the plotter's fonts, as in "Inter, sans-serif".
+  const char *family;
+  // The size of tick labels, which titles and spacing follow.
+  double font_size;
+  // Light on near black.
+  bool dark;
+} WrFigureOptions;
+
+typedef struct {
+  size_t struct_size;
+  // By default it uses the embedded font, and the installed ones for what that lacks.
+  const WrFonts *fonts;
+} WrPlotterOptions;
+
+// How one chart came out. Times are Unix seconds, and names are numbered from zero.
+typedef struct {
+  size_t struct_size;
+  // The limits of its axes.
+  double x_min;
+  double x_max;
+  double y_min;
+  double y_max;
+  // The pixels between those limits.
+  double left;
+  double top;
+  double right;
+  double bottom;
+  // The rows of all its plots that were drawn, those that fixed limits clip included.
+  uint64_t points;
+  // The rows with a missing position, size or vector.
+  uint64_t skipped;
+} WrChartReport;
+
+// Gives the figure for the next frame, which is copied at once, or null to close the window. It
+// must return: no exception or `longjmp` may leave it.
+typedef const WrFigure *(*WrNextFigure)(void *context);
+
+// Where your kernels run. The pointers last as long as the producer's handle.
+typedef struct {
+  size_t struct_size;
+  // Null if both sides use the same memory, or else why each hand-over copies through the host.
+  const char *copy_reason;
+  // The `cl_command_queue` to use, or null for CUDA.
+  void *opencl_queue;
+  // The device for `cudaSetDevice`, whose primary context owns the pointers, or -1 for OpenCL.
+  int32_t cuda_ordinal;
+} WrProducerInfo;
 
 #ifdef __cplusplus
 extern "C" {
@@ -1186,6 +1460,95 @@ WrStatus wr_mesh_catmull_clark(WrWorkspace *workspace,
                                const WrMesh *mesh,
                                uint32_t levels,
                                WrMesh **out);
+
+// All of a buffer of `WR_TYPE_F32` or of integers. It is read anew for every frame, on its device.
+WrStatus wr_column_from_buffer(const WrBuffer *buffer, WrColumn **out);
+
+// Like `wr_column_from_buffer` for values that lie apart, such as one field of an array of structs.
+// The offset and the stride must be multiples of the size of `element`.
+WrStatus wr_column_strided(const WrBuffer *buffer,
+                           WrType element,
+                           size_t byte_offset,
+                           size_t byte_stride,
+                           size_t rows,
+                           WrColumn **out);
+
+// A copy of numbers on the host, which keep their precision at any zoom.
+WrStatus wr_column_from_numbers(const double *numbers, size_t count, WrColumn **out);
+
+// Moments in nanoseconds since 1970 in UTC, which make a time axis. `INT64_MIN` is a missing one.
+WrStatus wr_column_from_times(const int64_t *nanoseconds, size_t count, WrColumn **out);
+
+// Names, which an axis or a legend lists in the order that they first come. "" is a missing one.
+WrStatus wr_column_from_names(const char *const *names, size_t count, WrColumn **out);
+
+void wr_column_free(WrColumn *column);
+
+WrStatus wr_chart_new(const WrChartOptions *options, WrChart **out);
+
+// Adds a plot, over the earlier ones.
+WrStatus wr_chart_add_plot(WrChart *chart, const WrPlot *plot);
+
+void wr_chart_free(WrChart *chart);
+
+// An empty figure, of this many logical pixels in files and new windows.
+WrStatus wr_figure_new(uint32_t width,
+                       uint32_t height,
+                       const WrFigureOptions *options,
+                       WrFigure **out);
+
+// Adds the chart as it is now. Charts fill the grid row by row.
+WrStatus wr_figure_add_chart(WrFigure *figure, const WrChart *chart);
+
+void wr_figure_free(WrFigure *figure);
+
+WrStatus wr_plotter_new(const WrDevice *device, const WrPlotterOptions *options, WrPlotter **out);
+
+// Lays out the figure to fill the target, draws it with premultiplied alpha, and waits.
+WrStatus wr_plotter_render(WrPlotter *plotter, const WrFigure *figure, WrTarget *target);
+
+// Writes an SVG, PNG, JPEG, WebP, TIFF, TGA or EXR file, by its extension. A failure leaves an
+// existing file as it was.
+WrStatus wr_plotter_save(WrPlotter *plotter, const WrFigure *figure, const char *file);
+
+// How a chart of the last figure that was rendered or saved came out. Charts count from zero.
+WrStatus wr_plotter_report(const WrPlotter *plotter, size_t chart, WrChartReport *out);
+
+// Shows the figure in a window with pan and zoom, and returns when that has been closed. The
+// picture follows what other threads write to its buffers. Call it on the main thread.
+WrStatus wr_plotter_show(WrPlotter *plotter, const WrFigure *figure);
+
+// Like `wr_plotter_show`, but it calls `next` with `context` before every frame. That is the place
+// to acquire, write and release shared buffers.
+WrStatus wr_plotter_animate(WrPlotter *plotter, WrNextFigure next, void *context);
+
+void wr_plotter_free(WrPlotter *plotter);
+
+// Opens the CUDA or OpenCL device that is the same GPU as `device`, or else the best one. It warns
+// if they cannot share memory.
+WrStatus wr_producer_open(const WrDevice *device, WrBackend backend, WrProducer **out);
+
+// Like `wr_producer_open`, in the context of your own `cl_command_queue`, which it retains.
+WrStatus wr_producer_from_opencl_queue(const WrDevice *device, void *queue, WrProducer **out);
+
+WrStatus wr_producer_info(const WrProducer *producer, WrProducerInfo *out);
+
+// Like `wr_buffer_new`, for a buffer that your kernels can acquire. It cannot be resized.
+WrStatus wr_producer_share(const WrProducer *producer,
+                           WrType element,
+                           size_t length,
+                           WrBuffer **out);
+
+void wr_producer_free(WrProducer *producer);
+
+// Waits for the device's work so far, and hands a shared buffer to your kernels. `memory` gets a
+// CUDA device pointer or a `cl_mem`. Until the release, other calls with the buffer fail, and its
+// columns must not be drawn.
+WrStatus wr_buffer_acquire(WrBuffer *buffer, void **memory);
+
+// Waits for your kernels, and hands the buffer back. On CUDA it waits for every stream of the
+// context, and on OpenCL for the producer's queue.
+WrStatus wr_buffer_release(WrBuffer *buffer);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -159,6 +159,14 @@ pub unsafe fn optional_string<'a>(text: *const c_char, name: &str) -> Result<Opt
     (!text.is_null()).then(|| unsafe { string(text, name) }).transpose()
 }
 
+/// # Safety
+///
+/// `texts` must be as [`array()`] requires, and each of them as [`c_str`] does.
+pub unsafe fn strings<'a>(texts: *const *const c_char, count: usize) -> Result<Vec<&'a str>> {
+    // SAFETY: The caller's promise is the same.
+    unsafe { array(texts, count, "names")?.iter().map(|&text| string(text, "name")).collect() }
+}
+
 /// A struct that later versions may lengthen. A new field must begin at or past the old size, since
 /// padding may hold anything, and its zero must mean what the library did before.
 ///

@@ -12,6 +12,7 @@ use parking_lot::RwLock;
 use super::args::{array, check_bytes, count_of, elements, known, output, required};
 use super::device::{WrDevice, device_of};
 use super::handle::{Mut, create, free, handle, read, write};
+use super::sharing::Loan;
 use super::status::{Failure, Result, WrStatus, call};
 use crate::Buffer;
 use crate::device::{check_range, host_zeros};
@@ -78,11 +79,18 @@ impl fmt::Display for WrType {
 /// A `Buffer<T>` whose `T` is known only at run time.
 pub struct AnyBuffer {
     pub element: WrType,
+    len: usize,
     buffer: Box<dyn Any + Send + Sync>,
+    /// How the caller's kernels borrow it, if they can.
+    pub loan: Option<Box<dyn Loan>>,
+    pub is_lent: bool,
 }
 
 impl AnyBuffer {
     pub fn of<T: Element>(&self) -> Result<&Buffer<T>> {
+        if self.is_lent {
+            return Err(WrStatus::Busy.because("the buffer has been acquired and not released"));
+        }
         self.buffer.downcast_ref().ok_or_else(|| self.wrong_type(T::TYPE))
     }
 
@@ -94,7 +102,8 @@ impl AnyBuffer {
 
 impl<T: Element> From<Buffer<T>> for AnyBuffer {
     fn from(buffer: Buffer<T>) -> Self {
-        Self { element: T::TYPE, buffer: Box::new(buffer) }
+        let (element, len) = (T::TYPE, buffer.len());
+        Self { element, len, buffer: Box::new(buffer), loan: None, is_lent: false }
     }
 }
 
@@ -119,8 +128,7 @@ pub extern "C" fn wr_buffer_length(
     out: Option<&mut MaybeUninit<usize>>,
 ) -> WrStatus {
     call(|| {
-        let buffer = read(buffer)?;
-        required(out, "length")?.write(with_type!(buffer.element, T => buffer.of::<T>()?.len()));
+        required(out, "length")?.write(read(buffer)?.len);
         Ok(())
     })
 }
@@ -263,6 +271,9 @@ pub extern "C" fn wr_buffer_copy(
 pub extern "C" fn wr_buffer_resize(buffer: Mut<'_, WrBuffer>, length: usize) -> WrStatus {
     call(|| {
         let mut buffer = write(buffer)?;
+        if buffer.loan.is_some() {
+            return Err(WrStatus::BadArgument.because("a shared buffer cannot be resized"));
+        }
         with_type!(buffer.element, T => {
             let mut resized = buffer.of::<T>()?.clone();
             resized.resize(length)?;

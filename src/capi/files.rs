@@ -2,12 +2,13 @@
 
 use std::ffi::c_char;
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use super::args;
 use super::status::{Failure, Result, WrStatus};
 use crate::Error;
+use crate::chart::replace;
 
 /// A file's name: any bytes on Unix, and UTF-8 elsewhere.
 ///
@@ -42,14 +43,7 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
 
 /// Writes all of `bytes` or leaves `path` as it was.
 pub fn write(path: &Path, bytes: &[u8]) -> Result {
-    let replace = || -> std::io::Result<()> {
-        let path = std::path::absolute(path)?;
-        let mut draft = tempfile::Builder::new()
-            .make_in(path.parent().unwrap_or(&path), |draft| File::create_new(draft))?;
-        draft.write_all(bytes)?;
-        Ok(draft.persist(path).map(drop)?)
-    };
-    replace().map_err(|error| {
+    replace(path, bytes).map_err(|error| {
         WrStatus::FileFailed.because(format!("cannot write {}: {error}", path.display()))
     })
 }

@@ -60,6 +60,11 @@ pub fn write<H: Handle>(handle: Option<&H>) -> Result<RwLockWriteGuard<'_, H::Ob
     required(handle, H::NAME)?.lock().try_write().ok_or_else(busy)
 }
 
+/// The object of a handle that may be null.
+pub fn copy<H: Handle<Object: Clone>>(handle: Option<&H>) -> Result<Option<H::Object>> {
+    handle.map(|handle| Ok(read(Some(handle))?.clone())).transpose()
+}
+
 /// The body of a function that makes a handle. `out` is null unless it succeeds.
 pub fn create<H: Handle>(
     out: Option<&mut MaybeUninit<*mut H>>,

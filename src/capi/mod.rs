@@ -42,6 +42,17 @@ mod mesh;
 
 mod mesh_ops;
 
+mod column;
+
+mod plot;
+
+mod figure;
+
+mod plotter;
+
+mod interop;
+
 mod args;
 mod files;
 mod handle;
+mod sharing;

@@ -65,7 +65,7 @@ pub enum WrSampling {
 
 /// # Safety
 ///
-/// As for [`array`].
+/// As for [`array()`].
 unsafe fn gradient_paint(
     gradient: Gradient,
     stops: *const WrStop,

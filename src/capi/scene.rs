@@ -92,7 +92,7 @@ unsafe impl Growable for WrStrokeOptions {}
 impl WrStrokeOptions {
     /// # Safety
     ///
-    /// `dashes` must be as [`array`] requires.
+    /// `dashes` must be as [`array()`] requires.
     unsafe fn to_stroke(self, width: f64) -> Result<Stroke> {
         // SAFETY: The caller's promise is the same.
         let dashes = unsafe { array(self.dashes, self.dash_count, "dashes") }?;

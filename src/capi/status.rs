@@ -62,9 +62,10 @@ impl WrStatus {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match error {
-            Error::WrongDevice(_) | Error::UnsupportedBuffer(_) | Error::NotFinite(_) => {
-                WrStatus::BadArgument
-            }
+            Error::WrongDevice(_)
+            | Error::OutOfTurn(_)
+            | Error::UnsupportedBuffer(_)
+            | Error::NotFinite(_) => WrStatus::BadArgument,
             Error::OutOfRange { .. } | Error::LengthMismatch { .. } | Error::EmptySize { .. } => {
                 WrStatus::BadSize
             }

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use super::args::{Growable, array, elements, read_struct};
 use super::files;
-use super::handle::create;
+use super::handle::{copy, create};
 use super::scene::WrScene;
 use super::status::{Result, WrStatus, warn};
-use super::text::{WrFonts, fonts_or_embedded};
+use super::text::WrFonts;
 use crate::Scene;
 use crate::svg::{Drawing, MAX_SVG_BYTES, ParseOptions};
 
@@ -49,7 +49,7 @@ unsafe fn parse(
         let folders = array(folders, folder_count, "folders")?.iter();
         (fonts, folders.map(|&folder| files::path(folder)).collect::<Result<Vec<_>>>()?)
     };
-    let options = ParseOptions::new().with_fonts(fonts_or_embedded(fonts)?);
+    let options = ParseOptions::new().with_fonts(copy(fonts)?.unwrap_or_default());
     let options = own_folder.into_iter().chain(folders).fold(options, ParseOptions::with_folder);
     let drawing = Drawing::parse_with(bytes, &options)?;
     warn(drawing.warnings());

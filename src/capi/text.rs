@@ -9,18 +9,18 @@ use parking_lot::RwLock;
 
 use super::args::{Growable, elements, known, mirror, optional_string, read_struct, string};
 use super::files;
-use super::handle::{Mut, change, create, free, handle, read, write};
+use super::handle::{Mut, change, copy, create, free, handle, write};
 use super::path::WrPath;
-use super::status::{Result, WrStatus, call, warn};
+use super::status::{WrStatus, call, warn};
 use crate::text::{Align, Baseline, Fonts, TextStyle};
 
-/// The fonts that text may use. DejaVu Sans is embedded as the last resort, and options that name
-/// no fonts use it alone.
+/// The fonts that text may use. DejaVu Sans is embedded as the last resort, and is all that a
+/// string or an SVG gets by default.
 pub struct WrFonts(RwLock<Fonts>);
 handle!(WrFonts(Fonts), "set of fonts");
 
-pub fn fonts_or_embedded(fonts: Option<&WrFonts>) -> Result<Fonts> {
-    fonts.map_or_else(|| Ok(Fonts::new()), |fonts| Ok(read(Some(fonts))?.clone()))
+pub fn missing_character(character: &char) -> String {
+    format!("no font has {character:?}")
 }
 
 /// Which end of each line is at the anchor.
@@ -136,9 +136,9 @@ pub unsafe extern "C" fn wr_path_add_text(
         if options.line_height != 0.0 {
             style = style.with_line_height(options.line_height);
         }
-        let text = fonts_or_embedded(options.fonts)?.shape(text, &style)?;
+        let text = copy(options.fonts)?.unwrap_or_default().shape(text, &style)?;
         write(path)?.extend(Affine::translate((x, y)) * text.outline());
-        warn(text.missing().iter().map(|character| format!("no font has {character:?}")));
+        warn(text.missing().iter().map(missing_character));
         Ok(())
     })
 }

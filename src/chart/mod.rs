@@ -53,6 +53,8 @@ pub use figure::{Chart, Figure};
 pub use geometry::MAX_BINS;
 pub use marker::Marker;
 pub use output::OutputFormat;
+#[cfg(feature = "capi")]
+pub(crate) use output::replace;
 pub use plot::Plot;
 pub use plotter::Plotter;
 pub use report::{AxisReport, ChartReport, PlotReport, Report};

@@ -83,7 +83,7 @@ impl Backend {
         }
     }
 
-    fn not_built(self) -> Error {
+    pub(crate) fn not_built(self) -> Error {
         let reason = format!("windrule was built without the `{self}` feature");
         Error::Unavailable { backend: self, reason }
     }

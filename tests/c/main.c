@@ -32,6 +32,18 @@ WrBackend backend_of(const WrDevice *device) {
     return info.backend;
 }
 
+bool is_native(const WrDevice *device) {
+    return backend_of(device) == WR_BACKEND_CUDA || backend_of(device) == WR_BACKEND_OPENCL;
+}
+
+bool is_skipped(WrStatus status, const char *backend, const char *tests) {
+    if (status == WR_STATUS_OK) return false;
+    const char *required = getenv("WINDRULE_REQUIRE");
+    CHECK(status == WR_STATUS_UNAVAILABLE && !(required && strstr(required, backend)));
+    printf("SKIPPED %s C tests on %s: %s\n", tests, backend, wr_last_error());
+    return true;
+}
+
 int main(void) {
     const struct {
         WrBackend backend;
@@ -42,21 +54,18 @@ int main(void) {
         {WR_BACKEND_CUDA, "cuda"},
         {WR_BACKEND_OPENCL, "opencl"},
     };
-    const char *required = getenv("WINDRULE_REQUIRE");
     CHECK(!*wr_last_error());
 
     for (size_t i = 0; i < COUNT(backends); i++) {
         WrDevice *device;
-        if (wr_device_open(backends[i].backend, &device) == WR_STATUS_UNAVAILABLE) {
-            CHECK(!device && !(required && strstr(required, backends[i].name)));
-            printf("SKIPPED the C tests on %s: %s\n", backends[i].name, wr_last_error());
-            continue;
-        }
+        if (is_skipped(wr_device_open(backends[i].backend, &device), backends[i].name, "all")) continue;
         CHECK(backend_of(device) == backends[i].backend);
         test_buffers(device);
         test_scenes(device);
         test_bitmaps(device);
         test_meshes(device);
+        test_sharing(device);
+        test_charts(device);
         test_misuse(device);
         wr_device_free(device);
         printf("windrule %s passed the C tests on %s\n", wr_version(), backends[i].name);

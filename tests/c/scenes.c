@@ -32,26 +32,20 @@ static double covered_area(const Canvas *canvas) {
     return area;
 }
 
-// Draws the scene, and empties it and the path. It gives false where a native back end refuses.
-static bool draw(Canvas *canvas, const WrRenderOptions *options) {
-    WrStatus status = wr_render(canvas->renderer, canvas->scene, canvas->target, options, NULL);
-    WrBackend backend = backend_of(canvas->device);
-    bool is_native = backend == WR_BACKEND_CUDA || backend == WR_BACKEND_OPENCL;
-    bool is_refused = is_native && status == WR_STATUS_UNAVAILABLE;
-    if (is_refused) printf("SKIPPED a picture: %s\n", wr_last_error());
-    CHECK(is_refused || status == WR_STATUS_OK);
+// Draws the scene, and empties it and the path.
+static void draw(Canvas *canvas, const WrRenderOptions *options) {
+    OK(wr_render(canvas->renderer, canvas->scene, canvas->target, options, NULL));
     OK(wr_target_read(canvas->target, canvas->pixels, sizeof canvas->pixels));
     OK(wr_scene_clear(canvas->scene));
     OK(wr_path_clear(canvas->path));
-    return !is_refused;
 }
 
 // Covers the canvas with the paint, and frees that.
-static bool draw_paint(Canvas *canvas, WrPaint *paint) {
+static void draw_paint(Canvas *canvas, WrPaint *paint) {
     OK(wr_path_add_rect(canvas->path, 0, 0, SIDE, SIDE));
     OK(wr_scene_fill(canvas->scene, canvas->path, paint, NULL));
     wr_paint_free(paint);
-    return draw(canvas, NULL);
+    draw(canvas, NULL);
 }
 
 static void fills(Canvas *canvas) {
@@ -61,7 +55,7 @@ static void fills(Canvas *canvas) {
     OK(wr_path_line_to(path, 0, 16));
     OK(wr_path_close(path));
     OK(wr_scene_fill(canvas->scene, path, canvas->red, NULL));
-    CHECK(draw(canvas, NULL));
+    draw(canvas, NULL);
     CHECK(shows(canvas, 2, 2, 255, 0, 0, 255) && shows(canvas, 20, 20, 0, 0, 0, 0));
     CHECK(shows(canvas, 7, 8, 255, 0, 0, 128) && fabs(covered_area(canvas) - 128) < 0.1);
 
@@ -70,7 +64,7 @@ static void fills(Canvas *canvas) {
     OK(wr_path_quad_to(path, 16, -8, 32, 16));
     OK(wr_path_cubic_to(path, 32, 32, 0, 32, 0, 16));
     OK(wr_scene_fill(canvas->scene, path, canvas->red, NULL));
-    CHECK(draw(canvas, NULL));
+    draw(canvas, NULL);
     CHECK(fabs(covered_area(canvas) - (32 * 12 * 2 / 3.0 + 32 * 16 * 0.6)) < 8);
 
     OK(wr_path_add_ellipse(path, 0, 0, 7, 5));
@@ -79,7 +73,7 @@ static void fills(Canvas *canvas) {
     WrDrawOptions options = {.struct_size = sizeof options, .transform = &to_middle, .even_odd = true};
     OK(wr_scene_fill(canvas->scene, path, canvas->red, &options));
     WrRenderOptions over_blue = {.struct_size = sizeof over_blue, .background = {0, 0, 1, 1}};
-    CHECK(draw(canvas, &over_blue));
+    draw(canvas, &over_blue);
     CHECK(shows(canvas, 16, 16, 0, 0, 255, 255) && shows(canvas, 28, 16, 255, 0, 0, 255));
     CHECK(shows(canvas, 16, 28, 0, 0, 255, 255));
 }
@@ -90,31 +84,36 @@ static void dashes(Canvas *canvas) {
     WrStrokeOptions stroke = {
         .struct_size = sizeof stroke, .cap = WR_CAP_SQUARE, .dashes = (double[]){4, 8}, .dash_count = 2};
     OK(wr_scene_stroke(canvas->scene, canvas->path, canvas->red, 2, &stroke, NULL));
-    CHECK(draw(canvas, NULL));
+    draw(canvas, NULL);
     CHECK(fabs(covered_area(canvas) - 3 * 6 * 2) < 0.1 && shows(canvas, 1, 7, 255, 0, 0, 255));
 }
 
 static void paints(Canvas *canvas) {
     WrPaint *paint;
     OK(wr_paint_linear(0.5, 0, 10.5, 0, BLACK_TO_WHITE, 2, WR_EXTEND_REFLECT, &paint));
-    CHECK(draw_paint(canvas, paint) && shows(canvas, 18, 0, 51, 51, 51, 255));
+    draw_paint(canvas, paint);
+    CHECK(shows(canvas, 18, 0, 51, 51, 51, 255));
     OK(wr_paint_radial(0.5, 0.5, 0, 0.5, 0.5, 25, BLACK_TO_WHITE, 2, WR_EXTEND_PAD, &paint));
-    CHECK(draw_paint(canvas, paint) && shows(canvas, 6, 8, 102, 102, 102, 255));
+    draw_paint(canvas, paint);
+    CHECK(shows(canvas, 6, 8, 102, 102, 102, 255));
     OK(wr_paint_sweep(0.5, 0.5, 0, 5 * atan(1), BLACK_TO_WHITE, 2, WR_EXTEND_PAD, &paint));
-    CHECK(!draw_paint(canvas, paint) || shows(canvas, 9, 9, 51, 51, 51, 255));
+    draw_paint(canvas, paint);
+    CHECK(shows(canvas, 9, 9, 51, 51, 51, 255));
 
     WrBitmap *bitmap;
     OK(wr_bitmap_new(canvas->device, 2, 1, (WrFormat){.channels = WR_CHANNELS_GRAY}, &bitmap));
     OK(wr_bitmap_write(bitmap, (uint8_t[]){10, 200}, 2));
     OK(wr_paint_image(bitmap, WR_SAMPLING_NEAREST, WR_EXTEND_REPEAT, &paint));
     wr_bitmap_free(bitmap);
-    CHECK(!draw_paint(canvas, paint) || shows(canvas, 5, 3, 200, 200, 200, 255));
+    draw_paint(canvas, paint);
+    CHECK(shows(canvas, 5, 3, 200, 200, 200, 255));
 
     OK(wr_path_add_rect(canvas->path, 0, 0, 2, 4));
     OK(wr_scene_fill(canvas->scene, canvas->path, canvas->red, NULL));
     OK(wr_paint_pattern(canvas->scene, 8, 8, &paint));
     OK(wr_path_clear(canvas->path));
-    CHECK(!draw_paint(canvas, paint) || fabs(covered_area(canvas) - 16 * 8) < 0.5);
+    draw_paint(canvas, paint);
+    CHECK(fabs(covered_area(canvas) - 16 * 8) < 0.5);
 }
 
 static void layers(Canvas *canvas) {
@@ -129,9 +128,8 @@ static void layers(Canvas *canvas) {
     OK(wr_scene_pop_layer(scene));
     OK(wr_scene_pop_layer(scene));
     WrRenderOptions over_cyan = {.struct_size = sizeof over_cyan, .background = {0, 1, 1, 1}};
-    if (draw(canvas, &over_cyan)) {
-        CHECK(shows(canvas, 4, 4, 0, 255, 255, 255) && shows(canvas, 12, 12, 0, 128, 128, 255));
-    }
+    draw(canvas, &over_cyan);
+    CHECK(shows(canvas, 4, 4, 0, 255, 255, 255) && shows(canvas, 12, 12, 0, 128, 128, 255));
 
     OK(wr_path_add_rect(canvas->path, 0, 0, 8, 8));
     OK(wr_scene_push_group(scene, 1, NULL));
@@ -140,7 +138,8 @@ static void layers(Canvas *canvas) {
     OK(wr_scene_fill(scene, canvas->path, canvas->red, NULL));
     FAILS(wr_render(canvas->renderer, scene, canvas->target, NULL, NULL), BAD_DATA, "never popped");
     OK(wr_scene_pop_layer(scene));
-    CHECK(!draw(canvas, NULL) || covered_area(canvas) == 64);
+    draw(canvas, NULL);
+    CHECK(covered_area(canvas) == 64);
 }
 
 static void text(Canvas *canvas) {
@@ -157,7 +156,8 @@ static void text(Canvas *canvas) {
     OK(wr_fonts_add_system(fonts));
     wr_fonts_free(fonts);
     OK(wr_scene_fill(canvas->scene, canvas->path, canvas->red, NULL));
-    CHECK(draw(canvas, NULL) && shows(canvas, 12, 20, 255, 0, 0, 255) && shows(canvas, 20, 20, 0, 0, 0, 0));
+    draw(canvas, NULL);
+    CHECK(shows(canvas, 12, 20, 255, 0, 0, 255) && shows(canvas, 20, 20, 0, 0, 0, 0));
 }
 
 static void svg(Canvas *canvas) {
@@ -169,7 +169,8 @@ static void svg(Canvas *canvas) {
     CHECK(size.width == 4 && size.height == 2 && strstr(wr_last_warnings(), "foreignObject"));
     OK(wr_scene_append(canvas->scene, drawing, &(WrTransform){.a = 8, .d = 8}));
     wr_scene_free(drawing);
-    CHECK(draw(canvas, NULL) && shows(canvas, 31, 15, 0, 255, 0, 255) && covered_area(canvas) == 32 * 16);
+    draw(canvas, NULL);
+    CHECK(shows(canvas, 31, 15, 0, 255, 0, 255) && covered_area(canvas) == 32 * 16);
 
     FILE *file = fopen("lime.svg", "w");
     CHECK(file && fputs(source, file) >= 0 && !fclose(file));
