@@ -62,3 +62,7 @@ pub use scene::Script;
 pub use scene::{
     ClipOptions, DrawOptions, GroupOptions, MaskKind, Paint, Pattern, Scene, Series, filter,
 };
+
+#[cfg(all(doctest, feature = "image-files"))]
+#[doc = include_str!("../README.md")]
+struct Readme;
