@@ -1,4 +1,4 @@
-//! The limits on what a drawing may grow to, shared with the drawings that it shows as images.
+//! The limits on what a drawing and its images may grow to.
 
 use std::collections::HashSet;
 use std::io::Cursor;
@@ -12,6 +12,9 @@ pub const MAX_DEPTH: u32 = 1024;
 const DOCUMENT_DEPTH: u32 = 64;
 const MAX_DRAWN_ELEMENTS: u64 = 4_000_000;
 const MAX_DRAWN_BYTES: u64 = 512 << 20;
+/// SVG images come to light one by one as usvg works, so all before a refusal is work lost.
+const MAX_INNER_ELEMENTS: u64 = 400_000;
+const MAX_INNER_BYTES: u64 = 64 << 20;
 const MAX_IMAGE_PIXELS: u64 = 1 << 29;
 
 /// What part of a drawing comes to, with each reference replaced by what it refers to.
@@ -34,7 +37,8 @@ impl Cost {
 
 #[derive(Default)]
 pub struct Budget {
-    spent: Cost,
+    /// Of the SVG images so far.
+    inner: Cost,
     images: HashSet<Arc<Vec<u8>>>,
     pixels: u64,
     /// The first limit that was passed. usvg cannot be stopped, so this ends all later work.
@@ -56,13 +60,19 @@ impl Budget {
 
     /// Charges for a document that is shown `outer` levels deep. Returns the depth of its own images.
     pub fn spend(&mut self, cost: Cost, outer: u32) -> Result<u32> {
-        self.spent.add(cost, 1);
-        let Cost { elements, bytes, .. } = self.spent;
         check_depth(outer + cost.depth)?;
-        let what = "elements and characters of an SVG, with references followed";
-        Error::check_limit(what, elements, MAX_DRAWN_ELEMENTS)?;
-        let what = "bytes of paths and files in an SVG, with references followed";
-        Error::check_limit(what, bytes, MAX_DRAWN_BYTES)?;
+        if outer == 0 {
+            let what = "elements and characters of an SVG, with references followed";
+            Error::check_limit(what, cost.elements, MAX_DRAWN_ELEMENTS)?;
+            let what = "bytes of paths and files in an SVG, with references followed";
+            Error::check_limit(what, cost.bytes, MAX_DRAWN_BYTES)?;
+        } else {
+            self.inner.add(cost, 1);
+            let what = "elements and characters of the SVG images in an SVG";
+            Error::check_limit(what, self.inner.elements, MAX_INNER_ELEMENTS)?;
+            let what = "bytes of the SVG images in an SVG";
+            Error::check_limit(what, self.inner.bytes, MAX_INNER_BYTES)?;
+        }
         Ok(outer + cost.depth.max(DOCUMENT_DEPTH))
     }
 

@@ -32,9 +32,7 @@ impl Parser<'_> {
     /// `depth` is that of the element which shows this document as an image, if any.
     fn parse(&self, bytes: &[u8], folders: &[PathBuf], depth: u32) -> Result<usvg::Tree> {
         let text = source::decode(bytes)?;
-        // Only an image can be inflated over and over.
-        let inflated = if depth > 0 { text.len() as u64 } else { 0 };
-        self.budget.lock().spend(Cost { bytes: inflated, ..Cost::default() }, depth)?;
+        self.budget.lock().spend(Cost { bytes: text.len() as u64, ..Cost::default() }, depth)?;
         let document = source::parse_xml(&text)?;
         let depth = self.budget.lock().spend(expansion::cost(&document)?, depth)?;
         survey::survey(&document, &mut self.warnings.lock());

@@ -108,7 +108,7 @@ fn entities_may_add_only_so_much() {
 }
 
 #[test]
-fn images_share_the_limits_of_the_drawing_that_shows_them() {
+fn images_count_towards_the_limits() {
     let sprawl = document(&tower("g", r##"<use href="#@"/>"##, 10, 9));
     assert_over_limit(parse(&image(0, sprawl.as_bytes())), "elements and characters");
 
