@@ -11,6 +11,7 @@ mod interrupt;
 mod load;
 mod mesh;
 mod output;
+mod plot;
 mod render;
 mod typed_order;
 #[cfg(feature = "window")]
@@ -30,6 +31,7 @@ use self::backend::BackendChoice;
   windrule render map.svg -o map.png --width 2048
   windrule image photo.jpg -o small.webp --resize 800x
   windrule mesh cow.obj --catmull-clark 2 -o smooth.ply
+  windrule plot weather.csv --x date --y rain -o rain.png
 
 Each verb's --help has more. The exit status is 1 for a failed job and 2 for bad usage.")]
 struct Cli {
@@ -59,6 +61,8 @@ enum Verb {
     Image(image::Args),
     /// Inspect, subdivide, transform and convert polygon meshes
     Mesh(mesh::Args),
+    /// Draw a CSV table as a chart, in a file or a window
+    Plot(Box<plot::Args>),
     /// Print a script that lets a shell complete verbs and flags
     Completions(completions::Args),
 }
@@ -74,6 +78,7 @@ fn main() -> ExitCode {
         Verb::Bench(args) => bench::run(&args, backend),
         Verb::Image(args) => image::run(&args, backend),
         Verb::Mesh(args) => mesh::run(&args, backend),
+        Verb::Plot(args) => plot::run(&args, backend),
         Verb::Completions(args) => completions::run(&args),
     };
     outcome.map_or_else(

@@ -11,6 +11,8 @@ mod help;
 mod interop;
 mod limits;
 mod mesh;
+#[cfg(feature = "cli")]
+mod plot;
 mod raster;
 mod scan;
 mod support;

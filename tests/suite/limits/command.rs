@@ -10,15 +10,17 @@ use crate::cli::Desk;
 use crate::support::devices;
 
 /// A job of each verb that writes over 4 KiB, less its output, and that output's extension.
-const JOBS: [(&str, &str); 3] = [
+const JOBS: [(&str, &str); 4] = [
     ("render good.svg --width 1500", "png"),
     ("image small.png --resize 900x", "png"),
     ("mesh --grid 60x60", "obj"),
+    ("plot table.csv", "png"),
 ];
 
 fn desk() -> Desk {
     let desk = Desk::new();
     desk.expect("render good.svg -o small.png --backend cpu", 0, "");
+    desk.write("table.csv", "x,y\n1,2\n2,3\n");
     desk.write("out.png", "precious");
     desk.write("out.obj", "precious");
     desk
@@ -75,7 +77,8 @@ fn a_full_disk_leaves_the_old_file() {
 fn a_closed_pipe_is_an_error() {
     let desk = desk();
     let jobs = JOBS.map(|(job, _)| format!("{job} -o -"));
-    let reports = ["devices", "mesh --grid 1x1 --info", "bench good.svg --json"];
+    let reports =
+        ["devices", "mesh --grid 1x1 --info", "bench good.svg --json", "plot table.csv --describe"];
     for job in jobs.iter().map(String::as_str).chain(reports) {
         let (_, closed) = std::io::pipe().unwrap();
         let output = desk.command(&format!("{job} --backend cpu")).stdout(closed).output().unwrap();
@@ -120,7 +123,7 @@ fn long_and_endless_inputs_are_refused() {
     let desk = desk();
     // It takes no room, as nothing is written to it.
     File::create(desk.path().join("long.obj")).unwrap().set_len(5 << 30).unwrap();
-    for (verb, limit) in [("render", 256), ("image", 4096), ("mesh", 2048)] {
+    for (verb, limit) in [("render", 256), ("image", 4096), ("mesh", 2048), ("plot", 512)] {
         let output = desk.command(&format!("{verb} long.obj -o out.png --backend cpu")).output();
         assert_fails_cleanly(&desk, &output.unwrap(), &[&format!("limit of {limit} MiB")]);
     }

@@ -1,0 +1,134 @@
+//! Heat maps, from a matrix or from a row for each cell.
+
+use anyhow::{bail, ensure};
+use windrule::chart::Plot;
+
+use super::data::{Data, Meaning, all_rows};
+use super::roles::{self, Cast};
+use super::series::{Content, Series};
+use super::table::{Kind, Table, quoted};
+
+const MAX_CELLS: usize = 1 << 24;
+
+pub fn arrange(table: &Table, named: Cast) -> anyhow::Result<Content> {
+    let has_roles = named.x.or(named.color).is_some() || !named.ys.is_empty();
+    let repeats_first =
+        || Ok::<_, anyhow::Error>(Data::any(table, 0)?.distinct(&all_rows(table)).1);
+    if has_roles || table.width() == 3 && table.is_named(2) && repeats_first()? {
+        from_rows(table, &named.complete(table, Some(roles::Kind::Heatmap))?)
+    } else {
+        from_matrix(table)
+    }
+}
+
+/// The first column may label the rows, and the header labels the columns.
+fn from_matrix(table: &Table) -> anyhow::Result<Content> {
+    let (first, rows) = (Data::any(table, 0)?, all_rows(table));
+    let has_header = (0..table.width()).any(|column| table.is_named(column));
+    let is_scale = first.is_in_order(&rows) && first.distinct(&rows).0.len() == rows.len();
+    let has_labels = table.kind(0) != Kind::Number || has_header && is_scale;
+    let columns = usize::from(has_labels && table.width() > 1)..table.width();
+
+    let y = if columns.start == 1 { first } else { Data::row_numbers(rows.len()) };
+    y.warn_of_gaps(table, false);
+    let names: Vec<_> = columns.clone().map(|column| table.name(column)).collect();
+    let numbers = names.iter().map(|name| name.parse().ok().filter(|at: &f64| at.is_finite()));
+    let x = match numbers.collect() {
+        _ if !has_header => Data { title: "column".into(), ..Data::row_numbers(names.len()) },
+        Some(numbers) => Data::numbers("", numbers),
+        None => {
+            let values = (0..names.len()).map(|name| name as f64).collect();
+            Data { values, meaning: Meaning::Names(names), ..Data::default() }
+        }
+    };
+    let mut grid = Grid::new(&x, &y)?;
+    for (column, &across) in columns.zip(&x.values) {
+        let values = Data::values(table, column)?.values;
+        for (row, (&up, value)) in y.values.iter().zip(values).enumerate() {
+            grid.set([across, up], value, table.line(row))?;
+        }
+    }
+    let runs_down = !has_labels || y.meaning != Meaning::Numbers;
+    Ok(Content {
+        series: vec![grid.into_series("matrix")],
+        x,
+        y,
+        color: Data::default(),
+        runs_down,
+    })
+}
+
+fn from_rows(table: &Table, cast: &Cast) -> anyhow::Result<Content> {
+    let (Some(x), &[y], Some(color)) = (cast.x, &cast.ys[..], cast.color) else {
+        bail!("a heat map needs --x, --y and --color; the columns are {}", table.listing());
+    };
+    let (x, y, color) =
+        (Data::positions(table, x)?, Data::any(table, y)?, Data::any(table, color)?);
+    [&x, &y, &color].iter().for_each(|data| data.warn_of_gaps(table, false));
+    let mut grid = Grid::new(&x, &y)?;
+    for row in 0..table.len() {
+        grid.set([x.values[row], y.values[row]], color.values[row], table.line(row))?;
+    }
+    let runs_down = y.categories().is_some();
+    Ok(Content { series: vec![grid.into_series(&color.name)], x, y, color, runs_down })
+}
+
+struct Grid {
+    /// The centres of the cells along x and y, rising.
+    centres: [Vec<f64>; 2],
+    values: Vec<f64>,
+    /// The line that gave each cell, or zero.
+    lines: Vec<u32>,
+    left_out: u64,
+}
+
+impl Grid {
+    fn new(x: &Data, y: &Data) -> anyhow::Result<Self> {
+        let centres =
+            [x, y].map(|axis| axis.distinct(&Vec::from_iter(0..axis.values.len() as u32)).0);
+        let [across, up] = centres.each_ref().map(Vec::len);
+        ensure!(
+            across * up <= MAX_CELLS,
+            "{across} by {up} cells are over the limit of {MAX_CELLS} in a heat map; \
+             for points on no grid, give --kind scatter or density"
+        );
+        let (values, lines) = (vec![f64::NAN; across * up], vec![0; across * up]);
+        Ok(Self { centres, values, lines, left_out: 0 })
+    }
+
+    fn set(&mut self, place: [f64; 2], value: f64, line: u32) -> anyhow::Result<()> {
+        if !place.iter().all(|at| at.is_finite()) {
+            self.left_out += 1;
+            return Ok(());
+        }
+        let [column, row] =
+            [0, 1].map(|axis| self.centres[axis].partition_point(|&at| at < place[axis]));
+        let cell = row * self.centres[0].len() + column;
+        match std::mem::replace(&mut self.lines[cell], line) {
+            0 => self.values[cell] = value,
+            same if same == line => {
+                bail!("two columns are named {}", quoted(&place[0].to_string()))
+            }
+            other => bail!("lines {other} and {line} are both for the same cell of the heat map"),
+        }
+        Ok(())
+    }
+
+    fn into_series(self, name: &str) -> Series {
+        let [across, up] = &self.centres;
+        let mut plot = Plot::heatmap(self.values, across.len(), up.len());
+        if !self.lines.is_empty() {
+            plot = plot.with_x_edges(edges(across)).with_y_edges(edges(up));
+        }
+        Series { name: name.into(), plot, left_out: self.left_out }
+    }
+}
+
+/// Halfway between neighbours, and as far beyond the ends.
+fn edges(centres: &[f64]) -> Vec<f64> {
+    let between: Vec<_> = centres.windows(2).map(|pair| pair[0].midpoint(pair[1])).collect();
+    let (first, last) = (centres[0], centres[centres.len() - 1]);
+    let start = between.first().map_or(first - 0.5, |edge| 2.0 * first - edge);
+    let end = between.last().map_or(last + 0.5, |edge| 2.0 * last - edge);
+    [start].into_iter().chain(between).chain([end]).collect()
+}

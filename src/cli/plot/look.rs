@@ -1,0 +1,312 @@
+//! The flags for a chart's size, axes and marks.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::value_parser;
+use windrule::Device;
+use windrule::chart::{Axis, Chart, ColorMap, Figure, MAX_BINS, Marker, Plot, Plotter, Theme};
+use windrule::peniko::Color;
+use windrule::text::Fonts;
+
+use super::data::{Data, Meaning};
+use super::roles::Kind;
+use super::series::Content;
+use super::table::{Table, quoted};
+use crate::render::css_color;
+
+#[derive(clap::Args)]
+pub struct Look {
+    #[command(flatten)]
+    axes: Axes,
+
+    #[command(flatten)]
+    marks: Marks,
+
+    #[command(flatten)]
+    page: Page,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Axes")]
+struct Axes {
+    /// The limits of x, as numbers or dates. One may be left out, as in `0,`
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true, value_parser = range)]
+    x_range: Option<Range>,
+
+    /// The limits of y. What lies beyond is clipped
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true, value_parser = range)]
+    y_range: Option<Range>,
+
+    /// The limits of the colour bar
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true, value_parser = range)]
+    color_range: Option<Range>,
+
+    /// A logarithmic x
+    #[arg(long)]
+    log_x: bool,
+
+    /// A logarithmic y
+    #[arg(long)]
+    log_y: bool,
+
+    /// A logarithmic colour bar
+    #[arg(long)]
+    log_color: bool,
+
+    /// Let x run the other way
+    #[arg(long)]
+    reverse_x: bool,
+
+    /// Let y run the other way
+    #[arg(long)]
+    reverse_y: bool,
+
+    /// Make a unit as long on x as on y, as on a map
+    #[arg(long)]
+    equal_scales: bool,
+
+    /// [default: the column's name]
+    #[arg(long, value_name = "TEXT")]
+    x_title: Option<String>,
+
+    /// [default: the column's name]
+    #[arg(long, value_name = "TEXT")]
+    y_title: Option<String>,
+
+    /// [default: the column's name]
+    #[arg(long, value_name = "TEXT")]
+    color_title: Option<String>,
+
+    /// Draw no grid lines
+    #[arg(long)]
+    no_grid: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Marks")]
+struct Marks {
+    /// The shape at each point
+    #[arg(long, value_parser = one_of(Marker::ALL, Marker::name))]
+    marker: Option<Marker>,
+
+    /// The size of each marker, or of the largest bubble, the longest arrow or a density's cells
+    #[arg(long, value_name = "PX", value_parser = length)]
+    marker_size: Option<f64>,
+
+    /// The width of lines and arrows
+    #[arg(long, value_name = "PX", value_parser = length)]
+    line_width: Option<f64>,
+
+    /// The lengths of dashes and gaps, such as 6,4
+    #[arg(long, value_name = "PX,PX", value_delimiter = ',', value_parser = length)]
+    dashes: Vec<f64>,
+
+    /// From 0 to 1
+    #[arg(long, value_parser = share)]
+    opacity: Option<f32>,
+
+    /// The bins of a histogram [default: as suits the rows]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_BINS as i64))]
+    bins: Option<u16>,
+
+    /// Make all arrows equally long
+    #[arg(long)]
+    normalize: bool,
+
+    /// The colours of the colour bar
+    #[arg(long, value_name = "MAP", default_value = "viridis")]
+    #[arg(value_parser = one_of(ColorMap::ALL, ColorMap::name))]
+    color_map: ColorMap,
+
+    /// A CSS colour for the next series or name. Repeat it for more
+    #[arg(long, value_name = "COLOR", value_parser = css_color)]
+    palette: Vec<Color>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Page")]
+struct Page {
+    /// A title above the chart
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+
+    /// In pixels
+    #[arg(long, default_value_t = 960, value_parser = value_parser!(u32).range(1..))]
+    width: u32,
+
+    /// In pixels
+    #[arg(long, default_value_t = 600, value_parser = value_parser!(u32).range(1..))]
+    height: u32,
+
+    /// Enlarge everything, such as by 2 for print
+    #[arg(long, value_name = "F", default_value_t = 1.0, value_parser = length)]
+    scale: f64,
+
+    /// The colours of the page, the text and the series
+    #[arg(long, value_enum, default_value_t)]
+    theme: Shade,
+
+    /// A CSS colour for the page, such as `transparent`
+    #[arg(long, value_name = "COLOR", value_parser = css_color)]
+    background: Option<Color>,
+
+    /// Draw no legend
+    #[arg(long)]
+    no_legend: bool,
+
+    /// Font families, as in CSS [default: the embedded DejaVu Sans]
+    #[arg(long, value_name = "FAMILIES")]
+    font: Option<String>,
+
+    /// The size of the labels, which titles follow [default: 13]
+    #[arg(long, value_name = "PX", value_parser = length)]
+    font_size: Option<f64>,
+
+    /// Use the fonts in this folder, besides those that are installed
+    #[arg(long, value_name = "DIR")]
+    fonts: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Shade {
+    #[default]
+    Light,
+    Dark,
+}
+
+/// Two limits as they were typed, since only the column tells whether 2020 is a year.
+#[derive(Clone)]
+struct Range([Option<String>; 2]);
+
+impl Look {
+    /// The kind of chart that the flags leave as the only one.
+    pub fn implied_kind(&self) -> Option<Kind> {
+        let marks = &self.marks;
+        [(marks.bins.is_some(), Kind::Histogram), (!marks.dashes.is_empty(), Kind::Line)]
+            .into_iter()
+            .find_map(|(is_implied, kind)| is_implied.then_some(kind))
+    }
+
+    /// Whether x and y are logarithmic.
+    pub fn logs(&self) -> [bool; 2] {
+        [self.axes.log_x, self.axes.log_y]
+    }
+
+    pub fn plotter(&self, device: &Device) -> windrule::Result<Plotter> {
+        let plotter = Plotter::new(device);
+        if self.page.font.is_none() && self.page.fonts.is_empty() {
+            return Ok(plotter);
+        }
+        let fonts = self.page.fonts.iter().try_fold(Fonts::new(), Fonts::with_folder)?;
+        Ok(plotter.with_fonts(fonts.with_system_fonts()))
+    }
+
+    pub fn figure(&self, content: &Content, table: &Table) -> anyhow::Result<Figure> {
+        let Self { axes, marks, page } = self;
+        let axis = |name: &str, data, is_log, range: &Option<Range>, title: &Option<String>| {
+            let axis = scale_for(data, is_log).with_context(|| format!("--log-{name}"))?;
+            let axis = axis.with_title(title.as_ref().unwrap_or(&data.title));
+            let axis = if axes.no_grid { axis.with_grid(false) } else { axis };
+            let Some(range) = range else { return Ok(axis) };
+            range.limit(axis, data, table).with_context(|| format!("--{name}-range"))
+        };
+        let turned =
+            |axis: Axis, is_turned| if is_turned { axis.with_reversed(true) } else { axis };
+        let x = axis("x", &content.x, axes.log_x, &axes.x_range, &axes.x_title)?;
+        let y = axis("y", &content.y, axes.log_y, &axes.y_range, &axes.y_title)?;
+        let color =
+            axis("color", &content.color, axes.log_color, &axes.color_range, &axes.color_title)?;
+        let chart = Chart::new()
+            .with_title(page.title.clone().unwrap_or_default())
+            .with_x(turned(x, axes.reverse_x))
+            .with_y(turned(y, axes.reverse_y != content.runs_down))
+            .with_color_axis(color)
+            .with_color_map(marks.color_map)
+            .with_equal_scales(axes.equal_scales)
+            .with_legend(!page.no_legend);
+        let plots = content.series.iter().map(|series| marks.style(series.plot.clone()));
+        let figure = Figure::new(page.width, page.height).with_scale(page.scale);
+        Ok(figure.with_theme(self.theme()).with_chart(plots.fold(chart, Chart::with_plot)))
+    }
+
+    fn theme(&self) -> Theme {
+        let (page, palette) = (&self.page, &self.marks.palette);
+        let theme = match page.theme {
+            Shade::Light => Theme::light(),
+            Shade::Dark => Theme::dark(),
+        };
+        let theme = page.background.into_iter().fold(theme, Theme::with_background);
+        let theme = page.font.iter().fold(theme, Theme::with_font);
+        let theme = page.font_size.into_iter().fold(theme, Theme::with_font_size);
+        if palette.is_empty() { theme } else { theme.with_palette(palette.iter().copied()) }
+    }
+}
+
+impl Marks {
+    fn style(&self, plot: Plot) -> Plot {
+        let plot = plot.with_dashes(self.dashes.iter().copied()).with_normalized(self.normalize);
+        let plot = self.marker.into_iter().fold(plot, Plot::with_marker);
+        let plot = self.marker_size.into_iter().fold(plot, Plot::with_size);
+        let plot = self.line_width.into_iter().fold(plot, Plot::with_width);
+        let plot = self.opacity.into_iter().fold(plot, Plot::with_opacity);
+        self.bins.into_iter().map(usize::from).fold(plot, Plot::with_bins)
+    }
+}
+
+fn scale_for(data: &Data, is_log: bool) -> anyhow::Result<Axis> {
+    let is_numbers = data.meaning == Meaning::Numbers;
+    ensure!(is_numbers || !is_log, "it needs numbers, and {} has none", quoted(&data.name));
+    Ok(match &data.meaning {
+        Meaning::Numbers if is_log => Axis::log(),
+        Meaning::Numbers => Axis::new(),
+        Meaning::Times => Axis::time(),
+        Meaning::Names(names) => Axis::categories(names),
+    })
+}
+
+impl Range {
+    fn limit(&self, axis: Axis, data: &Data, table: &Table) -> anyhow::Result<Axis> {
+        let read = |text: &String| match data.meaning {
+            Meaning::Times => table.moment(text),
+            _ => text.parse().ok().with_context(|| format!("{} is not a number", quoted(text))),
+        };
+        let [start, end] = self.0.each_ref().map(|text| text.as_ref().map(read).transpose());
+        Ok(match (start?, end?) {
+            (Some(start), Some(end)) => axis.with_range(start, end),
+            (start, end) => {
+                end.into_iter().fold(start.into_iter().fold(axis, Axis::with_min), Axis::with_max)
+            }
+        })
+    }
+}
+
+fn range(text: &str) -> Result<Range, &'static str> {
+    let limit = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+    let has_digit = |text: &String| text.contains(|c: char| c.is_ascii_digit());
+    match text.split(',').map(limit).collect::<Vec<_>>().try_into().map(Range) {
+        Ok(range) if range.0.iter().flatten().all(has_digit) => Ok(range),
+        _ => Err("expected two limits with a comma between, such as 0,10"),
+    }
+}
+
+fn length(text: &str) -> Result<f64, &'static str> {
+    let length =
+        text.trim().parse().ok().filter(|&length: &f64| length > 0.0 && length.is_finite());
+    length.ok_or("expected a number above 0")
+}
+
+fn share(text: &str) -> Result<f32, &'static str> {
+    let share = text.parse().ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or("expected a number from 0 to 1")
+}
+
+fn one_of<T: Copy + Send + Sync + 'static>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().map(|&item| name(item))).map(move |chosen| {
+        *all.iter().find(|&&item| name(item) == chosen).expect("clap has checked the name")
+    })
+}

@@ -1,0 +1,320 @@
+//! From a column's cells to its numbers, times or names.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, bail, ensure};
+use rayon::prelude::*;
+
+use super::Table;
+use super::cell::{Kind, folded, is_missing, label, quoted};
+use super::date::{self, DAY_SECONDS, ORDERS, Stamp};
+use super::layout::mode;
+use super::number::Numeral;
+use super::options::{Dates, Decimal};
+
+/// How many cells, spread over a column, decide what it holds.
+const SURVEYED_CELLS: usize = 1000;
+/// The day of 1 January 1970, as spreadsheets count.
+const SERIAL_EPOCH: f64 = 25_569.0;
+/// Those of about 1955 to 2064.
+const LIKELY_SERIALS: std::ops::Range<f64> = 20_000.0..60_000.0;
+
+/// Numbers, or seconds since 1970. A cell with no value is NaN.
+pub struct Column {
+    /// The name, with its unit if the table gives one.
+    pub title: String,
+    pub values: Vec<f64>,
+    pub is_time: bool,
+}
+
+/// The distinct names in a column, as they first appear, and each row's unless it is empty.
+pub struct Labels {
+    pub names: Vec<String>,
+    pub of_rows: Vec<Option<u32>>,
+}
+
+/// What a column shows about `N` ways to read it.
+#[derive(Clone, Copy)]
+struct Evidence<const N: usize> {
+    /// For each way, the first row that only other ways can read.
+    against: [Option<usize>; N],
+    /// The first row that two ways read differently.
+    in_doubt: Option<usize>,
+}
+
+impl Table {
+    /// What the column holds. A few cells of another kind do not change that.
+    pub fn kind(&self, column: usize) -> Kind {
+        if self.as_text.contains(&column) { Kind::Text } else { self.survey(column).0 }
+    }
+
+    /// The kind of a column, and the unit beside its numbers.
+    fn survey(&self, column: usize) -> (Kind, String) {
+        let cells = self.columns[column].iter().filter(|cell| !cell.is_empty());
+        let step = cells.clone().count().div_ceil(SURVEYED_CELLS).max(1);
+        let found = cells.step_by(step).map(|cell| match Kind::of(cell) {
+            Kind::Number => (Kind::Number, Numeral::parse(cell).expect("it is a number").unit),
+            kind => (kind, String::new()),
+        });
+        let found: Vec<_> = found.filter(|(kind, _)| *kind != Kind::Missing).collect();
+        match mode(found.iter().cloned()) {
+            None => (Kind::Missing, String::new()),
+            Some((most, count)) if found.len() - count <= (count / 4).max(1) => most,
+            Some(_) => (Kind::Text, String::new()),
+        }
+    }
+
+    /// The numbers or times of a column. It is an error if it holds text.
+    pub fn values(&self, column: usize) -> anyhow::Result<Column> {
+        let name = quoted(&self.name(column));
+        ensure!(!self.as_text.contains(&column), "{name} must hold numbers, but --text names it");
+        let (kind, unit) = self.survey(column);
+        let (values, unit) = match kind {
+            Kind::Time => self.times(column)?,
+            Kind::Number | Kind::Missing => (self.numbers(column, &unit)?, unit),
+            Kind::Text => {
+                let is_plain = |cell| Numeral::parse(cell).is_some_and(|n| n.unit.is_empty());
+                let row = self.columns[column].iter().position(|c| !is_missing(c) && !is_plain(c));
+                bail!(
+                    "{name} must hold dates, or numbers of one unit, but has {}",
+                    self.cite(column, row.unwrap_or(0))
+                )
+            }
+        };
+        let cells = self.columns[column].iter().zip(&values).enumerate();
+        let mut unread = cells.filter(|(_, (cell, value))| value.is_nan() && !is_missing(cell));
+        if let Some((row, _)) = unread.next() {
+            let (cell, what) =
+                (self.cite(column, row), if kind == Kind::Time { "dates" } else { "numbers" });
+            self.warn(match unread.count() {
+                0 => format!("{name}: {cell} is not like its other {what}, and is taken as empty"),
+                more => format!(
+                    "{name}: {cell} and {more} more are not like its other {what}, and are taken as empty"
+                ),
+            });
+        }
+        Ok(Column { title: self.title(column, &unit), values, is_time: kind == Kind::Time })
+    }
+
+    /// As [`values`](Self::values), for the x axis, where numbers may stand for times.
+    pub fn positions(&self, column: usize) -> anyhow::Result<Column> {
+        let Column { title, mut values, is_time } = self.values(column)?;
+        let name: String = folded(&self.names[column]).collect();
+        let is_named_date = name.contains("date") || name == "day" || name.contains("datum");
+        let all = |test: fn(f64) -> bool| {
+            let mut finite = values.iter().filter(|value| value.is_finite()).peekable();
+            finite.peek().is_some() && finite.all(|&value| test(value))
+        };
+        let to_seconds: fn(f64) -> f64 = match self.options.dates {
+            _ if is_time => return Ok(Column { title, values, is_time }),
+            Some(Dates::Unix) => |seconds| seconds,
+            Some(Dates::UnixMs) => |milliseconds| milliseconds / 1000.0,
+            Some(Dates::Serial) => |days| (days - SERIAL_EPOCH) * DAY_SECONDS,
+            asked
+                if (is_named_date || asked == Some(Dates::Ymd))
+                    && all(|number| date::from_compact(number).is_some()) =>
+            {
+                |number| date::from_compact(number).unwrap_or(f64::NAN)
+            }
+            _ => {
+                if is_named_date && all(|number| LIKELY_SERIALS.contains(&number)) {
+                    self.warn(format!(
+                        "{} is drawn as numbers; if they are a spreadsheet's dates, give --dates serial",
+                        quoted(&title)
+                    ));
+                }
+                return Ok(Column { title, values, is_time });
+            }
+        };
+        values.iter_mut().for_each(|value| *value = to_seconds(*value));
+        Ok(Column { title, values, is_time: true })
+    }
+
+    /// Seconds since 1970 for a limit that was typed: a year, a date, or those seconds.
+    pub fn moment(&self, text: &str) -> anyhow::Result<f64> {
+        let year = (text.len() == 4).then(|| Stamp::parse(&format!("{text}-01"))).flatten();
+        let Some(stamp) = year.or_else(|| Stamp::parse(text)) else {
+            let number =
+                text.parse().ok().with_context(|| format!("{} is no date", quoted(text)))?;
+            return Ok(date::from_compact(number).unwrap_or(number));
+        };
+        let mut readings = ORDERS.iter().filter_map(|&order| stamp.likely_seconds(order));
+        let only = readings.next().filter(|&first| readings.all(|other| other == first));
+        let asked = self.options.dates.and_then(|order| stamp.seconds(order));
+        asked
+            .or(only)
+            .with_context(|| format!("{} is ambiguous; write it as 2024-01-31", quoted(text)))
+    }
+
+    pub fn labels(&self, column: usize, most: usize) -> anyhow::Result<Labels> {
+        let (mut by_cell, mut by_name) = (HashMap::new(), HashMap::new());
+        let mut labels = Labels { names: Vec::new(), of_rows: Vec::with_capacity(self.len()) };
+        for cell in self.columns[column].iter() {
+            labels.of_rows.push(*by_cell.entry(cell).or_insert_with(|| {
+                let name = Some(label(cell)).filter(|name| !name.is_empty())?;
+                Some(*by_name.entry(name).or_insert_with_key(|name| {
+                    labels.names.push(name.clone());
+                    labels.names.len() as u32 - 1
+                }))
+            }));
+            ensure!(
+                labels.names.len() <= most,
+                "{} has over {most} different names, which is the limit",
+                quoted(&self.name(column))
+            );
+        }
+        let mut spellings = HashMap::new();
+        let twins = labels.names.iter().find_map(|name| {
+            let spelling: String = folded(name.trim_end_matches('.')).collect();
+            Some([spellings.insert(spelling, name)?, name].map(|name| quoted(name)))
+        });
+        if let Some([first, second]) = twins {
+            let name = quoted(&self.name(column));
+            self.warn(format!("{name} has both {first} and {second}, which are kept apart"));
+        }
+        Ok(labels)
+    }
+
+    fn title(&self, column: usize, unit: &str) -> String {
+        let listed = label(self.units.get(column).trim_matches(['(', ')', '[', ']']));
+        let (name, unit) = (self.name(column), if is_missing(&listed) { unit } else { &listed });
+        let is_told = unit.is_empty() || name.contains(['(', '[']);
+        if is_told { name } else { format!("{name} ({unit})") }
+    }
+
+    fn cite(&self, column: usize, row: usize) -> String {
+        format!("{} on line {}", quoted(self.columns[column].get(row)), self.lines[row])
+    }
+
+    fn map_cells(&self, column: usize, read: impl Fn(&str) -> Option<f64> + Sync) -> Vec<f64> {
+        let cells = &self.columns[column];
+        let rows = (0..cells.len()).into_par_iter();
+        rows.map(|row| read(cells.get(row)).unwrap_or(f64::NAN)).collect()
+    }
+
+    fn evidence<const N: usize>(
+        &self,
+        column: usize,
+        readings: impl Fn(&str) -> Option<[Option<f64>; N]> + Sync,
+    ) -> Evidence<N> {
+        let cells = &self.columns[column];
+        let of_row = |row| {
+            let readings = readings(cells.get(row))?;
+            let first = readings.into_iter().flatten().next()?;
+            let differs = |other: f64| other.to_bits() != first.to_bits();
+            Some(Evidence {
+                against: readings.map(|reading| reading.is_none().then_some(row)),
+                in_doubt: readings.into_iter().flatten().any(differs).then_some(row),
+            })
+        };
+        (0..cells.len()).into_par_iter().filter_map(of_row).reduce(
+            || Evidence { against: [None; N], in_doubt: None },
+            |earlier, later| Evidence {
+                against: std::array::from_fn(|way| earlier.against[way].or(later.against[way])),
+                in_doubt: earlier.in_doubt.or(later.in_doubt),
+            },
+        )
+    }
+
+    fn numbers(&self, column: usize, unit: &str) -> anyhow::Result<Vec<f64>> {
+        let mark = self.options.decimal.map_or_else(|| self.find_decimal(column), Ok)?;
+        Ok(self.map_cells(column, |cell| {
+            let numeral = Numeral::parse(cell)?;
+            numeral.value(mark).filter(|&value| numeral.unit == unit || value == 0.0)
+        }))
+    }
+
+    fn decimal_evidence(&self, column: usize) -> Evidence<2> {
+        self.evidence(column, |cell| {
+            let numeral = Numeral::parse(cell)?;
+            Some([Decimal::Point, Decimal::Comma].map(|mark| numeral.value(mark)))
+        })
+    }
+
+    fn find_decimal(&self, column: usize) -> anyhow::Result<Decimal> {
+        const FLAG: &str = "give --decimal point or --decimal comma";
+        let name = quoted(&self.name(column));
+        let row = match self.decimal_evidence(column) {
+            Evidence { against: [Some(a), Some(b)], .. } => {
+                let (a, b) = (self.cite(column, a.min(b)), self.cite(column, a.max(b)));
+                bail!("{name} has two decimal marks, in {a} and {b}; {FLAG}")
+            }
+            Evidence { against: [Some(_), None], .. } => return Ok(Decimal::Comma),
+            Evidence { against: [None, None], in_doubt: Some(row) } => row,
+            _ => return Ok(Decimal::Point),
+        };
+        // 1.234 is a plain number, unless the file comes from where commas are decimal.
+        let has_point = self.columns[column].get(row).contains('.');
+        match (self.table_decimal(), has_point, self.delimiter == b';') {
+            (None, true, false) => Ok(Decimal::Point),
+            (Some(mark), _, is_continental)
+                if mark == Decimal::Point || !has_point || is_continental =>
+            {
+                Ok(mark)
+            }
+            _ => bail!(
+                "{name} is ambiguous: in {} the mark may be decimal or group thousands; {FLAG}",
+                self.cite(column, row)
+            ),
+        }
+    }
+
+    fn table_decimal(&self) -> Option<Decimal> {
+        *self.decimal.get_or_init(|| {
+            let numeric = (0..self.width()).filter(|&column| self.kind(column) == Kind::Number);
+            let against: Vec<_> = numeric.map(|at| self.decimal_evidence(at).against).collect();
+            match [0, 1].map(|mark| against.iter().any(|against| against[mark].is_some())) {
+                [false, true] => Some(Decimal::Point),
+                [true, false] => Some(Decimal::Comma),
+                _ => None,
+            }
+        })
+    }
+
+    /// Seconds since 1970, and the zone that they are in, if any.
+    fn times(&self, column: usize) -> anyhow::Result<(Vec<f64>, String)> {
+        let asked = self.options.dates.filter(|asked| ORDERS.contains(asked));
+        let order = asked.map_or_else(|| self.find_order(column), Ok)?;
+        let zoned = self.evidence(column, |cell| {
+            let has_zone = Stamp::parse(cell)?.has_zone;
+            Some([has_zone.then_some(0.0), (!has_zone).then_some(0.0)])
+        });
+        if let [Some(row), Some(_)] = zoned.against {
+            let (name, cell) = (quoted(&self.name(column)), self.cite(column, row));
+            self.warn(format!(
+                "{name}: {cell} names no time zone, as others do, and is taken as UTC"
+            ));
+        }
+        let zone = if zoned.against[1].is_some() { "UTC" } else { "" };
+        Ok((self.map_cells(column, |cell| Stamp::parse(cell)?.seconds(order)), zone.into()))
+    }
+
+    fn find_order(&self, column: usize) -> anyhow::Result<Dates> {
+        let name = quoted(&self.name(column));
+        let readings = |cell: &str| {
+            let stamp = Stamp::parse(cell)?;
+            Some(ORDERS.map(|order| stamp.likely_seconds(order)))
+        };
+        let against = self.evidence(column, readings).against;
+        let Some(possible) = against.iter().position(Option::is_none) else {
+            let mut rows = [0, 1].map(|order| against[order].unwrap_or(0));
+            rows.sort_unstable();
+            let [a, b] = rows.map(|row| self.cite(column, row));
+            bail!("{name} has dates in two orders, {a} and {b}; give --dates dmy, mdy or ymd")
+        };
+        if against.iter().flatten().count() + 1 < ORDERS.len() {
+            let still_possible = |cell: &str| {
+                let readings = readings(cell)?;
+                Some([0, 1, 2].map(|order| readings[order].filter(|_| against[order].is_none())))
+            };
+            if let Some(row) = self.evidence(column, still_possible).in_doubt {
+                bail!(
+                    "{name} is ambiguous: {} has no clear order of day, month and year; \
+                     give --dates dmy, mdy or ymd",
+                    self.cite(column, row)
+                );
+            }
+        }
+        Ok(ORDERS[possible])
+    }
+}

@@ -1,0 +1,246 @@
+//! Finding the delimiter and the header from a table's first rows.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use anyhow::{Context, ensure};
+
+use super::cell::{Kind, is_missing};
+use super::options::Header;
+use super::rows::{Cells, Row, Rows};
+
+const SAMPLE_ROWS: usize = 1000;
+const SAMPLE_BYTES: usize = 1 << 19;
+/// Even of very wide rows.
+const LEAST_SAMPLE_ROWS: usize = 4;
+
+/// In order of preference.
+const DELIMITERS: [u8; 4] = *b",;\t|";
+
+pub struct Layout {
+    pub header: Option<Row>,
+    /// A row of units, below the header.
+    pub units: Option<Row>,
+    /// The first line that may hold data.
+    pub first_line: u32,
+    /// What most cells of each column hold.
+    pub kinds: Vec<Kind>,
+    /// Whether the header could as well be data.
+    pub is_doubtful: bool,
+}
+
+/// The first rows, up to one that cannot be read.
+pub fn sample(text: &str, delimiter: u8) -> Vec<Row> {
+    let (mut rows, mut row) = (Rows::new(text, delimiter), Row::default());
+    let (mut sample, mut bytes) = (Vec::new(), 0);
+    while sample.len() < if bytes < SAMPLE_BYTES { SAMPLE_ROWS } else { LEAST_SAMPLE_ROWS }
+        && rows.read(&mut row).unwrap_or(false)
+    {
+        bytes += row.cells.bytes();
+        sample.push(row.clone());
+    }
+    sample
+}
+
+/// The most common item, or the greatest of those that tie, and its count.
+pub fn mode<T: Hash + Ord>(items: impl Iterator<Item = T>) -> Option<(T, usize)> {
+    let mut counts = HashMap::new();
+    items.for_each(|item| *counts.entry(item).or_insert(0) += 1);
+    counts.into_iter().max_by(|a, b| (a.1, &a.0).cmp(&(b.1, &b.0)))
+}
+
+pub fn is_comment(row: &Row) -> bool {
+    let first = row.cells.get(0);
+    first.starts_with('#') && !is_missing(first)
+}
+
+/// The rows that say most about the data: the later half of those that are no comments.
+fn body(sample: &[Row]) -> Vec<&Row> {
+    let mut rows: Vec<_> = sample.iter().filter(|row| !is_comment(row)).collect();
+    // Labels may begin with # too.
+    if rows.len() < 2 {
+        rows = sample.iter().collect();
+    }
+    let earlier = (rows.len() / 2).min(rows.len().saturating_sub(LEAST_SAMPLE_ROWS));
+    rows.split_off(earlier.max(usize::from(rows.len() > 1)))
+}
+
+/// Of the delimiters that split most rows, the one that leaves the most numbers and dates.
+pub fn find_delimiter(text: &str) -> u8 {
+    // Excel's way of saying.
+    if let [b's', b'e', b'p', b'=', delimiter @ ..128, b'\r' | b'\n', ..] = *text.as_bytes() {
+        return delimiter;
+    }
+    let trial = |delimiter| {
+        let sample = sample(text, delimiter);
+        let is_split = |row: &&&Row| row.cells.len() > 1;
+        let body = body(&sample);
+        let cells = body.iter().flat_map(|row| row.cells.iter());
+        let in_values: usize =
+            cells.filter(|cell| Kind::of(cell).is_value()).map(|cell| cell.len() + 1).sum();
+        let regular = mode(sample.iter().map(|row| row.cells.len()).filter(|&len| len > 1));
+        let regular = regular.map_or(0, |(_, rows)| rows);
+        let splits = 2 * body.iter().filter(is_split).count() >= body.len().max(1);
+        // Samples differ in length where one meets a fault.
+        let score = (in_values / body.len().max(1), regular);
+        Trial { delimiter, splits, score, splits_all: regular == sample.len() }
+    };
+    let trials = DELIMITERS.map(trial);
+    let best = trials.iter().rev().filter(|trial| trial.splits).max_by_key(|trial| trial.score);
+    best.map_or_else(
+        || {
+            // Spaces also stand in names, dates and thousands.
+            let (spaced, whole) = (trial(b' '), trials[0].score.0);
+            let is_better = spaced.score.0 > whole || spaced.score.0 == whole && spaced.splits_all;
+            if spaced.splits && is_better { b' ' } else { b',' }
+        },
+        |best| best.delimiter,
+    )
+}
+
+struct Trial {
+    delimiter: u8,
+    splits: bool,
+    splits_all: bool,
+    score: (usize, usize),
+}
+
+impl Layout {
+    pub fn find(sample: &[Row], asked: Option<Header>) -> anyhow::Result<Self> {
+        let first_asked = if let Some(Header::Line(line)) = asked { line } else { 0 };
+        let sample = &sample[sample.partition_point(|row| row.line < first_asked)..];
+        let shape = Shape::of(&body(sample));
+        let (header, first_data) = match asked {
+            Some(Header::Line(line)) => {
+                let is_there = sample.first().is_some_and(|row| row.line == line);
+                ensure!(is_there, "--header {line}: no row begins on that line");
+                (Some(0), 0)
+            }
+            Some(Header::None) => (None, 0),
+            None => shape.find_header(sample),
+        };
+        let units = header.and_then(|at| sample.get(at + 1)).filter(|row| shape.is_units(row));
+        let header = header.map(|at| &sample[at]);
+        let first_line = match units.or(header) {
+            Some(row) => row.line + 1,
+            None => sample.get(first_data).context("it has no rows")?.line,
+        };
+        Ok(Self {
+            is_doubtful: asked.is_none() && header.is_some_and(|row| shape.compare(row).0 > 0),
+            header: header
+                .map(|row| Row { line: row.line, cells: without_hash(&row.cells, &shape) }),
+            units: units.cloned(),
+            first_line,
+            kinds: shape.0,
+        })
+    }
+}
+
+/// NumPy and gnuplot write the header as a comment.
+fn without_hash(header: &Cells, shape: &Shape) -> Cells {
+    let mut names = Cells::default();
+    match header.get(0).strip_prefix('#') {
+        Some("") if header.extent() > shape.0.len() => {}
+        Some(name) if name.starts_with(' ') && !name.starts_with(" of ") => names.push(name.trim()),
+        _ => names.push(header.get(0)),
+    }
+    header.iter().skip(1).for_each(|name| names.push(name));
+    names
+}
+
+/// What most cells of each column hold.
+struct Shape(Vec<Kind>);
+
+impl Shape {
+    fn of(body: &[&Row]) -> Self {
+        let width = mode(body.iter().map(|row| row.cells.extent())).map_or(0, |(width, _)| width);
+        let kind = |column| {
+            let kinds = body.iter().map(|row| Kind::of(row.cells.get(column)));
+            // A tie goes to the values.
+            let kinds = kinds.filter(|&kind| kind != Kind::Missing).map(Reverse);
+            mode(kinds).map_or(Kind::Missing, |(kind, _)| kind.0)
+        };
+        let widest = body.iter().map(|row| row.cells.extent()).max().unwrap_or(0);
+        // Where the last cells are often empty, the rows still have room for them.
+        let room = mode(body.iter().map(|row| row.cells.len())).map_or(0, |(room, _)| room);
+        Self((0..width.max(widest.min(room))).map(kind).collect())
+    }
+
+    /// The cells of `row` that stand in columns of numbers or dates, each with its column's kind.
+    fn in_value_columns<'a>(&self, row: &'a Row) -> impl Iterator<Item = (&'a str, Kind)> {
+        row.cells.iter().zip(self.0.iter().copied()).filter(|(_, kind)| kind.is_value())
+    }
+
+    /// How many of those hold what their column does, and how many something else.
+    fn compare(&self, row: &Row) -> (usize, usize) {
+        self.in_value_columns(row).fold((0, 0), |(fits, misfits), (cell, kind)| {
+            match Kind::of(cell) {
+                Kind::Missing => (fits, misfits),
+                found if found == kind => (fits + 1, misfits),
+                _ => (fits, misfits + 1),
+            }
+        })
+    }
+
+    /// Where the header is, if anywhere, and the first row that is plainly data.
+    fn find_header(&self, sample: &[Row]) -> (Option<usize>, usize) {
+        let width = self.0.len();
+        let is_data =
+            |row: &Row| matches!(self.compare(row), (1.., 0)) && 2 * row.cells.len() > width;
+        let first_data = sample.iter().position(is_data);
+        let above = sample[..first_data.unwrap_or(sample.len())].iter().enumerate();
+        let mut block = 0;
+        let candidates = above.filter_map(|(at, row)| {
+            let is_after_gap = at > 0 && row.line > sample[at - 1].line + 1;
+            block += usize::from(is_after_gap && first_data.is_some());
+            let (_, names) = self.compare(row);
+            let is_remark = is_comment(row) || row.cells.get(0).ends_with(':');
+            let filled = row.cells.iter().filter(|&cell| !matches!(cell, "" | "#")).count();
+            let fits = Reverse(filled.abs_diff(width));
+            // Of equal rows the first is the header, but of remarks the last.
+            let order = if is_remark { (false, at) } else { (true, usize::MAX - at) };
+            let is_header = first_data.is_none() || names > 0 && row.cells.extent() >= width.min(2);
+            is_header.then_some(((names, fits, block, order), at))
+        });
+        let named = candidates.max().map(|(_, at)| at);
+        let numbered = first_data.filter(|&at| self.is_numbered_header(&sample[at..]));
+        (named.or(numbered), first_data.unwrap_or(0))
+    }
+
+    /// Whether the first of `rows` heads the columns with years or even steps, or leaves a matrix's
+    /// corner empty, as no other row does.
+    fn is_numbered_header(&self, rows: &[Row]) -> bool {
+        let is_year = |cell: &str| matches!(cell.parse(), Ok(1800..=2200));
+        let has_years = |row: &Row| self.in_value_columns(row).all(|(cell, _)| is_year(cell));
+        let has_no_corner = |row: &Row| row.cells.get(0).is_empty();
+        let has_steps = |row: &Row| {
+            let numbers = self.in_value_columns(row).map(|(cell, _)| cell.parse().unwrap_or(0));
+            let numbers: Vec<i32> = numbers.collect();
+            let steps: Vec<_> =
+                numbers.windows(2).map(|two| two[1].saturating_sub(two[0])).collect();
+            steps.len() > 2 && steps.iter().all(|&step| step > 0 && step == steps[0])
+        };
+        let [first, rest @ ..] = rows else { return false };
+        let is_alone_in = |sign: &dyn Fn(&Row) -> bool| sign(first) && !rest.iter().any(sign);
+        let is_labelled = self.0[0] == Kind::Text;
+        !rest.is_empty()
+            && (is_alone_in(&has_years)
+                || is_alone_in(&has_no_corner)
+                || is_labelled && is_alone_in(&has_steps))
+    }
+
+    fn is_units(&self, row: &Row) -> bool {
+        let is_unit = |(cell, kind): (&str, Kind)| {
+            let is_marked = cell.starts_with(['(', '[']) || cell.contains(['/', '°', '%', '^']);
+            kind == Kind::Time || is_marked || cell.chars().count() <= 4
+        };
+        // With one column of values, a word in it may as well be a slip in the first row.
+        let has_label = row.cells.iter().zip(&self.0).any(|(cell, &kind)| {
+            kind == Kind::Text && !is_missing(cell) && !cell.starts_with(['(', '['])
+        });
+        matches!(self.compare(row), (0, 1..))
+            && !has_label
+            && self.in_value_columns(row).all(is_unit)
+    }
+}

@@ -1,0 +1,282 @@
+//! Reading a table as people save it.
+//!
+//! The delimiter and the header follow from the first rows, and the decimal mark and the order of
+//! a date from its whole column. What stays open is an error that names the flag to settle it.
+//! Each line or cell that is left out gets a warning.
+
+mod cell;
+mod column;
+mod date;
+mod layout;
+mod number;
+mod options;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+use std::cell::{OnceCell, RefCell};
+
+use anyhow::{Context, bail, ensure};
+use encoding_rs::{Encoding, UTF_8};
+
+use self::cell::{folded, label};
+use self::layout::Layout;
+use self::options::Decimal;
+use self::rows::{Cells, Row, Rows, line_ends};
+
+pub use cell::{Kind, quoted};
+pub use column::{Column, Labels};
+pub use options::ReadOptions;
+
+pub const MAX_TABLE_BYTES: u64 = 512 << 20;
+/// Lines times columns.
+const MAX_CELLS: usize = 1 << 27;
+
+const TOTALS: [&str; 5] = ["total", "totals", "grand total", "sum", "overall"];
+/// The most names or line numbers in one message.
+const LISTED: usize = 40;
+
+pub struct Table {
+    options: ReadOptions,
+    delimiter: u8,
+    /// Empty where a column has none.
+    names: Vec<String>,
+    units: Cells,
+    columns: Vec<Cells>,
+    /// Where each row begins.
+    lines: Vec<u32>,
+    /// The columns of `--text`.
+    as_text: Vec<usize>,
+    /// The decimal mark that the whole table shows, if it shows one.
+    decimal: OnceCell<Option<Decimal>>,
+    warnings: RefCell<Vec<String>>,
+}
+
+impl Table {
+    pub fn parse(bytes: &[u8], options: &ReadOptions) -> anyhow::Result<Self> {
+        let text = decode(bytes, options.encoding.unwrap_or(UTF_8))?;
+        let delimiter = options.delimiter.unwrap_or_else(|| layout::find_delimiter(&text));
+        let sample = layout::sample(&text, delimiter);
+        if sample.is_empty() {
+            // The sample ends at a fault without naming it.
+            Rows::new(&text, delimiter).read(&mut Row::default())?;
+            bail!("it is empty");
+        }
+        let layout = Layout::find(&sample, options.header)?;
+        let data = &sample[sample.partition_point(|row| row.line < layout.first_line)..];
+        let names: Vec<_> = match &layout.header {
+            Some(header) => header.cells.iter().map(label).collect(),
+            None => vec![String::new(); layout.kinds.len().max(data[0].cells.len())],
+        };
+        let (lines, width) = (line_ends(&text), names.len());
+        ensure!(
+            lines.saturating_mul(width) <= MAX_CELLS,
+            "{lines} lines of {width} columns are over the limit of {MAX_CELLS} cells"
+        );
+        let mut table = Self {
+            options: options.clone(),
+            delimiter,
+            units: layout.units.clone().unwrap_or_default().cells,
+            columns: vec![Cells::default(); width],
+            names,
+            lines: Vec::new(),
+            as_text: Vec::new(),
+            decimal: OnceCell::new(),
+            warnings: RefCell::default(),
+        };
+        if options.header.is_none() {
+            table.explain(&layout, &sample)?;
+        }
+        table.fill(&text, &layout)?;
+        table.trim();
+        table.as_text =
+            options.text.iter().map(|name| table.find(name)).collect::<Result<_, _>>()?;
+        Ok(table)
+    }
+
+    /// Says what was made of the lines above the data, where that is not plain.
+    fn explain(&self, layout: &Layout, sample: &[Row]) -> anyhow::Result<()> {
+        let top = layout.header.as_ref().map_or(layout.first_line, |header| header.line);
+        let (above, rest) = sample.split_at(sample.partition_point(|row| row.line < top));
+        match (&layout.header, above.last()) {
+            (Some(_), _) if layout.is_doubtful => self.warn(format!(
+                "line {top} is taken as the header, though it holds values; \
+                 give --header {top} or --header none"
+            )),
+            (Some(_), _) => {}
+            (None, Some(name)) if self.delimiter == b',' && is_split_decimal(name, rest) => bail!(
+                "line {} has one name, and the lines below may be two columns or have decimal \
+                 commas; give --header none, or --delimiter ';'",
+                name.line
+            ),
+            (None, _) => self.warn("no line names the columns, so they go by number".into()),
+        }
+        let is_content = |row: &&Row| !row.cells.get(0).starts_with("sep=");
+        let lines: Vec<_> = above.iter().filter(is_content).map(|row| row.line).collect();
+        self.warn_of_lines(&lines, "left out above the table");
+        Ok(())
+    }
+
+    fn fill(&mut self, text: &str, layout: &Layout) -> anyhow::Result<()> {
+        let (mut rows, mut row) = (Rows::new(text, self.delimiter), Row::default());
+        let (mut remarks, mut short) = (Vec::new(), Vec::new());
+        let header = layout.header.as_ref().map(|header| &header.cells);
+        let (width, named) = (self.width(), header.map_or(layout.kinds.len(), Cells::extent));
+        while rows.read(&mut row)? {
+            let Row { line, ref cells } = row;
+            if line < layout.first_line {
+                continue;
+            }
+            if Some(cells) == header || is_remark(&row, &layout.kinds) {
+                remarks.push(line);
+                continue;
+            }
+            // Empty cells at the end are harmless, but cells that have moved along are not.
+            ensure!(
+                cells.len() <= width || cells.extent() <= named,
+                "line {line} has {} cells where the table has {width}; quote any cell that holds \
+                 {:?}, or give --delimiter or --header",
+                cells.len(),
+                char::from(self.delimiter)
+            );
+            short.extend((cells.len() < named).then_some(line));
+            self.lines.push(line);
+            self.columns.iter_mut().enumerate().for_each(|(at, column)| column.push(cells.get(at)));
+        }
+        self.warn_of_lines(&remarks, "left out as a remark or a repeated header");
+        self.warn_of_lines(&short, "too few cells, so the last are taken as empty");
+        Ok(())
+    }
+
+    /// Drops a row of totals, and the columns that delimiters at the ends of lines make.
+    fn trim(&mut self) {
+        while self.names.last().is_some_and(String::is_empty)
+            && self.columns.pop_if(|column| column.extent() == 0).is_some()
+        {
+            self.names.pop();
+        }
+        let Some(last) = self.len().checked_sub(1).filter(|_| !self.options.keep_total) else {
+            return;
+        };
+        let is_total = |cell: &str| {
+            TOTALS.iter().any(|total| total.eq_ignore_ascii_case(cell.trim_end_matches(':')))
+        };
+        // In a column that has the word elsewhere it is a category like any other.
+        let is_summed = |column: &Cells| {
+            is_total(column.get(last)) && column.iter().position(is_total) == Some(last)
+        };
+        if last > 1 && self.columns.iter().any(is_summed) {
+            self.warn_of_lines(&self.lines[last..], "left out as a total; --keep-total keeps it");
+            self.lines.truncate(last);
+            self.columns.iter_mut().for_each(|column| column.truncate(last));
+        }
+    }
+
+    /// The number of rows of data.
+    pub fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub fn width(&self) -> usize {
+        self.names.len()
+    }
+
+    pub fn line(&self, row: usize) -> u32 {
+        self.lines[row]
+    }
+
+    pub fn is_named(&self, column: usize) -> bool {
+        !self.names[column].is_empty()
+    }
+
+    pub fn name(&self, column: usize) -> String {
+        match &*self.names[column] {
+            "" => format!("column {}", column + 1),
+            name => name.into(),
+        }
+    }
+
+    /// The column with this name, else with this name in another case or spacing, else with this
+    /// number.
+    pub fn find(&self, wanted: &str) -> anyhow::Result<usize> {
+        let loose = |name: &str| folded(name).filter(|c| !" _-.".contains(*c)).collect::<String>();
+        for key in [&label as &dyn Fn(&str) -> String, &loose] {
+            let wanted_key = key(wanted);
+            let mut found = (0..self.width()).filter(|&at| key(&self.name(at)) == wanted_key);
+            match (found.next(), found.next()) {
+                (Some(only), None) => return Ok(only),
+                (Some(first), Some(second)) => bail!(
+                    "columns {} and {} are both named {}; give the number of one",
+                    first + 1,
+                    second + 1,
+                    quoted(wanted)
+                ),
+                _ => {}
+            }
+        }
+        let number = wanted.parse::<usize>().ok().filter(|at| (1..=self.width()).contains(at));
+        number.map(|number| number - 1).with_context(|| {
+            format!("there is no column {}; the columns are {}", quoted(wanted), self.listing())
+        })
+    }
+
+    pub fn listing(&self) -> String {
+        list((0..self.width()).map(|column| quoted(&self.name(column))))
+    }
+
+    pub fn warn(&self, warning: String) {
+        let mut warnings = self.warnings.borrow_mut();
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    pub fn warn_of_lines(&self, lines: &[u32], what: &str) {
+        match lines {
+            [] => {}
+            [line] => self.warn(format!("line {line}: {what}")),
+            [first, .., last] if (last - first) as usize + 1 == lines.len() => {
+                self.warn(format!("lines {first} to {last}: {what}"));
+            }
+            _ => self.warn(format!("lines {}: {what}", list(lines.iter().map(u32::to_string)))),
+        }
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.warnings.take()
+    }
+}
+
+fn decode<'a>(bytes: &'a [u8], assumed: &'static Encoding) -> anyhow::Result<Cow<'a, str>> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((assumed, 0));
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
+    text.filter(|text| !text.bytes().take(8).any(|byte| byte == 0)).with_context(|| {
+        format!(
+            "it is not {} text; save it as CSV in UTF-8, or give its --encoding, such as \
+             windows-1252",
+            encoding.name()
+        )
+    })
+}
+
+/// Whether `rows`, below the lone `name`, could be one column that was cut at its decimal commas.
+fn is_split_decimal(name: &Row, rows: &[Row]) -> bool {
+    let is_digits = |cell: &str| cell.trim_start_matches('-').bytes().all(|b| b.is_ascii_digit());
+    let is_cut = |row: &Row| row.cells.len() <= 2 && row.cells.iter().all(is_digits);
+    name.cells.len() == 1 && !layout::is_comment(name) && rows.iter().all(is_cut)
+}
+
+/// A comment, a footnote or the like, among or below the data.
+fn is_remark(row: &Row, kinds: &[Kind]) -> bool {
+    let (first, has_values_first) = (row.cells.get(0), kinds.first().is_some_and(|k| k.is_value()));
+    let stands_alone = row.cells.len() == 1 || row.cells.extent() == 1 && has_values_first;
+    (stands_alone && kinds.len() > 1 || has_values_first && layout::is_comment(row))
+        && Kind::of(first) == Kind::Text
+}
+
+fn list(items: impl ExactSizeIterator<Item = String>) -> String {
+    let unlisted = items.len().saturating_sub(LISTED);
+    let listed = items.take(LISTED).collect::<Vec<_>>().join(", ");
+    if unlisted > 0 { format!("{listed} and {unlisted} more") } else { listed }
+}
