@@ -14,6 +14,9 @@ fn main(thread: Thread) {
     if edge >= params.end {
         return;
     }
-    tickets[edge] = atomicAdd(&valences[edge_points[edge]], 1u);
-    ends[edge] = edge_points[clockwise_edges[edge]];
+    // No load moves ahead of a store, so they all come first, where they overlap.
+    let start = edge_points[edge];
+    let end = edge_points[clockwise_edges[edge]];
+    tickets[edge] = atomicAdd(&valences[start], 1u);
+    ends[edge] = end;
 }

@@ -15,9 +15,12 @@ fn main(thread: Thread) {
     if edge >= params.end {
         return;
     }
+    // No load moves ahead of a store, so they all come first, where they overlap.
     let first = 4u * position_of(edge);
-    new_edge_points[first] = edge_points[edge];
-    new_edge_points[first + 1u] = first_new_points[edge];
-    new_edge_points[first + 2u] = params.points + params.owners + edge_faces[edge];
-    new_edge_points[4u * position_of(clockwise_edges[edge]) + 3u] = first_new_points[edge];
+    let next_first = 4u * position_of(clockwise_edges[edge]);
+    let corners = vec3(edge_points[edge], first_new_points[edge], params.points + params.owners + edge_faces[edge]);
+    new_edge_points[first] = corners.x;
+    new_edge_points[first + 1u] = corners.y;
+    new_edge_points[first + 2u] = corners.z;
+    new_edge_points[next_first + 3u] = corners.y;
 }

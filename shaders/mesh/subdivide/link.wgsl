@@ -19,13 +19,15 @@ fn main(thread: Thread) {
     let piece = piece_at(index);
     let edge = edge_map[piece.source] + piece.step;
     let next = clockwise_edges[piece.source];
-    new_clockwise_edges[edge] = select(edge + 1u, edge_map[next], piece.is_last);
-    if piece.step == 0u {
-        new_edge_points[edge] = edge_points[piece.source];
-        return;
-    }
+    let successor = select(edge + 1u, edge_map[next], piece.is_last);
     let first = first_new_points[piece.source];
-    let owner = owners[(first - params.points) / params.inserts];
-    let ascends = owner == piece.source || edge_points[owner] != edge_points[next];
-    new_edge_points[edge] = first + select(params.inserts - piece.step, piece.step - 1u, ascends);
+    var start = select(first, edge_points[piece.source], piece.step == 0u);
+    // A lone new point is the same from either end.
+    if piece.step > 0u && params.inserts > 1u {
+        let owner = owners[(first - params.points) / params.inserts];
+        let ascends = owner == piece.source || edge_points[owner] != edge_points[next];
+        start += select(params.inserts - piece.step, piece.step - 1u, ascends);
+    }
+    new_clockwise_edges[edge] = successor;
+    new_edge_points[edge] = start;
 }

@@ -14,6 +14,9 @@ use crate::scan::launches::{Launches, Scratch};
 use crate::{Buffer, Device, Result};
 
 const THREADS: u32 = 256;
+const CLEAR: &str = "mesh/clear";
+/// A kernel over this many elements runs for longer than it takes to hand over a batch.
+const LONG_KERNEL: u32 = 1 << 22;
 
 /// See `shaders/mesh/common/params.wgsl`.
 #[repr(C)]
@@ -80,13 +83,16 @@ pub struct Job<'a> {
     /// A later entry hides an earlier one of the same name.
     arrays: Vec<(&'static str, Arc<Memory>)>,
     launches: Launches,
+    /// Whether the device has been given nothing since the job began or last waited.
+    is_idle: bool,
 }
 
 impl<'a> Job<'a> {
     pub fn new(device: &'a Device, gpu: &'a dyn Gpu, supplies: &'a mut Supplies) -> Result<Self> {
         supplies.pool.begin_job();
         let (params, launches) = (Params::zeroed(), Launches::default());
-        let mut job = Self { device, gpu, supplies, params, arrays: vec![], launches };
+        let mut job =
+            Self { device, gpu, supplies, params, arrays: vec![], launches, is_idle: true };
         job.zeros::<Totals>("totals", 1)?;
         Ok(job)
     }
@@ -142,7 +148,7 @@ impl<'a> Job<'a> {
     pub fn zeros<T>(&mut self, name: &'static str, len: u32) -> Result<Buffer<T>> {
         let buffer = self.array(name, len)?;
         self.alias("cleared", name);
-        self.run("mesh/clear", (self.memory(name).bytes / QUAD_BYTES) as u32).map(|()| buffer)
+        self.run(CLEAR, (self.memory(name).bytes / QUAD_BYTES) as u32).map(|()| buffer)
     }
 
     /// The first `len` elements of an array that the job made.
@@ -159,7 +165,13 @@ impl<'a> Job<'a> {
         let resources: Vec<_> =
             self.arrays.iter().rev().map(|(name, memory)| (*name, memory.whole())).collect();
         let params = |first, end| Params { first, end, ..self.params };
-        launch_over(&mut self.launches, self.gpu, (kernel, &resources), count, params)
+        launch_over(&mut self.launches, self.gpu, (kernel, &resources), count, params)?;
+        // The device then works while the rest is recorded.
+        if self.is_idle && count >= LONG_KERNEL && kernel.path != CLEAR {
+            self.is_idle = false;
+            self.submit(None)?;
+        }
+        Ok(())
     }
 
     /// Makes the array `sums`: the exclusive prefix sum of the first `len` of `values`.
@@ -190,6 +202,7 @@ impl<'a> Job<'a> {
     pub fn totals(&mut self) -> Result<Totals> {
         let status = Arc::clone(self.memory("totals"));
         let report = self.submit(Some(&status))?.wait()?;
+        self.is_idle = true;
         Ok(bytemuck::pod_read_unaligned(&report.status[..size_of::<Totals>()]))
     }
 
