@@ -63,6 +63,17 @@ fn pack(pixel: u32) {
 // C's `pow`, where WGSL's leaves all but finite, positive bases undefined. `exponent` comes with
 // whether it is whole, and whether it is odd.
 fn power(base: vec3f, exponent: vec3f) -> vec3f {
+    let above_subnormal = bitcast<vec3u>(base) - (1u << 23u);
+    var result: vec3f;
+    if max(max(above_subnormal.x, above_subnormal.y), above_subnormal.z) < INFINITY - (1u << 23u) {
+        result = exp2(exponent.x * log2(base));
+    } else {
+        result = power_of_any(base, exponent);
+    }
+    return result;
+}
+
+fn power_of_any(base: vec3f, exponent: vec3f) -> vec3f {
     let size = bitcast<vec3u>(base) & vec3(~SIGN);
     let sign = bitcast<vec3u>(base) ^ size;
     let is_finite = size < vec3(INFINITY);

@@ -36,7 +36,9 @@ fn to_values(samples: vec4u) -> vec4f {
 
 fn to_samples(values: vec4f) -> vec4u {
     if IS_FLOAT == 0u {
-        return select(vec4u(round(saturate(values) * f32(TOP_LEVEL))), vec4(0u), is_nan(values));
+        let levels = round(select(vec4(0.0), saturate(values), values > vec4(0.0)) * f32(TOP_LEVEL));
+        // Adding 2²³ leaves a whole number in the low bits, which is quicker than converting it.
+        return bitcast<vec4u>(levels + 0x1p23f) & vec4(TOP_LEVEL);
     }
     if SAMPLE_BITS == 16u {
         return to_halves(values);

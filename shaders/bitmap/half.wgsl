@@ -3,6 +3,9 @@
 // The built-in functions are the fast way, but drivers differ in how they round and in what they
 // make of subnormals, infinities and NaN. So they only get values that leave them no choice.
 
+// Set where a probe found the built-in functions exact for all but NaN.
+const EXACT_BUILT_INS = 0u;
+
 const SIGN = 0x80000000u;
 const INFINITY = 0x7f800000u;
 const HALF_INFINITY = 0x7c00u;
@@ -17,13 +20,34 @@ fn is_nan(value: vec4f) -> vec4<bool> {
     return (bitcast<vec4u>(value) & vec4(~SIGN)) > vec4(INFINITY);
 }
 
+// Opposite infinities count too.
+fn may_have_nan(value: vec4f) -> bool {
+    return is_nan(vec4((value.x + value.y) + (value.z + value.w))).x;
+}
+
 // Each lane of `halves` has a half float in its low 16 bits.
+fn pairs_of(halves: vec4u) -> vec2u {
+    return halves.xz | (halves.yw << vec2(16u));
+}
+
+fn unpack_halves(halves: vec4u) -> vec4f {
+    let pairs = pairs_of(halves);
+    return vec4(unpack2x16float(pairs.x), unpack2x16float(pairs.y));
+}
+
+fn pack_pairs(value: vec4f) -> vec2u {
+    return vec2(pack2x16float(value.xy), pack2x16float(value.zw));
+}
+
+fn halves_of(pairs: vec2u) -> vec4u {
+    return vec4(pairs.x & 0xffffu, pairs.x >> 16u, pairs.y & 0xffffu, pairs.y >> 16u);
+}
+
 fn from_halves(halves: vec4u) -> vec4f {
-    let pairs = halves.xz | (halves.yw << vec2(16u));
-    var value = vec4(unpack2x16float(pairs.x), unpack2x16float(pairs.y));
-    let sizes = pairs & vec2(0x7fff7fffu);
+    var value = unpack_halves(halves);
+    let sizes = pairs_of(halves) & vec2(0x7fff7fffu);
     let unusual = (reaches(sizes, 1u) & ~reaches(sizes, HALF_MIN_NORMAL)) | reaches(sizes, HALF_INFINITY);
-    if ((unusual.x | unusual.y) & 0x80008000u) != 0u {
+    if select(((unusual.x | unusual.y) & 0x80008000u) != 0u, may_have_nan(value), EXACT_BUILT_INS != 0u) {
         value = from_any_halves(halves);
     }
     return value;
@@ -44,14 +68,14 @@ fn from_any_halves(halves: vec4u) -> vec4f {
 // Rounds ties to even. A NaN keeps as much of its payload as fits.
 fn to_halves(value: vec4f) -> vec4u {
     let bits = bitcast<vec4u>(value);
-    let rounded = bitcast<vec4f>(round_to_half_precision(bits));
-    var pairs = vec2(pack2x16float(rounded.xy), pack2x16float(rounded.zw));
+    let rounded = select(bitcast<vec4f>(round_to_half_precision(bits)), value, EXACT_BUILT_INS != 0u);
+    var pairs = pack_pairs(rounded);
     // Doubling drops the sign, and zero wraps around.
-    if any((2u * bits - 1u < vec4(2u * NORMAL_START - 1u)) | (2u * bits >= vec4(2u * NORMAL_END))) {
-        let halves = to_any_halves(value);
-        pairs = halves.xz | (halves.yw << vec2(16u));
+    let is_unusual = any((2u * bits - 1u < vec4(2u * NORMAL_START - 1u)) | (2u * bits >= vec4(2u * NORMAL_END)));
+    if select(is_unusual, may_have_nan(value), EXACT_BUILT_INS != 0u) {
+        pairs = pairs_of(to_any_halves(value));
     }
-    return vec4(pairs.x & 0xffffu, pairs.x >> 16u, pairs.y & 0xffffu, pairs.y >> 16u);
+    return halves_of(pairs);
 }
 
 fn round_to_half_precision(bits: vec4u) -> vec4u {

@@ -5,7 +5,7 @@ use std::fmt;
 use bytemuck::Pod;
 use half::f16;
 
-use crate::device::seam::Kernel;
+use crate::device::seam::{Gpu, Kernel};
 use crate::{Alpha, Error, Result};
 
 /// The longest side of a bitmap or an image, in pixels.
@@ -156,11 +156,12 @@ impl Format {
     }
 
     /// Sets the constants of `shaders/bitmap/format.wgsl`.
-    pub(super) fn specialise(self, kernel: Kernel) -> Kernel {
+    pub(super) fn specialise(self, gpu: &dyn Gpu, kernel: Kernel) -> Kernel {
         kernel
             .with("CHANNELS", self.channels.count() as u32)
             .with("SAMPLE_BITS", 8 * self.depth.bytes() as u32)
             .with("IS_FLOAT", self.depth.is_float().into())
+            .with("EXACT_BUILT_INS", (self.depth == Depth::F16 && gpu.has_exact_halves()).into())
     }
 
     pub(super) fn is_premultiplied(self) -> bool {

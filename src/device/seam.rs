@@ -35,6 +35,9 @@ pub trait Gpu: Any + Send + Sync + super::staging::Transfers {
     /// Whether kernels get the subgroup forms of the files that they import.
     fn has_subgroups(&self) -> bool;
 
+    /// Whether the built-in conversions of half floats are exact for all but NaN.
+    fn has_exact_halves(&self) -> bool;
+
     /// Its driver, if a caller can run CUDA or OpenCL kernels there.
     #[cfg(any(feature = "cuda", feature = "opencl"))]
     fn guest(&self) -> Option<&dyn super::interop::guest::Guest> {

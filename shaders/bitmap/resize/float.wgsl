@@ -17,8 +17,7 @@ struct Sum {
 
 // Integers in the order of the floats.
 fn rank(value: vec4f) -> vec4u {
-    let bits = bitcast<vec4u>(value);
-    return select(bits | vec4(SIGN), ~bits, bits >= vec4(SIGN));
+    return bitcast<vec4u>(value) ^ (bitcast<vec4u>(bitcast<vec4i>(value) >> vec4(31u)) | vec4(SIGN));
 }
 
 fn from_rank(order: vec4u) -> vec4f {

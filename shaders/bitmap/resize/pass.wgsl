@@ -51,6 +51,8 @@ struct Params {
 @group(0) @binding(2) var<storage, read_write> destination: array<atomic<u32>>;
 @group(0) @binding(3) var<storage> columns: array<Span>;
 @group(0) @binding(4) var<storage> rows: array<Span>;
+// The source again, for pixels that are whole pairs of words.
+@group(0) @binding(6) var<storage> source_pairs: array<vec2u>;
 
 // It is zero past the span's end.
 fn weight_of(span: Span, full_weight: u32, index: u32) -> u32 {
@@ -62,12 +64,35 @@ fn read_cell(cell: u32) -> Sum {
     if READS_SUMS != 0u {
         return read_sum(cell);
     }
+    let words = read_pixel(cell);
     var samples = vec4(0u);
     for (var channel = 0u; channel < CHANNELS; channel++) {
-        let place = locate(cell, channel);
-        samples[lane_of(channel)] = sample_at(source[place.x], place.y);
+        samples[lane_of(channel)] = sample_at(words[channel * SAMPLE_BITS / 32u], channel * SAMPLE_BITS);
     }
     return lift(samples);
+}
+
+// A pixel's bits, from the first word's lowest on. Each load is checked against its bounds, so
+// this takes the fewest.
+fn read_pixel(pixel: u32) -> vec4u {
+    var words = vec4(0u);
+    if PIXEL_BITS % 64u == 0u {
+        let first = pixel * (PIXEL_BITS / 64u);
+        words = vec4(source_pairs[first], source_pairs[first + PIXEL_BITS / 128u]);
+    } else if PIXEL_BITS % 32u == 0u {
+        for (var word = 0u; word < PIXEL_BITS / 32u; word++) {
+            words[word] = source[pixel * (PIXEL_BITS / 32u) + word];
+        }
+    } else {
+        let start = locate(pixel, 0u);
+        words.x = source[start.x] >> start.y;
+        if CHANNELS == 3u {
+            let last = source[locate(pixel, 2u).x];
+            // A shift by 32 takes two steps.
+            words = vec4(words.x | ((last << 1u) << (31u - start.y)), last >> start.y, 0u, 0u);
+        }
+    }
+    return words;
 }
 
 // The word that holds a sample, and its first bit there.

@@ -81,7 +81,7 @@ pub fn record(
         instructions.iter().fold(0, |codes, instruction| codes | 1 << instruction.code);
     let kernel = layout
         .format
-        .specialise(Kernel::new("bitmap/apply"))
+        .specialise(gpu, Kernel::new("bitmap/apply"))
         .with("RUNS", runs_per_thread as u32)
         .with("USED_CODES", used_codes)
         .with("INSTRUCTIONS", ops.len() as u32);

@@ -59,7 +59,7 @@ impl Grid {
             start,
             Resource::Memory(
                 &self.memory,
-                u64::from(start) * self.cell_bytes..end.next_multiple_of(4),
+                u64::from(start) * self.cell_bytes..end.next_multiple_of(8),
             ),
         )
     }
@@ -68,7 +68,7 @@ impl Grid {
     fn bindable_rows(&self, gpu: &dyn Gpu, needed: u64) -> Result<u32> {
         let room = gpu.limits().binding_bytes.min(1 << 31)
             - u64::from(BINDING_CELLS) * self.cell_bytes
-            - 4;
+            - 8;
         let row_bytes = u64::from(self.width) * self.cell_bytes;
         Error::check_limit("bytes in one row of a resize", row_bytes, room / needed)?;
         Ok((room / row_bytes) as u32)
@@ -200,7 +200,8 @@ impl Recorder<'_> {
                 source.bind(top.first..rest[count as usize - 1].end());
             let (target_start, target_band) = target.bind(first_row..first_row + count);
             let resources = [
-                ("source", source_band),
+                ("source", source_band.clone()),
+                ("source_pairs", source_band),
                 ("destination", target_band),
                 ("columns", columns.whole()),
                 ("rows", rows.whole()),
@@ -251,7 +252,7 @@ impl Recorder<'_> {
             .job
             .from
             .format
-            .specialise(kernel)
+            .specialise(self.gpu, kernel)
             .with("READS_SUMS", source.holds_sums.into())
             .with("WRITES_SUMS", target.holds_sums.into())
             .with("WEIGHS_BY_ALPHA", self.job.weighs_by_alpha.into())

@@ -112,6 +112,10 @@ impl<D: Driver> Gpu for Native<D> {
         D::BACKEND == Backend::Cuda
     }
 
+    fn has_exact_halves(&self) -> bool {
+        true
+    }
+
     fn has_kernel(&self, path: &str) -> bool {
         source::exists(path)
     }

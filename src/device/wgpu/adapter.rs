@@ -41,8 +41,8 @@ pub fn instance() -> wgpu::Instance {
 
 /// wgpu's variables, such as `WGPU_BACKEND`, apply.
 ///
-/// It is never dropped. The last instance to go unloads the drivers, and NVIDIA's then takes down
-/// threads that have used it or that are using CUDA or OpenCL.
+/// It is never dropped. The last instance to go unloads the drivers, which is not safe with
+/// NVIDIA's while other threads use CUDA or OpenCL.
 static INSTANCE: LazyLock<wgpu::Instance> = LazyLock::new(|| {
     let descriptor = wgpu::InstanceDescriptor {
         flags: wgpu::InstanceFlags::empty(),

@@ -41,6 +41,7 @@ pub struct Wgpu {
     /// Holds the parameters of a batch's launches where the device has no immediates.
     uniforms: Option<Mutex<wgpu::Buffer>>,
     subgroups: OnceLock<bool>,
+    exact_halves: OnceLock<bool>,
     /// Each has a lock of its own, so that different kernels compile side by side.
     pipelines: Mutex<HashMap<Kernel, Arc<Mutex<Option<Pipeline>>>>>,
 }
@@ -71,6 +72,7 @@ impl Wgpu {
             origin: None,
             uniforms,
             subgroups: OnceLock::new(),
+            exact_halves: OnceLock::new(),
             pipelines: Mutex::default(),
         })
     }
@@ -108,12 +110,17 @@ impl Wgpu {
 
     /// wgpu promises neither full subgroups nor a lane layout, so ask the device.
     fn subgroups_are_regular(&self) -> Result<bool> {
-        let verdict = self.allocate("the subgroup probe", 4)?;
-        let pipeline = self.compile_as(&Kernel::new("device/probe.subgroup"), true)?;
-        let probe = self.attach(&pipeline, &[("regular_lanes", verdict.whole())])?;
-        let steps = vec![Step::launch(&probe, &(), 1)];
+        Ok(self.probe("device/probe.subgroup", "regular_lanes", 1)? == 256)
+    }
+
+    /// Runs a kernel whose one resource is the word `count`, and gives that.
+    fn probe(&self, path: &'static str, count: &str, groups: u32) -> Result<u32> {
+        let verdict = self.allocate("a probe", 4)?;
+        let pipeline = self.compile_as(&Kernel::new(path), path.ends_with(".subgroup"))?;
+        let probe = self.attach(&pipeline, &[(count, verdict.whole())])?;
+        let steps = vec![Step::launch(&probe, &(), groups)];
         let report = self.submit(&Batch { steps, status: Some(&verdict), timed: false })?.wait()?;
-        Ok(report.status == 256_u32.to_le_bytes())
+        Ok(bytemuck::pod_read_unaligned(&report.status))
     }
 }
 
@@ -139,6 +146,12 @@ impl Gpu for Wgpu {
             // A device that fails the probe for another reason fails again on its first job.
             self.context.device.features().contains(wgpu::Features::SUBGROUP)
                 && self.subgroups_are_regular().unwrap_or(false)
+        })
+    }
+
+    fn has_exact_halves(&self) -> bool {
+        *self.exact_halves.get_or_init(|| {
+            self.tier == Tier::Native && self.probe("bitmap/probe_halves", "faults", 256) == Ok(0)
         })
     }
 
