@@ -53,8 +53,6 @@ INLINE uint convert_uint_sat(float value) { return __float2uint_rz(value); }
 INLINE uint clz(uint bits) { return __clz(bits); }
 INLINE uint popcount(uint bits) { return __popc(bits); }
 INLINE uint mul_hi(uint a, uint b) { return __umulhi(a, b); }
-INLINE float native_exp2(float x) { return exp2f(x); }
-INLINE float native_log2(float x) { return __log2f(x); }
 INLINE float quick_log2(float x) { return __log2f(x); }
 INLINE float native_divide(float a, float b) { return __fdividef(a, b); }
 INLINE float sign(float x) { return x > 0.0f ? 1.0f : x < 0.0f ? -1.0f : 0.0f; }

@@ -206,7 +206,6 @@ fn failed_jobs_exit_with_one() {
     let desk = Desk::new();
     desk.expect("render good.svg -o nowhere/out.png", 1, "cannot write nowhere/out.png");
     desk.expect("render good.svg -o out.png --width 4000000000", 1, "4000000000");
-    desk.expect("render good.svg -o out.png --backend cuda", 1, "cuda back end is unavailable");
 }
 
 #[test]

@@ -6,6 +6,8 @@ mod bitmap;
 mod cli;
 mod device;
 #[cfg(feature = "cli")]
+mod drivers;
+#[cfg(feature = "cli")]
 mod help;
 #[cfg(any(feature = "cuda", feature = "opencl"))]
 mod interop;

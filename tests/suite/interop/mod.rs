@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cuda")]
 mod cuda;
+#[cfg(feature = "chart")]
+mod examples;
 #[cfg(feature = "opencl")]
 mod opencl;
 
