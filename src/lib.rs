@@ -24,7 +24,18 @@
 //! A frame is either drawn whole or fails with an [`Error`] that says why.
 //!
 //! The same devices run prefix sums ([`scan`]), resizing and pixel operations ([`bitmap`]), and
-//! polygon meshes ([`mesh`]).
+//! polygon meshes ([`mesh`]). The rest comes with features:
+//!
+//! | Feature | Adds | Default |
+//! |---|---|---|
+//! | `chart` | Charts drawn from device buffers | Yes |
+//! | `svg` | SVG files as scenes | Yes |
+//! | `text` | Fonts, shaped strings and glyph runs | Yes |
+//! | `window` | A window for scenes and charts, with pan and zoom | Yes |
+//! | `image-files`, `mesh-files` | `decode` and `encode` for images and for meshes | Yes |
+//! | `cli` | The `windrule` command | Yes |
+//! | `cuda`, `opencl` | Native back ends, and `interop` for buffers that your own kernels write | No |
+//! | `capi` | The functions of `windrule.h` | No |
 
 #![warn(missing_docs, missing_debug_implementations, clippy::undocumented_unsafe_blocks)]
 

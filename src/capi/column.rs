@@ -84,7 +84,7 @@ pub unsafe extern "C" fn wr_column_from_times(
         let distance = Duration::from_nanos(nanoseconds.unsigned_abs());
         match nanoseconds {
             i64::MIN => None,
-            ..0 => UNIX_EPOCH.checked_sub(distance),
+            _ if nanoseconds < 0 => UNIX_EPOCH.checked_sub(distance),
             _ => UNIX_EPOCH.checked_add(distance),
         }
     };

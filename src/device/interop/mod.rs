@@ -3,19 +3,21 @@
 //! A [`Producer`] is your side of the exchange, on the same GPU as a [`Device`] where there is one.
 //! Each of its [`SharedBuffer`]s is an ordinary [`Buffer`] too.
 //!
-//! ```no_run
+//! ```
 //! use windrule::interop::{Producer, Route};
-//! use windrule::{Backend, Device};
+//! use windrule::{Backend, Device, scan};
 //! # fn launch_my_kernel(_: *mut std::ffi::c_void) {}
 //!
 //! let device = Device::auto()?;
-//! let producer = Producer::open(&device, Backend::Cuda)?;
+//! let either = Producer::open(&device, Backend::Cuda)
+//!     .or_else(|_| Producer::open(&device, Backend::OpenCl));
+//! let Ok(producer) = either else { return Ok(eprintln!("neither driver is installed")) };
 //! if let Route::ThroughHost(reason) = producer.route() {
 //!     eprintln!("copying through the host: {reason}");
 //! }
 //! let mut counts = producer.share::<u32>(1000)?;
 //! counts.lend(|pointer| launch_my_kernel(pointer))?;
-//! let total = windrule::scan::reduce(counts.buffer())?;
+//! let total = scan::reduce(counts.buffer())?;
 //! # Ok::<(), windrule::Error>(())
 //! ```
 
