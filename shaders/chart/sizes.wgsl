@@ -2,8 +2,8 @@
 
 #import chart/common/columns
 
-// Whether the column maps to the square of the width.
-const IS_AREA = 0u;
+// If not zero, the column maps to the square of the width, which is raised to this.
+const LEAST_AREA = 0u;
 
 struct Params {
     columns: Columns,
@@ -16,6 +16,7 @@ struct Params {
 fn main(grid: Grid) {
     for (var row = first_block(grid) + grid.thread; row < params.columns.rows; row += stride(grid)) {
         let size = max(load(0u, row).value, 0.0);
-        sizes[params.columns.first_row + row] = select(size, sqrt(size), IS_AREA != 0u);
+        let of_area = sqrt(max(size, f32(LEAST_AREA)));
+        sizes[params.columns.first_row + row] = select(size, of_area, LEAST_AREA != 0u && size > 0.0);
     }
 }

@@ -15,6 +15,7 @@ use crate::{Result, Series};
 /// In logical pixels.
 const LINE_WIDTH: f64 = 1.75;
 const LEAST_DOT: f64 = 4.0;
+const LEAST_BUBBLE: f64 = 3.0;
 const LARGEST_CELL: f64 = 16.0;
 /// The colours in the table of a colour map.
 const SHADES: usize = 256;
@@ -122,7 +123,9 @@ impl Painter<'_> {
             } else {
                 Map::ratio(1.0, self.unit)
             };
-            series.sizes = Some(workshop.sizes(Channel::new(&sizes.column, map), is_area)?);
+            let least_area =
+                is_area.then(|| (self.unit * LEAST_BUBBLE).min(size / 4.0).powi(2).ceil() as u32);
+            series.sizes = Some(workshop.sizes(Channel::new(&sizes.column, map), least_area)?);
         } else {
             shape.apply_affine(Affine::scale(size));
         }
@@ -140,6 +143,9 @@ impl Painter<'_> {
         let spread =
             |map: Map, [low, high]: [f64; 2]| (map.apply(high) - map.apply(low)).abs() / self.unit;
         let length = measured.arrow_length(Size::new(spread(x.map, xs), spread(y.map, ys)));
+        // The margins of a small chart hold no more.
+        let room = 0.16 * self.size.min_side() / self.unit;
+        let length = if measured.plot.size.is_some() { length } else { length.min(room) };
         let shaft = measured.plot.width.unwrap_or((0.075 * length).clamp(1.4, 2.6));
         let style = ArrowStyle {
             length: self.unit * length,

@@ -179,7 +179,7 @@ impl Plot {
     }
 
     /// Makes markers into bubbles with areas in proportion to `values`, which the legend explains
-    /// under `title`. A value that is not above zero is missing.
+    /// under `title`. A value that is not above zero is missing, and no other is too small to see.
     #[must_use]
     pub fn with_areas(self, values: impl Into<Column>, title: impl Into<String>) -> Self {
         let sizes = Sizes { column: values.into(), area_title: Some(title.into()) };

@@ -18,18 +18,21 @@ impl Workshop {
         Ok(positions)
     }
 
-    /// The channel maps to widths in pixels, or with `is_area` to their squares.
-    pub fn sizes(&mut self, channel: Channel<'_>, is_area: bool) -> Result<Buffer<f32>> {
+    /// The channel maps to widths in pixels, or with `least_area` to their squares. Those above
+    /// zero are then raised to that, so that no bubble is too small to see.
+    pub fn sizes(&mut self, channel: Channel<'_>, least_area: Option<u32>) -> Result<Buffer<f32>> {
         let rows = channel.column.len();
         if self.is_twin() {
             let reader = channel.read();
             return Ok(self.tabulate(rows, |row| {
                 let size = reader.place(row).max(0.0) as f32;
-                if is_area { size.sqrt() } else { size }
+                let least = least_area.filter(|_| size > 0.0);
+                least.map_or(size, |least| size.max(least as f32).sqrt())
             }));
         }
         let sizes = self.buffer(rows)?;
-        let launch = Launch::new("chart/sizes").with_constant("IS_AREA", is_area.into());
+        let launch =
+            Launch::new("chart/sizes").with_constant("LEAST_AREA", least_area.unwrap_or(0));
         self.run_over(&launch.with("sizes", &sizes), [channel], |columns| columns)?;
         Ok(sizes)
     }

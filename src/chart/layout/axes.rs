@@ -33,6 +33,7 @@ pub enum Side {
 /// Labels the x axis. Returns the ticks, and how far down they reach.
 pub fn below(
     scale: &Scale,
+    is_whole: bool,
     area: Rect,
     cell: Rect,
     sheet: &mut Sheet<'_>,
@@ -45,8 +46,9 @@ pub fn below(
     } else {
         let style = sheet.style(Align::Center);
         let set = |label: &str| sheet.typesetter.set(label, style);
-        let (ticks, labels) =
-            choose(scale, map, most(scale, map, 0, em), set, |bounds| bounds.width() + em)?;
+        let choices = ticks::choices(scale, most(scale, map, 0, em))
+            .filter(|ticks| !is_whole || ticks.iter().all(|tick| tick.value.fract() == 0.0));
+        let (ticks, labels) = choose(choices, map, set, |bounds| bounds.width() + em)?;
         (ticks, labels, 0.0)
     };
 
@@ -84,7 +86,9 @@ pub fn beside(
     let width = if are_names { NAME_SHARE * cell.width() } else { f64::INFINITY };
     let set = |label: &str| sheet.typesetter.wrap(label, style, width, 1);
     let (ticks, labels) =
-        choose(scale, map, most(scale, map, 1, em), set, |bounds| bounds.height() + 1.0)?;
+        choose(ticks::choices(scale, most(scale, map, 1, em)), map, set, |bounds| {
+            bounds.height() + 1.0
+        })?;
 
     let (end, mut reach) = (start + outwards * (MARK * em).round(), 0.0_f64);
     for (tick, label) in ticks.iter().zip(labels) {
@@ -107,14 +111,13 @@ fn most(scale: &Scale, map: Map, axis: usize, em: f64) -> usize {
 
 /// The densest ticks whose labels stay apart, where each `takes` so much of the axis.
 fn choose(
-    scale: &Scale,
+    choices: impl Iterator<Item = Vec<Tick>>,
     map: Map,
-    most: usize,
     mut set: impl FnMut(&str) -> Result<Arc<Label>>,
     takes: impl Fn(Rect) -> f64,
 ) -> Result<(Vec<Tick>, Vec<Arc<Label>>)> {
     let mut sparsest = (Vec::new(), Vec::new());
-    for ticks in ticks::choices(scale, most).filter(|ticks| !ticks.is_empty()) {
+    for ticks in choices.filter(|ticks| !ticks.is_empty()) {
         let labels: Vec<_> = ticks.iter().map(|tick| set(&tick.label)).collect::<Result<_>>()?;
         let needed = labels
             .array_windows()

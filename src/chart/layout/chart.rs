@@ -38,7 +38,7 @@ impl Frame {
         let area =
             if measured.has_equal_scales() { with_equal_scales(room, x, y, em) } else { room };
 
-        let (x_ticks, bottom) = axes::below(x, area, cell, sheet)?;
+        let (x_ticks, bottom) = axes::below(x, measured.has_whole_x(), area, cell, sheet)?;
         if let Some(title) = sheet.axis_title(&chart.x.title, room.width())? {
             sheet.hang(&title, (area.center().x, bottom + 0.45 * em), text);
         }

@@ -145,6 +145,18 @@ impl<'a> Measured<'a> {
         Ok(())
     }
 
+    /// Whether x counts something, such as years, so that ticks between its values mean nothing.
+    pub fn has_whole_x(&self) -> bool {
+        let x = &self.view[0];
+        let is_whole =
+            |it: &MeasuredPlot| it.plot.coordinates().first().is_some_and(Column::is_whole);
+        // On a longer axis the ticks are whole anyway, and the rows need not be looked at.
+        (1.0..40.0).contains(&(x.max().floor() - x.min().ceil()))
+            && x.meaning == Meaning::Numbers
+            && self.plots.iter().any(|measured| measured.survey.points > 0)
+            && self.plots.iter().all(is_whole)
+    }
+
     pub fn has_equal_scales(&self) -> bool {
         self.chart.has_equal_scales.unwrap_or_else(|| self.chart.plots.iter().any(Plot::is_image))
     }
@@ -180,7 +192,9 @@ fn place_bars(plots: &mut [MeasuredPlot], [x, _]: &mut [Limits<'_>; 2]) {
 
 /// Bars grow from zero. A log axis has none, so its floor lies well under the lowest bar.
 fn claim_heights(y: &mut Limits<'_>, [low, high]: [f64; 2]) {
-    y.claim([low, high].into_iter().filter(|&height| height != 0.0), MARGIN);
+    // A short bar's margin must not lift the others off the axis.
+    let tips = [(low < 0.0).then_some(low), (high > 0.0).then_some(high)];
+    y.claim(tips.into_iter().flatten(), MARGIN);
     y.claim([if y.is_log { low / 3.0 } else { 0.0 }], 0.0);
 }
 
@@ -216,7 +230,8 @@ impl MeasuredPlot {
     pub fn arrow_length(&self, spread: Size) -> f64 {
         let points = self.survey.points as f64;
         let spacing = (spread.area() / points).sqrt().max(spread.max_side() / points);
-        let share = if self.plot.is_normalized { 0.8 } else { 1.1 };
+        // Most vectors are far shorter than the longest, which in a dense field must overlap others.
+        let share = if self.plot.is_normalized { 0.8 } else { (26.0 / spacing).clamp(1.1, 2.2) };
         self.plot.size.unwrap_or(if spacing > 0.0 {
             (share * spacing).clamp(6.0, 60.0)
         } else {

@@ -102,12 +102,19 @@ pub fn choices(epoch: i64, min: f64, max: f64, most: f64) -> impl Iterator<Item 
 
         let (fine, coarse) = interval.formats();
         let write = |moment, format: &str| civil(moment).strftime(format).to_string();
+        // Times with no date fall on the first day of 1970.
+        let is_clock = matches!(interval, Interval::Nanoseconds(_))
+            && moments.iter().all(|moment| (0..=DAY).contains(moment));
         let labels = |repeats_context: bool| -> Vec<_> {
             let mut previous = String::new();
             let label = |&moment: &i128| {
                 let (label, context) = (write(moment, &fine), write(moment, coarse));
                 let is_new = std::mem::replace(&mut previous, context.clone()) != context;
-                if is_new || repeats_context { format!("{label}\n{context}") } else { label }
+                match moment {
+                    DAY if is_clock => label.replacen("00", "24", 1),
+                    _ if !is_clock && (is_new || repeats_context) => format!("{label}\n{context}"),
+                    _ => label,
+                }
             };
             moments.iter().map(label).collect()
         };

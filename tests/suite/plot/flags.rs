@@ -35,6 +35,20 @@ fn the_first_column_is_x_and_the_other_numbers_are_y() {
 }
 
 #[test]
+fn years_and_times_of_day_get_no_other_labels() {
+    assert_eq!(plot("year,n\n2019,3\n2020,4\n2021,2\n", "").ticks("x"), ["2019", "2020", "2021"]);
+    assert_eq!(
+        plot("at,n\n00:00,3\n23:59,4\n", "").ticks("x"),
+        ["00:00", "06:00", "12:00", "18:00", "24:00"]
+    );
+}
+
+#[test]
+fn bars_stand_on_the_axis_however_short_one_is() {
+    assert_eq!(plot("n\n1\n900\n", "--kind bar").range("y")[0], 0.0);
+}
+
+#[test]
 fn names_are_counted() {
     let plotted = plot(TOWNS, "--kind histogram --x land");
     let [two, one] = &plotted.runs()[..] else { panic!() };
@@ -44,11 +58,12 @@ fn names_are_counted() {
 
 #[test]
 fn size_is_area() {
-    let table = "x,y,n\n0,0,1\n1,0,4\n2,0,-1\n";
-    let plotted = plot(table, "--size n --marker-size 60 --no-legend --x-range -1,2");
+    let table = "x,y,n\n0,0,1\n1,0,4\n2,0,-1\n3,0,1e-9\n";
+    let plotted = plot(table, "--size n --marker-size 60 --no-legend --x-range -1,4");
     let widths: Vec<_> = plotted.runs().iter().map(|run| run.right - run.left).collect();
     assert_in_proportion(&[0.0, widths[0], widths[1]], &[0.0, 30.0, 60.0]);
-    assert_eq!(plotted.series(), [("y", 2, 1)]);
+    assert_eq!(plotted.series(), [("y", 3, 1)]);
+    assert!((2.0..=4.0).contains(&widths[2]));
     assert!(plotted.warnings.contains("line 4: skipped where `n` is not above zero"));
 }
 
