@@ -12,13 +12,22 @@ const MAX_CELLS: usize = 1 << 24;
 
 pub fn arrange(table: &Table, named: Cast) -> anyhow::Result<Content> {
     let has_roles = named.x.or(named.color).is_some() || !named.ys.is_empty();
-    let repeats_first =
-        || Ok::<_, anyhow::Error>(Data::any(table, 0)?.distinct(&all_rows(table)).1);
-    if has_roles || table.width() == 3 && table.is_named(2) && repeats_first()? {
+    if has_roles || has_a_row_for_each_cell(table)? {
         from_rows(table, &named.complete(table, Some(roles::Kind::Heatmap))?)
     } else {
         from_matrix(table)
     }
+}
+
+/// Whether the first two columns look like places on a grid.
+fn has_a_row_for_each_cell(table: &Table) -> anyhow::Result<bool> {
+    if table.width() < 3 || !table.is_named(2) {
+        return Ok(false);
+    }
+    let count =
+        |column| Data::any(table, column).map(|data| data.distinct(&all_rows(table)).0.len());
+    let (across, rows) = (count(0)?, table.len());
+    Ok(across < rows && (table.width() == 3 || (rows..=2 * rows).contains(&(across * count(1)?))))
 }
 
 /// The first column may label the rows, and the header labels the columns.
