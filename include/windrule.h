@@ -1282,7 +1282,7 @@ WrStatus wr_fonts_new(WrFonts **out);
 // Adds the installed fonts. They are not looked for until some text needs them.
 WrStatus wr_fonts_add_system(WrFonts *fonts);
 
-// Adds the font files in and below a folder.
+// Adds the font files in and below a folder, and warns of those that are damaged.
 WrStatus wr_fonts_add_folder(WrFonts *fonts, const char *folder);
 
 // Adds the contents of a TrueType or OpenType file.

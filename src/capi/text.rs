@@ -8,10 +8,10 @@ use kurbo::Affine;
 use parking_lot::RwLock;
 
 use super::args::{Growable, elements, known, mirror, optional_string, read_struct, string};
-use super::files;
 use super::handle::{Mut, change, copy, create, free, handle, write};
 use super::path::WrPath;
 use super::status::{WrStatus, call, warn};
+use super::{files, parser_log};
 use crate::text::{Align, Baseline, Fonts, TextStyle};
 
 /// The fonts that text may use. DejaVu Sans is embedded as the last resort, and is all that a
@@ -75,7 +75,7 @@ pub extern "C" fn wr_fonts_add_system(fonts: Mut<'_, WrFonts>) -> WrStatus {
     change(fonts, |fonts| *fonts = fonts.clone().with_system_fonts())
 }
 
-/// Adds the font files in and below a folder.
+/// Adds the font files in and below a folder, and warns of those that are damaged.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wr_fonts_add_folder(
     fonts: Mut<'_, WrFonts>,
@@ -84,7 +84,9 @@ pub unsafe extern "C" fn wr_fonts_add_folder(
     call(|| {
         // SAFETY: The caller lends a string.
         let (folder, mut fonts) = (unsafe { files::path(folder) }?, write(fonts)?);
+        parser_log::listen();
         let added = fonts.clone().with_folder(folder);
+        warn(parser_log::take());
         *fonts = added.map_err(|error| WrStatus::FileFailed.because(error))?;
         Ok(())
     })

@@ -1,17 +1,12 @@
 //! Loading an SVG together with everything that was said against it.
 
-use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use windrule::svg::{Drawing, MAX_SVG_BYTES, ParseOptions};
 use windrule::text::Fonts;
 
-use crate::files;
-
-/// A broken file can have a complaint for every element. The first few are enough to act on.
-const MAX_PARSER_WARNINGS: usize = 20;
+use crate::{files, parser_log};
 
 /// The size of the frame.
 #[derive(clap::Args)]
@@ -51,9 +46,7 @@ impl Resources {
         for folder in &self.resources {
             ensure!(folder.is_dir(), "--resources {} is not a folder", folder.display());
         }
-        if log::set_logger(&ParserLog).is_ok() {
-            log::set_max_level(log::LevelFilter::Warn);
-        }
+        parser_log::listen();
         let fonts = self.fonts.iter().try_fold(Fonts::new(), Fonts::with_folder)?;
         let fonts = if self.no_system_fonts { fonts } else { fonts.with_system_fonts() };
         Ok(Loader { fonts, folders: &self.resources })
@@ -71,33 +64,10 @@ impl Loader<'_> {
         let options = folders
             .fold(ParseOptions::new().with_fonts(self.fonts.clone()), ParseOptions::with_folder);
         let drawing = Drawing::parse_with(&files::read(path, MAX_SVG_BYTES)?, &options);
-        let complaints = COMPLAINTS.take();
+        let complaints = parser_log::take();
         let drawing = drawing?;
         let warnings =
             drawing.warnings().iter().map(ToString::to_string).chain(complaints).collect();
         Ok((drawing, warnings))
     }
-}
-
-thread_local! {
-    static COMPLAINTS: RefCell<BTreeSet<String>> = const { RefCell::new(BTreeSet::new()) };
-}
-
-/// usvg tells of the values that it skips through `log` alone.
-struct ParserLog;
-
-impl log::Log for ParserLog {
-    fn enabled(&self, metadata: &log::Metadata<'_>) -> bool {
-        ["usvg", "simplecss", "fontdb"].iter().any(|parser| metadata.target().starts_with(parser))
-    }
-
-    fn log(&self, record: &log::Record<'_>) {
-        COMPLAINTS.with_borrow_mut(|complaints| {
-            if self.enabled(record.metadata()) && complaints.len() < MAX_PARSER_WARNINGS {
-                complaints.insert(record.args().to_string());
-            }
-        });
-    }
-
-    fn flush(&self) {}
 }

@@ -11,6 +11,8 @@ mod interrupt;
 mod load;
 mod mesh;
 mod output;
+#[path = "../svg/parser_log.rs"]
+mod parser_log;
 mod plot;
 mod render;
 mod typed_order;

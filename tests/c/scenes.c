@@ -162,11 +162,12 @@ static void text(Canvas *canvas) {
 
 static void svg(Canvas *canvas) {
     const char source[] = "<svg xmlns='http://www.w3.org/2000/svg' width='4' height='2'>"
-                          "<rect width='4' height='2' fill='lime'/><foreignObject/></svg>";
+                          "<rect width='4' height='2' fill='lime' opacity='lots'/><foreignObject/></svg>";
     WrScene *drawing;
     WrSize size;
     OK(wr_svg_parse(source, strlen(source), NULL, &size, &drawing));
     CHECK(size.width == 4 && size.height == 2 && strstr(wr_last_warnings(), "foreignObject"));
+    CHECK(strstr(wr_last_warnings(), "lots"));
     OK(wr_scene_append(canvas->scene, drawing, &(WrTransform){.a = 8, .d = 8}));
     wr_scene_free(drawing);
     draw(canvas, NULL);
