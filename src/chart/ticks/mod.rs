@@ -35,6 +35,7 @@ pub fn minor(scale: &Scale, length: f64) -> Vec<f64> {
 }
 
 /// A label for any `value`, exact to about `resolution`.
+#[cfg_attr(not(feature = "window"), allow(dead_code))]
 pub fn read_out(scale: &Scale, value: f64, resolution: f64) -> String {
     let number = || Step::at_least(resolution / 10.0).power_of_ten().label_nearest(value);
     match &scale.meaning {
