@@ -10,6 +10,7 @@ use crate::device::seam::Memory;
 pub type Uuid = [u8; 16];
 
 /// Vulkan memory that another interface can import.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub struct Export {
     /// An opaque descriptor.
     pub file: File,

@@ -37,7 +37,10 @@ impl Cuda {
 
     /// Marks the end of a transfer. Failing that it waits, so that none goes on unwatched.
     fn mark_transfer(&self) -> Result<CudaEvent> {
-        self.mark().inspect_err(|_| self.stream.synchronize().unwrap_or_default())
+        self.mark().inspect_err(|_| {
+            // SAFETY: The stream is alive.
+            unsafe { result::stream::synchronize(self.stream.cu_stream()) }.ok();
+        })
     }
 
     fn timestamp(&self) -> Result<CudaEvent> {
@@ -118,7 +121,11 @@ impl Driver for Cuda {
     }
 
     fn wait(&self, event: &CudaEvent) -> Result<()> {
-        event.synchronize().map_err(failure)
+        // Entering reports the failure of an earlier drop, which must not cut the wait short.
+        let entered = self.enter();
+        // SAFETY: The event is alive.
+        unsafe { result::event::synchronize(event.cu_event()) }.map_err(failure)?;
+        entered.map(drop)
     }
 
     fn elapsed(&self, [start, _]: &Self::Timing, [_, end]: &Self::Timing) -> Result<Duration> {
