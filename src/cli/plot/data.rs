@@ -59,6 +59,7 @@ impl Data {
     }
 
     fn names(table: &Table, column: usize) -> anyhow::Result<Self> {
+        table.warn_if_mixed(column, "is taken as names");
         let Labels { names, of_rows } = table.labels(column, MAX_NAMES)?;
         let values = of_rows.into_iter().map(|name| name.map_or(f64::NAN, f64::from)).collect();
         let read = table::Column { title: table.name(column), values, is_time: false };

@@ -156,6 +156,8 @@ impl Cast {
             self.x = numbers.or(self.first(table).filter(|at| !is_needed(at)));
         }
         if self.ys.is_empty() {
+            let unused = (0..table.width()).filter(|&at| !self.has(at));
+            unused.for_each(|column| table.warn_if_mixed(column, "is not drawn"));
             // Colours and sizes have one meaning in a chart.
             let most = if self.size.or(self.color).is_some() { 1 } else { usize::MAX };
             let numbers = self.spare(table).filter(|&at| table.kind(at) != table::Kind::Time);
@@ -174,7 +176,10 @@ impl Cast {
 
     /// The first column that has no role, unless it comes after a y.
     fn first(&self, table: &Table) -> Option<usize> {
-        (0..table.width()).take_while(|at| !self.ys.contains(at)).find(|&at| !self.has(at))
+        let is_there = |at| table.is_named(at) || table.kind(at) != table::Kind::Missing;
+        (0..table.width())
+            .take_while(|at| !self.ys.contains(at))
+            .find(|&at| !self.has(at) && is_there(at))
     }
 
     /// The columns of numbers or dates that have no role.

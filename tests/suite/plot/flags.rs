@@ -49,6 +49,22 @@ fn bars_stand_on_the_axis_however_short_one_is() {
 }
 
 #[test]
+fn a_column_that_is_half_numbers_is_not_passed_over_in_silence() {
+    let table = "day,sold,lost\n1,1.2k,5\n2,950,6\n3,3k,7\n4,800,8\n";
+    assert!(
+        plot(table, "").warnings.contains("`sold` is not drawn, since it has `1.2k` on line 2")
+    );
+    assert!(plot(table, "--x sold --y lost").warnings.contains("`sold` is taken as names"));
+    assert_eq!(plot(table, "--text sold").warnings, "");
+}
+
+#[test]
+fn a_table_from_markdown_is_read() {
+    let marked = plot("| a | b |\n|:--|---:|\n| 1 | 2 |\n| 3 | 4 |\n", "");
+    assert!(marked.picture == plot("a,b\n1,2\n3,4\n", "").picture && marked.warnings.is_empty());
+}
+
+#[test]
 fn names_are_counted() {
     let plotted = plot(TOWNS, "--kind histogram --x land");
     let [two, one] = &plotted.runs()[..] else { panic!() };

@@ -8,12 +8,10 @@ use rayon::prelude::*;
 use super::Table;
 use super::cell::{Kind, folded, is_missing, label, quoted};
 use super::date::{self, DAY_SECONDS, ORDERS, Stamp};
-use super::layout::mode;
 use super::number::Numeral;
 use super::options::{Dates, Decimal};
+use super::survey::Survey;
 
-/// How many cells, spread over a column, decide what it holds.
-const SURVEYED_CELLS: usize = 1000;
 /// The day of 1 January 1970, as spreadsheets count.
 const SERIAL_EPOCH: f64 = 25_569.0;
 /// Those of about 1955 to 2064.
@@ -45,40 +43,40 @@ struct Evidence<const N: usize> {
 impl Table {
     /// What the column holds. A few cells of another kind do not change that.
     pub fn kind(&self, column: usize) -> Kind {
-        if self.as_text.contains(&column) { Kind::Text } else { self.survey(column).0 }
+        if self.as_text.contains(&column) { Kind::Text } else { self.survey(column).kind }
     }
 
-    /// The kind of a column, and the unit beside its numbers.
-    fn survey(&self, column: usize) -> (Kind, String) {
-        let cells = self.columns[column].iter().filter(|cell| !cell.is_empty());
-        let step = cells.clone().count().div_ceil(SURVEYED_CELLS).max(1);
-        let found = cells.step_by(step).map(|cell| match Kind::of(cell) {
-            Kind::Number => (Kind::Number, Numeral::parse(cell).expect("it is a number").unit),
-            kind => (kind, String::new()),
-        });
-        let found: Vec<_> = found.filter(|(kind, _)| *kind != Kind::Missing).collect();
-        match mode(found.iter().cloned()) {
-            None => (Kind::Missing, String::new()),
-            Some((most, count)) if found.len() - count <= (count / 4).max(1) => most,
-            Some(_) => (Kind::Text, String::new()),
+    /// Says why a column with many numbers or dates is not read as such.
+    pub fn warn_if_mixed(&self, column: usize, outcome: &str) {
+        if self.survey(column).is_mixed && !self.as_text.contains(&column) {
+            let (name, cell) = (quoted(&self.name(column)), self.odd_cell(column));
+            self.warn(format!("{name} {outcome}, since it has {cell} among its values"));
         }
+    }
+
+    fn odd_cell(&self, column: usize) -> String {
+        let is_odd = |cell| match Kind::of(cell) {
+            Kind::Number => Numeral::parse(cell).is_some_and(|numeral| !numeral.unit.is_empty()),
+            kind => kind == Kind::Text,
+        };
+        self.cite(column, self.columns[column].iter().position(is_odd).unwrap_or(0))
+    }
+
+    fn survey(&self, column: usize) -> &Survey {
+        self.surveys[column].get_or_init(|| Survey::of(&self.columns[column]))
     }
 
     /// The numbers or times of a column. It is an error if it holds text.
     pub fn values(&self, column: usize) -> anyhow::Result<Column> {
         let name = quoted(&self.name(column));
         ensure!(!self.as_text.contains(&column), "{name} must hold numbers, but --text names it");
-        let (kind, unit) = self.survey(column);
+        let &Survey { kind, ref unit, .. } = self.survey(column);
         let (values, unit) = match kind {
             Kind::Time => self.times(column)?,
-            Kind::Number | Kind::Missing => (self.numbers(column, &unit)?, unit),
+            Kind::Number | Kind::Missing => (self.numbers(column, unit)?, unit.clone()),
             Kind::Text => {
-                let is_plain = |cell| Numeral::parse(cell).is_some_and(|n| n.unit.is_empty());
-                let row = self.columns[column].iter().position(|c| !is_missing(c) && !is_plain(c));
-                bail!(
-                    "{name} must hold dates, or numbers of one unit, but has {}",
-                    self.cite(column, row.unwrap_or(0))
-                )
+                let cell = self.odd_cell(column);
+                bail!("{name} must hold dates, or numbers of one unit, but has {cell}")
             }
         };
         let cells = self.columns[column].iter().zip(&values).enumerate();

@@ -11,6 +11,7 @@ mod layout;
 mod number;
 mod options;
 mod rows;
+mod survey;
 #[cfg(test)]
 mod tests;
 
@@ -24,6 +25,7 @@ use self::cell::{folded, label};
 use self::layout::Layout;
 use self::options::Decimal;
 use self::rows::{Cells, Row, Rows, line_ends};
+use self::survey::Survey;
 
 pub use cell::{Kind, quoted};
 pub use column::{Column, Labels};
@@ -44,6 +46,7 @@ pub struct Table {
     names: Vec<String>,
     units: Cells,
     columns: Vec<Cells>,
+    surveys: Vec<OnceCell<Survey>>,
     /// Where each row begins.
     lines: Vec<u32>,
     /// The columns of `--text`.
@@ -79,6 +82,7 @@ impl Table {
             delimiter,
             units: layout.units.clone().unwrap_or_default().cells,
             columns: vec![Cells::default(); width],
+            surveys: vec![OnceCell::new(); width],
             names,
             lines: Vec::new(),
             as_text: Vec::new(),

@@ -60,7 +60,7 @@ pub struct Row {
     pub cells: Cells,
 }
 
-/// The rows of a text that are not empty.
+/// The rows of a text that are neither empty nor ruled lines.
 ///
 /// This drives the `csv` crate's core cell by cell, because its record reader takes a quote after
 /// a space as text, lets an open quote swallow rows, and counts no line that ends in a lone CR.
@@ -96,7 +96,7 @@ impl<'a> Rows<'a> {
                     row.line
                 );
             }
-            if row.cells.extent() > 0 {
+            if row.cells.extent() > 0 && !is_rule(&row.cells) {
                 return Ok(true);
             }
         }
@@ -132,6 +132,12 @@ impl<'a> Rows<'a> {
         cells.push(str::from_utf8(&self.cell[..written])?.trim());
         Ok(is_last)
     }
+}
+
+/// As Markdown and databases draw below a header.
+fn is_rule(cells: &Cells) -> bool {
+    cells.text.bytes().all(|byte| b"-=:+ ".contains(&byte))
+        && cells.iter().all(|cell| cell.is_empty() || cell.len() >= 3)
 }
 
 /// Counts LF, CRLF and lone CR alike.
