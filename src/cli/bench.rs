@@ -20,7 +20,7 @@ use crate::report;
 
 /// Each median is over at least the first count of runs, and up to the second while time lasts.
 const RUNS: (usize, usize) = (5, 200);
-const TIME_PER_FIGURE: Duration = Duration::from_millis(500);
+const TIME_PER_FIGURE: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  windrule bench map.svg --width 2048 --height 2048 --json")]
