@@ -14,7 +14,7 @@ use super::scale::View;
 use super::typeset::Typesetter;
 use super::{AxisReport, ChartReport, Figure, Report};
 use crate::text::Fonts;
-use crate::{Device, RenderOptions, Renderer, Result, Scene, Target};
+use crate::{Device, Error, RenderOptions, Renderer, Result, Scene, Target};
 
 /// Draws figures on one device. It keeps its working memory and its labels from frame to frame.
 pub struct Plotter {
@@ -113,6 +113,9 @@ impl Plotter {
         viewport: Viewport<'_>,
     ) -> Result<(Vec<Measured<'a>>, Layout)> {
         figure.check()?;
+        if let Some(gpu) = self.device().gpu().filter(|gpu| !gpu.has_kernel("chart/survey")) {
+            return Err(Error::Unsupported { feature: "charts", backend: gpu.backend() });
+        }
         self.workshop.begin_frame();
         let (Viewport { size, unit, views }, grid) = (viewport, grid(figure));
         let [width, height] = [0, 1].map(|axis| f64::from(size[axis]) / unit / grid[axis] as f64);

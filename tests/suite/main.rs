@@ -2,6 +2,8 @@
 //! since software drivers compile slowly.
 
 mod bitmap;
+#[cfg(feature = "chart")]
+mod chart;
 #[cfg(feature = "cli")]
 mod cli;
 mod device;

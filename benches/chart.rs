@@ -1,0 +1,92 @@
+//! Whole frames of charts at 1000×800, each with new axis limits, from data on the device.
+
+mod support;
+
+use std::time::Instant;
+
+use rayon::prelude::*;
+use windrule::chart::{Axis, Chart, Column, Figure, Plot, Plotter};
+use windrule::{Backend, Buffer, Device, Result, Target};
+
+/// The same on every run, from 0 to 1 without 0.
+fn random(row: usize, part: u64) -> f32 {
+    let mut bits = (8 * row as u64 + part + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    ((bits >> 40) + 1) as f32 / (1 << 24) as f32
+}
+
+/// Two normally distributed values.
+fn normal(row: usize) -> [f32; 2] {
+    let radius = (-2.0 * random(row, 0).ln()).sqrt();
+    let (sine, cosine) = (std::f32::consts::TAU * random(row, 1)).sin_cos();
+    [radius * cosine, radius * sine]
+}
+
+fn buffer<T: bytemuck::Pod + Send>(
+    device: &Device,
+    rows: usize,
+    make: fn(usize) -> T,
+) -> Result<Buffer<T>> {
+    Buffer::from_slice(device, &(0..rows).into_par_iter().map(make).collect::<Vec<_>>())
+}
+
+/// A plot, and limits of x that hold it.
+type Case = (Plot, [f64; 2]);
+
+fn bubbles(device: &Device, rows: usize) -> Result<Case> {
+    let [x, y] = Column::interleaved(&buffer(device, rows, normal)?);
+    let diameters = buffer(device, rows, |row| 2.0 + 4.0 * random(row, 2))?;
+    let colors =
+        buffer(device, rows, |row| [3, 4, 5, 6].map(|part| (255.0 * random(row, part)) as u8))?;
+    let [red, green, blue, alpha] = Column::interleaved(&colors);
+    let plot = Plot::scatter(x, y).with_diameters(&diameters).with_rgb([red, green, blue]);
+    Ok((plot.with_alphas(alpha), [-5.0, 5.0]))
+}
+
+/// Noise on a slow wave, with a spike now and then.
+fn time_series(device: &Device, rows: usize) -> Result<Case> {
+    let levels = buffer(device, rows, |row| {
+        let spike = if row % 1_234_567 == 1000 { 20.0 } else { 0.0 };
+        5.0 * (row as f32 * 2e-6).sin() + normal(row)[0] + spike
+    })?;
+    Ok((Plot::line(&buffer(device, rows, |row| row as u32)?, &levels), [0.0, rows as f64]))
+}
+
+fn density(device: &Device, rows: usize) -> Result<Case> {
+    let [x, y] = Column::interleaved(&buffer(device, rows, normal)?);
+    Ok((Plot::density(x, y), [-6.0, 6.0]))
+}
+
+fn main() -> Result<()> {
+    support::compare(|bench| {
+        let cases: [(_, _, fn(&Device, usize) -> _); _] = [
+            ("a line of 1,000 points", 1000, time_series),
+            ("1 million bubbles", 1_000_000, bubbles),
+            ("a time series of 10 million points", 10_000_000, time_series),
+            ("the density of 100 million points", 100_000_000, density),
+        ];
+        let draws_charts = matches!(bench.device.info().backend, Backend::Wgpu | Backend::Cpu);
+        for (name, rows, make) in cases.into_iter().filter(|_| draws_charts) {
+            if !bench.wants(name) {
+                continue;
+            }
+            let (plot, [start, end]) =
+                make(&bench.device, if bench.is_full { rows } else { 1000 })?;
+            let (mut plotter, mut target) =
+                (Plotter::new(&bench.device), Target::new(&bench.device, 1000, 800)?);
+            let mut phase = 0.0_f64;
+            bench.measure(name, || {
+                phase += 1.0;
+                let (began, slack) = (Instant::now(), 0.01 * (end - start));
+                let x =
+                    Axis::new().with_range(start + slack * phase.sin(), end + slack * phase.cos());
+                let chart =
+                    Chart::new().with_title(name).with_x(x.with_title("x")).with_plot(plot.clone());
+                plotter.render(&Figure::new(1000, 800).with_chart(chart), &mut target)?;
+                Ok(began.elapsed())
+            })?;
+        }
+        Ok(())
+    })
+}

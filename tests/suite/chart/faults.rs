@@ -1,0 +1,115 @@
+//! Figures that cannot be drawn, and data that must not break one.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use windrule::Error;
+use windrule::chart::{ChartError, Marker};
+
+use super::*;
+use crate::support::{cpu, seeded};
+
+#[test]
+fn each_fault_is_an_error_that_names_it() {
+    let line = || Plot::line([1.0, 2.0], [1.0, 2.0]);
+    let with = |plot| Chart::new().with_plot(plot);
+    let names = || Column::categories(["a", "b"]);
+    for (chart, expected) in [
+        (with(Plot::line([1.0], [1.0, 2.0])), "the y column has 2 elements where 1 are needed"),
+        (with(Plot::heatmap([1.0; 5], 2, 3)), "has 5 elements where 6"),
+        (with(line().with_diameters([1.0])), "the column of sizes"),
+        (with(line().with_bins(3)), "a line takes no number of bins"),
+        (with(Plot::histogram([1.0]).with_marker(Marker::Star)), "a histogram takes no marker"),
+        (with(Plot::histogram([1.0]).with_bins(4097)), "from 1 to 4096"),
+        (with(line().with_width(f64::NAN)), "the width must be above 0"),
+        (with(line().with_dashes([1.0, 0.0])), "length of a dash or gap"),
+        (with(line().with_dashes(std::iter::repeat(1.0))), "at most 32"),
+        (with(line().with_opacity(2.0)), "opacity"),
+        (with(Plot::heatmap([1.0; 2], 2, 1).with_x_edges([0.0, 2.0, 1.0])), "edges of cells"),
+        (with(Plot::heatmap([1.0; 2], 2, 1)).with_x(Axis::log()), "above zero on a log axis"),
+        (
+            with(line()).with_x(Axis::new().with_range(1.0, 1.0)),
+            "x axis cannot run from 1.0 to 1.0",
+        ),
+        (with(line()).with_y(Axis::new().with_max(f64::NAN)), "must be finite"),
+        (with(line()).with_y(Axis::new().with_min(3.0).with_max(2.0)), "lower limit is above"),
+        (with(line()).with_y(Axis::log().with_range(0.0, 1.0)), "a log axis lies above zero"),
+        (with(line()).with_y(Axis::log().with_min(-1.0)), "a log axis lies above zero"),
+        (with(Plot::line([1.7e12, 1.8e12], [1.0, 2.0])).with_x(Axis::time()), "Unix seconds"),
+        (with(Plot::line([-1e308, 1e308], [1.0, 2.0])), "must be finite"),
+        (with(line()).with_plot(Plot::line(names(), [1.0, 2.0])), "names together with numbers"),
+        (
+            with(Plot::line(names(), [1.0, 2.0])).with_x(Axis::log()),
+            "names together with a log scale",
+        ),
+    ] {
+        let message = describe(cpu(), chart).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_figure_without_room_or_pixels_is_an_error() {
+    let describe = |figure: Figure| {
+        Plotter::new(cpu()).describe(&figure.with_chart(Chart::new())).unwrap_err()
+    };
+    assert_eq!(describe(Figure::new(30, 20)), ChartError::NoRoom { width: 30, height: 20 }.into());
+    assert!(matches!(describe(Figure::new(0, 20)), Error::EmptySize { .. }));
+    assert!(matches!(describe(Figure::new(9000, 20).with_scale(2.0)), Error::LimitExceeded { .. }));
+    assert!(matches!(describe(Figure::new(300, 200).with_columns(0)), Error::Chart(_)));
+}
+
+#[test]
+fn another_devices_buffer_is_refused() {
+    let elsewhere = floats(&Device::cpu(), [1.0]);
+    for device in devices() {
+        let chart = Chart::new().with_plot(Plot::line([1.0], &elsewhere));
+        assert_eq!(describe(device, chart).unwrap_err(), Error::WrongDevice("column"));
+    }
+}
+
+#[test]
+fn the_native_back_ends_say_that_they_draw_no_charts() {
+    for device in support::devices() {
+        let backend = device.info().backend;
+        let refusal = matches!(backend, Backend::Cuda | Backend::OpenCl)
+            .then_some(Error::Unsupported { feature: "charts", backend });
+        assert_eq!(describe(device, Chart::new()).err(), refusal);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn any_values_give_a_picture_or_an_error_about_limits(
+        rows in prop::collection::vec(prop::array::uniform4(select(vec![
+            0.0, -0.0, 1.0, -1.0, 1.000_000_1, 7.5, 1e-45, 1e-20, 1e20, f32::MAX, f32::MIN, f32::NAN, f32::INFINITY,
+        ])), 0..6),
+        kind in 0..7,
+        [is_log_x, is_log_y, is_fixed, is_on_host] in any::<[bool; 4]>(),
+    ) {
+        let mut counts = Vec::new();
+        for device in devices() {
+            let [x, y, u, v] = [0, 1, 2, 3].map(|part| {
+                let values = rows.iter().map(|row| row[part]);
+                if is_on_host && part % 2 == 0 { values.map(f64::from).collect() } else { floats(device, values) }
+            });
+            let plot = match kind {
+                0 => Plot::line(x, y).with_dashes([3.0]),
+                1 => Plot::scatter(x, y).with_areas(u, "").with_color_values(v),
+                2 => Plot::field(x, y, u, v),
+                3 => Plot::bars(x, y).with_alphas(u),
+                4 => Plot::histogram(x),
+                5 => Plot::density(x, y),
+                _ => Plot::heatmap(x, rows.len(), 1),
+            };
+            let [x, y] = [is_log_x, is_log_y].map(|is_log| if is_log && kind < 6 { Axis::log() } else { Axis::new() });
+            let chart = Chart::new().with_x(x).with_y(if is_fixed { y.with_range(0.5, 8.0) } else { y });
+            match try_draw(device, &figure(chart.with_plot(plot)), [320, 240]) {
+                Ok((_, mut report)) => counts.push(report.charts.remove(0).plots.remove(0)),
+                Err(error) => prop_assert!(error.to_string().contains("limits"), "{error}"),
+            }
+        }
+        prop_assert!(counts.iter().all(|plot| *plot == counts[0] && plot.points + plot.skipped == rows.len() as u64));
+    }
+}
