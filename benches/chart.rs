@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 use windrule::chart::{Axis, Chart, Column, Figure, Plot, Plotter};
-use windrule::{Backend, Buffer, Device, Result, Target};
+use windrule::{Buffer, Device, Result, Target};
 
 /// The same on every run, from 0 to 1 without 0.
 fn random(row: usize, part: u64) -> f32 {
@@ -66,8 +66,7 @@ fn main() -> Result<()> {
             ("a time series of 10 million points", 10_000_000, time_series),
             ("the density of 100 million points", 100_000_000, density),
         ];
-        let draws_charts = matches!(bench.device.info().backend, Backend::Wgpu | Backend::Cpu);
-        for (name, rows, make) in cases.into_iter().filter(|_| draws_charts) {
+        for (name, rows, make) in cases {
             if !bench.wants(name) {
                 continue;
             }

@@ -14,6 +14,7 @@ struct Params {
 
 // A bar keeps its gap if it is this many times as wide.
 const GAPS_ACROSS = 5f;
+const LEAST_RISE = 0.03125f;
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(5) var<storage, read_write> positions: array<vec2f>;
@@ -33,7 +34,7 @@ fn main(grid: Grid) {
 
         let index = params.columns.first_row + row;
         positions[index] = vec2f(min(sides.x, sides.y) + 0.5 * shown_width, params.base);
-        sizes[index] = select(0.0, shown_width, top.is_shown && abs(rise) > 1e-3);
+        sizes[index] = select(0.0, shown_width, top.is_shown && abs(rise) > LEAST_RISE);
         axes[index] = vec2f(0.0, rise);
     }
 }

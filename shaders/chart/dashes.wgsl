@@ -53,7 +53,8 @@ fn dash(row: u32, link: Clipped, steps: u32) {
         }
     }
     var into_period = distances[row] % params.period - into_part;
-    for (var along = pattern[part] - into_part; along <= steps; along += pattern[part]) {
+    var along = pattern[part] - into_part;
+    for (; along <= steps; along += pattern[part]) {
         emit(bitcast<vec2u>(mix(link.start, link.end, f32(along) / f32(steps))));
         if part % 2u == 0u {
             emit(GAP);
@@ -61,7 +62,8 @@ fn dash(row: u32, link: Clipped, steps: u32) {
         into_period = (into_period + pattern[part]) % params.period;
         part = select(part + 1u, 0u, into_period == 0u);
     }
-    if part % 2u == 0u {
+    // A dash that begins right at the end has that position already.
+    if part % 2u == 0u && along - steps != pattern[part] {
         emit(bitcast<vec2u>(link.end));
     }
 }

@@ -50,6 +50,18 @@ impl Marker {
         }
     }
 
+    /// Of a disc about the origin that it holds, and of one that holds it.
+    pub(super) fn radii(self) -> [f32; 2] {
+        match self {
+            Self::Point => [0.25, 0.251],
+            Self::Circle => [0.5, 0.501],
+            Self::Square => [0.5, 0.708],
+            Self::Triangle => [0.288, 0.578],
+            Self::Cross | Self::Plus => [0.155, 0.589],
+            Self::Star => [0.219, 0.527],
+        }
+    }
+
     /// About the origin, one unit wide.
     pub(super) fn outline(self) -> BezPath {
         // A coarse tolerance gives four cubics, which are true to a three-thousandth.
@@ -89,4 +101,21 @@ pub(super) fn polygon(corners: impl IntoIterator<Item = impl Into<Point>>) -> Be
     }
     path.close_path();
     path
+}
+
+#[test]
+fn each_outline_lies_between_its_radii() {
+    use kurbo::ParamCurve;
+    for marker in Marker::ALL {
+        let ([inner, outer], outline) = (marker.radii(), marker.outline());
+        let points = outline
+            .segments()
+            .flat_map(|side| (0..=100).map(move |step| side.eval(f64::from(step) / 100.0)));
+        assert!(
+            points
+                .map(|point| point.to_vec2().length() as f32)
+                .all(|radius| (inner..=outer).contains(&radius)),
+            "{marker:?}"
+        );
+    }
 }

@@ -1,13 +1,13 @@
 //! The marks of a chart's plots, once its area is known.
 
-use kurbo::{Affine, Cap, Rect, Size, Stroke};
+use kurbo::{Cap, Rect, Size, Stroke};
 use peniko::Color;
 
 use super::column::Meaning;
 use super::drawing::Mark;
 use super::geometry::{ArrowStyle, BarStyle, Channel, Shading, Workshop};
 use super::measure::{Derived, Measured, MeasuredPlot};
-use super::plot::{Colors, PlotKind};
+use super::plot::{Colors, PlotKind, Sizes};
 use super::scale::Map;
 use super::{Column, Marker, Plot, Theme};
 use crate::{Result, Series};
@@ -27,6 +27,8 @@ pub struct Painter<'a> {
     pub size: Size,
     /// The pixels to a logical pixel.
     pub unit: f64,
+    /// False for vectors, in which what these pixels hide could show once they are enlarged.
+    pub is_for_pixels: bool,
 }
 
 impl Painter<'_> {
@@ -115,22 +117,22 @@ impl Painter<'_> {
             Series::new(&workshop.positions(self.channels(x, y))?),
             self.unit * measured.marker_size(),
         );
-        let mut shape = marker.outline();
-        if let Some(sizes) = &measured.plot.sizes {
-            let is_area = sizes.area_title.is_some();
-            let map = if is_area {
-                Map::ratio(measured.survey.extents[2][1], size * size)
-            } else {
-                Map::ratio(1.0, self.unit)
-            };
-            let least_area =
-                is_area.then(|| (self.unit * LEAST_BUBBLE).min(size / 4.0).powi(2).ceil() as u32);
-            series.sizes = Some(workshop.sizes(Channel::new(&sizes.column, map), least_area)?);
-        } else {
-            shape.apply_affine(Affine::scale(size));
-        }
+        series.sizes = Some(match &measured.plot.sizes {
+            None => workshop.equal_sizes(size, x.len())?,
+            Some(Sizes { column, area_title: None }) => {
+                workshop.sizes(Channel::new(column, Map::ratio(1.0, self.unit)), None)?
+            }
+            Some(Sizes { column, .. }) => {
+                let largest = measured.survey.extents[2][1];
+                let least = (self.unit * LEAST_BUBBLE).min(size / 4.0).powi(2).ceil() as u32;
+                workshop.sizes(Channel::new(column, Map::ratio(largest, size * size)), Some(least))?
+            }
+        });
         let color = self.tint(measured, &mut series, workshop)?;
-        Ok(Some(Mark::Instances(shape, series, color)))
+        if self.is_for_pixels {
+            workshop.cull(&series, marker, color.components[3], self.pixels())?;
+        }
+        Ok(Some(Mark::Instances(marker.outline(), series, color)))
     }
 
     fn arrows(
@@ -199,8 +201,10 @@ impl Painter<'_> {
         workshop: &mut Workshop,
     ) -> Result<Mark> {
         let shading = self.shading(grid, Color::TRANSPARENT, Color::TRANSPARENT);
-        let size = [self.size.width as u32, self.size.height as u32];
-        Ok(Mark::Picture(workshop.cells(&shading, [&edges[0], &edges[1]], size)?, measured.opacity))
+        Ok(Mark::Picture(
+            workshop.cells(&shading, [&edges[0], &edges[1]], self.pixels())?,
+            measured.opacity,
+        ))
     }
 
     /// Gives `series` the colours of the plot's rows, if it has any, and returns the brush.
@@ -248,6 +252,10 @@ impl Painter<'_> {
             _ => vec![bytes(plain)],
         };
         Shading { channels, table, missing }
+    }
+
+    fn pixels(&self) -> [u32; 2] {
+        [self.size.width as u32, self.size.height as u32]
     }
 
     fn maps(&self) -> [Map; 2] {

@@ -76,7 +76,7 @@ impl Plotter {
         viewport: Viewport<'_>,
         target: &mut Target,
     ) -> Result<Report> {
-        let (drawing, report) = self.compose(figure, viewport)?;
+        let (drawing, report) = self.compose(figure, viewport, true)?;
         drawing.record(&mut self.scene);
         self.renderer.render(
             &self.scene,
@@ -90,6 +90,7 @@ impl Plotter {
         &mut self,
         figure: &Figure,
         viewport: Viewport<'_>,
+        is_for_pixels: bool,
     ) -> Result<(Drawing, Report)> {
         let (charts, layout) = self.lay_out(figure, viewport)?;
         let (report, mut items) = (report(&charts, &layout), layout.title);
@@ -99,6 +100,7 @@ impl Plotter {
                 theme: &figure.theme,
                 size: frame.area.size(),
                 unit: viewport.unit,
+                is_for_pixels,
             };
             items.extend(frame.beneath);
             items.push(Item::Area(frame.area, painter.marks(&mut self.workshop)?));

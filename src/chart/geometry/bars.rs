@@ -9,6 +9,8 @@ use crate::{Result, Series};
 
 /// A bar keeps its gap if it is this many times as wide.
 pub const GAPS_ACROSS: f64 = 5.0;
+/// A bar of zero may come out this many pixels high.
+pub const LEAST_RISE: f64 = 0.03125;
 
 /// In pixels.
 pub struct BarStyle {
@@ -44,7 +46,7 @@ impl Workshop {
     /// The channels are one side, the top and the other side.
     pub fn bars(&mut self, channels: [Channel<'_>; 3], style: &BarStyle) -> Result<Series> {
         let (rows, &BarStyle { size, offsets, gap, .. }) = (channels[0].column.len(), style);
-        let base = style.base.clamp(-1.0, size.height + 1.0).round();
+        let base = style.base.clamp(-1.0, size.height + 1.0);
         if self.is_twin() {
             let [near, top, far] = channels.map(Channel::read);
             let bar = |row| {
@@ -54,7 +56,7 @@ impl Workshop {
                 let shown_width =
                     if width >= GAPS_ACROSS * gap { width - gap } else { width }.max(1.0);
                 let rise = top.place(row).clamp(-1.0, size.height + 1.0) - base;
-                let is_shown = !width.is_nan() && rise.abs() > 1e-3;
+                let is_shown = !width.is_nan() && rise.abs() > LEAST_RISE;
                 let middle = sides[0].min(sides[1]) + 0.5 * shown_width;
                 [middle, if is_shown { shown_width } else { 0.0 }, rise].map(|length| length as f32)
             };

@@ -49,7 +49,7 @@ impl Workshop {
                 Launch::new("chart/dashes").with_constant("PHASE", phase).with("track", track);
             let launch = launch.with("pattern", &pattern).with("distances", &distances);
             let launch = launch.with("slots", &slots).with("amounts", &amounts);
-            workshop.run(&launch.with("positions", positions), &params, rows)
+            workshop.run([(&launch.with("positions", positions), params, rows)])
         };
         let unused = self.buffer(1)?;
         run(self, 0, &unused)?;
@@ -90,7 +90,8 @@ fn on_host(track: &[[f32; 2]], pattern: &[u32], bounds: Rect) -> Result<Vec<[f32
             along += pattern[part];
         }
         left_of_part = along - steps;
-        dashes.extend((part % 2 == 0).then(|| pack(end)));
+        let has_just_begun = left_of_part == pattern[part];
+        dashes.extend((part % 2 == 0 && !has_just_begun).then(|| pack(end)));
         check_count(dashes.len())?;
     }
     Ok(dashes)

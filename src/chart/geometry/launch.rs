@@ -94,10 +94,15 @@ impl<'a> Launch<'a> {
 }
 
 impl Workshop {
-    /// Runs a kernel that reads no column.
-    pub(super) fn run(&self, launch: &Launch<'_>, params: &impl Pod, rows: usize) -> Result<()> {
+    /// Runs kernels that read no column, each with its parameters and its number of rows.
+    pub(super) fn run<'l>(
+        &self,
+        runs: impl IntoIterator<Item = (&'l Launch<'l>, impl Pod, usize)>,
+    ) -> Result<()> {
         let mut launches = Launches::default();
-        launch.record(self.gpu(), Vec::new(), params, rows, &mut launches)?;
+        for (launch, params, rows) in runs {
+            launch.record(self.gpu(), Vec::new(), &params, rows, &mut launches)?;
+        }
         self.submit(&launches)
     }
 

@@ -66,7 +66,7 @@ impl Workshop {
         }
         let sizes = self.buffer(rows)?;
         let launch = Launch::new("chart/dots").with("track", track).with("sizes", &sizes);
-        self.run(&launch, &DotParams { rows: rows as u32, dot, line_width }, rows)?;
+        self.run([(&launch, DotParams { rows: rows as u32, dot, line_width }, rows)])?;
         Ok(sizes)
     }
 

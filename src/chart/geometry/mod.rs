@@ -8,6 +8,7 @@ mod bars;
 mod bins;
 mod cells;
 mod channel;
+mod cull;
 mod dashes;
 mod density;
 mod launch;
@@ -137,6 +138,7 @@ mod tests {
         { use bars::Params; assert_layout!("chart/bars", Params { columns, size, offsets, base, gap, padding }); }
         { use bins::Params; assert_layout!("chart/bins", Params { columns, bins, last_key, padding }); }
         { use cells::Params; assert_layout!("chart/cells", Params { columns, colors, missing, size, cells_across, padding, more_padding }); }
+        { use cull::Params; assert_layout!("chart/cull", Params { size, first_row, end_row, radii, opacity, padding }); }
         { use dashes::Params; assert_layout!("chart/dashes", Params { bounds, rows, period, padding }); }
         { use density::Params; assert_layout!("chart/density", Params { columns, cells, padding }); }
         { use shading::Params; assert_layout!("chart/colors", Params { columns, colors, missing, padding }); }
@@ -154,10 +156,19 @@ mod tests {
         assert_eq!(columns["FARTHEST"] as f32, FARTHEST as f32);
         assert_eq!(constants("chart/bins")["MAX_BINS"], MAX_BINS as f64);
         assert_eq!(constants("chart/bars")["GAPS_ACROSS"], bars::GAPS_ACROSS);
+        assert_eq!(constants("chart/bars")["LEAST_RISE"], bars::LEAST_RISE);
         assert_eq!(constants("chart/cells")["MAX_SAMPLES"], f64::from(cells::MAX_SAMPLES));
         assert_eq!(constants("chart/choose")["BLOCK"], launch::BLOCK as f64);
         assert_eq!(constants("chart/choose")["LANES_A_PIXEL"], line::LANES_A_PIXEL);
         assert_eq!(constants("chart/dashes")["STEPS"], dashes::STEPS);
+        let culling = constants("chart/cull");
+        assert_eq!(culling["OPAQUE"], f64::from(cull::OPAQUE));
+        assert_eq!(
+            ["DEPTH_STEPS", "MAX_REACH", "HALF_DIAGONAL", "TOLERANCE"]
+                .map(|name| culling[name] as f32),
+            [cull::DEPTH_STEPS, cull::MAX_REACH, cull::HALF_DIAGONAL, cull::TOLERANCE],
+        );
+        assert_eq!(culling["TOLERANCE"], constants("raster/stamp")["TOLERANCE"]);
     }
 
     #[test]

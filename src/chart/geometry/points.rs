@@ -18,6 +18,12 @@ impl Workshop {
         Ok(positions)
     }
 
+    pub fn equal_sizes(&mut self, size: f64, rows: usize) -> Result<Buffer<f32>> {
+        let sizes = self.buffer(rows)?;
+        sizes.fill(size as f32)?;
+        Ok(sizes)
+    }
+
     /// The channel maps to widths in pixels, or with `least_area` to their squares. Those above
     /// zero are then raised to that, so that no bubble is too small to see.
     pub fn sizes(&mut self, channel: Channel<'_>, least_area: Option<u32>) -> Result<Buffer<f32>> {

@@ -67,7 +67,7 @@ impl Plotter {
         viewport: Viewport<'_>,
         format: OutputFormat,
     ) -> Result<(Vec<u8>, Report)> {
-        let (drawing, report) = self.compose(figure, viewport)?;
+        let (drawing, report) = self.compose(figure, viewport, format != OutputFormat::Svg)?;
         let bytes = match format {
             OutputFormat::Svg => {
                 svg::write(&drawing, viewport.unit, &figure.theme.font)?.into_bytes()

@@ -199,3 +199,33 @@ fn an_image_stands_top_row_first_and_is_averaged_when_shrunk() {
         assert!((20..1180).all(|x| (100..156).contains(&drawn.at(x.into(), 100.0)[0])));
     }
 }
+
+#[test]
+fn leaving_out_hidden_markers_changes_no_pixel_by_over_a_level() {
+    const ROWS: usize = 70_000;
+    let share = |row: usize, rate: f64| (row as f64 * rate).fract() as f32;
+    let parts = |row| {
+        let (sine, cosine) = (std::f32::consts::TAU * share(row, 0.618_034)).sin_cos();
+        let radius = 4.0 * share(row, 0.414_214).powi(2) + 0.3;
+        let [size, red, blue, alpha] =
+            [0.732_051, 0.236_068, 0.645_751, 0.316_625].map(|rate| share(row, rate));
+        [5.0 + radius * cosine, 5.0 + radius * sine, 1.0 + 6.0 * size, red, blue, alpha]
+    };
+    // The twin has no limit on the markers in a tile, and so can draw all of them.
+    let crowd = |device, marker, rows_each: usize| {
+        let rows = Buffer::from_slice(device, &(0..ROWS).map(parts).collect::<Vec<_>>()).unwrap();
+        let plots = (0..ROWS).step_by(rows_each).map(|first| {
+            let [x, y, size, red, blue, alpha] = Column::interleaved(&rows)
+                .map(|column| column.slice(first..first + rows_each).unwrap());
+            let plot = Plot::scatter(x, y).with_marker(marker).with_diameters(size);
+            plot.with_rgb([red.clone(), red, blue]).with_alphas(alpha)
+        });
+        draw(device, plots.fold(square(), Chart::with_plot)).picture
+    };
+    for marker in [Marker::Square, Marker::Triangle] {
+        // Plots this short are drawn whole.
+        let whole = crowd(support::cpu(), marker, 10_000);
+        crowd(support::cpu(), marker, ROWS).assert_like(&whole, 1);
+        gpus().for_each(|device| crowd(device, marker, ROWS).assert_like(&whole, 2));
+    }
+}

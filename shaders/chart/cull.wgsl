@@ -1,0 +1,82 @@
+// A thread for each marker of one window of rows. In one phase it drops those that later windows
+// hide, and in the other it adds what the rest hide to the depth of each pixel.
+// `src/chart/geometry/cull.rs` explains the method and the fields.
+
+#import raster/common/grid
+
+const DROPS = 0u;
+const HAS_COLORS = 1u;
+
+// A unit of depth halves the light that comes through, and is counted in this many steps.
+const DEPTH_STEPS = 16f;
+const OPAQUE = 160u;
+const MAX_REACH = 16f;
+const HALF_DIAGONAL = 0.71f;
+const TOLERANCE = 0.1f;
+
+struct Params {
+    size: vec2u,
+    first_row: u32,
+    end_row: u32,
+    radii: vec2f,
+    opacity: f32,
+    padding: u32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<storage> positions: array<vec2u>;
+@group(0) @binding(2) var<storage> colors: array<u32>;
+@group(0) @binding(3) var<storage, read_write> sizes: array<f32>;
+@group(0) @binding(4) var<storage, read_write> depths: array<atomic<u32>>;
+
+// The pixels of the area whose centres may lie within `reach`: the first, and those past the last.
+fn pixels_around(centre: vec2f, reach: f32) -> vec4u {
+    return vec4u(clamp(floor(vec4f(centre - reach, centre + reach) + 0.5), vec4f(), vec2f(params.size).xyxy));
+}
+
+fn is_hidden(centre: vec2f, radius: f32) -> bool {
+    let box = pixels_around(centre, radius + 0.5);
+    for (var y = box.y; y < box.w; y++) {
+        var least = OPAQUE;
+        for (var x = box.x; x < box.z; x++) {
+            least = min(least, atomicLoad(&depths[y * params.size.x + x]));
+        }
+        if least < OPAQUE {
+            return false;
+        }
+    }
+    return true;
+}
+
+fn deepen(centre: vec2f, radius: f32, alpha: f32) {
+    let box = pixels_around(centre, radius + 0.2);
+    for (var y = box.y; y < box.w; y++) {
+        for (var x = box.x; x < box.z; x++) {
+            let inside = radius - distance(centre, vec2f(vec2u(x, y)) + 0.5);
+            let least_coverage = saturate((inside + 0.2) / (HALF_DIAGONAL + 0.2));
+            let depth = u32(-DEPTH_STEPS * log2(max(1.0 - alpha * least_coverage, 1e-4)));
+            if depth > 0u {
+                atomicAdd(&depths[y * params.size.x + x], depth);
+            }
+        }
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn main(grid: Grid) {
+    for (var row = params.first_row + first_block(grid) + grid.thread; row < params.end_row; row += stride(grid)) {
+        let radii = params.radii * sizes[row];
+        if (positions[row].x & 0x7f800000u) == 0x7f800000u || radii.y > MAX_REACH {
+            continue;
+        }
+        let centre = bitcast<vec2f>(positions[row]);
+        if DROPS != 0u {
+            if is_hidden(centre, radii.y) {
+                sizes[row] = 0.0;
+            }
+        } else if radii.x - TOLERANCE >= HALF_DIAGONAL {
+            let alpha = select(1.0, unpack4x8unorm(colors[row]).a, HAS_COLORS != 0u);
+            deepen(centre, radii.x - TOLERANCE, params.opacity * alpha);
+        }
+    }
+}
