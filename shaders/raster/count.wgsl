@@ -1,24 +1,39 @@
 // A thread for each piece: takes a slot in its pair, and adds its winding.
 
+#import raster/common/runs
 #import raster/common/totals
 
 @group(0) @binding(2) var<storage> cells: array<Cell>;
-@group(0) @binding(3) var<storage, read_write> pieces: array<Piece>;
+// Each is a Piece.
+@group(0) @binding(3) var<storage, read_write> pieces: array<Record>;
 @group(0) @binding(4) var<storage, read_write> pairs: array<SharedPair>;
 
 @compute @workgroup_size(THREADS)
 fn main(grid: Grid) {
     let count = total(PIECES);
-    for (var index = first_block(grid) + grid.thread; index < count; index += stride(grid)) {
-        let piece = pieces[index];
-        if piece.home == NONE {
-            continue;
+    for (var block = first_block(grid); block < count; block += stride(grid)) {
+        let index = block + grid.thread;
+        var piece = Piece(vec2u(), NONE, 0u);
+        if index < count {
+            let record = pieces[index];
+            piece = Piece(record.xy, record.z, record.w);
         }
-        let cell = piece.home / CELL_TILES;
-        let pair = pair_index(cells[cell].first_pair, cells[cell].touched, piece.home % CELL_TILES);
-        if top_crossing(piece.ends) != 0i {
-            atomicAdd(&pairs[pair].crossings, top_crossing(piece.ends));
+        var pair = NONE;
+        if piece.home != NONE {
+            let cell = piece.home / CELL_TILES;
+            pair = pair_index(cells[cell].first_pair, cells[cell].touched, piece.home % CELL_TILES);
+            if top_crossing(piece.ends) != 0i {
+                atomicAdd(&pairs[pair].crossings, top_crossing(piece.ends));
+            }
         }
-        pieces[index] = Piece(piece.ends, pair, atomicAdd(&pairs[pair].pieces, 1u));
+        let run = run_of(grid.thread, pair);
+        var first_slot = 0u;
+        if pair != NONE && run.rank == 0u {
+            first_slot = atomicAdd(&pairs[pair].pieces, run.length);
+        }
+        let slot = from_first_of(run, grid.thread, first_slot) + run.rank;
+        if pair != NONE {
+            pieces[index] = Record(piece.ends, pair, slot);
+        }
     }
 }

@@ -1,14 +1,16 @@
-// A thread for each edge, then for each tile along it: cuts edges into pieces at tile borders,
-// and notes in the cells which tiles they touch. Integers only, so every back end agrees.
+// A thread for each edge, then for each further tile along it: cuts edges into pieces at tile
+// borders, and notes in the cells which tiles they touch. Integers only, so every back end agrees.
 
 #import raster/common/allocate
 #import raster/common/interpolate
+#import raster/common/runs
 #import raster/common/spread
 
 @group(0) @binding(2) var<storage> vertices: array<Vertex>;
 @group(0) @binding(3) var<storage> placements: array<Placement>;
 @group(0) @binding(4) var<storage, read_write> cells: array<SharedCell>;
-@group(0) @binding(5) var<storage, read_write> pieces: array<Piece>;
+// Each is a Piece.
+@group(0) @binding(5) var<storage, read_write> pieces: array<Record>;
 
 const SWAPPED = 1u;
 const FLIPPED = 2u;
@@ -35,8 +37,7 @@ fn wind_rows(placement: Placement, top: i32, bottom: i32, winding: i32) {
 }
 
 // An edge with nothing in the box comes back with no length.
-fn clip_edge(start: vec2i, end: vec2i, item: u32) -> Edge {
-    let placement = placements[item];
+fn clip_edge(start: vec2i, end: vec2i, item: u32, placement: Placement) -> Edge {
     let box = fixed_box(placement);
     // Working top down makes an edge and its reverse meet the same points.
     let is_upward = end.y < start.y;
@@ -87,31 +88,35 @@ fn columns_along(edge: Edge) -> u32 {
     return select(u32(((edge.b.x - 1i) >> SPAN_BITS) - (edge.a.x >> SPAN_BITS) + 1i), 0u, edge.a.x == edge.b.x);
 }
 
-fn write_piece(index: u32, edge: Edge, placement: Placement, turned_tile: vec2i, turned_ends: vec4i) {
+// Returns the piece's home.
+fn write_piece(index: u32, edge: Edge, placement: Placement, turned_tile: vec2i, turned_ends: vec4i) -> u32 {
     let is_swapped = (edge.turns & SWAPPED) != 0u;
     let tile = select(turned_tile, turned_tile.yx, is_swapped);
     var ends = select(turned_ends, turned_ends.yxwz, is_swapped) - tile.xyxy * SPAN;
     ends = select(ends, ends.zwxy, (edge.turns & FLIPPED) != 0u);
+    let packed = vec2u(pack_xy(vec2u(ends.xy)), pack_xy(vec2u(ends.zw)));
     let within = vec2u(tile) - unpack_xy(placement.origin);
     // A level piece matters only where it carries winding in through the tile's left side.
-    let enters = (ends.x == 0i) != (ends.z == 0i) && ends.y > 0i;
-    if any(within >= unpack_xy(placement.extent)) || (ends.y == ends.w && !enters) {
-        pieces[index].home = NONE;
-        return;
+    let matters = ends.y != ends.w || ((ends.x == 0i) != (ends.z == 0i) && ends.y > 0i);
+    var home = NONE;
+    if matters && all(within < unpack_xy(placement.extent)) {
+        home = (placement.first_cell + within.y * cells_per_row(placement)) * CELL_TILES + within.x;
+        if top_crossing(packed) != 0i && within.x / CELL_TILES + 1u < cells_per_row(placement) {
+            atomicAdd(&cells[home / CELL_TILES + 1u].entering, top_crossing(packed));
+        }
     }
+    pieces[index] = Record(packed, home, 0u);
+    return home;
+}
 
-    let column = within.x / CELL_TILES;
-    let cell = placement.first_cell + within.y * cells_per_row(placement) + column;
-    let packed = vec2u(pack_xy(vec2u(ends.xy)), pack_xy(vec2u(ends.zw)));
-    pieces[index] = Piece(packed, cell * CELL_TILES + within.x % CELL_TILES, 0u);
-    atomicOr(&cells[cell].touched, 1u << (within.x % CELL_TILES));
-    if top_crossing(packed) != 0i && column + 1u < cells_per_row(placement) {
-        atomicAdd(&cells[cell + 1u].entering, top_crossing(packed));
+fn touch(home: u32) {
+    if home != NONE {
+        atomicOr(&cells[home / CELL_TILES].touched, 1u << (home % CELL_TILES));
     }
 }
 
-fn cut_column(edge: Edge, first_piece: u32, step: u32) {
-    let placement = placements[edge.item];
+// Writes the one or two pieces in a column. Returns the last one's home, for the caller to `touch`.
+fn cut_column(edge: Edge, placement: Placement, first_piece: u32, step: u32) -> u32 {
     let column = (edge.a.x >> SPAN_BITS) + i32(step);
     var start = edge.a;
     if step > 0u {
@@ -126,30 +131,42 @@ fn cut_column(edge: Edge, first_piece: u32, step: u32) {
     if rows_between(start.y, end.y) > 0u {
         let border = (max(start.y, end.y) >> SPAN_BITS) * SPAN;
         let crossing = vec2i(clamp(x_at(edge.a, edge.b, border), start.x, end.x), border);
-        write_piece(index, edge, placement, vec2i(column, start.y >> SPAN_BITS), vec4i(start, crossing));
+        touch(write_piece(index, edge, placement, vec2i(column, start.y >> SPAN_BITS), vec4i(start, crossing)));
         start = crossing;
         index++;
     }
-    write_piece(index, edge, placement, vec2i(column, end.y >> SPAN_BITS), vec4i(start, end));
+    return write_piece(index, edge, placement, vec2i(column, end.y >> SPAN_BITS), vec4i(start, end));
 }
 
 @compute @workgroup_size(THREADS)
 fn main(grid: Grid) {
-    let count = unless_failed(grid.thread, params.heads + used(VERTICES), PIECES);
+    let count = used(grid.thread, VERTICES, params.heads, PIECES);
     for (var block = first_block(grid); block < count; block += stride(grid)) {
+        let vertex = vertices[min(block + grid.thread, count - 1u)];
+        let placement = placements[vertex.item];
         var edge = Edge();
         if block + grid.thread < count {
-            let vertex = vertices[block + grid.thread];
-            edge = clip_edge(vertex.point, vertices[vertex.next].point, vertex.item);
+            edge = clip_edge(vertex.point, vertices[vertex.next].point, vertex.item, placement);
         }
-        let columns = columns_along(edge);
-        let first_piece = allocate_together(grid.thread, PIECES, columns + rows_between(edge.a.y, edge.b.y), arrayLength(&pieces));
-        edges[grid.thread] = edge;
-        first_pieces[grid.thread] = first_piece;
-        let tasks = pool_tasks(grid.thread, select(columns, 0u, first_piece == NONE));
+        let wanted = columns_along(edge) + rows_between(edge.a.y, edge.b.y);
+        let first_piece = allocate_together(grid.thread, PIECES, wanted, arrayLength(&pieces));
+        let columns = select(columns_along(edge), 0u, first_piece == NONE);
+
+        // Most edges lie in one column, and are done without changing hands.
+        var home = NONE;
+        if columns > 0u {
+            home = cut_column(edge, placement, first_piece, 0u);
+        }
+        touch(select(NONE, home, run_of(grid.thread, home).rank == 0u));
+        if columns > 1u {
+            edges[grid.thread] = edge;
+            first_pieces[grid.thread] = first_piece;
+        }
+        let tasks = pool_tasks(grid.thread, max(columns, 1u) - 1u);
         for (var number = grid.thread; number < tasks; number += THREADS) {
             let task = pooled_task(number);
-            cut_column(edges[task.owner], first_pieces[task.owner], task.index);
+            let pooled = edges[task.owner];
+            touch(cut_column(pooled, placements[pooled.item], first_pieces[task.owner], task.index + 1u));
         }
     }
 }

@@ -4,6 +4,7 @@
 #import raster/fill/blend
 #import raster/fill/sample
 #import raster/fill/scan
+#import raster/fill/side
 #import raster/fill/store
 
 @group(0) @binding(1) var<storage, read_write> counters: array<atomic<u32>, COUNTERS>;
@@ -12,8 +13,10 @@
 @group(0) @binding(4) var<storage> sorted_pieces: array<vec2u>;
 @group(0) @binding(5) var<storage> draws: array<Draw>;
 
-// Each thread owns four pixels in a row.
-const THREADS = TILE * TILE / 4u;
+// Each thread blends four pixels of a row. They lie this far apart, so that neighbouring threads
+// write neighbouring pixels.
+const SPACING = TILE / 4u;
+const THREADS = TILE * SPACING;
 // Whether coverage comes from samples and not from areas.
 const IS_SAMPLED = 0u;
 // The commands of one batch. More would keep the marking threads busier, but the workgroup memory
@@ -40,8 +43,8 @@ struct Job {
     link: u32,
 }
 
+// Those after the last have no pieces.
 var<workgroup> jobs: array<Job, JOBS>;
-var<workgroup> command_range: vec2u;
 
 fn load_job(index: u32) -> Job {
     let command = commands[index];
@@ -53,9 +56,9 @@ fn load_job(index: u32) -> Job {
     return Job(color, command.first_piece, command.pieces, command.winding, style, link);
 }
 
-fn mark_batch(thread: u32, first_job: u32, planes: u32) {
+fn mark_batch(thread: u32, first_job: u32) {
     var pieces = 0u;
-    for (var plane = 0u; plane < planes; plane++) {
+    for (var plane = 0u; plane < BATCH; plane++) {
         pieces += jobs[first_job + plane].pieces;
     }
     // Threads that would be idle share pieces, a few rows each.
@@ -73,34 +76,47 @@ fn mark_batch(thread: u32, first_job: u32, planes: u32) {
             plane_end += jobs[first_job + plane].pieces;
         }
         let ends = sorted_pieces[jobs[first_job + plane].first_piece + index - plane_start];
-        mark_piece(plane, ends, (jobs[first_job + plane].style & ALIASED) != 0u, team);
+        if (jobs[first_job + plane].style & ALIASED) != 0u {
+            mark_points(plane, ends, vec2i(PIXEL / 2i), FULL, team);
+        } else {
+            mark_areas(plane, ends, team);
+        }
     }
 }
 
-fn blend_batch(first_job: u32, planes: u32, tile_origin: vec2u, pixel: vec2u) {
-    for (var plane = 0u; plane < planes; plane++) {
+// Every thread must call this together.
+fn scan_batch(thread: u32, first_job: u32) {
+    for (var first_row = 0u; first_row < PLANES * TILE; first_row += THREADS) {
+        let row = first_row + thread;
+        let side = sum_side(row);
+        let job = &jobs[first_job + row / TILE % BATCH];
+        if (*job).pieces > 0u {
+            scan_row(row, side, (*job).winding, (*job).style);
+        }
+    }
+}
+
+fn blend_batch(first_job: u32, batch: u32, tile_origin: vec2u, pixel: vec2u) {
+    for (var plane = 0u; plane < batch; plane++) {
         let job = jobs[first_job + plane];
         var coverage = vec4f(1.0);
-        if job.pieces > 0u && IS_SAMPLED != 0u {
-            coverage = sampled_coverage(job, pixel);
-        } else if job.pieces > 0u {
-            coverage = to_coverage(take_sums(plane, pixel) + job.winding * FULL, job.style);
+        if job.pieces > 0u {
+            coverage = take_coverage(plane, pixel);
+            for (var other = 1u; other < PLANES / BATCH; other++) {
+                coverage += take_coverage(other, pixel);
+            }
         }
         blend(job, coverage, tile_origin + pixel);
-        // These branch by pixel, and only a barrier promises that the next shuffle finds all lanes.
-        if (HAS_GRADIENTS | HAS_PICTURES | HAS_MODES) != 0u {
-            workgroupBarrier();
-        }
     }
 }
 
 // Returns whether every command was drawn.
 fn fill_tile(thread: u32, tile: u32, range: vec2u) -> bool {
     let origin = vec2u(tile % params.tiles.x, tile / params.tiles.x) * TILE;
-    let pixel = vec2u(thread % 4u * 4u, thread / 4u);
+    let pixel = vec2u(thread % SPACING, thread / SPACING);
     canvas.pixels = load_pixels(origin + pixel);
-    for (var plane = 0u; plane < min((range.y - range.x) * (PLANES / BATCH), PLANES); plane++) {
-        clear_marks(plane, pixel);
+    for (var row = thread; row < min((range.y - range.x) * (PLANES / BATCH), PLANES) * TILE; row += THREADS) {
+        clear_row(row);
     }
 
     var drawn = range.x;
@@ -108,6 +124,8 @@ fn fill_tile(thread: u32, tile: u32, range: vec2u) -> bool {
         let count = min(range.y - first, JOBS);
         if thread < count {
             jobs[thread] = load_job(first + thread);
+        } else if thread < JOBS {
+            jobs[thread].pieces = 0u;
         }
         workgroupBarrier();
         for (var first_job = 0u; first_job < count; first_job += BATCH) {
@@ -115,10 +133,14 @@ fn fill_tile(thread: u32, tile: u32, range: vec2u) -> bool {
             if IS_SAMPLED != 0u {
                 mark_samples(thread, jobs[first_job]);
             } else {
-                mark_batch(thread, first_job, batch);
+                mark_batch(thread, first_job);
             }
             workgroupBarrier();
-            scan_rows(thread, batch * (PLANES / BATCH));
+            scan_batch(thread, first_job);
+            workgroupBarrier();
+            for (var first_row = 0u; first_row < PLANES * TILE; first_row += THREADS) {
+                clear_side(first_row + thread);
+            }
             blend_batch(first_job, batch, origin, pixel);
             workgroupBarrier();
             drawn += batch;
@@ -137,16 +159,9 @@ fn main(
     canvas.deep_slot = group.x * THREADS + thread;
     canvas.deep_stride = groups.x * THREADS;
     for (var tile = group.x; tile < params.tiles.x * params.tiles.y; tile += groups.x) {
-        if thread == 0u {
-            let range = vec2u(tiles[tile].first_command, tiles[tile].end_command);
-            command_range = select(vec2u(NONE), range, atomicLoad(&counters[FAULTS]) == 0u);
-        }
-        let range = workgroupUniformLoad(&command_range);
+        let range = vec2u(tiles[tile].first_command, tiles[tile].end_command);
         // After an overflow nothing is written, so the frame can simply run again.
-        if range.x == NONE {
-            return;
-        }
-        if !fill_tile(thread, tile, range) {
+        if range.x != NONE && !fill_tile(thread, tile, range) {
             atomicOr(&counters[FAULTS], LOOP_CUT_SHORT);
         }
     }

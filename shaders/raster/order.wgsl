@@ -13,6 +13,12 @@
 
 @compute @workgroup_size(THREADS)
 fn main(grid: Grid) {
+    // `fill` learns of a fault from its tile. The counters would cost each workgroup an atomic load.
+    let spoilt = select(params.tiles.x * params.tiles.y, 0u, counters[FAULTS] == 0u);
+    for (var tile = first_block(grid) + grid.thread; tile < spoilt; tile += stride(grid)) {
+        tiles[tile].first_command = NONE;
+    }
+
     let count = total(ENTRIES);
     for (var index = first_block(grid) + grid.thread; index < count; index += stride(grid)) {
         let item = keys[index];

@@ -4,7 +4,8 @@
 #import raster/common/allocate
 
 @group(0) @binding(2) var<storage, read_write> cells: array<Cell>;
-@group(0) @binding(3) var<storage, read_write> pairs: array<Pair>;
+// Each is a Pair.
+@group(0) @binding(3) var<storage, read_write> pairs: array<Record>;
 @group(0) @binding(4) var<storage, read_write> buckets: array<Bucket>;
 @group(0) @binding(5) var<storage, read_write> tiles: array<Tile>;
 
@@ -17,7 +18,7 @@ fn main(grid: Grid) {
         }
     }
 
-    let count = unless_failed(grid.thread, used(CELLS), PAIRS);
+    let count = used(grid.thread, CELLS, 0u, PAIRS);
     for (var block = first_block(grid); block < count; block += stride(grid)) {
         let cell = block + grid.thread;
         var touched = 0u;
@@ -28,7 +29,7 @@ fn main(grid: Grid) {
         if touched > 0u && first_pair != NONE {
             cells[cell].first_pair = first_pair;
             for (var pair = first_pair; pair < first_pair + touched; pair++) {
-                pairs[pair] = Pair();
+                pairs[pair] = Record();
             }
         }
     }

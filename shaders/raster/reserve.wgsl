@@ -43,7 +43,7 @@ fn reserve_entries(thread: u32, bucket: u32) {
 @compute @workgroup_size(THREADS)
 fn main(grid: Grid) {
     let bucket_end = (bucket_count() + THREADS - 1u) / THREADS * THREADS;
-    let end = unless_failed(grid.thread, bucket_end + used(PAIRS), ENTRIES);
+    let end = used(grid.thread, PAIRS, bucket_end, ENTRIES);
     for (var block = first_block(grid); block < end; block += stride(grid)) {
         if block < bucket_end {
             reserve_entries(grid.thread, block + grid.thread);

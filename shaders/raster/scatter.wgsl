@@ -18,6 +18,11 @@ fn write_entry(tile: u32, item: u32, pair: u32) {
     entries[slot] = Entry(pair, bucket);
 }
 
+// Every CELL_TEAM-th tile of a cell, from the member's own on.
+fn member_tiles(member: u32) -> u32 {
+    return 0x01010101u << member;
+}
+
 fn scatter_cell(cell: Cell, member: u32) {
     for (var rest = (cell.touched | cell.solid) & member_tiles(member); rest != 0u; rest &= rest - 1u) {
         let bit = firstTrailingBit(rest);

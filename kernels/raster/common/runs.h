@@ -2,10 +2,7 @@
 // take turns, so within a warp the first thread of each run of equal keys acts for the rest.
 // Every thread must call these together.
 
-#ifndef RUNS
-#define RUNS 1
-#endif
-#if LANES > 1 && RUNS
+#if LANES > 1
 
 INLINE bool starts_run(uint key) {
     uint previous = from_lane_below(key, 1);

@@ -5,7 +5,9 @@
 #include "raster/fill/picture.h"
 
 // The layers that a thread keeps in its own memory.
+#ifndef OWN_LAYERS
 #define OWN_LAYERS 4u
+#endif
 
 // A command together with its draw.
 typedef struct {
@@ -42,12 +44,16 @@ INLINE float4 over(float4 source, float coverage, float4 backdrop) {
     return fma(source, float4_of(coverage), backdrop * fma(-source.w, coverage, 1.0f));
 }
 
+INLINE GLOBAL Layer *deep_layer(const Stack *stack, uint level) {
+    return &stack->deep[(level - OWN_LAYERS) * group_count() * THREADS];
+}
+
 // A clip goes on drawing over what is there, so that blend modes within it see through it.
 INLINE void push_layer(Stack *stack, Layer *canvas, uint style) {
     if (stack->saved < OWN_LAYERS) {
         stack->own[stack->saved] = *canvas;
     } else {
-        stack->deep[(stack->saved - OWN_LAYERS) * group_count() * THREADS] = *canvas;
+        *deep_layer(stack, stack->saved) = *canvas;
     }
     stack->saved++;
     UNROLL for (uint i = 0u; i < PIXELS; i++) {
@@ -86,25 +92,20 @@ INLINE void rotate_in(Layer *canvas, float4 pixel) {
     canvas->pixels[PIXELS - 1u] = pixel;
 }
 
-INLINE float rotate_out(float *coverage) {
-    float first = coverage[0];
-    UNROLL for (uint i = 1u; i < PIXELS; i++) {
-        coverage[i - 1u] = coverage[i];
-    }
-    return first;
+INLINE float component(float4 vector, uint i) {
+    return i == 0u ? vector.x : i == 1u ? vector.y : i == 2u ? vector.z : vector.w;
 }
 
-INLINE void pop_layer(Stack *stack, Layer *canvas, Job job, float *coverage) {
+INLINE void pop_layer(Stack *stack, Layer *canvas, Job job, float4 coverage) {
     uint level = --stack->saved;
     for (uint i = 0u; i < PIXELS; i++) {
-        float4 backdrop = level < OWN_LAYERS ? stack->own[level].pixels[i]
-                                             : stack->deep[(level - OWN_LAYERS) * group_count() * THREADS].pixels[i];
-        rotate_in(canvas, merge(job, canvas->pixels[0], rotate_out(coverage), backdrop));
+        float4 backdrop = level < OWN_LAYERS ? stack->own[level].pixels[i] : deep_layer(stack, level)->pixels[i];
+        rotate_in(canvas, merge(job, canvas->pixels[0], component(coverage, i), backdrop));
     }
 }
 
 // `first` is the thread's first pixel, in the frame.
-INLINE void blend_brush(Params params, Paints paints, Layer *canvas, Job job, float *coverage, uint2 first) {
+INLINE void blend_brush(Params params, Paints paints, Layer *canvas, Job job, float4 coverage, uint2 first) {
     Brush brush = paints.brushes[job.link];
     float2 centre = convert_float2(first) + 0.5f - convert_float2(params.shift) / (float)PIXEL;
     for (uint i = 0u; i < PIXELS; i++) {
@@ -113,12 +114,12 @@ INLINE void blend_brush(Params params, Paints paints, Layer *canvas, Job job, fl
         float4 color = HAS_PICTURES && (!HAS_GRADIENTS || brush.kind >= IMAGE)
                            ? picture_color(paints.texels, brush, concatenate(brush.matrix, params.inverse_view), point)
                            : gradient_color(paints.texels, brush, point);
-        rotate_in(canvas, over(job.color * color, rotate_out(coverage), canvas->pixels[0]));
+        rotate_in(canvas, over(job.color * color, component(coverage, i), canvas->pixels[0]));
     }
 }
 
 // Applies one command. `has_pieces` is false if it covers the whole tile.
-INLINE void blend(Params params, Paints paints, Stack *stack, Layer *canvas, Job job, bool has_pieces, float *coverage,
+INLINE void blend(Params params, Paints paints, Stack *stack, Layer *canvas, Job job, bool has_pieces, float4 coverage,
                   uint2 first) {
     if (HAS_LAYERS && job.style >> DEPTH_SHIFT != stack->depth) {
         return;
@@ -139,7 +140,7 @@ INLINE void blend(Params params, Paints paints, Stack *stack, Layer *canvas, Job
         blend_brush(params, paints, canvas, job, coverage, first);
     } else {
         UNROLL for (uint i = 0u; i < PIXELS; i++) {
-            canvas->pixels[i] = over(job.color, coverage[i], canvas->pixels[i]);
+            canvas->pixels[i] = over(job.color, component(coverage, i), canvas->pixels[i]);
         }
     }
 }

@@ -11,6 +11,11 @@
 // From a height times a sum of two widths to a share of FULL.
 #define AREA_SHIFT 7
 #define SLOPE_BITS 15
+#define PIXEL_CENTRE make_int2(PIXEL / 2, PIXEL / 2)
+// Every sample has a row and a column of the pixel to itself. The digits, from the right, are the
+// columns that `shaders/raster/fill/sample.wgsl` lists.
+#define SAMPLES 16
+#define COLUMN_DIGITS ((ulong)0xa04c8e52b7d1936f)
 
 // One path's marks in one tile. They are unsigned because their sums may wrap.
 typedef struct {
@@ -68,6 +73,14 @@ INLINE void mark_points(LOCAL Plane *plane, uint2 ends, int2 point, int unit, Te
         int x = top.x + signum(bottom.x - top.x) * along(x_per_y, row * PIXEL + point.y - top.y);
         add_mark(plane, row * ROW_WORDS + first_pixel_from(x, point.x), end.y < start.y ? -unit : unit);
     }
+}
+
+// Sums of marks are linear, so each word of a plane holds two samples' windings side by side.
+INLINE void mark_sample(LOCAL Plane *planes, uint2 ends, bool is_aliased, int sample) {
+    int2 cell = make_int2(COLUMN_DIGITS >> (4 * sample) & 15u, sample);
+    int2 point = is_aliased ? PIXEL_CENTRE : (2 * cell + 1) * (PIXEL / (2 * SAMPLES));
+    Team alone = {0, 1};
+    mark_points(&planes[sample / 2], ends, point, 1 << (sample % 2 * 16), alone);
 }
 
 INLINE void mark_side(LOCAL Plane *plane, int2 end, int winding) {

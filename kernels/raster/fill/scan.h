@@ -1,14 +1,7 @@
-// From marks to coverage: a thread sums one row of one plane in its registers.
+// From marks to coverage: a thread sums one row of one plane in its registers, and puts back
+// the bits of floats, each a pixel's coverage as a share of FULL.
 
 #include "raster/fill/mark.h"
-
-// Each word of a plane holds the windings of two of a pixel's samples side by side.
-#define SAMPLES 16u
-
-// How much of each pixel of a tile one path covers, as a share of FULL.
-typedef struct {
-    float4 rows[TILE][ROW_QUADS];
-} Coverage;
 
 // The sum of the side's marks down to `row`, which is the thread's place among a plane's sixteen.
 // Every thread must call this together.
@@ -47,26 +40,33 @@ INLINE float4 covered_by_samples(uint4 sums, uint winding, uint style) {
 }
 
 // `sum` is that of the side's marks.
-INLINE void scan_row(LOCAL uint4 *marks, LOCAL float4 *coverage, uint sum, int winding, uint style) {
+INLINE void scan_row(LOCAL uint4 *row, uint sum, int winding, uint style) {
     uint whole = (uint)winding * FULL;
     uint4 quads[TILE / 4];
     sum += IS_SAMPLED ? 0u : whole;
     UNROLL for (uint i = 0u; i < TILE / 4; i++) {
-        uint4 quad = marks[i];
+        uint4 quad = row[i];
         quad.x += sum;
         quad.y += quad.x;
         quad.z += quad.y;
         sum = quad.w += quad.z;
         quads[i] = quad;
-        if (APART) marks[i] = make_uint4(0u, 0u, 0u, 0u);
     }
+    // The usual rule gets a loop of its own, which is half as long.
     if (IS_SAMPLED || style & (EVEN_ODD | INVERTED)) {
         UNROLL for (uint i = 0u; i < TILE / 4; i++) {
-            coverage[i] = IS_SAMPLED ? covered_by_samples(quads[i], whole, style) : covered(quads[i], style);
+            row[i] = as_uint4(IS_SAMPLED ? covered_by_samples(quads[i], whole, style) : covered(quads[i], style));
         }
     } else {
         UNROLL for (uint i = 0u; i < TILE / 4; i++) {
-            coverage[i] = covered(quads[i], 0u);
+            row[i] = as_uint4(covered(quads[i], 0u));
         }
     }
+}
+
+// Reads four pixels in a row, and leaves zeros for the next batch.
+INLINE uint4 take_quad(LOCAL Plane *plane, uint2 pixel) {
+    uint4 quad = plane->rows[pixel.y][pixel.x / 4u];
+    plane->rows[pixel.y][pixel.x / 4u] = make_uint4(0u, 0u, 0u, 0u);
+    return quad;
 }

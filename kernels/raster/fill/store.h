@@ -35,7 +35,7 @@ typedef float4 Texel;
 #endif
 
 // A thread's pixels, for writing them at once.
-typedef struct __attribute__((aligned(sizeof(Texel) * PIXELS > 16 ? 16 : sizeof(Texel) * PIXELS))) {
+typedef struct ALIGNED {
     Texel texels[PIXELS];
 } Run;
 

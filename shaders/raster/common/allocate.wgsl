@@ -27,8 +27,14 @@ fn unless_failed(thread: u32, count: u32, output: u32) -> u32 {
     return broadcast(thread, select(0u, count, faults == 0u));
 }
 
-fn used(counter: u32) -> u32 {
-    return atomicLoad(&counters[counter]);
+// `unless_failed` for `before` plus how much of the buffer `input` is in use. One thread asks for
+// all, since atomic loads of one word take turns.
+fn used(thread: u32, input: u32, before: u32, output: u32) -> u32 {
+    var count = 0u;
+    if thread == 0u {
+        count = before + atomicLoad(&counters[input]);
+    }
+    return unless_failed(thread, count, output);
 }
 
 // The first of `count` new elements, or NONE if the buffer is full.

@@ -3,7 +3,8 @@
 
 #import raster/common/allocate
 
-@group(0) @binding(2) var<storage, read_write> vertices: array<Vertex>;
+// Each is a Vertex.
+@group(0) @binding(2) var<storage, read_write> vertices: array<Record>;
 
 struct Chain {
     // Points are given in pixels from here.
@@ -37,7 +38,7 @@ fn begin_chain(slot: u32, free: u32, item: u32, origin: vec2i, offset: vec2f) {
 }
 
 fn end_chain(next: u32) {
-    vertices[chain.slot] = Vertex(chain.point, next, chain.item);
+    vertices[chain.slot] = Record(bitcast<vec2u>(chain.point), next, chain.item);
 }
 
 fn extend_chain(offset: vec2f) {

@@ -16,6 +16,10 @@ const COUNTER_WRAPPED = 0x100u;
 const INSTANCE_TOO_LARGE = 0x200u;
 const LOOP_CUT_SHORT = 0x400u;
 
+// A struct of four words, for the stage that writes most of them. Drivers store a struct a member
+// at a time, and this at once.
+alias Record = vec4u;
+
 // Where an item lies in this frame.
 struct Placement {
     // Its box in tiles, as x | y << 16.
@@ -64,13 +68,24 @@ struct Cell {
     pop_item: u32,
 }
 
-// Cell, for the stage that adds to it.
+// Cell, for `cut`, which adds to it.
 struct SharedCell {
     touched: atomic<u32>,
     entering: atomic<i32>,
     item: u32,
     first_pair: u32,
     solid: u32,
+    first_tile: u32,
+    pop_item: u32,
+}
+
+// Cell, for `wind`.
+struct WindingCell {
+    touched: u32,
+    entering: i32,
+    item: u32,
+    first_pair: u32,
+    solid: atomic<u32>,
     first_tile: u32,
     pop_item: u32,
 }
@@ -113,6 +128,7 @@ struct Entry {
 struct Tile {
     // The last item that hides everything before it.
     floor: u32,
+    // NONE if the frame has failed.
     first_command: u32,
     end_command: u32,
 }
@@ -148,11 +164,6 @@ fn cells_per_row(placement: Placement) -> u32 {
 fn fixed_box(placement: Placement) -> vec4i {
     let origin = unpack_xy(placement.origin);
     return vec4i(vec4u(origin, origin + unpack_xy(placement.extent))) * SPAN;
-}
-
-// Every CELL_TEAM-th tile of a cell, from the member's own on.
-fn member_tiles(member: u32) -> u32 {
-    return 0x01010101u << member;
 }
 
 // The pair of a cell's touched tile.

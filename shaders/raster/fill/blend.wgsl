@@ -7,6 +7,7 @@
 // Layers deeper than the threads' own stacks, a slice for each workgroup.
 @group(0) @binding(8) var<storage, read_write> deep_layers: array<mat4x4f>;
 
+// Every thread pays for zeroing its stack, so the host makes it lower where it can.
 const OWN_LAYERS = 4u;
 
 struct Canvas {
@@ -37,18 +38,6 @@ fn alphas(pixels: mat4x4f) -> vec4f {
 
 fn over(source: mat4x4f, coverage: vec4f, backdrop: mat4x4f) -> mat4x4f {
     return weighted(source, coverage) + weighted(backdrop, 1.0 - alphas(source) * coverage);
-}
-
-// From summed marks to the share of each pixel that the item covers.
-fn to_coverage(sums: vec4i, style: u32) -> vec4f {
-    var covered = min(bitcast<vec4u>(abs(sums)), vec4u(u32(FULL)));
-    if (style & (EVEN_ODD | INVERTED)) != 0u {
-        if (style & EVEN_ODD) != 0u {
-            covered = vec4u(abs(((sums + FULL) & vec4i(2i * FULL - 1i)) - FULL));
-        }
-        covered = select(covered, u32(FULL) - covered, (style & INVERTED) != 0u);
-    }
-    return vec4f(covered) * (1.0 / f32(FULL));
 }
 
 // A clip goes on drawing over what is there, so that blend modes within it see through it.
@@ -122,9 +111,9 @@ fn blend(job: Job, coverage: vec4f, pixel: vec2u) {
         let centre = vec2f(pixel) + 0.5;
         source = mat4x4f(
             job.color * brush_color(job.link, centre),
-            job.color * brush_color(job.link, centre + vec2f(1.0, 0.0)),
-            job.color * brush_color(job.link, centre + vec2f(2.0, 0.0)),
-            job.color * brush_color(job.link, centre + vec2f(3.0, 0.0)),
+            job.color * brush_color(job.link, centre + vec2f(f32(SPACING), 0.0)),
+            job.color * brush_color(job.link, centre + vec2f(2.0 * f32(SPACING), 0.0)),
+            job.color * brush_color(job.link, centre + vec2f(3.0 * f32(SPACING), 0.0)),
         );
     }
     canvas.pixels = over(source, coverage, canvas.pixels);

@@ -1,7 +1,7 @@
 // Coverage by the winding at 16 points of each pixel, which is right also where contours overlap.
 // Sums of marks are linear, so each word holds two samples' windings side by side.
 
-#import raster/fill/scan
+#import raster/fill/mark
 
 const SAMPLES = 16u;
 
@@ -19,14 +19,4 @@ fn mark_samples(thread: u32, job: Job) {
     for (var index = thread / SAMPLES; index < job.pieces; index += THREADS / SAMPLES) {
         mark_points(sample / 2u, sorted_pieces[job.first_piece + index], point, 1i << (sample % 2u * 16u), Team(0i, 1i));
     }
-}
-
-fn sampled_coverage(job: Job, pixel: vec2u) -> vec4f {
-    var coverage = vec4f();
-    for (var plane = 0u; plane < SAMPLES / 2u; plane++) {
-        let sums = take_sums(plane, pixel);
-        let low = (sums << vec4u(16u)) >> vec4u(16u);
-        coverage += to_coverage((low + job.winding) * FULL, job.style) + to_coverage(sums - low + job.winding * FULL, job.style);
-    }
-    return coverage / f32(SAMPLES);
 }

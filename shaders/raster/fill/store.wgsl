@@ -33,12 +33,13 @@ fn store_pixel(pixel: vec2u, premultiplied: vec4f) {
 }
 
 fn load_pixels(first: vec2u) -> mat4x4f {
-    return mat4x4f(load_pixel(first), load_pixel(first + vec2u(1u, 0u)), load_pixel(first + vec2u(2u, 0u)), load_pixel(first + vec2u(3u, 0u)));
+    let step = vec2u(SPACING, 0u);
+    return mat4x4f(load_pixel(first), load_pixel(first + step), load_pixel(first + 2u * step), load_pixel(first + 3u * step));
 }
 
 fn store_pixels(first: vec2u, pixels: mat4x4f) {
     store_pixel(first, pixels[0]);
-    store_pixel(first + vec2u(1u, 0u), pixels[1]);
-    store_pixel(first + vec2u(2u, 0u), pixels[2]);
-    store_pixel(first + vec2u(3u, 0u), pixels[3]);
+    store_pixel(first + vec2u(SPACING, 0u), pixels[1]);
+    store_pixel(first + vec2u(2u * SPACING, 0u), pixels[2]);
+    store_pixel(first + vec2u(3u * SPACING, 0u), pixels[3]);
 }

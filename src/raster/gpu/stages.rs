@@ -28,6 +28,7 @@ pub struct Features {
     pub gradients: bool,
     pub pictures: bool,
     pub layers: bool,
+    pub nested_layers: bool,
     pub modes: bool,
     pub instances: bool,
     pub polylines: bool,
@@ -44,6 +45,7 @@ impl Features {
             pictures: encoding.brushes.iter().any(|brush| brush.kind >= brush::IMAGE),
             modes: encoding.has_modes,
             layers: encoding.depth > 0,
+            nested_layers: encoding.depth > 1,
             instances: kinds().any(|kind| kind == series_kind::SHAPES),
             polylines: kinds().any(|kind| kind != series_kind::SHAPES),
             ..Self::default()
@@ -113,7 +115,8 @@ impl Stage {
                 .with("HAS_PICTURES", features.pictures.into())
                 .with("HAS_MODES", features.modes.into())
                 .with("HAS_GRADIENTS", features.gradients.into())
-                .with("HAS_LAYERS", features.layers.into()),
+                .with("HAS_LAYERS", features.layers.into())
+                .with("OWN_LAYERS", if features.nested_layers { OWN_LAYERS } else { 1 }),
         }
     }
 

@@ -112,6 +112,7 @@ mod tests {
 
     #[test]
     fn atomic_records_match_their_plain_forms() {
+        assert_eq!(struct_layout(WGSL, "Cell"), struct_layout(WGSL, "WindingCell"));
         for name in ["Cell", "Pair", "Bucket", "Tile"] {
             assert_eq!(struct_layout(WGSL, name), struct_layout(WGSL, &format!("Shared{name}")));
         }
