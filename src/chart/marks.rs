@@ -125,7 +125,8 @@ impl Painter<'_> {
             Some(Sizes { column, .. }) => {
                 let largest = measured.survey.extents[2][1];
                 let least = (self.unit * LEAST_BUBBLE).min(size / 4.0).powi(2).ceil() as u32;
-                workshop.sizes(Channel::new(column, Map::ratio(largest, size * size)), Some(least))?
+                workshop
+                    .sizes(Channel::new(column, Map::ratio(largest, size * size)), Some(least))?
             }
         });
         let color = self.tint(measured, &mut series, workshop)?;

@@ -1,6 +1,7 @@
 //! `windrule view` and the embedding example, in real windows under Xvfb.
 
 mod desktop;
+mod figures;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -29,11 +30,26 @@ fn view(arguments: &str) -> Command {
     command
 }
 
+/// `None`, with an announcement, if it is not built.
+fn example(name: &str) -> Option<Command> {
+    let path = Path::new(env!("CARGO_BIN_EXE_windrule")).with_file_name("examples").join(name);
+    if !path.exists() {
+        skip("the example is not built; a plain `cargo test` builds it");
+        return None;
+    }
+    Some(Command::new(path))
+}
+
+/// The back ends that can draw into a window.
+fn backends() -> impl Iterator<Item = &'static str> {
+    ["cpu"].into_iter().chain(gpus().next().map(|_| "wgpu"))
+}
+
 /// Opens the drawing on each back end in turn.
 fn with_viewers(scale_factor: u32, test: impl Fn(Window<'_>, &str)) {
     let Some(desktop) = Desktop::start() else { return };
     std::fs::write(desktop.folder.path().join("brick.svg"), DRAWING).unwrap();
-    for backend in ["cpu"].into_iter().chain(gpus().next().map(|_| "wgpu")) {
+    for backend in backends() {
         let mut command = view(&format!("brick.svg --width 400 --backend {backend}"));
         test(desktop.open(&mut command, scale_factor), backend);
     }
@@ -169,11 +185,8 @@ fn by_default_the_window_follows_the_drawing_and_no_software_gpu_is_used() {
 #[test]
 fn the_example_animates_and_follows_its_window() {
     let (Some(desktop), Some(_)) = (Desktop::start(), gpus().next()) else { return };
-    let example = Path::new(env!("CARGO_BIN_EXE_windrule")).with_file_name("examples/embed");
-    if !example.exists() {
-        return skip("the example is not built; a plain `cargo test` builds it");
-    }
-    let window = desktop.open(&mut Command::new(example), 1);
+    let Some(mut embed) = example("embed") else { return };
+    let window = desktop.open(&mut embed, 1);
 
     window.act("windowsize ID 500 300");
     let flower = || {

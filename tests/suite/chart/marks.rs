@@ -206,7 +206,7 @@ fn leaving_out_hidden_markers_changes_no_pixel_by_over_a_level() {
     let share = |row: usize, rate: f64| (row as f64 * rate).fract() as f32;
     let parts = |row| {
         let (sine, cosine) = (std::f32::consts::TAU * share(row, 0.618_034)).sin_cos();
-        let radius = 4.0 * share(row, 0.414_214).powi(2) + 0.3;
+        let radius = 3.5 * share(row, 0.414_214) + 1.0;
         let [size, red, blue, alpha] =
             [0.732_051, 0.236_068, 0.645_751, 0.316_625].map(|rate| share(row, rate));
         [5.0 + radius * cosine, 5.0 + radius * sine, 1.0 + 6.0 * size, red, blue, alpha]

@@ -59,6 +59,11 @@ impl Desktop {
 
     /// Runs `command` and waits until its title has a frame time.
     pub fn open(&self, command: &mut Command, scale_factor: u32) -> Window<'_> {
+        self.open_titled(command, scale_factor, "ms")
+    }
+
+    /// Runs `command` and waits until its title holds `word`.
+    pub fn open_titled(&self, command: &mut Command, scale_factor: u32, word: &str) -> Window<'_> {
         let program = command
             .current_dir(self.folder.path())
             .env("DISPLAY", &self.display)
@@ -68,7 +73,7 @@ impl Desktop {
             .map(Process)
             .unwrap();
         let mut window = Window { desktop: self, program, id: String::new() };
-        let search = format!("search --all --pid {} --name ms", window.program.0.id());
+        let search = format!("search --all --pid {} --name {word}", window.program.0.id());
         window.id = wait_for("a first frame", || {
             assert_eq!(window.program.0.try_wait().unwrap(), None, "the program ended");
             self.xdotool(&search)
