@@ -53,8 +53,8 @@ impl Marker {
     /// Of a disc about the origin that it holds, and of one that holds it.
     pub(super) fn radii(self) -> [f32; 2] {
         match self {
-            Self::Point => [0.25, 0.251],
-            Self::Circle => [0.5, 0.501],
+            Self::Point => [0.249, 0.251],
+            Self::Circle => [0.499, 0.501],
             Self::Square => [0.5, 0.708],
             Self::Triangle => [0.288, 0.578],
             Self::Cross | Self::Plus => [0.155, 0.589],
