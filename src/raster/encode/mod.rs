@@ -2,6 +2,7 @@
 
 mod anchor;
 mod contour;
+mod dash;
 mod image;
 mod join;
 mod layers;

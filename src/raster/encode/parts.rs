@@ -17,7 +17,7 @@ const PART_WORK: u32 = 2048;
 const MIN_PARTS: usize = 4;
 const WORK_PER_CALL: u32 = 6;
 /// Finding where dashes fall on curves takes about this many times as long as writing the curves.
-const DASHING_WORK: u32 = 256;
+const DASHING_WORK: u32 = 64;
 const NOTES_PER_JOB: usize = 1024;
 
 impl Encoder<'_> {

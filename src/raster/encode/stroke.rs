@@ -1,13 +1,14 @@
-//! Checking a stroke, and dashing it.
+//! Checking a stroke, and tracing its centre line.
 
 use kurbo::{Affine, Cap, Join, Stroke, Vec2};
 
 use super::check_finite;
 use super::contour::{Contours, trace};
+use super::dash::Dasher;
 use crate::SceneFault;
 use crate::raster::outline::Pen;
 use crate::raster::records::{self, split_affine, style};
-use crate::scene::{Elements, Paths, Verb};
+use crate::scene::{Elements, Verb};
 
 /// How many dashes one scene may have.
 pub const MAX_DASHES: u64 = 4_000_000;
@@ -36,10 +37,9 @@ impl<'a> StrokeStyle<'a> {
         transform: Affine,
     ) -> Result<Self, SceneFault> {
         check_finite(stroke.width.is_finite() && stroke.miter_limit.is_finite(), "stroke")?;
-        check_finite(
-            stroke.dash_offset.is_finite() && stroke.dash_pattern.iter().sum::<f64>().is_finite(),
-            "dash pattern",
-        )?;
+        // An odd number of lengths is gone through twice.
+        let period = 2.0 * stroke.dash_pattern.iter().sum::<f64>();
+        check_finite(stroke.dash_offset.is_finite() && period.is_finite(), "dash pattern")?;
         if stroke.width < 0.0 {
             return Err(SceneFault::Negative("stroke width"));
         }
@@ -111,14 +111,19 @@ impl<'a> StrokeStyle<'a> {
 
     /// Hands the centre line of a path, or of its dashes, to `out`.
     pub fn trace(&self, elements: Elements<'_>, transform: Affine, out: &mut impl Contours) {
-        if self.has_width() {
-            let dashes = self.is_dashed().then(|| self.dashes(elements));
-            trace(dashes.as_ref().map_or(elements, Paths::newest), transform, false, out);
+        if !self.has_width() {
+            return;
         }
+        if !self.is_dashed() {
+            return trace(elements, transform, false, out);
+        }
+        let pattern = self.dash_pattern();
+        let mut dasher = Dasher::new(&pattern, self.stroke.dash_offset, transform, out);
+        trace(elements, Affine::IDENTITY, false, &mut dasher);
     }
 
-    /// The dashes of a path, in the path's own space.
-    fn dashes(&self, elements: Elements<'_>) -> Paths {
+    /// A dash and a gap in turn, where every dash is long enough to have a direction.
+    fn dash_pattern(&self) -> Vec<f64> {
         let mut pattern = self.stroke.dash_pattern.repeat(1 + self.stroke.dash_pattern.len() % 2);
         let dot = DOT_LENGTH / self.transform.determinant().abs().sqrt();
         for [dash, gap] in pattern.as_chunks_mut().0 {
@@ -126,6 +131,6 @@ impl<'a> StrokeStyle<'a> {
                 (*dash, *gap) = (dot, *gap - dot);
             }
         }
-        Paths::of(kurbo::dash(elements, self.stroke.dash_offset, &pattern))
+        pattern
     }
 }

@@ -190,6 +190,9 @@ fn dashes_follow_their_pattern_and_offset() {
         dashed(-2.0, &[5.0, 3.0]).assert_covers(|x, _| (x + 6) % 8 < 5);
         dashed(0.0, &[4.0]).assert_covers(|x, _| x % 8 < 4);
         dashed(0.0, &[0.0, 0.0]).assert_covers(|_, _| true);
+        dashed(5.0, &[5.0, 3.0]).assert_covers(|x, _| x % 8 >= 3);
+        dashed(0.0, &[5.0, 0.0]).assert_covers(|_, _| true);
+        dashed(0.0, &[1e300]).assert_covers(|_, _| true);
     }
 }
 
