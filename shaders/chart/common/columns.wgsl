@@ -30,6 +30,9 @@ const U16 = 5u;
 const U8 = 6u;
 const LOG = 0x80u;
 
+// Unless it is zero, the host has compiled the launch's `kinds` in.
+const KINDS = 0u;
+
 const SIGN = 0x80000000u;
 const NAN = 0x7fc00000u;
 // No position is farther than this many pixels.
@@ -40,12 +43,16 @@ const FARTHEST = 1e30f;
 @group(0) @binding(3) var<storage> column2: array<u32>;
 @group(0) @binding(4) var<storage> column3: array<u32>;
 
+fn description(column: u32) -> u32 {
+    return select(KINDS, params.columns.kinds, KINDS == 0u) >> (8u * column);
+}
+
 fn kind_of(column: u32) -> u32 {
-    return (params.columns.kinds >> (8u * column)) & (LOG - 1u);
+    return description(column) & (LOG - 1u);
 }
 
 fn is_log(column: u32) -> bool {
-    return ((params.columns.kinds >> (8u * column)) & LOG) != 0u;
+    return (description(column) & LOG) != 0u;
 }
 
 fn load_word(column: u32, index: u32) -> u32 {

@@ -13,6 +13,8 @@ use crate::{Error, Result};
 /// Launches split a column at multiples of this many rows.
 pub const BLOCK: usize = 1024;
 pub const LOG: u8 = 0x80;
+/// From this many rows on, it pays to compile a kernel for the types of its columns.
+const MANY_ROWS: usize = 1 << 20;
 const THREADS: usize = 256;
 /// Enough workgroups to fill the largest GPU. They stride over whatever is left.
 const MAX_GROUPS: usize = 2048;
@@ -37,6 +39,7 @@ pub struct Columns {
 }
 
 /// A kernel, and the buffers that it has beside its columns.
+#[derive(Clone)]
 pub struct Launch<'a> {
     kernel: Kernel,
     buffers: Vec<(&'static str, &'a dyn AnyBuffer)>,
@@ -123,7 +126,8 @@ impl Workshop {
             rows = channel.column.len();
         }
 
-        let gpu = self.gpu();
+        let kinds = if rows >= MANY_ROWS { u32::from_le_bytes(columns.kinds) } else { 0 };
+        let (gpu, launch) = (self.gpu(), launch.clone().with_constant("KINDS", kinds));
         let room = gpu.limits().binding_bytes.min(MAX_BINDING) as usize - BINDING_ALIGNMENT;
         let widest = residents.iter().map(|(_, lane)| lane.stride).max().unwrap_or(1);
         let window = room / widest / BLOCK * BLOCK;

@@ -132,3 +132,20 @@ fn a_density_colours_each_pixel_by_its_count() {
         assert!((140..160).contains(&drawn.at(4.001, 8.001)[0]));
     }
 }
+
+#[test]
+fn long_columns_of_small_integers_give_the_same_density_everywhere() {
+    const ROWS: usize = 1 << 20;
+    let draw = |device| {
+        let x = column(device, (0..ROWS).map(|row| (row % 41) as i16 - 20));
+        let y = column(device, (0..ROWS).map(|row| (row / 4096) as u8));
+        let drawn = draw(device, Chart::new().with_y(Axis::log()).with_plot(Plot::density(x, y)));
+        assert_eq!(drawn.counts(), (ROWS as u64 - 4096, 4096));
+        drawn
+    };
+    let expected = draw(support::cpu());
+    for drawn in gpus().map(draw) {
+        assert_eq!((&drawn.report.x, &drawn.report.y), (&expected.report.x, &expected.report.y));
+        drawn.picture.assert_like(&expected.picture, PARITY_LEVELS);
+    }
+}
