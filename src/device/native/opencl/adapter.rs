@@ -110,11 +110,14 @@ pub unsafe fn open_beside(queue: cl_command_queue) -> Result<(AdapterInfo, OpenC
 
 fn start(context: Context, device: &Device) -> Result<OpenCl, ClError> {
     let queue = Arc::new(CommandQueue::create_default(&context, CL_QUEUE_PROFILING_ENABLE)?);
-    let build_options =
-        match device.single_fp_config()? & device::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT {
-            0 => "-cl-std=CL1.2 -w",
-            _ => "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt",
-        };
+    let mut build_options = String::from("-cl-std=CL1.2 -w");
+    if device.single_fp_config()? & device::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0 {
+        build_options += " -cl-fp32-correctly-rounded-divide-sqrt";
+    }
+    // This release, which Ubuntu 24.04 has, crashes on the barriers of some optimised kernels.
+    if describe(*device)?.driver.contains("PoCL 5.") {
+        build_options += " -cl-opt-disable";
+    }
     Ok(OpenCl {
         queue,
         callers_queue: None,
