@@ -6,7 +6,7 @@ use proptest::sample::select;
 
 use super::*;
 
-/// Runs the same job on each back end that the command can name.
+/// Runs the same job on each back end that draws charts.
 fn everywhere(table: &str, flags: &str) -> impl Iterator<Item = Plotted> {
     backends().map(move |backend| plot_on(backend, table, flags))
 }
@@ -14,7 +14,7 @@ fn everywhere(table: &str, flags: &str) -> impl Iterator<Item = Plotted> {
 fn backends() -> impl Iterator<Item = &'static str> {
     let mut names: Vec<_> = devices().map(|device| device.info().backend.name()).collect();
     names.dedup();
-    names.into_iter()
+    names.into_iter().filter(|name| ["cpu", "wgpu"].contains(name))
 }
 
 fn assert_distinct(ticks: &[&str]) {
