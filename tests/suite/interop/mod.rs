@@ -12,7 +12,7 @@ use std::ffi::c_void;
 use windrule::interop::{Producer, Route};
 use windrule::{Backend, Buffer, Device, Error, scan};
 
-use crate::support::{announce, cpu, devices, unless_missing};
+use crate::support::{announce, cpu, devices, if_wanted, unless_missing};
 
 /// Queues a kernel that takes `len` words through `rounds` of [`scramble`], and does not wait.
 type Scrambler = Box<dyn Fn(*mut c_void, usize, u32)>;
@@ -35,8 +35,8 @@ fn scramble(words: &[u32], rounds: u32) -> Vec<u32> {
 fn pairs() -> impl Iterator<Item = (&'static Device, Producer, Builder)> {
     devices().flat_map(|device| {
         BUILDERS.iter().filter_map(move |&(backend, builder)| {
-            let producer = Producer::open(device, backend);
-            let producer = unless_missing(backend.name(), "a test of shared buffers", producer)?;
+            let open = || Producer::open(device, backend);
+            let producer = if_wanted(backend, "a test of shared buffers", open)?;
             println!("from {producer:?}");
             Some((device, producer, builder))
         })
@@ -82,12 +82,11 @@ fn the_route_says_whether_the_host_carries_the_data() {
     // These are the test's own, so that no other test's traffic is counted.
     for consumer in [Backend::Wgpu, Backend::Cuda, Backend::OpenCl] {
         let skipped = "a test of routes";
-        let Some(device) = unless_missing(consumer.name(), skipped, Device::open(consumer)) else {
+        let Some(device) = if_wanted(consumer, skipped, || Device::open(consumer)) else {
             continue;
         };
         for &(backend, _) in BUILDERS {
-            let producer =
-                unless_missing(backend.name(), skipped, Producer::open(&device, backend));
+            let producer = if_wanted(backend, skipped, || Producer::open(&device, backend));
             let Some(producer) = producer else { continue };
             announce(&format!("SHARING from {backend} to {consumer}: {:?}", producer.route()));
             let mut shared = producer.share::<u32>(1000).unwrap();

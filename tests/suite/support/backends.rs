@@ -16,12 +16,7 @@ static GPUS: LazyLock<Vec<(&str, Device)>> = LazyLock::new(|| {
         ("opencl", Backend::OpenCl, Device::open),
     ];
     let opened = forms.into_iter().filter_map(|(name, backend, open)| {
-        let attempt = if is_wanted(backend) {
-            open(backend).map_err(|error| error.to_string())
-        } else {
-            Err("WINDRULE_ONLY leaves it out".into())
-        };
-        let device = unless_missing(backend.name(), &format!("{name} in every test"), attempt)?;
+        let device = if_wanted(backend, &format!("{name} in every test"), || open(backend))?;
         let scans = if device.uses_subgroups() { "subgroups" } else { "workgroup memory" };
         announce(&format!("RUNNING {name} on {}, scanning with {scans}", device.info().name));
         Some((name, device))
@@ -29,10 +24,19 @@ static GPUS: LazyLock<Vec<(&str, Device)>> = LazyLock::new(|| {
     opened.collect()
 });
 
-/// `WINDRULE_ONLY`, if it is set, lists the GPU back ends to run on.
-fn is_wanted(backend: Backend) -> bool {
-    let listed = std::env::var("WINDRULE_ONLY").ok();
-    listed.is_none_or(|names| names.split(',').any(|name| name == backend.name()))
+/// [`unless_missing`] for a back end that `WINDRULE_ONLY` lists, or for any if that is not set.
+pub fn if_wanted<T>(
+    backend: Backend,
+    skipped: &str,
+    open: impl FnOnce() -> windrule::Result<T>,
+) -> Option<T> {
+    let attempt = match std::env::var("WINDRULE_ONLY") {
+        Ok(names) if !names.split(',').any(|name| name == backend.name()) => {
+            Err("WINDRULE_ONLY leaves it out".into())
+        }
+        _ => open().map_err(|error| error.to_string()),
+    };
+    unless_missing(backend.name(), skipped, attempt)
 }
 
 pub fn cpu() -> &'static Device {
