@@ -64,7 +64,7 @@ impl Bench {
             return Ok(());
         }
         first?;
-        let (start, warm_up) = (Instant::now(), Duration::from_millis(50));
+        let (start, warm_up) = (Instant::now(), Duration::from_millis(200));
         while is_fast && start.elapsed() < warm_up {
             run()?;
         }
