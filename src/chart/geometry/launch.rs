@@ -10,12 +10,12 @@ use crate::device::seam::{Batch, Gpu, Kernel, Resource};
 use crate::scan::launches::Launches;
 use crate::{Error, Result};
 
-/// Launches split a column at multiples of this many rows.
+/// Launches split a column at multiples of this many rows, unless they have a block of their own.
 pub const BLOCK: usize = 1024;
 pub const LOG: u8 = 0x80;
 /// From this many rows on, it pays to compile a kernel for the types of its columns.
-const MANY_ROWS: usize = 1 << 20;
-const THREADS: usize = 256;
+pub const MANY_ROWS: usize = 1 << 20;
+pub const THREADS: usize = 256;
 /// Enough workgroups to fill the largest GPU. They stride over whatever is left.
 const MAX_GROUPS: usize = 2048;
 const BINDING_ALIGNMENT: usize = 256;
@@ -44,6 +44,7 @@ pub struct Launch<'a> {
     kernel: Kernel,
     buffers: Vec<(&'static str, &'a dyn AnyBuffer)>,
     threads: Threads,
+    block: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +57,8 @@ enum Threads {
 impl<'a> Launch<'a> {
     /// With a thread for each row.
     pub fn new(path: &'static str) -> Self {
-        Self { kernel: Kernel::new(path), buffers: Vec::new(), threads: Threads::OneForRows(1) }
+        let threads = Threads::OneForRows(1);
+        Self { kernel: Kernel::new(path), buffers: Vec::new(), threads, block: BLOCK }
     }
 
     pub fn with(mut self, name: &'static str, buffer: &'a dyn AnyBuffer) -> Self {
@@ -70,6 +72,11 @@ impl<'a> Launch<'a> {
 
     pub fn with_rows_each(self, rows: usize) -> Self {
         Self { threads: Threads::OneForRows(rows), ..self }
+    }
+
+    /// Each workgroup takes `rows` rows at a time.
+    pub fn with_block(self, rows: usize) -> Self {
+        Self { block: rows, ..self.with_rows_each(rows / THREADS) }
     }
 
     pub fn with_threads(self, threads: usize) -> Self {
@@ -130,7 +137,7 @@ impl Workshop {
         let (gpu, launch) = (self.gpu(), launch.clone().with_constant("KINDS", kinds));
         let room = gpu.limits().binding_bytes.min(MAX_BINDING) as usize - BINDING_ALIGNMENT;
         let widest = residents.iter().map(|(_, lane)| lane.stride).max().unwrap_or(1);
-        let window = room / widest / BLOCK * BLOCK;
+        let window = (room / widest / launch.block).max(1) * launch.block;
         if let Threads::Exactly(_) = launch.threads {
             Error::check_limit("cells in a heat map", rows as u64, window as u64)?;
         }

@@ -73,6 +73,11 @@ impl Workshop {
         self.device.gpu().is_none()
     }
 
+    fn buffer_fits<T>(&self, len: usize) -> bool {
+        let bytes = len as u64 * size_of::<T>() as u64;
+        self.device.gpu().is_none_or(|gpu| bytes <= gpu.limits().binding_bytes)
+    }
+
     /// `len` elements that hold anything.
     fn buffer<T: Pod>(&mut self, len: usize) -> Result<Buffer<T>> {
         let Some(gpu) = self.device.gpu() else { return Buffer::zeroed(&self.device, len) };
@@ -141,6 +146,8 @@ mod tests {
         { use cull::Params; assert_layout!("chart/cull", Params { size, first_row, end_row, radii, opacity, padding }); }
         { use dashes::Params; assert_layout!("chart/dashes", Params { bounds, rows, period, padding }); }
         { use density::Params; assert_layout!("chart/density", Params { columns, cells, padding }); }
+        { use density::Deck; assert_layout!("chart/deal", Deck { hands, cards }); }
+        { use density::TallyParams as Params; assert_layout!("chart/tally", Params { decks, cells, padding }); }
         { use shading::Params; assert_layout!("chart/colors", Params { columns, colors, missing, padding }); }
         assert_layout!("chart/choose", ChooseParams { columns, bounds });
         assert_layout!("chart/dots", DotParams { rows, dot, line_width });
@@ -159,6 +166,11 @@ mod tests {
         assert_eq!(constants("chart/bars")["LEAST_RISE"], bars::LEAST_RISE);
         assert_eq!(constants("chart/cells")["MAX_SAMPLES"], f64::from(cells::MAX_SAMPLES));
         assert_eq!(constants("chart/choose")["BLOCK"], launch::BLOCK as f64);
+        assert_eq!(
+            ["HANDS", "HAND_CELLS", "DECK_ROWS", "PILE_DECKS"]
+                .map(|name| constants("chart/tally")[name] as usize),
+            [density::HANDS, density::HAND_CELLS, density::DECK_ROWS, density::PILE_DECKS],
+        );
         assert_eq!(constants("chart/choose")["LANES_A_PIXEL"], line::LANES_A_PIXEL);
         assert_eq!(constants("chart/dashes")["STEPS"], dashes::STEPS);
         let culling = constants("chart/cull");

@@ -149,3 +149,30 @@ fn long_columns_of_small_integers_give_the_same_density_everywhere() {
         drawn.picture.assert_like(&expected.picture, PARITY_LEVELS);
     }
 }
+
+#[test]
+fn every_row_of_a_long_density_is_counted_once() {
+    // More than one pile of decks, the last deck short, and too wide for a portable binding.
+    const ROWS: usize = (1 << 22) + 5000;
+    const SIDE: usize = 150;
+    const CROWDED: usize = 9000;
+    let mut records = vec![[f32::NAN; 8]; ROWS];
+    for (row, record) in records.iter_mut().enumerate().filter(|(row, _)| row % 200 == 0) {
+        // Each has a cell to itself, so one that is lost or counted twice changes a colour.
+        let spot = row / 200;
+        record[..2].copy_from_slice(&[spot % SIDE, spot / SIDE].map(|at| at as f32 + 0.503));
+    }
+    records[ROWS - CROWDED..].fill([149.503; 8]);
+    let draw = |device| {
+        let buffer = Buffer::from_slice(device, &records).unwrap();
+        let [x, y] = [0, 4].map(|offset| Column::strided::<f32>(&buffer, offset, 32).unwrap());
+        let colors = Axis::log().with_range(0.5, 4.0);
+        let chart = chart([0.0, SIDE as f64], [0.0, SIDE as f64]).with_color_axis(colors);
+        draw(device, chart.with_plot(Plot::density(x, y).with_size(1.0)))
+    };
+    let expected = draw(support::cpu());
+    assert_eq!(expected.ink().count(), (ROWS - CROWDED).div_ceil(200) + 1);
+    for drawn in gpus().map(draw) {
+        drawn.picture.assert_like(&expected.picture, PARITY_LEVELS);
+    }
+}

@@ -1,0 +1,20 @@
+// The cell of a density that a row falls in.
+
+#import chart/common/columns
+
+struct Params {
+    columns: Columns,
+    cells: vec2u,
+    padding: vec2u,
+}
+
+const NO_CELL = 0xffffffffu;
+
+@group(0) @binding(0) var<uniform> params: Params;
+
+fn cell_of(row: u32) -> u32 {
+    let position = load_position(row);
+    let is_inside = all(position.pixels >= vec2f()) && all(position.pixels <= vec2f(params.cells));
+    let at = min(vec2u(position.pixels), params.cells - 1u);
+    return select(NO_CELL, at.y * params.cells.x + at.x, position.is_shown && is_inside);
+}
