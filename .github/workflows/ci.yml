@@ -23,8 +23,11 @@ jobs:
   # Lints, docs, the C interface, and the tests on lavapipe and PoCL.
   linux:
     runs-on: ubuntu-latest
+    # Ubuntu's PoCL cannot run the kernels.
+    container: rust:1.95-bookworm
     timeout-minutes: 60
     steps:
+      - run: apt-get update -qq && apt-get install -qq -y python3-venv
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - uses: Swatinem/rust-cache@v2

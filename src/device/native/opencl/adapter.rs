@@ -15,6 +15,7 @@ use crate::{AdapterInfo, Backend, Error, Result};
 /// What kernels take for granted, as WebGPU's default limits have it.
 const THREADS: usize = 256;
 const LOCAL_BYTES: u64 = 16 << 10;
+const FAULTY: &str = "PoCL 5 compiles the kernels wrongly; use PoCL 6 or later";
 
 /// At least one device, best first. They are listed once, since drivers that two threads start
 /// together may report none.
@@ -34,14 +35,23 @@ static DEVICES: LazyLock<Result<Vec<(AdapterInfo, Device)>>> = LazyLock::new(|| 
     devices.sort_by_key(|(info, device)| {
         (!info.is_hardware_gpu, device.host_unified_memory().unwrap_or(true))
     });
-    match (found.len(), devices.len()) {
-        (0, _) => Err(unavailable("the OpenCL loader found no device; is a driver installed?")),
-        (_, 0) => Err(unavailable(format!(
+    let capable = devices.len();
+    devices.retain(|(info, _)| !is_faulty(info));
+    match (found.len(), capable, devices.len()) {
+        (0, ..) => Err(unavailable("the OpenCL loader found no device; is a driver installed?")),
+        (_, 0, _) => Err(unavailable(format!(
             "no device compiles OpenCL C 1.2 for workgroups of {THREADS} threads"
         ))),
+        (.., 0) => Err(unavailable(FAULTY)),
         _ => Ok(devices),
     }
 });
+
+/// PoCL 5 crashes on the kernels' barriers, and with its other method of compiling them it draws
+/// layers wrongly.
+fn is_faulty(info: &AdapterInfo) -> bool {
+    info.driver.contains("PoCL 5.")
+}
 
 fn is_capable(device: &Device) -> Result<bool, ClError> {
     Ok(device.available()?
@@ -105,19 +115,18 @@ pub unsafe fn open_beside(queue: cl_command_queue) -> Result<(AdapterInfo, OpenC
         let device = Device::new(context.default_device());
         Ok((describe(device)?, OpenCl { callers_queue: Some(queue), ..start(context, &device)? }))
     };
-    attempt().map_err(|error: ClError| unavailable(format!("the queue cannot be used: {error}")))
+    let (info, driver) = attempt()
+        .map_err(|error: ClError| unavailable(format!("the queue cannot be used: {error}")))?;
+    if is_faulty(&info) { Err(unavailable(FAULTY)) } else { Ok((info, driver)) }
 }
 
 fn start(context: Context, device: &Device) -> Result<OpenCl, ClError> {
     let queue = Arc::new(CommandQueue::create_default(&context, CL_QUEUE_PROFILING_ENABLE)?);
-    let mut build_options = String::from("-cl-std=CL1.2 -w");
-    if device.single_fp_config()? & device::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0 {
-        build_options += " -cl-fp32-correctly-rounded-divide-sqrt";
-    }
-    // This release, which Ubuntu 24.04 has, crashes on the barriers of some optimised kernels.
-    if describe(*device)?.driver.contains("PoCL 5.") {
-        build_options += " -cl-opt-disable";
-    }
+    let build_options =
+        match device.single_fp_config()? & device::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT {
+            0 => "-cl-std=CL1.2 -w",
+            _ => "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt",
+        };
     Ok(OpenCl {
         queue,
         callers_queue: None,

@@ -28,7 +28,7 @@ pub struct OpenCl {
     callers_queue: Option<CommandQueue>,
     context: Context,
     largest_allocation: u64,
-    build_options: String,
+    build_options: &'static str,
 }
 
 /// A buffer in host memory, mapped for as long as it lives.
@@ -142,7 +142,7 @@ impl Driver for OpenCl {
     }
 
     fn compile(&self, source: &Source) -> Result<Program> {
-        Program::build(&self.context, source, &self.build_options)
+        Program::build(&self.context, source, self.build_options)
     }
 
     fn launch(&self, launch: &Launch<'_, Self>) -> Result<Option<Event>> {
