@@ -33,6 +33,7 @@ fn buffer<T: bytemuck::Pod + Send>(
 
 /// A plot, and limits of x that hold it.
 type Case = (Plot, [f64; 2]);
+type Maker = fn(&Device, usize) -> Result<Case>;
 
 fn bubbles(device: &Device, rows: usize) -> Result<Case> {
     let [x, y] = Column::interleaved(&buffer(device, rows, normal)?);
@@ -60,7 +61,7 @@ fn density(device: &Device, rows: usize) -> Result<Case> {
 
 fn main() -> Result<()> {
     support::compare(|bench| {
-        let cases: [(_, _, fn(&Device, usize) -> _); _] = [
+        let cases: [(_, _, Maker); _] = [
             ("a line of 1,000 points", 1000, time_series),
             ("1 million bubbles", 1_000_000, bubbles),
             ("a time series of 10 million points", 10_000_000, time_series),

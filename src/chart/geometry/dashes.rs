@@ -66,7 +66,7 @@ impl Workshop {
 
 /// A dash has two ends and a gap.
 fn check_count(positions: usize) -> Result<()> {
-    Error::check_limit("dashes in a line", positions as u64 / 3, MAX_DASHES as u64)
+    Error::check_limit("dashes in a line", positions as u64 / 3, MAX_DASHES)
 }
 
 fn on_host(track: &[[f32; 2]], pattern: &[u32], bounds: Rect) -> Result<Vec<[f32; 2]>> {
