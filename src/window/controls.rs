@@ -15,6 +15,7 @@ const ARROW_STEP: f64 = 50.0;
 #[derive(Clone, Copy)]
 pub enum Gesture {
     /// Moves the picture by so much, having taken hold of it there.
+    #[cfg_attr(not(feature = "chart"), expect(dead_code))]
     Pan(Vec2, Option<Point>),
     /// Enlarges the picture about a point, or about its middle.
     Zoom(f64, Option<Point>),
