@@ -18,8 +18,12 @@ struct Params {
 @group(0) @binding(8) var<storage, read_write> dots: array<f32>;
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
-    for (var row = first_block(grid) + grid.thread; row < params.columns.rows; row += stride(grid)) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    for (var row = first_block(group) + thread; row < params.columns.rows; row += stride(groups)) {
         let vector = load_vector(row);
         let share = select(vector.size / params.longest, sign(vector.size), params.is_normalized != 0u);
         let is_dot = share < params.least_share;

@@ -22,8 +22,12 @@ const LEAST_RISE = 0.03125f;
 @group(0) @binding(7) var<storage, read_write> axes: array<vec2f>;
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
-    for (var row = first_block(grid) + grid.thread; row < params.columns.rows; row += stride(grid)) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    for (var row = first_block(group) + thread; row < params.columns.rows; row += stride(groups)) {
         let top = load_position(row);
         let ends = vec2f(top.pixels.x, load(2u, row).value) + params.offsets;
         // Sides on whole pixels are sharp, and leave no seam between neighbours.

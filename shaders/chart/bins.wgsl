@@ -30,12 +30,16 @@ fn find_bin(key: u32) -> u32 {
 }
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
-    for (var bin = grid.thread; bin < params.bins; bin += THREADS) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    for (var bin = thread; bin < params.bins; bin += THREADS) {
         atomicStore(&group_counts[bin], 0u);
     }
     workgroupBarrier();
-    for (var row = first_block(grid) + grid.thread; row < params.columns.rows; row += stride(grid)) {
+    for (var row = first_block(group) + thread; row < params.columns.rows; row += stride(groups)) {
         let bits = load_bits(0u, row);
         let key = order_key(0u, bits);
         if is_shown(0u, bits) && key >= starts[0] && key <= params.last_key {
@@ -43,7 +47,7 @@ fn main(grid: Grid) {
         }
     }
     workgroupBarrier();
-    for (var bin = grid.thread; bin < params.bins; bin += THREADS) {
+    for (var bin = thread; bin < params.bins; bin += THREADS) {
         let count = atomicLoad(&group_counts[bin]);
         if count > 0u {
             atomicAdd(&counts[bin], count);

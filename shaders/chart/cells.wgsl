@@ -22,9 +22,13 @@ struct Params {
 @group(0) @binding(7) var<storage, read_write> texels: array<vec2u>;
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
     let size = params.size;
-    for (var pixel = first_block(grid) + grid.thread; pixel < size.x * size.y; pixel += stride(grid)) {
+    for (var pixel = first_block(group) + thread; pixel < size.x * size.y; pixel += stride(groups)) {
         let across = spans[pixel % size.x];
         let down = spans[size.x + pixel / size.x];
         let step = (vec2u(across.y, down.y) + MAX_SAMPLES - 1u) / MAX_SAMPLES;

@@ -48,10 +48,10 @@ fn starts_run(place: u32) -> bool {
 
 fn choose_in_block(thread: u32, first_row: u32) {
     let places = vec4u(ROWS_EACH * thread) + vec4u(0u, 1u, 2u, 3u);
-    var keys = places;
+    var keys: array<u32, ROWS_EACH>;
     for (var own = 0u; own < ROWS_EACH; own++) {
         let lane_and_height = classify(first_row + places[own]);
-        keys[own] |= lane_and_height.y << BLOCK_BITS;
+        keys[own] = (lane_and_height.y << BLOCK_BITS) | places[own];
         lanes[places[own]] = lane_and_height.x;
         atomicStore(&highest[places[own]], ~0u);
         atomicStore(&lowest[places[own]], 0u);
@@ -88,8 +88,12 @@ fn choose_in_block(thread: u32, first_row: u32) {
 }
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
-    for (var first = grid.group.x * BLOCK; first < params.columns.rows; first += grid.groups.x * BLOCK) {
-        choose_in_block(grid.thread, first);
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    for (var first = group.x * BLOCK; first < params.columns.rows; first += groups.x * BLOCK) {
+        choose_in_block(thread, first);
     }
 }

@@ -63,8 +63,12 @@ fn deepen(centre: vec2f, radius: f32, alpha: f32) {
 }
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
-    for (var row = params.first_row + first_block(grid) + grid.thread; row < params.end_row; row += stride(grid)) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    for (var row = params.first_row + first_block(group) + thread; row < params.end_row; row += stride(groups)) {
         let radii = params.radii * sizes[row];
         if (positions[row].x & 0x7f800000u) == 0x7f800000u || radii.y > MAX_REACH {
             continue;

@@ -69,8 +69,12 @@ fn dash(row: u32, link: Clipped, steps: u32) {
 }
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
-    for (var row = first_block(grid) + grid.thread; row < params.rows; row += stride(grid)) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    for (var row = first_block(group) + thread; row < params.rows; row += stride(groups)) {
         var link = Clipped();
         if is_on_track(row) && is_on_track(row + 1u) {
             link = clip_line(track_point(row), track_point(row + 1u), params.bounds);

@@ -13,18 +13,22 @@ var<workgroup> cursors: array<atomic<u32>, HANDS>;
 var<workgroup> cards: array<atomic<u32>, DECK_ROWS / 2u>;
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
     let rows = params.columns.rows;
-    for (var first = grid.group.x * DECK_ROWS; first < rows; first += grid.groups.x * DECK_ROWS) {
+    for (var first = group.x * DECK_ROWS; first < rows; first += groups.x * DECK_ROWS) {
         let deck = (params.columns.first_row + first) / DECK_ROWS;
         var cells: array<u32, ROWS_EACH>;
         for (var turn = 0u; turn < ROWS_EACH; turn++) {
             // With no branch around the loads, all of them can be under way at once.
-            let row = first + turn * THREADS + grid.thread;
+            let row = first + turn * THREADS + thread;
             cells[turn] = select(NO_CELL, cell_of(min(row, rows - 1u)), row < rows);
         }
-        atomicStore(&cursors[grid.thread], 0u);
-        for (var word = grid.thread; word < DECK_ROWS / 2u; word += THREADS) {
+        atomicStore(&cursors[thread], 0u);
+        for (var word = thread; word < DECK_ROWS / 2u; word += THREADS) {
             atomicStore(&cards[word], 0u);
         }
         workgroupBarrier();
@@ -36,10 +40,10 @@ fn main(grid: Grid) {
         }
         workgroupBarrier();
 
-        let count = atomicLoad(&cursors[grid.thread]);
-        let begin = workgroup_scan(grid.thread, count).before;
-        atomicStore(&cursors[grid.thread], begin);
-        decks[deck].hands[grid.thread] = begin | ((begin + count) << 16u);
+        let count = atomicLoad(&cursors[thread]);
+        let begin = workgroup_scan(thread, count).before;
+        atomicStore(&cursors[thread], begin);
+        decks[deck].hands[thread] = begin | ((begin + count) << 16u);
         workgroupBarrier();
 
         for (var turn = 0u; turn < ROWS_EACH; turn++) {
@@ -50,7 +54,7 @@ fn main(grid: Grid) {
         }
         workgroupBarrier();
 
-        for (var word = grid.thread; word < DECK_ROWS / 2u; word += THREADS) {
+        for (var word = thread; word < DECK_ROWS / 2u; word += THREADS) {
             decks[deck].cards[word] = atomicLoad(&cards[word]);
         }
     }

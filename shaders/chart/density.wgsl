@@ -5,11 +5,15 @@
 @group(0) @binding(5) var<storage, read_write> counts: array<atomic<u32>>;
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
     // Atomics on one cell run one after another, so a thread adds up its repeats first.
     var cell = 0u;
     var repeats = 0u;
-    for (var row = first_block(grid) + grid.thread; row < params.columns.rows; row += stride(grid)) {
+    for (var row = first_block(group) + thread; row < params.columns.rows; row += stride(groups)) {
         let next = cell_of(row);
         if next == NO_CELL {
             continue;

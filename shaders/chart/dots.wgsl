@@ -13,8 +13,12 @@ struct DotParams {
 @group(0) @binding(2) var<storage, read_write> sizes: array<f32>;
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
-    for (var row = first_block(grid) + grid.thread; row < params.rows; row += stride(grid)) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    for (var row = first_block(group) + thread; row < params.rows; row += stride(groups)) {
         var size = params.dot;
         if is_on_track(row + 1u) {
             // The line may never leave a repeated point. If it does, this hides under its cap.

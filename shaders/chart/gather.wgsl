@@ -13,8 +13,12 @@ struct Params {
 @group(0) @binding(7) var<storage, read_write> positions: array<vec2u>;
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
-    for (var own = first_block(grid) + grid.thread; 32u * own < params.columns.rows; own += stride(grid)) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    for (var own = first_block(group) + thread; 32u * own < params.columns.rows; own += stride(groups)) {
         let word = params.columns.first_row / 32u + own;
         for (var rest = chosen[word]; rest != 0u; rest &= rest - 1u) {
             let row = 32u * own + firstTrailingBit(rest);

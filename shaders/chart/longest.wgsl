@@ -11,9 +11,13 @@ struct Params {
 @group(0) @binding(5) var<storage, read_write> longest: atomic<u32>;
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
     var size = 0.0;
-    for (var row = first_block(grid) + grid.thread; row < params.columns.rows; row += stride(grid)) {
+    for (var row = first_block(group) + thread; row < params.columns.rows; row += stride(groups)) {
         let vector = load_vector(row);
         size = max(size, select(0.0, vector.size, vector.is_shown));
     }

@@ -13,8 +13,12 @@ struct Params {
 @group(0) @binding(5) var<storage, read_write> sizes: array<f32>;
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
-    for (var row = first_block(grid) + grid.thread; row < params.columns.rows; row += stride(grid)) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    for (var row = first_block(group) + thread; row < params.columns.rows; row += stride(groups)) {
         let size = max(load(0u, row).value, 0.0);
         let of_area = sqrt(max(size, f32(LEAST_AREA)));
         sizes[params.columns.first_row + row] = select(size, of_area, LEAST_AREA != 0u && size > 0.0);

@@ -16,16 +16,20 @@ const TOTALS = 9u;
 var<workgroup> group_totals: array<atomic<u32>, TOTALS>;
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
-    if grid.thread < TOTALS {
-        atomicStore(&group_totals[grid.thread], 0u);
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    if thread < TOTALS {
+        atomicStore(&group_totals[thread], 0u);
     }
     workgroupBarrier();
 
     var rows = 0u;
     var greatest = vec4u();
     var least = ~vec4u();
-    for (var row = first_block(grid) + grid.thread; row < params.columns.rows; row += stride(grid)) {
+    for (var row = first_block(group) + thread; row < params.columns.rows; row += stride(groups)) {
         let bits = vec4u(load_bits(0u, row), load_bits(1u, row), load_bits(2u, row), load_bits(3u, row));
         if is_shown(0u, bits.x) && is_shown(1u, bits.y) && is_shown(2u, bits.z) && is_shown(3u, bits.w) {
             let keys = vec4u(order_key(0u, bits.x), order_key(1u, bits.y), order_key(2u, bits.z), order_key(3u, bits.w));
@@ -41,9 +45,9 @@ fn main(grid: Grid) {
     }
     workgroupBarrier();
 
-    if grid.thread == 0u {
+    if thread == 0u {
         atomicAdd(&totals[0], atomicLoad(&group_totals[0]));
-    } else if grid.thread < TOTALS {
-        atomicMax(&totals[grid.thread], atomicLoad(&group_totals[grid.thread]));
+    } else if thread < TOTALS {
+        atomicMax(&totals[thread], atomicLoad(&group_totals[thread]));
     }
 }

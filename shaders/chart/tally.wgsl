@@ -20,28 +20,32 @@ struct Params {
 var<workgroup> hand_counts: array<atomic<u32>, HAND_CELLS>;
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
     let jobs = HANDS * ((params.decks + PILE_DECKS - 1u) / PILE_DECKS);
     let hand_cells = (params.cells + HANDS - 1u) / HANDS;
-    for (var job = grid.group.x; job < jobs; job += grid.groups.x) {
+    for (var job = group.x; job < jobs; job += groups.x) {
         let hand = job % HANDS;
         let first = job / HANDS * PILE_DECKS;
         let last = min(first + PILE_DECKS, params.decks) - 1u;
-        for (var card = grid.thread; card < hand_cells; card += THREADS) {
+        for (var card = thread; card < hand_cells; card += THREADS) {
             atomicStore(&hand_counts[card], 0u);
         }
         workgroupBarrier();
 
-        for (var deck = first + grid.thread / TEAM; deck <= last; deck += THREADS / TEAM) {
+        for (var deck = first + thread / TEAM; deck <= last; deck += THREADS / TEAM) {
             let span = decks[deck].hands[hand];
-            for (var place = (span & 0xffffu) + grid.thread % TEAM; place < (span >> 16u); place += TEAM) {
+            for (var place = (span & 0xffffu) + thread % TEAM; place < (span >> 16u); place += TEAM) {
                 let card = extractBits(decks[deck].cards[place / 2u], 16u * (place % 2u), 16u);
                 atomicAdd(&hand_counts[card], 1u);
             }
         }
         workgroupBarrier();
 
-        for (var card = grid.thread; card < hand_cells; card += THREADS) {
+        for (var card = thread; card < hand_cells; card += THREADS) {
             let count = atomicLoad(&hand_counts[card]);
             if count > 0u {
                 atomicAdd(&counts[card * HANDS + hand], count);

@@ -9,10 +9,14 @@
 @group(0) @binding(4) var<storage, read_write> pairs: array<SharedPair>;
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
     let count = total(PIECES);
-    for (var block = first_block(grid); block < count; block += stride(grid)) {
-        let index = block + grid.thread;
+    for (var block = first_block(group); block < count; block += stride(groups)) {
+        let index = block + thread;
         var piece = Piece(vec2u(), NONE, 0u);
         if index < count {
             let record = pieces[index];
@@ -26,12 +30,12 @@ fn main(grid: Grid) {
                 atomicAdd(&pairs[pair].crossings, top_crossing(piece.ends));
             }
         }
-        let run = run_of(grid.thread, pair);
+        let run = run_of(thread, pair);
         var first_slot = 0u;
         if pair != NONE && run.rank == 0u {
             first_slot = atomicAdd(&pairs[pair].pieces, run.length);
         }
-        let slot = from_first_of(run, grid.thread, first_slot) + run.rank;
+        let slot = from_first_of(run, thread, first_slot) + run.rank;
         if pair != NONE {
             pieces[index] = Record(piece.ends, pair, slot);
         }

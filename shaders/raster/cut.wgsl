@@ -139,17 +139,21 @@ fn cut_column(edge: Edge, placement: Placement, first_piece: u32, step: u32) -> 
 }
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
-    let count = used(grid.thread, VERTICES, params.heads, PIECES);
-    for (var block = first_block(grid); block < count; block += stride(grid)) {
-        let vertex = vertices[min(block + grid.thread, count - 1u)];
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    let count = used(thread, VERTICES, params.heads, PIECES);
+    for (var block = first_block(group); block < count; block += stride(groups)) {
+        let vertex = vertices[min(block + thread, count - 1u)];
         let placement = placements[vertex.item];
         var edge = Edge();
-        if block + grid.thread < count {
+        if block + thread < count {
             edge = clip_edge(vertex.point, vertices[vertex.next].point, vertex.item, placement);
         }
         let wanted = columns_along(edge) + rows_between(edge.a.y, edge.b.y);
-        let first_piece = allocate_together(grid.thread, PIECES, wanted, arrayLength(&pieces));
+        let first_piece = allocate_together(thread, PIECES, wanted, arrayLength(&pieces));
         let columns = select(columns_along(edge), 0u, first_piece == NONE);
 
         // Most edges lie in one column, and are done without changing hands.
@@ -157,13 +161,13 @@ fn main(grid: Grid) {
         if columns > 0u {
             home = cut_column(edge, placement, first_piece, 0u);
         }
-        touch(select(NONE, home, run_of(grid.thread, home).rank == 0u));
+        touch(select(NONE, home, run_of(thread, home).rank == 0u));
         if columns > 1u {
-            edges[grid.thread] = edge;
-            first_pieces[grid.thread] = first_piece;
+            edges[thread] = edge;
+            first_pieces[thread] = first_piece;
         }
-        let tasks = pool_tasks(grid.thread, max(columns, 1u) - 1u);
-        for (var number = grid.thread; number < tasks; number += THREADS) {
+        let tasks = pool_tasks(thread, max(columns, 1u) - 1u);
+        for (var number = thread; number < tasks; number += THREADS) {
             let task = pooled_task(number);
             let pooled = edges[task.owner];
             touch(cut_column(pooled, placements[pooled.item], first_pieces[task.owner], task.index + 1u));

@@ -12,15 +12,19 @@
 @group(0) @binding(8) var<storage, read_write> commands: array<Command>;
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
     // `fill` learns of a fault from its tile. The counters would cost each workgroup an atomic load.
     let spoilt = select(params.tiles.x * params.tiles.y, 0u, counters[FAULTS] == 0u);
-    for (var tile = first_block(grid) + grid.thread; tile < spoilt; tile += stride(grid)) {
+    for (var tile = first_block(group) + thread; tile < spoilt; tile += stride(groups)) {
         tiles[tile].first_command = NONE;
     }
 
     let count = total(ENTRIES);
-    for (var index = first_block(grid) + grid.thread; index < count; index += stride(grid)) {
+    for (var index = first_block(group) + thread; index < count; index += stride(groups)) {
         let item = keys[index];
         let entry = entries[index];
         let tile = entry.bucket >> params.bucket_bits;

@@ -10,22 +10,26 @@
 @group(0) @binding(5) var<storage, read_write> tiles: array<Tile>;
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
-    for (var bucket = first_block(grid) + grid.thread; bucket < bucket_count(); bucket += stride(grid)) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    for (var bucket = first_block(group) + thread; bucket < bucket_count(); bucket += stride(groups)) {
         buckets[bucket] = Bucket();
         if bucket < params.tiles.x * params.tiles.y {
             tiles[bucket] = Tile();
         }
     }
 
-    let count = used(grid.thread, CELLS, 0u, PAIRS);
-    for (var block = first_block(grid); block < count; block += stride(grid)) {
-        let cell = block + grid.thread;
+    let count = used(thread, CELLS, 0u, PAIRS);
+    for (var block = first_block(group); block < count; block += stride(groups)) {
+        let cell = block + thread;
         var touched = 0u;
         if cell < count {
             touched = countOneBits(cells[cell].touched);
         }
-        let first_pair = allocate_together(grid.thread, PAIRS, touched, arrayLength(&pairs));
+        let first_pair = allocate_together(thread, PAIRS, touched, arrayLength(&pairs));
         if touched > 0u && first_pair != NONE {
             cells[cell].first_pair = first_pair;
             for (var pair = first_pair; pair < first_pair + touched; pair++) {

@@ -99,24 +99,28 @@ fn place(item: u32) -> Placement {
 }
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
-    for (var block = first_block(grid); block < params.items * params.item_team; block += stride(grid)) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    for (var block = first_block(group); block < params.items * params.item_team; block += stride(groups)) {
         // The rest of an item's team only helps to empty its cells.
-        let item = (block + grid.thread) / params.item_team;
-        let is_leader = grid.thread % params.item_team == 0u && item < params.items;
+        let item = (block + thread) / params.item_team;
+        let is_leader = thread % params.item_team == 0u && item < params.items;
         var placement = Placement();
         if is_leader {
             placement = place(item);
         }
         let count = cells_per_row(placement) * unpack_xy(placement.extent).y;
-        placement.first_cell = allocate_together(grid.thread, CELLS, count, arrayLength(&cells));
+        placement.first_cell = allocate_together(thread, CELLS, count, arrayLength(&cells));
         if is_leader {
             placements[item] = placement;
         }
 
-        first_cells[grid.thread] = placement.first_cell;
-        let tasks = pool_tasks(grid.thread, select(count, 0u, placement.first_cell == NONE));
-        for (var number = grid.thread; number < tasks; number += THREADS) {
+        first_cells[thread] = placement.first_cell;
+        let tasks = pool_tasks(thread, select(count, 0u, placement.first_cell == NONE));
+        for (var number = thread; number < tasks; number += THREADS) {
             let task = pooled_task(number);
             let owner = (block + task.owner) / params.item_team;
             cells[first_cells[task.owner] + task.index] = Cell(0u, 0i, owner, 0u, 0u, 0u, 0u);

@@ -99,10 +99,14 @@ fn write_link(link: Link) {
 }
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
-    let end = unless_failed(grid.thread, params.heads, VERTICES);
-    for (var block = params.segments + first_block(grid); block < end; block += stride(grid)) {
-        let head = block + grid.thread;
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    let end = unless_failed(thread, params.heads, VERTICES);
+    for (var block = params.segments + first_block(group); block < end; block += stride(groups)) {
+        let head = block + thread;
         let run = series_of_head(head);
         let is_ours = head < end && run.kind != SHAPES;
         let index = head_in_series(head, run);
@@ -112,7 +116,7 @@ fn main(grid: Grid) {
             link = plan_link(run, index, placements[item]);
         }
         let count = select(0u, 5u + link.start_cap.vertices + link.end_corner.vertices, link.is_visible);
-        let allocation = allocate_together(grid.thread, VERTICES, count, spare_vertices());
+        let allocation = allocate_together(thread, VERTICES, count, spare_vertices());
         if is_ours {
             let first = select(vec2f(), link.start + pen_offset(link.pen, link.direction), link.is_visible);
             begin_chain(head, after_heads(allocation), item, vec2i(), first);

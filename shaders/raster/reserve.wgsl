@@ -41,14 +41,18 @@ fn reserve_entries(thread: u32, bucket: u32) {
 }
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
     let bucket_end = (bucket_count() + THREADS - 1u) / THREADS * THREADS;
-    let end = used(grid.thread, PAIRS, bucket_end, ENTRIES);
-    for (var block = first_block(grid); block < end; block += stride(grid)) {
+    let end = used(thread, PAIRS, bucket_end, ENTRIES);
+    for (var block = first_block(group); block < end; block += stride(groups)) {
         if block < bucket_end {
-            reserve_entries(grid.thread, block + grid.thread);
+            reserve_entries(thread, block + thread);
         } else {
-            reserve_pieces(grid.thread, block - bucket_end + grid.thread, end - bucket_end);
+            reserve_pieces(thread, block - bucket_end + thread, end - bucket_end);
         }
     }
 }

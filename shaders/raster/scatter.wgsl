@@ -42,10 +42,14 @@ fn scatter_piece(piece: Piece) {
 }
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
     let cell_threads = total(CELLS) * CELL_TEAM;
     let count = cell_threads + total(PIECES);
-    for (var index = first_block(grid) + grid.thread; index < count; index += stride(grid)) {
+    for (var index = first_block(group) + thread; index < count; index += stride(groups)) {
         if index < cell_threads {
             scatter_cell(cells[index / CELL_TEAM], index % CELL_TEAM);
         } else {

@@ -7,10 +7,14 @@
 @group(0) @binding(6) var<storage> shapes: array<Segment>;
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
-    let end = unless_failed(grid.thread, params.heads, VERTICES);
-    for (var block = params.segments + first_block(grid); block < end; block += stride(grid)) {
-        let head = block + grid.thread;
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    let end = unless_failed(thread, params.heads, VERTICES);
+    for (var block = params.segments + first_block(group); block < end; block += stride(groups)) {
+        let head = block + thread;
         let run = series_of_head(head);
         let is_ours = head < end && run.kind == SHAPES;
         var plan = plan_point(vec2i());
@@ -31,7 +35,7 @@ fn main(grid: Grid) {
                 plan = plan_segment(segment, shapes[segment.next], placement, origin, view);
             }
         }
-        let allocation = allocate_together(grid.thread, VERTICES, planned_vertices(plan), spare_vertices());
+        let allocation = allocate_together(thread, VERTICES, planned_vertices(plan), spare_vertices());
         if is_ours {
             write_outline(plan, vec2u(0u, plan.steps), Links(head, next_head, allocation, item));
         }

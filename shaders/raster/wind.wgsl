@@ -43,7 +43,7 @@ fn wind_cell(index: u32, first_bit: u32) {
     let pop_item = select(NONE, draws[placement.draw].link, (style & PUSH) != 0u);
 
     // All is read before anything is written, so that the reads can overlap.
-    var crossings = vec4i();
+    var crossings: array<i32, MEMBER_TILES>;
     for (var own = 0u; own < MEMBER_TILES; own++) {
         if has_bit(touched, first_bit + own) {
             crossings[own] = pairs[pair_index(first_pair, touched, first_bit + own)].crossings;
@@ -86,9 +86,13 @@ fn wind_cell(index: u32, first_bit: u32) {
 }
 
 @compute @workgroup_size(THREADS)
-fn main(grid: Grid) {
+fn main(
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
     let count = total(CELLS) * CELL_TEAM;
-    for (var index = first_block(grid) + grid.thread; index < count; index += stride(grid)) {
+    for (var index = first_block(group) + thread; index < count; index += stride(groups)) {
         wind_cell(index / CELL_TEAM, index % CELL_TEAM * MEMBER_TILES);
     }
 }

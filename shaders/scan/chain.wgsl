@@ -106,8 +106,10 @@ fn main(@builtin(local_invocation_index) thread: u32) {
         dealt_tile = ticket;
         atomicStore(&sum_before, 0u);
     }
-    let share = share_of(thread, workgroupUniformLoad(&dealt_tile));
-    let tile = params.first_tile + share.tile;
+    // Not read back from the share, which Tint counts as varying between threads.
+    let tile_in_part = workgroupUniformLoad(&dealt_tile);
+    let tile = params.first_tile + tile_in_part;
+    let share = share_of(thread, tile_in_part);
     let within = scan_tile(thread, share);
     post(thread, tile, TOTAL, within.total);
     let before = look_back(thread, tile);

@@ -14,9 +14,8 @@ fn pull_in(end: vec2f, other: vec2f, axis: u32, box: vec4f) -> vec2f {
         return end;
     }
     let near = select(other, end, abs(end[axis] - limit) < abs(other[axis] - limit));
-    var pulled = near + (other - end) * ((limit - near[axis]) / (other[axis] - end[axis]));
-    pulled[axis] = limit;
-    return pulled;
+    let pulled = near + (other - end) * ((limit - near[axis]) / (other[axis] - end[axis]));
+    return select(pulled, vec2f(limit), vec2u(0u, 1u) == vec2u(axis));
 }
 
 fn clip_line(start: vec2f, end: vec2f, box: vec4f) -> Clipped {

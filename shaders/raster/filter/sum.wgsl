@@ -18,12 +18,12 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
         for (var along = first; along < first + RUN; along++) {
             own += load_levels(params.inputs.x, line + axis * along);
         }
-        var sum = carried;
-        for (var channel = 0u; channel < 4u; channel++) {
-            let scanned = workgroup_scan(thread, own[channel]);
-            sum[channel] += scanned.before;
-            carried[channel] += scanned.total;
-        }
+        let red = workgroup_scan(thread, own.r);
+        let green = workgroup_scan(thread, own.g);
+        let blue = workgroup_scan(thread, own.b);
+        let alpha = workgroup_scan(thread, own.a);
+        var sum = carried + vec4u(red.before, green.before, blue.before, alpha.before);
+        carried += vec4u(red.total, green.total, blue.total, alpha.total);
         for (var along = first; along < min(first + RUN, length); along++) {
             sum += load_levels(params.inputs.x, line + axis * along);
             sums[texel_index(0u, line + axis * along)] = sum;
