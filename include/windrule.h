@@ -657,6 +657,10 @@ typedef struct WrStaging WrStaging;
 // An image of sRGB-encoded red, green, blue and alpha on a device, to be drawn into.
 typedef struct WrTarget WrTarget;
 
+// A shaped string, to be kept and drawn many times. Its coordinates are from its anchor, and its
+// offsets are bytes of the string.
+typedef struct WrText WrText;
+
 // Runs scans and bitmap, point and mesh operations on one device, and keeps their working memory
 // from call to call. On a GPU a call may return once its work is queued.
 typedef struct WrWorkspace WrWorkspace;
@@ -759,7 +763,47 @@ typedef struct {
   // As in CSS. Zero means 400.
   uint16_t weight;
   bool italic;
+  // The width to wrap lines to. With zero they end only at line breaks.
+  double max_width;
 } WrTextOptions;
+
+// A box by its left, top, right and bottom.
+typedef struct {
+  double x0;
+  double y0;
+  double x1;
+  double y1;
+} WrRect;
+
+typedef struct {
+  size_t struct_size;
+  // As wide as the longest line, from the first line's ascent to the last one's descent.
+  WrRect bounds;
+  // Around what is drawn.
+  WrRect ink_bounds;
+  // At least 1.
+  size_t line_count;
+} WrTextInfo;
+
+typedef struct {
+  size_t struct_size;
+  // The offset of its first byte.
+  size_t start;
+  // The offset past its last byte, after any spaces and before a line break.
+  size_t end;
+  WrRect bounds;
+  double baseline;
+  // The number of its places for the caret, which is one more than its graphemes.
+  size_t caret_count;
+  // Whether its paragraph reads from right to left.
+  bool is_rtl;
+} WrTextLine;
+
+// A place for the caret on a line.
+typedef struct {
+  size_t offset;
+  double x;
+} WrCaret;
 
 // What an SVG may use besides itself. It never reads the network.
 typedef struct {
@@ -1291,13 +1335,61 @@ WrStatus wr_fonts_add_data(WrFonts *fonts, const void *data, size_t bytes);
 void wr_fonts_free(WrFonts *fonts);
 
 // Shapes a string with an em of `size`, and adds its outlines with their anchor at (x, y). It warns
-// of characters that no font has.
+// of characters that no font has an outline for. Colour glyphs need `wr_scene_fill_text`.
 WrStatus wr_path_add_text(WrPath *path,
                           const char *text,
                           double x,
                           double y,
                           double size,
                           const WrTextOptions *options);
+
+// Shapes a string with an em of `size`. It warns of characters that no font can draw.
+WrStatus wr_text_new(const char *string, double size, const WrTextOptions *options, WrText **out);
+
+WrStatus wr_text_info(const WrText *text, WrTextInfo *out);
+
+// Describes a line, counted from 0.
+WrStatus wr_text_line(const WrText *text, size_t line, WrTextLine *out);
+
+// Writes a line's places for the caret in reading order, or the first `capacity` of them.
+WrStatus wr_text_line_carets(const WrText *text, size_t line, WrCaret *carets, size_t capacity);
+
+// The caret before the byte at `offset`, as a box of no width. An offset within a grapheme counts
+// as its start, one past the string as its end, and one at which a line wraps is on the later line.
+WrStatus wr_text_caret(const WrText *text, size_t offset, WrRect *out);
+
+// The offset of the caret that a click at (x, y) should give.
+WrStatus wr_text_offset_at(const WrText *text, double x, double y, size_t *out);
+
+// Counts the boxes that highlight the bytes from `start` up to `end`, and writes the first
+// `capacity` of them.
+WrStatus wr_text_selection(const WrText *text,
+                           size_t start,
+                           size_t end,
+                           WrRect *boxes,
+                           size_t capacity,
+                           size_t *count);
+
+void wr_text_free(WrText *text);
+
+// Fills the text with its anchor at (x, y). Colour glyphs keep their colours, and of the options
+// follow only the transform.
+WrStatus wr_scene_fill_text(WrScene *scene,
+                            const WrText *text,
+                            double x,
+                            double y,
+                            const WrPaint *paint,
+                            const WrDrawOptions *options);
+
+// Strokes the text's outlines. Colour glyphs are filled.
+WrStatus wr_scene_stroke_text(WrScene *scene,
+                              const WrText *text,
+                              double x,
+                              double y,
+                              const WrPaint *paint,
+                              double width,
+                              const WrStrokeOptions *stroke,
+                              const WrDrawOptions *options);
 
 // Makes a scene of an SVG or SVGZ in memory, and warns of what is not drawn. Relative references
 // start from the first folder. `size` may be null.

@@ -26,6 +26,8 @@ mod scene;
 
 mod text;
 
+mod layout;
+
 mod svg;
 
 mod render;

@@ -44,7 +44,7 @@ impl WrDrawOptions<'_> {
         if self.even_odd { Fill::EvenOdd } else { Fill::NonZero }
     }
 
-    fn refine(&self, draw: DrawOptions<'_>) {
+    pub(super) fn refine(&self, draw: DrawOptions<'_>) {
         (draw.transform(affine(self.transform)).brush_transform(affine(self.paint_transform)))
             .fill_rule(self.fill_rule())
             .antialias(!self.aliased)
@@ -93,7 +93,7 @@ impl WrStrokeOptions {
     /// # Safety
     ///
     /// `dashes` must be as [`array()`] requires.
-    unsafe fn to_stroke(self, width: f64) -> Result<Stroke> {
+    pub(super) unsafe fn to_stroke(self, width: f64) -> Result<Stroke> {
         // SAFETY: The caller's promise is the same.
         let dashes = unsafe { array(self.dashes, self.dash_count, "dashes") }?;
         Ok(Stroke::new(width)

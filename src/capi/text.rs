@@ -10,9 +10,9 @@ use parking_lot::RwLock;
 use super::args::{Growable, elements, known, mirror, optional_string, read_struct, string};
 use super::handle::{Mut, change, copy, create, free, handle, write};
 use super::path::WrPath;
-use super::status::{WrStatus, call, warn};
+use super::status::{Result, WrStatus, call, warn};
 use super::{files, parser_log};
-use crate::text::{Align, Baseline, Fonts, TextStyle};
+use crate::text::{Align, Baseline, Fonts, Text, TextStyle};
 
 /// The fonts that text may use. DejaVu Sans is embedded as the last resort, and is all that a
 /// string or an SVG gets by default.
@@ -59,6 +59,8 @@ pub struct WrTextOptions<'a> {
     /// As in CSS. Zero means 400.
     weight: u16,
     italic: bool,
+    /// The width to wrap lines to. With zero they end only at line breaks.
+    max_width: f64,
 }
 
 // SAFETY: Zeros are numbers, a null pointer, `None` and false.
@@ -113,7 +115,7 @@ pub extern "C" fn wr_fonts_free(fonts: Option<Box<WrFonts>>) {
 }
 
 /// Shapes a string with an em of `size`, and adds its outlines with their anchor at (x, y). It warns
-/// of characters that no font has.
+/// of characters that no font has an outline for. Colour glyphs need `wr_scene_fill_text`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wr_path_add_text(
     path: Mut<'_, WrPath>,
@@ -125,22 +127,42 @@ pub unsafe extern "C" fn wr_path_add_text(
 ) -> WrStatus {
     call(|| {
         // SAFETY: The caller lends a struct of the size that it states, and both strings.
-        let (options, text, family) = unsafe {
-            let options = read_struct(options)?;
-            (options, string(text, "text")?, optional_string(options.family, "family")?)
-        };
-        let mut style = TextStyle::new(size)
-            .with_family(family.unwrap_or("sans-serif"))
-            .with_weight(if options.weight == 0 { 400 } else { options.weight })
-            .with_italic(options.italic)
-            .with_align(known(options.align)?.into())
-            .with_baseline(known(options.baseline)?.into());
-        if options.line_height != 0.0 {
-            style = style.with_line_height(options.line_height);
-        }
-        let text = copy(options.fonts)?.unwrap_or_default().shape(text, &style)?;
+        let text = unsafe { shape(text, size, options, true) }?;
         write(path)?.extend(Affine::translate((x, y)) * text.outline());
-        warn(text.missing().iter().map(missing_character));
         Ok(())
     })
+}
+
+/// Warns of what is missing.
+///
+/// # Safety
+///
+/// `options` must be as [`read_struct`] requires, and its family and `text` as [`string`] does.
+pub unsafe fn shape(
+    text: *const c_char,
+    size: f64,
+    options: *const WrTextOptions<'_>,
+    requires_outlines: bool,
+) -> Result<Text> {
+    // SAFETY: The caller's promise is the same.
+    let (options, text, family) = unsafe {
+        let options = read_struct(options)?;
+        (options, string(text, "text")?, optional_string(options.family, "family")?)
+    };
+    let mut style = TextStyle::new(size)
+        .with_family(family.unwrap_or("sans-serif"))
+        .with_weight(if options.weight == 0 { 400 } else { options.weight })
+        .with_italic(options.italic)
+        .with_outlines_required(requires_outlines)
+        .with_align(known(options.align)?.into())
+        .with_baseline(known(options.baseline)?.into());
+    if options.line_height != 0.0 {
+        style = style.with_line_height(options.line_height);
+    }
+    if options.max_width != 0.0 {
+        style = style.with_max_width(options.max_width);
+    }
+    let text = copy(options.fonts)?.unwrap_or_default().shape(text, &style)?;
+    warn(text.missing().iter().map(missing_character));
+    Ok(text)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath, Rect, Stroke, Vec2};
+use kurbo::{Affine, BezPath, Point, Rect, Stroke, Vec2};
 use peniko::Color;
 
 use super::typeset::Label;
@@ -41,7 +41,7 @@ impl Drawing {
                 Item::Fill(path, color) => _ = scene.fill(path, *color),
                 Item::Stroke(path, stroke, color) => _ = scene.stroke(path, stroke, *color),
                 Item::Label(label, transform, color) => {
-                    scene.fill(label.text.outline(), *color).transform(*transform);
+                    scene.fill_text(&label.text, Point::ZERO, *color).transform(*transform);
                 }
                 Item::Area(area, marks) => {
                     scene.push_clip(area);

@@ -15,6 +15,7 @@
 //! scene.pop_layer();
 //! ```
 
+mod attached;
 mod call;
 pub mod filter;
 mod options;
@@ -312,7 +313,7 @@ impl Scene {
             paint: brush.0,
             opacity: 1.0,
         })) {
-            Call::Draw(draw) => DrawOptions(draw),
+            Call::Draw(draw) => DrawOptions(draw, Default::default()),
             _ => unreachable!(),
         }
     }

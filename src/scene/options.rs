@@ -3,19 +3,21 @@
 use kurbo::Affine;
 use peniko::{BlendMode, Fill};
 
+use super::attached::Attached;
 use super::{Draw, Ink, Region};
 
 /// Refines a fill or stroke. The draw is in the scene already, so this can simply be dropped.
 #[derive(Debug)]
-pub struct DrawOptions<'a>(pub(super) &'a mut Draw);
+pub struct DrawOptions<'a>(pub(super) &'a mut Draw, pub(super) Attached<'a>);
 
 impl DrawOptions<'_> {
     /// Maps the path, its stroke and its brush into the scene.
     ///
     /// With a [`Series`](crate::Series) it maps the positions and the brush only, so that chart
     /// axes do not squash markers and lines.
-    pub fn transform(self, transform: Affine) -> Self {
+    pub fn transform(mut self, transform: Affine) -> Self {
         self.0.region.transform = transform;
+        self.1.transform(transform);
         self
     }
 
@@ -28,7 +30,8 @@ impl DrawOptions<'_> {
     }
 
     /// Multiplies the brush's alpha by a value from 0 to 1.
-    pub fn opacity(self, opacity: f32) -> Self {
+    pub fn opacity(mut self, opacity: f32) -> Self {
+        self.1.opacity(opacity);
         self.0.opacity = opacity;
         self
     }

@@ -1,13 +1,16 @@
 //! One face of a font file, read no further than text needs.
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use fontdb::{Database, FaceInfo, Source, Stretch, Style};
+use kurbo::Point;
+use parking_lot::Mutex;
 use peniko::{Blob, FontData};
 use skrifa::raw::collections::IntSet;
 use skrifa::{Font, FontRef, MetadataProvider};
 
-use super::glyphs;
+use super::{Glyph, GlyphRun, color, glyphs};
 
 /// What tells the faces of one family apart.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,11 +20,21 @@ pub struct Look {
     pub style: Style,
 }
 
+/// How a glyph can be drawn.
+#[derive(Clone, Copy)]
+pub enum GlyphKind {
+    /// As an outline, and perhaps in colour too.
+    Outlined,
+    OnlyColor,
+    Unreadable,
+}
+
 pub struct Face {
     database: Arc<Database>,
     info: FaceInfo,
     characters: OnceLock<IntSet<u32>>,
     loaded: OnceLock<Option<(FontData, Font)>>,
+    glyph_kinds: Mutex<HashMap<u32, GlyphKind>>,
 }
 
 impl Face {
@@ -35,6 +48,7 @@ impl Face {
             info: info.clone(),
             characters: OnceLock::new(),
             loaded: OnceLock::new(),
+            glyph_kinds: Mutex::default(),
         }));
         faces.sort_by_cached_key(|face| match &face.info.source {
             Source::File(path) => Some(path.clone()),
@@ -83,6 +97,24 @@ impl Face {
                 self.database.with_face_data(self.info.id, read).flatten().unwrap_or_default()
             })
             .contains(character.into())
+    }
+
+    pub(super) fn is_color(&self) -> bool {
+        self.load().is_some_and(|(_, font)| color::is_color_font(font))
+    }
+
+    pub(super) fn glyph_kind(&self, id: u32) -> GlyphKind {
+        *self.glyph_kinds.lock().entry(id).or_insert_with(|| {
+            let read =
+                |(data, _): &(_, _)| GlyphRun::new(data, 1.0, [Glyph::new(id, Point::ZERO)]).ok();
+            match self.load().and_then(read) {
+                Some(run) if run.colored().is_none_or(|it| it.has_plain_outlines()) => {
+                    GlyphKind::Outlined
+                }
+                Some(_) => GlyphKind::OnlyColor,
+                None => GlyphKind::Unreadable,
+            }
+        })
     }
 
     /// The file and its parsed tables, or `None` if it is gone or damaged.

@@ -1,10 +1,11 @@
 //! Positioned glyphs as outlines.
 
-use kurbo::{BezPath, Point, Shape, Vec2};
+use kurbo::{BezPath, Point, Vec2};
 use peniko::FontData;
 use skrifa::font::NormalizedCoord;
 use skrifa::{DrawMemory, Font, GlyphId, PathSink, ScalerFont};
 
+use super::color::ColorRun;
 use crate::{Error, Result};
 
 /// One glyph of a [`GlyphRun`].
@@ -36,13 +37,16 @@ impl Glyph {
 /// ```
 #[derive(Clone, Debug)]
 pub struct GlyphRun {
+    /// Of the glyphs that are not in colour.
     outline: BezPath,
+    colored: Option<Box<ColorRun>>,
 }
 
 impl GlyphRun {
     /// Reads the outlines of `glyphs`, with an em of `size` scene units.
     ///
-    /// It fails for a glyph that the font lacks, or has only as a colour picture.
+    /// Colour glyphs are read too. It fails for a glyph that the font lacks, or has only in a format
+    /// that is not drawn.
     pub fn new(
         font: &FontData,
         size: f64,
@@ -60,24 +64,43 @@ impl GlyphRun {
         glyphs: impl IntoIterator<Item = Glyph>,
     ) -> Result<Self> {
         check_size(size)?;
-        let font = open(font)
+        let instance = open(font)
             .ok_or_else(|| Error::InvalidFont(format!("the data has no face {}", font.index)))?
             .instance_builder()
             .normalized_coords(coordinates.iter().copied().map(NormalizedCoord::from_bits))
             .build();
-        let outliner = Outliner::new(font, size);
+        let mut colored = ColorRun::new(font, &instance, size);
+        let outliner = Outliner::new(instance, size);
         let mut outline = BezPath::new();
         for glyph in glyphs {
+            if let Some(colored) = &mut colored
+                && colored.add(glyph.id, glyph.origin)?
+            {
+                continue;
+            }
             if !outliner.append(glyph, &mut outline) {
                 return Err(Error::InvalidFont(format!("glyph {} has no outline", glyph.id)));
             }
         }
-        Ok(Self { outline })
+        Ok(Self { outline, colored })
     }
 
     /// The glyphs as one path, for clipping and measuring.
+    ///
+    /// A colour glyph gives its plain outline. If the font has none for it, it gives the shapes of
+    /// its layers, or the edge of its bitmap.
     pub fn outline(&self) -> &BezPath {
+        let plain = self.plain_outline();
+        self.colored().map_or(plain, |colored| colored.outline_after(plain))
+    }
+
+    /// The glyphs that are not in colour.
+    pub(super) fn plain_outline(&self) -> &BezPath {
         &self.outline
+    }
+
+    pub(super) fn colored(&self) -> Option<&ColorRun> {
+        self.colored.as_deref()
     }
 }
 
@@ -99,7 +122,7 @@ pub struct Outliner {
     /// It works in font units. Its own scaling would round to 64ths of a scene unit.
     scaler: ScalerFont,
     /// Scene units in a font unit.
-    pub scale: f64,
+    scale: f64,
 }
 
 impl Outliner {
@@ -118,16 +141,10 @@ impl Outliner {
         let mut pen = Pen { path, origin: glyph.origin, scale: self.scale };
         let is_read = (self.scaler.outline(id))
             .is_some_and(|outline| outline.draw(DrawMemory::Scratch, &mut pen).is_ok());
-        // A colour font gives its pictures blank outlines, as it does its spaces.
-        let is_picture = || {
-            self.font().color_glyphs().get(id).is_some()
-                || self.font().bitmap_strikes().iter().any(|strike| strike.get(id).is_some())
-        };
-        let is_drawn = is_read && !(is_picture() && (&path.elements()[start..]).area() == 0.0);
-        if !is_drawn {
+        if !is_read {
             path.truncate(start);
         }
-        is_drawn
+        is_read
     }
 }
 

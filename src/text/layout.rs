@@ -1,122 +1,169 @@
 //! Stacking shaped lines about an anchor.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
-use kurbo::{Affine, BezPath, Point, Rect, Shape};
-use skrifa::GlyphId;
+use kurbo::{Point, Rect, Shape};
+use unicode_bidi::ParagraphBidiInfo;
 
-use super::glyphs::{Outliner, check_size};
-use super::shape::Shaper;
-use super::{Align, Baseline, Fonts, Glyph, TextStyle};
+use super::glyphs::check_size;
+use super::line::graphemes;
+use super::shape::{ShapedLine, Shaper};
+use super::wrap::{hangs, paragraphs, wrap};
+use super::{Align, Baseline, Face, Fonts, Glyph, GlyphRun, Text, TextLine, TextStyle};
 use crate::{Error, Result};
-
-/// The characters that Unicode says must end a line.
-const LINE_BREAKS: [char; 7] = ['\n', '\u{b}', '\u{c}', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
-
-/// A shaped string. Its coordinates are scene units from its anchor, with y pointing down.
-#[derive(Clone, Debug)]
-pub struct Text {
-    outline: BezPath,
-    bounds: Rect,
-    baseline: f64,
-    missing: Vec<char>,
-}
-
-impl Text {
-    /// The box to lay out with: as wide as the longest line, from the font's ascent on the first
-    /// line to its descent on the last. Its height does not depend on the letters.
-    pub fn bounds(&self) -> Rect {
-        self.bounds
-    }
-
-    /// The smallest box around what is drawn.
-    pub fn ink_bounds(&self) -> Rect {
-        self.outline.bounding_box()
-    }
-
-    /// The y of the first line's baseline.
-    pub fn baseline(&self) -> f64 {
-        self.baseline
-    }
-
-    /// The characters that no font has an outline for, each once. They are drawn as boxes.
-    pub fn missing(&self) -> &[char] {
-        &self.missing
-    }
-
-    /// The glyphs as one path, for clipping.
-    pub fn outline(&self) -> &BezPath {
-        &self.outline
-    }
-
-    pub(super) fn outline_at(&self, anchor: Point) -> BezPath {
-        Affine::translate(anchor.to_vec2()) * &self.outline
-    }
-}
 
 impl Fonts {
     /// Shapes `string` with kerning, ligatures and each script's rules, and takes what the style's
-    /// font lacks from other fonts. Lines end only at line breaks, and a tab is a space.
+    /// font lacks from other fonts. Lines end at line breaks and at the style's
+    /// [greatest width](TextStyle::with_max_width). A tab is a space.
     pub fn shape(&self, string: &str, style: &TextStyle) -> Result<Text> {
         check_size(style.size)?;
-        let shaper = Shaper::new(self, style);
-        let heights = Heights::of(&shaper.primary());
-        let line_height = style.line_height.map_or(heights.line, |ratio| ratio * style.size);
-        if !line_height.is_finite() {
-            return Err(Error::NotFinite("line height"));
+        if style.max_width.is_some_and(f64::is_nan) {
+            return Err(Error::NotFinite("greatest width of text"));
+        }
+        let mut layout = Layout::new(Shaper::new(self, style), style)?;
+        let string = string.replace('\t', " ");
+        let mut lines = Vec::new();
+        // A paragraph's first letter sets its overall direction.
+        let paragraphs = Vec::from_iter(
+            paragraphs(&string)
+                .into_iter()
+                .map(|it| (it.start, ParagraphBidiInfo::new(&string[it], None))),
+        );
+        for (start, paragraph) in &paragraphs {
+            let shaped = match style.max_width {
+                Some(max_width) => wrap(&layout.shaper, paragraph, max_width)?,
+                None => vec![layout.shaper.shape_line(paragraph, 0..paragraph.text.len())?],
+            };
+            lines.extend(shaped.into_iter().map(|line| (*start, paragraph, line)));
         }
 
-        let string = string.replace("\r\n", "\n").replace('\t', " ");
-        let lines: Vec<_> =
-            string.split(LINE_BREAKS).map(|line| shaper.shape_line(line)).collect::<Result<_>>()?;
-
-        let depth = (lines.len() - 1) as f64 * line_height;
-        let baseline = match style.baseline {
+        let depth = (lines.len() - 1) as f64 * layout.line_height;
+        let first_baseline = match style.baseline {
             Baseline::Alphabetic => 0.0,
-            Baseline::Top => heights.ascent,
-            Baseline::Middle => (heights.capital - depth) / 2.0,
-            Baseline::Bottom => -depth - heights.descent,
+            Baseline::Top => layout.ascent,
+            Baseline::Middle => (layout.capital_height() - depth) / 2.0,
+            Baseline::Bottom => -depth - layout.descent,
         };
-        let left_of = |width: f64| match style.align {
-            Align::Left => 0.0,
-            Align::Center => -width / 2.0,
-            Align::Right => -width,
-        };
-
-        let (mut outline, mut missing, mut width) = (BezPath::new(), BTreeSet::new(), 0.0_f64);
-        for (index, line) in lines.into_iter().enumerate() {
-            let start = (left_of(line.advance), baseline + index as f64 * line_height);
-            outline.extend(Affine::translate(start) * line.outline);
-            missing.extend(line.missing);
-            width = width.max(line.advance);
+        for (index, (start, paragraph, line)) in lines.into_iter().enumerate() {
+            layout.place(
+                start,
+                paragraph,
+                line,
+                first_baseline + index as f64 * layout.line_height,
+            );
         }
-        let size = (width, heights.ascent + depth + heights.descent);
-        let bounds = Rect::from_origin_size((left_of(width), baseline - heights.ascent), size);
-        Ok(Text { outline, bounds, baseline, missing: missing.into_iter().collect() })
+
+        let origin = (layout.left_of(layout.width), first_baseline - layout.ascent);
+        let runs = layout.runs.iter().map(|(face, glyphs)| layout.glyph_run(face, glyphs));
+        Ok(Text {
+            runs: runs.collect::<Result<_>>()?,
+            bounds: Rect::from_origin_size(
+                origin,
+                (layout.width, layout.ascent + depth + layout.descent),
+            ),
+            lines: layout.lines,
+            missing: layout.missing.into_iter().collect(),
+            outline: OnceLock::new(),
+        })
     }
 }
 
-/// A font's vertical measures in scene units, all positive.
-struct Heights {
+struct Layout<'a> {
+    shaper: Shaper<'a>,
+    style: &'a TextStyle,
+    /// The primary font's measures in scene units. These two are positive.
     ascent: f64,
     descent: f64,
-    capital: f64,
-    line: f64,
+    line_height: f64,
+    /// Of the longest line so far.
+    width: f64,
+    lines: Vec<TextLine>,
+    runs: Vec<(&'a Face, Vec<Glyph>)>,
+    missing: BTreeSet<char>,
 }
 
-impl Heights {
-    fn of(outliner: &Outliner) -> Self {
-        let metrics = outliner.font().metrics();
-        let line = metrics.h_line().unwrap_or_default();
+impl<'a> Layout<'a> {
+    fn new(shaper: Shaper<'a>, style: &'a TextStyle) -> Result<Self> {
+        let font = shaper.instance(shaper.primary);
+        let scale = style.size / f64::from(font.units_per_em());
+        let line = font.metrics().h_line().unwrap_or_default();
         let [ascent, descent, gap] = [line.ascender, line.descender, line.line_gap]
-            .map(|units| outliner.scale * units.to_f64().abs());
-        // Older fonts, DejaVu among them, do not state the height of their capitals.
-        let measure = |id: GlyphId| {
-            let mut outline = BezPath::new();
-            outliner.append(Glyph::new(id.to_u32(), Point::ZERO), &mut outline);
-            -outline.bounding_box().y0
-        };
-        let capital = outliner.font().charmap().map_unicode('H').map_or(ascent - descent, measure);
-        Self { ascent, descent, capital, line: ascent + descent + gap }
+            .map(|units| scale * units.to_f64().abs());
+        let line_height =
+            style.line_height.map_or(ascent + descent + gap, |ratio| ratio * style.size);
+        if !line_height.is_finite() {
+            return Err(Error::NotFinite("line height"));
+        }
+        let (width, lines, runs, missing) = Default::default();
+        Ok(Self { shaper, style, ascent, descent, line_height, width, lines, runs, missing })
+    }
+
+    /// Older fonts, DejaVu among them, do not state the height of their capitals.
+    fn capital_height(&self) -> f64 {
+        let face = self.shaper.primary;
+        let id = self.shaper.instance(face).charmap().map_unicode('H');
+        let run =
+            id.and_then(|id| self.glyph_run(face, &[Glyph::new(id.to_u32(), Point::ZERO)]).ok());
+        run.map_or(self.ascent - self.descent, |run| -run.outline().bounding_box().y0)
+    }
+
+    fn left_of(&self, width: f64) -> f64 {
+        match self.style.align {
+            Align::Left => 0.0,
+            Align::Center => -width / 2.0,
+            Align::Right => -width,
+        }
+    }
+
+    /// Adds a line of the paragraph that begins at the byte `start`.
+    fn place(
+        &mut self,
+        start: usize,
+        paragraph: &ParagraphBidiInfo<'_>,
+        line: ShapedLine<'a>,
+        baseline: f64,
+    ) {
+        let (text, level) = (paragraph.text, paragraph.paragraph_level);
+        let hang = if self.style.max_width.is_some() { line.hang(text) } else { 0.0 };
+        let (advance, width) = (line.advance(), line.advance() - hang);
+        let left = self.left_of(width) - if level.is_rtl() { hang } else { 0.0 };
+
+        let mut graphemes = graphemes(text, &line);
+        for grapheme in &mut graphemes {
+            grapheme.bytes = start + grapheme.bytes.start..start + grapheme.bytes.end;
+            (grapheme.left, grapheme.right) = (left + grapheme.left, left + grapheme.right);
+        }
+        let corner = (self.left_of(width), baseline - self.ascent);
+        self.lines.push(TextLine {
+            range: start + line.bytes.start..start + line.bytes.end,
+            bounds: Rect::from_origin_size(corner, (width, self.ascent + self.descent)),
+            baseline,
+            level,
+            ends: [left, left + advance],
+            graphemes,
+            wraps_at_space: line.bytes.end < text.len() && text[line.bytes].ends_with(hangs),
+        });
+        self.width = self.width.max(width);
+        self.missing.extend(line.missing);
+
+        let mut x = 0.0;
+        for cluster in line.clusters {
+            let origin = Point::new(left + x, baseline);
+            let glyphs = cluster.glyphs.iter().map(|&(id, offset)| Glyph::new(id, origin + offset));
+            match self.runs.last_mut() {
+                Some((face, run)) if *face == cluster.face => run.extend(glyphs),
+                _ => self.runs.push((cluster.face, glyphs.collect())),
+            }
+            x += cluster.advance;
+        }
+    }
+
+    fn glyph_run(&self, face: &Face, glyphs: &[Glyph]) -> Result<GlyphRun> {
+        let (data, _) = face.load().expect("only readable faces are chosen");
+        let font = self.shaper.instance(face);
+        let coordinates = Vec::from_iter(font.normalized_coords().iter().map(|it| it.to_bits()));
+        GlyphRun::variable(data, self.style.size, &coordinates, glyphs.iter().copied())
     }
 }

@@ -17,38 +17,47 @@
 //! ```
 //!
 //! A program with its own layout engine hands over a [`GlyphRun`] instead. Either way, glyphs are
-//! unhinted outlines that form one path.
+//! unhinted outlines, or colour glyphs where the font has them.
 
+mod color;
 mod face;
 mod families;
 mod fonts;
 mod glyphs;
 mod layout;
+mod line;
 mod shape;
+mod shaped;
 mod style;
+mod wrap;
 
-use kurbo::{Point, Stroke};
+use kurbo::{Affine, BezPath, Point, Stroke};
 
 use crate::{DrawOptions, Paint, Scene};
 
 pub(crate) use face::{Face, Look};
 pub use fonts::Fonts;
 pub use glyphs::{Glyph, GlyphRun};
-pub use layout::Text;
+pub use line::TextLine;
+pub use shaped::Text;
 pub use style::{Align, Baseline, TextStyle};
 
 impl Scene {
     /// Fills `text` with its anchor at `position`.
+    ///
+    /// Colour glyphs keep their own colours, but for layers that ask for the text's: those take a
+    /// solid brush's colour, a gradient's first, or else black. Of the options, colour glyphs follow
+    /// the transform and the opacity.
     pub fn fill_text(
         &mut self,
         text: &Text,
         position: impl Into<Point>,
         brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
-        self.fill(&text.outline_at(position.into()), brush)
+        self.draw_runs(&text.runs, position.into(), None, brush.into())
     }
 
-    /// Strokes the outlines of `text`, with its anchor at `position`.
+    /// Strokes the outlines of `text`, with its anchor at `position`. Colour glyphs are filled.
     pub fn stroke_text(
         &mut self,
         text: &Text,
@@ -56,21 +65,41 @@ impl Scene {
         stroke: &Stroke,
         brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
-        self.stroke(&text.outline_at(position.into()), stroke, brush)
+        self.draw_runs(&text.runs, position.into(), Some(stroke), brush.into())
     }
 
-    /// Fills the glyphs of `run`.
+    /// Fills the glyphs of `run`. Colour glyphs are as in [`fill_text`](Self::fill_text).
     pub fn fill_glyphs(&mut self, run: &GlyphRun, brush: impl Into<Paint>) -> DrawOptions<'_> {
-        self.fill(run.outline(), brush)
+        self.draw_runs(std::slice::from_ref(run), Point::ZERO, None, brush.into())
     }
 
-    /// Strokes the outlines of the glyphs of `run`.
+    /// Strokes the outlines of the glyphs of `run`. Colour glyphs are filled.
     pub fn stroke_glyphs(
         &mut self,
         run: &GlyphRun,
         stroke: &Stroke,
         brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
-        self.stroke(run.outline(), stroke, brush)
+        self.draw_runs(std::slice::from_ref(run), Point::ZERO, Some(stroke), brush.into())
+    }
+
+    /// One draw of the plain glyphs, with the colour glyphs over it.
+    fn draw_runs(
+        &mut self,
+        runs: &[GlyphRun],
+        origin: Point,
+        stroke: Option<&Stroke>,
+        paint: Paint,
+    ) -> DrawOptions<'_> {
+        let (shift, foreground) = (Affine::translate(origin.to_vec2()), color::foreground(&paint));
+        let elements = runs.iter().flat_map(GlyphRun::plain_outline);
+        let outline = BezPath::from_iter(elements.map(|element| shift * element));
+        match stroke {
+            Some(stroke) => self.stroke(&outline, stroke, paint),
+            None => self.fill(&outline, paint),
+        };
+        let scenes =
+            runs.iter().filter_map(GlyphRun::colored).flat_map(|run| run.scenes(foreground));
+        self.attach(scenes.map(|(scene, transform)| (scene, shift * transform)))
     }
 }

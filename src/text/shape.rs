@@ -5,42 +5,56 @@ use std::ops::Range;
 
 use fontdb::Style;
 use harfrust::{Buffer, Direction, Script, ShapeOptions, ShaperFont};
-use kurbo::{Affine, BezPath, Vec2};
-use unicode_bidi::ParagraphBidiInfo;
+use kurbo::Vec2;
+use skrifa::Font;
+use unicode_bidi::{Level, ParagraphBidiInfo};
+use unicode_properties::{EmojiStatus, UnicodeEmoji};
+use unicode_segmentation::UnicodeSegmentation;
 
-use super::glyphs::Outliner;
-use super::{Face, Fonts, Glyph, TextStyle};
+use super::face::GlyphKind;
+use super::{Face, Fonts, TextStyle};
 use crate::{Error, Result};
 
-/// A line whose baseline starts at the origin.
+pub const SOFT_HYPHEN: char = '\u{ad}';
+/// The variation selectors that ask for a character as text, and as an emoji.
+const AS_TEXT: char = '\u{fe0e}';
+const AS_EMOJI: char = '\u{fe0f}';
+
+/// A line whose baseline starts at the origin. Its bytes are counted in its paragraph.
 #[derive(Default)]
-pub struct Line {
-    pub outline: BezPath,
-    pub advance: f64,
+pub struct ShapedLine<'a> {
+    pub bytes: Range<usize>,
+    /// From left to right.
+    pub clusters: Vec<Cluster<'a>>,
     pub missing: BTreeSet<char>,
 }
 
-/// A stretch of a line in one direction and script.
-#[derive(Clone)]
-struct Run<'t> {
-    line: &'t str,
-    bytes: Range<usize>,
-    is_rtl: bool,
-    script: Script,
+/// Characters and glyphs that cannot be divided, such as a ligature or a letter with its accents.
+pub struct Cluster<'a> {
+    pub bytes: Range<usize>,
+    pub level: Level,
+    pub face: &'a Face,
+    /// Each with its offset from the cluster's left.
+    pub glyphs: Vec<(u32, Vec2)>,
+    pub advance: f64,
+    is_whole: bool,
 }
 
-/// Characters and glyphs that cannot be divided, such as a ligature or a letter with its accents.
-struct Cluster {
+/// A stretch of a paragraph in one direction and script.
+#[derive(Clone)]
+struct Run<'t> {
+    paragraph: &'t str,
     bytes: Range<usize>,
-    outline: BezPath,
-    advance: f64,
-    is_whole: bool,
+    level: Level,
+    script: Script,
+    /// Where there is a soft hyphen that shows, since the line is broken after it.
+    hyphen: Option<usize>,
 }
 
 pub struct Shaper<'a> {
     fonts: &'a Fonts,
     style: &'a TextStyle,
-    primary: &'a Face,
+    pub primary: &'a Face,
 }
 
 impl<'a> Shaper<'a> {
@@ -48,112 +62,148 @@ impl<'a> Shaper<'a> {
         Self { fonts, style, primary: fonts.select(&style.families, style.look) }
     }
 
-    pub fn primary(&self) -> Outliner {
-        self.outliner(self.primary)
-    }
-
-    pub fn shape_line(&self, text: &str) -> Result<Line> {
-        let mut line = Line::default();
-        for run in runs_from_left(text) {
-            self.set(&run, &[self.primary], &mut line)?;
+    pub fn shape_line(
+        &self,
+        paragraph: &ParagraphBidiInfo<'_>,
+        bytes: Range<usize>,
+    ) -> Result<ShapedLine<'a>> {
+        let mut line = ShapedLine { bytes: bytes.clone(), ..Default::default() };
+        for run in runs_from_left(paragraph, bytes) {
+            for (run, face) in self.split_off_emoji(run) {
+                self.set(&run, &[face], &mut line)?;
+            }
         }
         Ok(line)
     }
 
+    /// The face, at the style's weight and slant if it is variable.
+    pub fn instance(&self, face: &Face) -> Font {
+        let look = self.style.look;
+        let italic = f32::from(look.style == Style::Italic);
+        let axes = [("wght", look.weight.into()), ("ital", italic), ("slnt", -12.0 * italic)];
+        let (_, font) = face.load().expect("only readable faces are chosen");
+        match font.axes().is_empty() {
+            true => font.clone(),
+            false => font.instance_builder().variations(axes).build(),
+        }
+    }
+
+    /// Parts of `run` from the left, each with the face to try first. Emoji go to a colour font
+    /// even if the primary one has them in outline.
+    fn split_off_emoji<'t>(&self, run: Run<'t>) -> Vec<(Run<'t>, &'a Face)> {
+        let text = &run.paragraph[run.bytes.clone()];
+        if self.style.requires_outlines || !text.chars().any(asks_for_emoji) {
+            return vec![(run, self.primary)];
+        }
+        let mut parts: Vec<(Run<'t>, &Face)> = Vec::new();
+        for (offset, grapheme) in text.grapheme_indices(true) {
+            let is_emoji = grapheme.chars().any(asks_for_emoji) && !grapheme.contains(AS_TEXT);
+            let base = grapheme.chars().next().filter(|_| is_emoji);
+            let face = base.and_then(|base| self.find(|face| face.has(base) && face.is_color()));
+            let (face, start) = (face.unwrap_or(self.primary), run.bytes.start + offset);
+            let bytes = start..start + grapheme.len();
+            match parts.last_mut() {
+                Some((last, last_face)) if *last_face == face => last.bytes.end = bytes.end,
+                _ => parts.push((Run { bytes, ..run.clone() }, face)),
+            }
+        }
+        if run.level.is_rtl() {
+            parts.reverse();
+        }
+        parts
+    }
+
     /// Sets `run` in the last of `faces`, and what that lacks in further ones. Going by the
     /// shaper's result keeps the accents, spaces and joiners that it can make up by itself.
-    fn set(&self, run: &Run<'_>, faces: &[&Face], line: &mut Line) -> Result<()> {
+    fn set(&self, run: &Run<'_>, faces: &[&'a Face], line: &mut ShapedLine<'a>) -> Result<()> {
         let face = faces[faces.len() - 1];
-        for clusters in self.clusters(run, face)?.chunk_by(|a, b| a.is_whole == b.is_whole) {
-            let (first, last) = (&clusters[0], &clusters[clusters.len() - 1]);
+        let mut clusters = self.clusters(run, face)?.into_iter().peekable();
+        while let Some(first) = clusters.next() {
             if first.is_whole {
-                line.extend(clusters);
+                line.clusters.push(first);
                 continue;
             }
-            let bytes =
-                first.bytes.start.min(last.bytes.start)..first.bytes.end.max(last.bytes.end);
-            let gap = Run { bytes, ..run.clone() };
-            let lacking = BTreeSet::from_iter(clusters.iter().filter_map(|cluster| {
-                let mut characters = run.line[cluster.bytes.clone()].chars();
-                characters.clone().find(|&c| !face.has(c)).or_else(|| characters.next())
-            }));
-            if let Some(next) = lacking.iter().find_map(|&c| self.fall_back(c, faces)) {
+            let (mut gap, mut lacking) =
+                (Run { bytes: first.bytes.clone(), ..run.clone() }, BTreeSet::new());
+            let rest = std::iter::from_fn(|| clusters.next_if(|cluster| !cluster.is_whole));
+            for Cluster { bytes, .. } in std::iter::once(first).chain(rest) {
+                gap.bytes = gap.bytes.start.min(bytes.start)..gap.bytes.end.max(bytes.end);
+                let mut characters = run.paragraph[bytes].chars();
+                lacking.extend(
+                    characters.clone().find(|&c| !face.has(c)).or_else(|| characters.next()),
+                );
+            }
+            let fall_back = |&c: &char| self.find(|face| face.has(c) && !faces.contains(&face));
+            if let Some(next) = lacking.iter().find_map(fall_back) {
                 self.set(&gap, &[faces, &[next]].concat(), line)?;
             } else {
-                line.extend(&self.clusters(&gap, self.primary)?);
+                let with_box = self.find(|face| self.can_draw(face, 0)).unwrap_or(self.primary);
+                line.clusters.extend(self.clusters(&gap, with_box)?);
                 line.missing.extend(lacking);
             }
         }
         Ok(())
     }
 
-    fn fall_back(&self, character: char, tried: &[&Face]) -> Option<&'a Face> {
-        self.fonts.fall_back(&self.style.families, self.style.look, |face| {
-            face.has(character) && !tried.contains(&face)
-        })
+    fn find(&self, fits: impl Fn(&Face) -> bool) -> Option<&'a Face> {
+        if fits(self.primary) {
+            return Some(self.primary);
+        }
+        self.fonts.fall_back(&self.style.families, self.style.look, fits)
     }
 
-    fn outliner(&self, face: &Face) -> Outliner {
-        let look = self.style.look;
-        let italic = f32::from(look.style == Style::Italic);
-        let axes = [("wght", look.weight.into()), ("ital", italic), ("slnt", -12.0 * italic)];
-        let (_, font) = face.load().expect("only readable faces are chosen");
-        let font = match font.axes().is_empty() {
-            true => font.clone(),
-            false => font.instance_builder().variations(axes).build(),
-        };
-        Outliner::new(font, self.style.size)
+    fn can_draw(&self, face: &Face, glyph: u32) -> bool {
+        match face.glyph_kind(glyph) {
+            GlyphKind::Outlined => true,
+            GlyphKind::OnlyColor => !self.style.requires_outlines,
+            GlyphKind::Unreadable => false,
+        }
     }
 
-    /// From left to right.
-    fn clusters(&self, run: &Run<'_>, face: &Face) -> Result<Vec<Cluster>> {
-        let outliner = self.outliner(face);
-        let mut buffer = run.to_buffer();
-        harfrust::shape(&ShaperFont::new(outliner.font()), &mut buffer, ShapeOptions::new())
+    /// From left to right. A glyph that cannot be drawn becomes glyph 0, the box.
+    fn clusters(&self, run: &Run<'_>, face: &'a Face) -> Result<Vec<Cluster<'a>>> {
+        let (font, mut buffer) = (self.instance(face), run.to_buffer());
+        let scale = self.style.size / f64::from(font.units_per_em());
+        harfrust::shape(&ShaperFont::new(&font), &mut buffer, ShapeOptions::new())
             .map_err(|error| Error::InvalidFont(format!("shaping failed: {error}")))?;
 
-        let glyphs = Vec::from_iter(buffer.glyph_infos().iter().zip(buffer.glyph_positions()));
+        let shaped = Vec::from_iter(buffer.glyph_infos().iter().zip(buffer.glyph_positions()));
         let mut clusters = Vec::new();
-        for glyphs in glyphs.chunk_by(|a, b| a.0.cluster == b.0.cluster) {
-            let bytes = run.bytes.start + glyphs[0].0.cluster as usize..run.bytes.end;
-            let (mut outline, mut advance, mut is_whole) = (BezPath::new(), 0.0, true);
-            for (info, position) in glyphs {
+        for shaped in shaped.chunk_by(|a, b| a.0.cluster == b.0.cluster) {
+            let bytes = run.bytes.start + shaped[0].0.cluster as usize..run.bytes.end;
+            let (mut glyphs, mut advance) = (Vec::new(), 0.0);
+            for (info, position) in shaped {
+                let id = if self.can_draw(face, info.glyph_id) { info.glyph_id } else { 0 };
                 let offset = Vec2::new(position.x_offset.into(), -f64::from(position.y_offset));
-                let origin = (Vec2::new(advance, 0.0) + outliner.scale * offset).to_point();
-                is_whole &= outliner.append(Glyph::new(info.glyph_id, origin), &mut outline);
-                is_whole &= info.glyph_id != 0;
-                advance += outliner.scale * f64::from(position.x_advance);
+                glyphs.push((id, Vec2::new(advance, 0.0) + scale * offset));
+                advance += scale * f64::from(position.x_advance);
             }
-            clusters.push(Cluster { bytes, outline, advance, is_whole });
+            let is_whole = glyphs.iter().all(|&(id, _)| id != 0);
+            clusters.push(Cluster { bytes, level: run.level, face, glyphs, advance, is_whole });
         }
         // Each ends where the next in reading order starts.
         for right in 1..clusters.len() {
-            let (earlier, later) = if run.is_rtl { (right, right - 1) } else { (right - 1, right) };
+            let (earlier, later) =
+                if run.level.is_rtl() { (right, right - 1) } else { (right - 1, right) };
             clusters[earlier].bytes.end = clusters[later].bytes.start;
         }
         Ok(clusters)
     }
 }
 
-impl Line {
-    fn extend(&mut self, clusters: &[Cluster]) {
-        for cluster in clusters {
-            let shift = Affine::translate((self.advance, 0.0));
-            self.outline.extend(cluster.outline.iter().map(|element| shift * element));
-            self.advance += cluster.advance;
-        }
-    }
-}
-
 impl Run<'_> {
     fn to_buffer(&self) -> Buffer {
         let mut buffer = Buffer::new();
-        buffer.push_str(&self.line[self.bytes.clone()]);
-        // Arabic letters join across a change of face.
-        buffer.set_pre_context(&self.line[..self.bytes.start]);
-        buffer.set_post_context(&self.line[self.bytes.end..]);
+        let hyphen = self.hyphen.filter(|hyphen| self.bytes.contains(hyphen));
+        buffer.push_str(&self.paragraph[self.bytes.start..hyphen.unwrap_or(self.bytes.end)]);
+        if let Some(hyphen) = hyphen {
+            buffer.push('-'.into(), (hyphen - self.bytes.start) as u32);
+        }
+        // Arabic letters join across a change of face, and across a break within a word.
+        buffer.set_pre_context(&self.paragraph[..self.bytes.start]);
+        buffer.set_post_context(&self.paragraph[self.bytes.end..]);
         buffer.set_script(Some(self.script));
-        buffer.set_direction(match self.is_rtl {
+        buffer.set_direction(match self.level.is_rtl() {
             true => Direction::RightToLeft,
             false => Direction::LeftToRight,
         });
@@ -161,16 +211,40 @@ impl Run<'_> {
     }
 }
 
-/// The line's first letter sets its overall direction.
-fn runs_from_left(line: &str) -> Vec<Run<'_>> {
+fn asks_for_emoji(character: char) -> bool {
+    use EmojiStatus::*;
+    !character.is_ascii()
+        && (character == AS_EMOJI
+            || matches!(
+                character.emoji_status(),
+                EmojiPresentation
+                    | EmojiPresentationAndModifierBase
+                    | EmojiPresentationAndEmojiComponent
+                    | EmojiPresentationAndModifierAndEmojiComponent
+            ))
+}
+
+fn runs_from_left<'t>(paragraph: &ParagraphBidiInfo<'t>, line: Range<usize>) -> Vec<Run<'t>> {
     if line.is_empty() {
         return Vec::new();
     }
-    let (levels, ranges) = ParagraphBidiInfo::new(line, None).visual_runs(0..line.len());
+    // `visual_runs` copies all the levels that it has, so it gets only the line's.
+    let part = ParagraphBidiInfo {
+        text: &paragraph.text[line.clone()],
+        original_classes: paragraph.original_classes[line.clone()].to_vec(),
+        levels: paragraph.levels[line.clone()].to_vec(),
+        ..*paragraph
+    };
+    let is_hyphenated = line.end < paragraph.text.len() && part.text.ends_with(SOFT_HYPHEN);
+    let hyphen = is_hyphenated.then(|| line.end - SOFT_HYPHEN.len_utf8());
+    let (levels, ranges) = part.visual_runs(0..line.len());
     let split = |bytes: Range<usize>| {
-        let is_rtl = levels[bytes.start].is_rtl();
-        let mut runs = split_by_script(Run { line, bytes, is_rtl, script: Script::COMMON });
-        if is_rtl {
+        let (level, bytes) =
+            (levels[bytes.start], line.start + bytes.start..line.start + bytes.end);
+        let script = Script::COMMON;
+        let mut runs =
+            split_by_script(Run { paragraph: paragraph.text, bytes, level, script, hyphen });
+        if level.is_rtl() {
             runs.reverse();
         }
         runs
@@ -181,7 +255,7 @@ fn runs_from_left(line: &str) -> Vec<Run<'_>> {
 /// Digits, punctuation and marks have no script of their own, and stay with what they follow.
 fn split_by_script(mut rest: Run<'_>) -> Vec<Run<'_>> {
     let (mut runs, start) = (Vec::new(), rest.bytes.start);
-    for (offset, character) in rest.line[rest.bytes.clone()].char_indices() {
+    for (offset, character) in rest.paragraph[rest.bytes.clone()].char_indices() {
         let script = harfrust::unicode::script(character.into());
         if [rest.script, Script::COMMON, Script::INHERITED, Script::UNKNOWN].contains(&script) {
             continue;

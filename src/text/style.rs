@@ -40,6 +40,8 @@ pub struct TextStyle {
     pub(super) families: Vec<String>,
     pub(super) look: Look,
     pub(super) line_height: Option<f64>,
+    pub(super) max_width: Option<f64>,
+    pub(super) requires_outlines: bool,
     pub(super) align: Align,
     pub(super) baseline: Baseline,
 }
@@ -52,6 +54,8 @@ impl TextStyle {
             families: Vec::new(),
             look: Look { weight: 400, stretch: Stretch::Normal, style: Style::Normal },
             line_height: None,
+            max_width: None,
+            requires_outlines: false,
             align: Align::default(),
             baseline: Baseline::default(),
         }
@@ -82,6 +86,22 @@ impl TextStyle {
     #[must_use]
     pub fn with_line_height(self, line_height: f64) -> Self {
         Self { line_height: Some(line_height), ..self }
+    }
+
+    /// Wraps lines to `max_width` scene units, between words where it can and else between graphemes.
+    ///
+    /// Spaces at the end of a line then count neither for its width nor for its alignment. Only a
+    /// line of one grapheme can be wider.
+    #[must_use]
+    pub fn with_max_width(self, max_width: f64) -> Self {
+        Self { max_width: Some(max_width), ..self }
+    }
+
+    /// For text that will be used as a [path](super::Text::outline): a character that a font has only
+    /// as a colour glyph comes from another font, or counts as missing.
+    #[must_use]
+    pub fn with_outlines_required(self, requires_outlines: bool) -> Self {
+        Self { requires_outlines, ..self }
     }
 
     /// Where each line lies against the anchor.

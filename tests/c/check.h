@@ -31,6 +31,7 @@ bool is_skipped(WrStatus status, const char *backend, const char *tests);
 
 void test_buffers(const WrDevice *device);
 void test_scenes(const WrDevice *device);
+void test_texts(const WrDevice *device);
 void test_bitmaps(const WrDevice *device);
 void test_meshes(const WrDevice *device);
 void test_sharing(const WrDevice *device);

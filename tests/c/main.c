@@ -62,6 +62,7 @@ int main(void) {
         CHECK(backend_of(device) == backends[i].backend);
         test_buffers(device);
         test_scenes(device);
+        test_texts(device);
         test_bitmaps(device);
         test_meshes(device);
         test_sharing(device);

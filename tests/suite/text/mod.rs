@@ -1,4 +1,7 @@
-//! Choosing fonts, shaping strings and drawing glyphs. Every font here is a DejaVu.
+//! Choosing fonts, shaping strings and drawing glyphs. Every font in this file is a DejaVu.
+
+mod color;
+mod lines;
 
 use proptest::prelude::*;
 use windrule::kurbo::{Affine, BezPath, Point, Rect, Shape, Stroke};
@@ -242,11 +245,9 @@ fn what_a_font_lacks_comes_from_another() {
 }
 
 #[test]
-fn a_glyph_that_is_only_a_colour_picture_is_reported() {
-    // Glyph 3, the space, is blank. This makes it a picture of one layer.
-    let file = with_tables(&[(b"COLR", &[0, 1, 0, 14, 0, 20, 1, 3, 0, 1, I_GLYPH as i16, 0])]);
-    let run = |file| GlyphRun::new(&font_data(file), EM, [Glyph::new(3, Point::ZERO)]);
-    assert!(run(dejavu::sans::regular()).is_ok() && run(&file).is_err());
+fn texts_and_runs_can_cross_threads_and_panics() {
+    fn check<T: Send + Sync + Unpin + std::panic::UnwindSafe + std::panic::RefUnwindSafe>() {}
+    check::<(Text, GlyphRun)>();
 }
 
 #[test]
