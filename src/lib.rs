@@ -45,10 +45,10 @@ pub mod bitmap;
 mod capi;
 #[cfg(feature = "chart")]
 pub mod chart;
-mod crew;
 mod device;
 mod error;
 pub mod mesh;
+mod parallel;
 mod raster;
 pub mod scan;
 mod scene;
@@ -64,7 +64,9 @@ pub use {kurbo, peniko, wgpu};
 pub use alpha::Alpha;
 #[cfg(any(feature = "cuda", feature = "opencl"))]
 pub use device::interop;
-pub use device::{AdapterInfo, Backend, Buffer, Device, StageTime, Staging, TargetFormat, Traffic};
+pub use device::{
+    AdapterInfo, Backend, Buffer, Device, MemoryUse, StageTime, Staging, TargetFormat, Traffic,
+};
 pub use error::{Error, Result, SceneFault};
 pub use raster::{Antialias, Band, Frame, FrameStats, Outcome, RenderOptions, Renderer, Target};
 pub use raster::{MAX_DASHES, MAX_FRAME_SIDE, MAX_LAYER_DEPTH, MAX_SURFACE_DEPTH};

@@ -5,7 +5,7 @@ use std::fmt;
 use bytemuck::Pod;
 use half::f16;
 
-use crate::device::seam::{Gpu, Kernel};
+use crate::device::gpu::{Gpu, Kernel};
 use crate::{Alpha, Error, Result};
 
 /// The longest side of a bitmap or an image, in pixels.
@@ -156,7 +156,7 @@ impl Format {
     }
 
     /// Sets the constants of `shaders/bitmap/format.wgsl`.
-    pub(super) fn specialise(self, gpu: &dyn Gpu, kernel: Kernel) -> Kernel {
+    pub(super) fn specialise(self, gpu: &Gpu, kernel: Kernel) -> Kernel {
         kernel
             .with("CHANNELS", self.channels.count() as u32)
             .with("SAMPLE_BITS", 8 * self.depth.bytes() as u32)

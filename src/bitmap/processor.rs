@@ -5,29 +5,24 @@ use std::time::Duration;
 
 use super::resize::{self, Job};
 use super::{Bitmap, BitmapError, Op, ResizeOptions, ops, with_sample};
-use crate::scan::launches::{Scratch, Stopwatch};
+use crate::device::Stopwatch;
 use crate::{Device, Error, Result};
 
 /// The most operations in one chain.
 pub const MAX_OPS: usize = 256;
 
-/// Resizes bitmaps and applies operations, reusing its working memory from call to call.
+/// Resizes into bitmaps that you own, applies operations, and times its work on request.
 ///
 /// On a GPU a call returns once the work is queued. Later work on the device sees the result.
 pub struct Processor {
     device: Device,
-    scratch: Scratch,
     stopwatch: Stopwatch,
 }
 
 impl Processor {
     /// A processor for bitmaps on `device`.
     pub fn new(device: &Device) -> Self {
-        Self {
-            device: device.clone(),
-            scratch: Scratch::default(),
-            stopwatch: Stopwatch::default(),
-        }
+        Self { device: device.clone(), stopwatch: Stopwatch::default() }
     }
 
     /// Whether each call waits for its work and sets [`elapsed`](Self::elapsed).
@@ -68,8 +63,9 @@ impl Processor {
             self.stopwatch.run_on_host(|| resize::cpu::resize(job, &from, &mut to));
             return Ok(());
         };
-        let launches = resize::gpu::record(gpu, &mut self.scratch, job, from, to)?;
-        self.stopwatch.submit(gpu, &launches)
+        let mut recorder = gpu.record();
+        resize::gpu::record(&mut recorder, job, from, to)?;
+        self.stopwatch.submit(recorder)
     }
 
     /// Applies `ops` in order and in place, in one pass over memory.
@@ -93,8 +89,9 @@ impl Processor {
             });
             return Ok(());
         };
-        let launches = ops::gpu::record(gpu, &mut self.scratch, (memory, layout), &ops)?;
-        self.stopwatch.submit(gpu, &launches)
+        let mut recorder = gpu.record();
+        ops::gpu::record(&mut recorder, (memory, layout), &ops)?;
+        self.stopwatch.submit(recorder)
     }
 }
 
@@ -107,7 +104,7 @@ impl fmt::Debug for Processor {
 impl Bitmap {
     /// A new bitmap with this one at another size. See [`Processor::resize`].
     pub fn resized(&self, width: u32, height: u32, options: &ResizeOptions) -> Result<Self> {
-        let mut target = Self::new(self.device(), width, height, self.format())?;
+        let mut target = Self::uninit(self.device(), width, height, self.format())?;
         Processor::new(self.device()).resize(self, &mut target, options)?;
         Ok(target)
     }

@@ -6,7 +6,7 @@ use bytemuck::cast_slice_mut;
 
 use super::format::Layout;
 use super::{Channels, Format, Image, Sample};
-use crate::device::seam::{Batch, Step};
+use crate::device::gpu::block_on;
 use crate::{Alpha, Buffer, Device, Error, Result};
 
 /// Pixels on a [`Device`]. It may be larger than a shader can bind at once.
@@ -20,6 +20,12 @@ impl Bitmap {
     pub fn new(device: &Device, width: u32, height: u32, format: Format) -> Result<Self> {
         let layout = Layout::new(width, height, format)?;
         Ok(Self { layout, words: Buffer::zeroed(device, layout.words())? })
+    }
+
+    /// A bitmap for something that writes all of its pixels.
+    pub(super) fn uninit(device: &Device, width: u32, height: u32, format: Format) -> Result<Self> {
+        let layout = Layout::new(width, height, format)?;
+        Ok(Self { layout, words: Buffer::uninit(device, layout.words())? })
     }
 
     /// Copies an image's pixels to `device`.
@@ -36,12 +42,12 @@ impl Bitmap {
     ) -> Result<Self> {
         let format = Format::new(channels, T::DEPTH);
         Layout::new(width, height, format)?.check_samples(samples.len())?;
-        let bitmap = Self::new(samples.device(), width, height, format)?;
+        let bitmap = Self::uninit(samples.device(), width, height, format)?;
         match samples.on_gpu().zip(bitmap.words.on_gpu()) {
             Some(((gpu, from), (_, to))) => {
-                let bytes = bitmap.layout.bytes().next_multiple_of(4) as u64;
-                let copy = Step::Copy { from, from_offset: 0, to, to_offset: 0, bytes };
-                gpu.submit(&Batch { steps: vec![copy], ..Batch::default() })?;
+                let mut recorder = gpu.record();
+                recorder.copy(from.slice(..bitmap.layout.bytes() as u64), to.slice(..));
+                recorder.flush()?;
             }
             None => cast_slice_mut(&mut bitmap.words.on_host().write())[..samples.len()]
                 .copy_from_slice(&samples.on_host().read()),
@@ -87,16 +93,17 @@ impl Bitmap {
             cast_slice_mut(&mut self.words.on_host().write())[..found].copy_from_slice(bytes);
             return Ok(());
         };
-        let (words, tail) = bytes.split_at(found / 4 * 4);
-        let mut last_word = tail.to_vec();
-        last_word.resize(tail.len().next_multiple_of(4), 0);
-        gpu.write(memory, 0, words)?;
-        gpu.write(memory, words.len() as u64, &last_word)
+        gpu.write(memory, 0, bytes)
     }
 
     /// Waits for earlier work and copies the pixels to the host.
     pub fn read(&self) -> Result<Image> {
-        Ok(Image::from_words(self.layout, self.words.read()?))
+        block_on(self.read_async())
+    }
+
+    /// The awaited form of [`read`](Self::read).
+    pub async fn read_async(&self) -> Result<Image> {
+        Ok(Image::from_words(self.layout, self.words.read_async().await?))
     }
 
     /// The wgpu buffer, which begins with the tightly packed rows. `None` on other back ends.

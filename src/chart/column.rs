@@ -10,7 +10,7 @@ use bytemuck::Pod;
 use parking_lot::{MappedRwLockReadGuard, RwLockReadGuard};
 
 use super::ChartError;
-use crate::device::seam::Memory;
+use crate::device::gpu::Memory;
 use crate::{Buffer, Device, Error, Result};
 
 /// A type that a column on the device can have: `f32`, `i32`, `u32`, `i16`, `u16` or `u8`.

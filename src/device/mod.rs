@@ -11,18 +11,18 @@
 //! ```
 
 mod buffer;
+pub(crate) mod gpu;
 #[cfg(any(feature = "cuda", feature = "opencl"))]
 pub mod interop;
 #[cfg(any(feature = "cuda", feature = "opencl"))]
 mod native;
-pub(crate) mod pool;
 #[cfg(test)]
 #[path = "../../tests/suite/support/required.rs"]
 pub(crate) mod required;
-pub(crate) mod seam;
 #[cfg(test)]
 pub(crate) mod shader_checks;
 mod staging;
+mod stopwatch;
 mod traffic;
 mod wgpu;
 
@@ -30,7 +30,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use self::seam::Gpu;
+use self::gpu::{Gpu, block_on};
 use self::wgpu::Wgpu;
 use crate::{Error, Result};
 
@@ -38,7 +38,9 @@ use crate::{Error, Result};
 pub(crate) use self::wgpu::instance as wgpu_instance;
 pub use buffer::Buffer;
 pub(crate) use buffer::{check_range, host_zeros};
+pub use gpu::MemoryUse;
 pub use staging::Staging;
+pub(crate) use stopwatch::Stopwatch;
 pub use traffic::Traffic;
 
 /// A way of running the work.
@@ -161,7 +163,7 @@ pub struct Device(Arc<Shared>);
 struct Shared {
     info: AdapterInfo,
     /// `None` for the CPU twin.
-    gpu: Option<Box<dyn Gpu>>,
+    gpu: Option<Gpu>,
 }
 
 impl Device {
@@ -221,7 +223,7 @@ impl Device {
 
     fn on_wgpu(gpu: Wgpu) -> Self {
         let info = wgpu::describe(gpu.handles().0.adapter_info());
-        Self(Arc::new(Shared { info, gpu: Some(Box::new(gpu)) }))
+        Self(Arc::new(Shared { info, gpu: Some(block_on(wgpu::finish_opening(gpu))) }))
     }
 
     /// What the device runs on.
@@ -231,7 +233,7 @@ impl Device {
 
     /// Whether scans use subgroup operations here, rather than workgroup memory alone.
     pub fn uses_subgroups(&self) -> bool {
-        self.gpu().is_some_and(Gpu::has_subgroups)
+        self.gpu().is_some_and(|gpu| gpu.hal().has_subgroups())
     }
 
     /// The wgpu device and queue, for running your own shaders on windrule's buffers.
@@ -240,8 +242,18 @@ impl Device {
         self.wgpu().map(Wgpu::handles)
     }
 
-    pub(crate) fn adopt_texture(&self, texture: &::wgpu::Texture) -> Result<seam::Image> {
+    pub(crate) fn adopt_texture(&self, texture: &::wgpu::Texture) -> Result<gpu::Image> {
         self.wgpu().ok_or(Error::WrongDevice("texture"))?.adopt_texture(texture)
+    }
+
+    /// A caller's texture as an image to copy from, and whether blue comes before red in it.
+    #[allow(dead_code)]
+    pub(crate) fn adopt_source_texture(
+        &self,
+        texture: &::wgpu::Texture,
+    ) -> Result<(gpu::Image, bool)> {
+        self.wgpu().ok_or(Error::WrongDevice("texture"))?;
+        wgpu::adopt_source_texture(texture)
     }
 
     /// What it was opened from, unless it is a caller's or of another back end.
@@ -251,12 +263,12 @@ impl Device {
     }
 
     fn wgpu(&self) -> Option<&Wgpu> {
-        (self.gpu()? as &dyn std::any::Any).downcast_ref()
+        self.gpu()?.hal_as()
     }
 
-    /// The seam to the GPU, or `None` on the CPU twin.
-    pub(crate) fn gpu(&self) -> Option<&dyn Gpu> {
-        self.0.gpu.as_deref()
+    /// The GPU, or `None` on the CPU twin.
+    pub(crate) fn gpu(&self) -> Option<&Gpu> {
+        self.0.gpu.as_ref()
     }
 
     /// Passes if `owner`, the device of the resource called `what`, is this device.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, Expression, Literal, Module, TypeInner};
 
-use super::seam::Kernel;
+use super::gpu::Kernel;
 use super::wgpu::source::{Dialect, SHADERS, assemble};
 
 const PORTABLE: Dialect = Dialect { subgroups: false, immediates: false };

@@ -2,11 +2,12 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::{Pod, cast_slice};
 
-use super::buffer::{WORD, byte_size};
-use super::seam::{Batch, Memory};
+use super::buffer::{WORD, byte_size, record_write};
+use super::gpu::{Readback, Recorder, Report, StagingPool, Submission, block_on};
 use super::{Buffer, Device, check_range};
 use crate::{Error, Result};
 
@@ -30,29 +31,19 @@ pub struct Staging<T> {
     device: Device,
     capacity: usize,
     /// `None` on the CPU twin.
-    pinned: Option<Box<dyn Pinned>>,
-    /// Where the last download lies in the pinned memory, in bytes.
-    arriving: Range<usize>,
+    pool: Option<Arc<StagingPool>>,
+    download: Option<Download>,
     /// The last download on the CPU twin.
     copied: Vec<T>,
 }
 
-/// The part of the seam that moves data through staging memory.
-pub trait Transfers {
-    /// Pins memory for uploads and downloads of up to `bytes`.
-    fn pin(&self, bytes: u64) -> Result<Box<dyn Pinned>>;
-}
-
-/// Pinned memory. Its transfers run in order with the device's other work.
-pub trait Pinned: Send + Sync {
-    /// Waits for the previous upload, and starts one of `bytes`, padded to whole words.
-    fn upload(&mut self, bytes: &[u8], to: &Memory, offset: u64) -> Result<()>;
-
-    /// Starts a download, which replaces the previous one.
-    fn download(&mut self, from: &Memory, bytes: Range<u64>) -> Result<()>;
-
-    /// Waits for the download, which is at the start of the result.
-    fn downloaded(&mut self) -> Result<&[u8]>;
+struct Download {
+    /// It gives way to its report.
+    submission: Option<Submission>,
+    report: Option<Result<Report>>,
+    words: Readback<u8>,
+    /// Where the elements lie in those words.
+    bytes: Range<usize>,
 }
 
 impl<T: Pod> Staging<T> {
@@ -60,9 +51,9 @@ impl<T: Pod> Staging<T> {
     pub fn new(device: &Device, capacity: usize) -> Result<Self> {
         // A download that starts inside a word brings the whole word.
         let words = byte_size::<T>(capacity).div_ceil(WORD as u64) + 1;
-        let pinned = device.gpu().map(|gpu| gpu.pin(words.saturating_mul(WORD as u64)));
-        let (device, pinned) = (device.clone(), pinned.transpose()?);
-        Ok(Self { device, capacity, pinned, arriving: 0..0, copied: Vec::new() })
+        let bytes = usize::try_from(words.saturating_mul(WORD as u64)).unwrap_or(usize::MAX);
+        let pool = device.gpu().map(|gpu| StagingPool::fixed(gpu, bytes)).transpose()?;
+        Ok(Self { device: device.clone(), capacity, pool, download: None, copied: Vec::new() })
     }
 
     /// The most elements in one transfer.
@@ -75,23 +66,19 @@ impl<T: Pod> Staging<T> {
     /// It waits only for this memory's previous upload.
     pub fn upload(&mut self, buffer: &Buffer<T>, offset: usize, values: &[T]) -> Result<()> {
         self.check(buffer, offset, values.len())?;
-        let Some((pinned, (_, memory))) = self.pinned.as_mut().zip(buffer.on_gpu()) else {
+        let Some((pool, (gpu, memory))) = self.pool.as_ref().zip(buffer.on_gpu()) else {
             return buffer.write(offset, values);
         };
-        let (start, bytes) = (offset * size_of::<T>(), cast_slice::<T, u8>(values));
-        if start.is_multiple_of(WORD) && bytes.len().is_multiple_of(WORD) {
-            return pinned.upload(bytes, memory, start as u64);
-        }
-        let aligned = Buffer::zeroed(&self.device, values.len())?;
-        pinned.upload(bytes, aligned.on_gpu().expect("the device is a GPU").1, 0)?;
-        buffer.copy_from(offset, &aligned, 0..values.len())
+        let mut recorder = Recorder::new(gpu, pool);
+        record_write(&mut recorder, memory, offset * size_of::<T>(), cast_slice(values))?;
+        recorder.flush()
     }
 
     /// Starts to fetch `range` of `buffer`, as earlier work leaves it.
     pub fn download(&mut self, buffer: &Buffer<T>, range: Range<usize>) -> Result<()> {
         self.check(buffer, range.start, range.len())?;
-        self.arriving = 0..0;
-        let Some((pinned, (_, memory))) = self.pinned.as_mut().zip(buffer.on_gpu()) else {
+        self.download = None;
+        let Some((pool, (gpu, memory))) = self.pool.as_ref().zip(buffer.on_gpu()) else {
             self.copied.clear();
             self.copied.extend_from_slice(&buffer.on_host().read()[range.start..][..range.len()]);
             return Ok(());
@@ -99,17 +86,32 @@ impl<T: Pod> Staging<T> {
         let (start, bytes) = (range.start * size_of::<T>(), range.len() * size_of::<T>());
         let lead = start % WORD;
         let words = (start - lead) as u64..(start + bytes).next_multiple_of(WORD) as u64;
-        pinned.download(memory, words)?;
-        self.arriving = lead..lead + bytes;
+        let mut recorder = Recorder::new(gpu, pool);
+        let words = recorder.read_back(memory.slice(words));
+        let submission = Some(recorder.submit()?);
+        self.download =
+            Some(Download { submission, report: None, words, bytes: lead..lead + bytes });
         Ok(())
     }
 
     /// Waits for the last download and lends its elements. Before the first there are none.
     pub fn downloaded(&mut self) -> Result<&[T]> {
-        match &mut self.pinned {
-            None => Ok(&self.copied),
-            Some(_) if self.arriving.is_empty() => Ok(&[]),
-            Some(pinned) => Ok(cast_slice(&pinned.downloaded()?[self.arriving.clone()])),
+        block_on(self.downloaded_async())
+    }
+
+    /// The awaited form of [`downloaded`](Self::downloaded).
+    pub async fn downloaded_async(&mut self) -> Result<&[T]> {
+        let Some(download) = &mut self.download else { return Ok(&self.copied) };
+        if let Some(submission) = &mut download.submission {
+            download.report = Some(submission.await);
+            download.submission = None;
+        }
+        match &download.report {
+            Some(Ok(report)) if !download.bytes.is_empty() => {
+                Ok(cast_slice(&report.get(&download.words)?[download.bytes.clone()]))
+            }
+            Some(Err(error)) => Err(error.clone()),
+            _ => Ok(&[]),
         }
     }
 
@@ -130,6 +132,13 @@ impl<T> fmt::Debug for Staging<T> {
 impl Device {
     /// Waits until all the work and transfers handed to the device so far are done.
     pub fn synchronize(&self) -> Result<()> {
-        self.gpu().map_or(Ok(()), |gpu| gpu.submit(&Batch::default())?.wait().map(drop))
+        block_on(self.synchronize_async())
+    }
+
+    /// The awaited form of [`synchronize`](Self::synchronize).
+    pub async fn synchronize_async(&self) -> Result<()> {
+        let Some(gpu) = self.gpu() else { return Ok(()) };
+        let submission = gpu.record().submit()?;
+        submission.await.map(drop)
     }
 }

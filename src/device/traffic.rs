@@ -14,7 +14,7 @@ pub struct Traffic {
     pub downloaded: u64,
 }
 
-/// A back end adds to this wherever it moves bytes.
+/// Each transfer is added to this as it is recorded.
 #[derive(Default)]
 pub struct Meter {
     uploaded: AtomicU64,
@@ -34,7 +34,7 @@ impl Meter {
 impl Device {
     /// What has been moved so far. The CPU twin moves nothing.
     pub fn traffic(&self) -> Traffic {
-        self.gpu().map(|gpu| gpu.meter()).map_or_else(Traffic::default, |meter| Traffic {
+        self.gpu().map(|gpu| &gpu.meter).map_or_else(Traffic::default, |meter| Traffic {
             uploaded: meter.uploaded.load(Ordering::Relaxed),
             downloaded: meter.downloaded.load(Ordering::Relaxed),
         })

@@ -23,9 +23,14 @@ impl<'a> Indices<'a> {
         self.0.read()
     }
 
+    /// The awaited form of [`read`](Self::read).
+    pub async fn read_async(self) -> Result<Vec<u32>> {
+        self.0.read_async().await
+    }
+
     /// Copies the indices to a new buffer without leaving the device.
     pub fn to_buffer(self) -> Result<Buffer<u32>> {
-        let copy = Buffer::zeroed(self.0.device(), self.len())?;
+        let copy = Buffer::uninit(self.0.device(), self.len())?;
         copy.copy_from(0, self.0, 0..self.len()).map(|()| copy)
     }
 

@@ -6,6 +6,7 @@ use super::limits::Size;
 use super::{
     Adjacency, EdgeCounts, Grid, Indices, MeshData, MeshError, Point, Subdivision, Workspace,
 };
+use crate::device::gpu::block_on;
 use crate::{Buffer, Device, Result};
 
 /// A valid polygon mesh on a [`Device`], in the layout of [`MeshData`]. Clones share its memory.
@@ -55,31 +56,49 @@ impl Mesh {
 
     /// Makes a flat grid of quads on `device`. Its points have weight 0.
     pub fn grid(device: &Device, grid: &Grid) -> Result<Self> {
-        Workspace::new(device).grid(grid)
+        Workspace::plain(device).grid(grid)
     }
 
     /// Waits for earlier work and copies the mesh to the host.
     pub fn read(&self) -> Result<MeshData> {
+        block_on(self.read_async())
+    }
+
+    /// The awaited form of [`read`](Self::read).
+    pub async fn read_async(&self) -> Result<MeshData> {
         Ok(MeshData {
-            points: self.points.read()?,
-            face_first_loops: self.face_first_loops.read()?,
-            face_loop_counts: self.face_loop_counts.read()?,
-            loop_first_edges: self.loop_first_edges.read()?,
-            edge_points: self.edge_points.read()?,
-            clockwise_edges: self.clockwise_edges.read()?,
-            edge_selection: self.edge_selection.read()?,
-            texcoords: self.texcoords.as_ref().map_or(Ok(Vec::new()), Buffer::read)?,
+            points: self.points.read_async().await?,
+            face_first_loops: self.face_first_loops.read_async().await?,
+            face_loop_counts: self.face_loop_counts.read_async().await?,
+            loop_first_edges: self.loop_first_edges.read_async().await?,
+            edge_points: self.edge_points.read_async().await?,
+            clockwise_edges: self.clockwise_edges.read_async().await?,
+            edge_selection: self.edge_selection.read_async().await?,
+            texcoords: match &self.texcoords {
+                Some(texcoords) => texcoords.read_async().await?,
+                None => Vec::new(),
+            },
         })
     }
 
     /// Finds each point's half-edges, and each half-edge's companion and face.
     pub fn adjacency(&self) -> Result<Adjacency> {
-        Workspace::new(self.device()).adjacency(self)
+        block_on(self.adjacency_async())
+    }
+
+    /// The awaited form of [`adjacency`](Self::adjacency).
+    pub async fn adjacency_async(&self) -> Result<Adjacency> {
+        Workspace::plain(self.device()).adjacency_async(self).await
     }
 
     /// Counts the undirected edges.
     pub fn edge_counts(&self) -> Result<EdgeCounts> {
-        Workspace::new(self.device()).edge_counts(self)
+        block_on(self.edge_counts_async())
+    }
+
+    /// The awaited form of [`edge_counts`](Self::edge_counts).
+    pub async fn edge_counts_async(&self) -> Result<EdgeCounts> {
+        Workspace::plain(self.device()).edge_counts_async(self).await
     }
 
     /// Inserts `inserts` evenly spaced points of weight 1 into each edge that has a selected
@@ -90,7 +109,12 @@ impl Mesh {
     /// numbered in traversal order. Faces and loops keep their numbers, and texture coordinates
     /// are interpolated.
     pub fn subdivide_edges(&self, inserts: u32) -> Result<Subdivision> {
-        Workspace::new(self.device()).subdivide_edges(self, inserts)
+        block_on(self.subdivide_edges_async(inserts))
+    }
+
+    /// The awaited form of [`subdivide_edges`](Self::subdivide_edges).
+    pub async fn subdivide_edges_async(&self, inserts: u32) -> Result<Subdivision> {
+        Workspace::plain(self.device()).subdivide_edges_async(self, inserts).await
     }
 
     /// Smooths the mesh by `levels` steps of Catmull-Clark subdivision. Each step makes a quad of
@@ -101,7 +125,12 @@ impl Mesh {
     /// B-splines, and a point where several meet stays put. Texture coordinates are interpolated
     /// linearly. A face with a hole, or an edge with more than two half-edges, is an error.
     pub fn catmull_clark(&self, levels: u32) -> Result<Self> {
-        Workspace::new(self.device()).catmull_clark(self, levels)
+        block_on(self.catmull_clark_async(levels))
+    }
+
+    /// The awaited form of [`catmull_clark`](Self::catmull_clark).
+    pub async fn catmull_clark_async(&self, levels: u32) -> Result<Self> {
+        Workspace::plain(self.device()).catmull_clark_async(self, levels).await
     }
 
     /// The device that holds it.
@@ -179,9 +208,14 @@ impl Mesh {
     }
 
     /// The error for the non-manifold edge of `half_edge`.
-    pub(super) fn non_manifold_edge(&self, half_edge: usize, faces: u32) -> Result<MeshError> {
-        let next = self.clockwise_edges.read()?[half_edge] as usize;
-        let starts = self.edge_points.read()?;
-        Ok(MeshError::NonManifoldEdge { points: [starts[half_edge], starts[next]], faces })
+    pub(super) async fn non_manifold_edge(
+        &self,
+        half_edge: usize,
+        faces: u32,
+    ) -> Result<MeshError> {
+        let next = self.clockwise_edges.element(half_edge).await? as usize;
+        let starts = &self.edge_points;
+        let points = [starts.element(half_edge).await?, starts.element(next).await?];
+        Ok(MeshError::NonManifoldEdge { points, faces })
     }
 }

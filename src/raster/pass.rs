@@ -14,7 +14,6 @@ use super::records::{PIXEL, Params, TILE, split_affine, style};
 use super::target::Pixels;
 use super::{Antialias, Frame, FrameStats, Outcome, RenderOptions, Target, cpu, filter};
 use crate::device::host_zeros;
-use crate::device::seam::{Batch, Step};
 use crate::{Alpha, Device, Error, Result, Scene, TargetFormat};
 
 /// How deep filters and patterns may lie within one another.
@@ -133,9 +132,9 @@ impl Pass {
         for (first, texels) in encoding.texels.residents() {
             if let Some((gpu, from)) = texels.on_gpu() {
                 let (to, bytes) = (self.gpu.texels(), 8 * texels.len() as u64);
-                let steps =
-                    vec![Step::Copy { from, from_offset: 0, to, to_offset: 4 * first, bytes }];
-                gpu.submit(&Batch { steps, ..Batch::default() })?;
+                let mut recorder = gpu.record();
+                recorder.copy(from.slice(..bytes), to.slice(4 * first..));
+                recorder.flush()?;
             } else {
                 let words = &mut self.texels[first as usize..][..2 * texels.len()];
                 bytemuck::cast_slice_mut(words).copy_from_slice(&texels.on_host().read());

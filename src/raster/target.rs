@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::bitmap::{self, Bitmap, Channels, Depth, Format};
+use crate::device::gpu::{Image, block_on};
 use crate::device::host_zeros;
-use crate::device::seam::{Batch, Image, Step};
 use crate::{Alpha, Device, Error, Result, TargetFormat};
 
 /// The longest side of a [`Target`], in pixels. A device's own limit may be lower. Larger frames
@@ -88,9 +88,14 @@ impl Target {
 
     /// Waits for earlier frames and copies the pixels' bytes to the host, top row first.
     pub fn read(&self) -> Result<Vec<u8>> {
+        block_on(self.read_async())
+    }
+
+    /// The awaited form of [`read`](Self::read).
+    pub async fn read_async(&self) -> Result<Vec<u8>> {
         let mut bytes = zeroed_pixels(self.size, self.format)?;
         match (&self.pixels, self.device.gpu()) {
-            (Pixels::Gpu(image), Some(gpu)) => gpu.read_image(readable(image)?, &mut bytes)?,
+            (Pixels::Gpu(image), Some(gpu)) => gpu.read_image(readable(image)?, &mut bytes).await?,
             (Pixels::Host(pixels), _) => bytes.copy_from_slice(pixels),
             (Pixels::Gpu(_), None) => unreachable!("only a GPU makes images"),
         }
@@ -107,8 +112,9 @@ impl Target {
         )?;
         match (&self.pixels, bitmap.words().on_gpu()) {
             (Pixels::Gpu(image), Some((gpu, to))) => {
-                let steps = vec![Step::PackImage { from: readable(image)?, to }];
-                gpu.submit(&Batch { steps, ..Batch::default() })?;
+                let mut recorder = gpu.record();
+                recorder.copy_image_to(readable(image)?, to, image.row_bytes());
+                recorder.flush()?;
             }
             (Pixels::Host(pixels), _) => {
                 let mut words = bitmap.words().on_host().write();

@@ -5,14 +5,13 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::Kind;
-use super::launches::{Launches, Scratch};
 use crate::Result;
-use crate::device::seam::{Gpu, Kernel, MAX_GROUPS, Memory, Resource};
+use crate::device::gpu::{Array, Kernel, MAX_GROUPS, Memory, Recorder, Resource};
 
 const WORD: u64 = 4;
 /// The values that one workgroup takes.
 const TILE: u64 = 8192;
-/// A post has 14 bits for its epoch.
+/// A tile's status has 14 bits for its epoch.
 const LAST_EPOCH: u32 = (1 << 14) - 1;
 const RESET_THREADS: u32 = 256;
 
@@ -26,120 +25,118 @@ struct Params {
     epoch: u32,
 }
 
-/// Records sums over the first `len` words of device memory. `len` must not be zero, and no
-/// output may be its own input.
-pub struct Recorder<'a> {
-    pub gpu: &'a dyn Gpu,
-    pub scratch: &'a mut Scratch,
-    pub launches: &'a mut Launches,
+/// Where the tiles of integer scans publish their sums.
+///
+/// Each scan tags its entries with a new epoch, since a launch to clear them would cost a tenth of
+/// a scan of 2²⁵ values. So drop it if a scan that was recorded with it is never submitted.
+#[derive(Default)]
+pub struct TileStatus {
+    words: Option<Array<u32>>,
+    /// That of the last scan.
+    epoch: u32,
 }
 
-/// A kernel that runs a workgroup for each tile.
-struct TilePass<'a> {
-    kernel: Kernel,
-    input: &'a Memory,
-    output: Option<(&'a Memory, Kind)>,
-    /// The allocation that has an entry for each tile, and the kernel's name for it.
-    table: (&'static str, &'a Memory),
+/// A sum over the first `len` words of `input`. `len` is not zero, and `output` is other memory.
+#[derive(Clone, Copy)]
+pub struct Sum<'a> {
+    pub input: &'a Memory,
+    pub output: &'a Memory,
+    pub len: u64,
 }
 
-impl Recorder<'_> {
+impl Sum<'_> {
     /// A wrapping scan of `u32` or `i32`.
     pub fn scan_integers(
-        &mut self,
-        input: &Memory,
-        output: &Memory,
-        len: u64,
+        self,
+        recorder: &mut Recorder<'_>,
+        status: &mut TileStatus,
         kind: Kind,
     ) -> Result<()> {
-        self.chain(Kernel::new("scan/chain"), input, (output, kind), len)
+        self.chain(recorder, &Kernel::new("scan/chain"), status, kind)
     }
 
     fn chain(
-        &mut self,
-        kernel: Kernel,
-        input: &Memory,
-        output: (&Memory, Kind),
-        len: u64,
+        self,
+        recorder: &mut Recorder<'_>,
+        kernel: &Kernel,
+        status: &mut TileStatus,
+        kind: Kind,
     ) -> Result<()> {
-        let bytes = WORD * (2 + 2 * len.div_ceil(TILE));
-        let board = self.scratch.get(self.gpu, "a scan's posts", 0, bytes)?;
-        // A launch to clear the board each time would cost a tenth of a scan of 2²⁵ values.
-        self.scratch.epoch = self.scratch.epoch % LAST_EPOCH + 1;
-        if self.scratch.epoch == 1 {
-            let words = (board.bytes / WORD) as u32;
+        let len = 2 + 2 * self.len.div_ceil(TILE);
+        let words = match status.words.take().filter(|words| words.len() >= len) {
+            Some(words) => words,
+            None => {
+                status.epoch = 0;
+                recorder.gpu().array("a scan's tile status", len)?
+            }
+        };
+        let table = ("board", &**status.words.insert(words));
+        status.epoch = status.epoch % LAST_EPOCH + 1;
+        if status.epoch == 1 {
+            let words = (table.1.bytes / WORD) as u32;
             let (reset, groups) = (Kernel::new("scan/reset"), words.div_ceil(RESET_THREADS));
-            self.launches.push(self.gpu, &reset, &[("board", board.whole())], &words, groups)?;
+            recorder.run(&reset, &[(table.0, table.1.whole())], &words, groups)?;
         }
-        let table = ("board", &board);
-        self.over_tiles(TilePass { kernel, input, output: Some(output), table }, len)
+        self.over_tiles(recorder, kernel, table, Some(kind), status.epoch)
     }
 
     /// A scan of `f32`. It reduces first and then scans, so that the order of additions is fixed.
-    pub fn scan_floats(
-        &mut self,
-        input: &Memory,
-        output: &Memory,
-        len: u64,
-        kind: Kind,
-    ) -> Result<()> {
-        // Memory starts out as zeros, and so does each exclusive scan that is written here.
-        let (tiles, level) = (len.div_ceil(TILE), level_of(len));
-        let starts = self.scratch.get(self.gpu, "a scan's starts", level, WORD * tiles)?;
-        if tiles > 1 {
-            let totals = self.scratch.get(self.gpu, "a scan's totals", level, WORD * tiles)?;
-            self.total_tiles(input, &totals, len, true)?;
-            self.scan_floats(&totals, &starts, tiles, Kind::Exclusive)?;
+    pub fn scan_floats(self, recorder: &mut Recorder<'_>, kind: Kind) -> Result<()> {
+        let (gpu, tiles) = (recorder.gpu(), self.len.div_ceil(TILE));
+        let starts = gpu.array::<f32>("a scan's starts", tiles)?;
+        if tiles == 1 {
+            recorder.clear(&starts);
+        } else {
+            let totals = gpu.array::<f32>("a scan's totals", tiles)?;
+            Sum { output: &totals, ..self }.total_tiles(recorder, true)?;
+            let of_totals = Sum { input: &totals, output: &starts, len: tiles };
+            of_totals.scan_floats(recorder, Kind::Exclusive)?;
         }
         let kernel = Kernel::new("scan/spread").with("SCAN_FLOATS", 1);
-        let (output, table) = (Some((output, kind)), ("starts", &starts));
-        self.over_tiles(TilePass { kernel, input, output, table }, len)
+        self.over_tiles(recorder, &kernel, ("starts", &starts), Some(kind), 0)
     }
 
-    /// Leaves the sum of the input in the first word of `output`.
-    pub fn reduce(
-        &mut self,
-        input: &Memory,
-        output: &Memory,
-        len: u64,
-        floats: bool,
-    ) -> Result<()> {
-        let tiles = len.div_ceil(TILE);
+    /// Leaves the sum of the input in the first word of the output.
+    pub fn reduce(self, recorder: &mut Recorder<'_>, floats: bool) -> Result<()> {
+        let tiles = self.len.div_ceil(TILE);
         if tiles == 1 {
-            return self.total_tiles(input, output, len, floats);
+            return self.total_tiles(recorder, floats);
         }
-        let totals = self.scratch.get(self.gpu, "a scan's totals", level_of(len), WORD * tiles)?;
-        self.total_tiles(input, &totals, len, floats)?;
-        self.reduce(&totals, output, tiles, floats)
+        let totals = recorder.gpu().array::<u32>("a scan's totals", tiles)?;
+        Sum { output: &totals, ..self }.total_tiles(recorder, floats)?;
+        Sum { input: &totals, len: tiles, ..self }.reduce(recorder, floats)
     }
 
-    fn total_tiles(
-        &mut self,
-        input: &Memory,
-        totals: &Memory,
-        len: u64,
-        floats: bool,
-    ) -> Result<()> {
+    /// Leaves each tile's sum in the output.
+    fn total_tiles(self, recorder: &mut Recorder<'_>, floats: bool) -> Result<()> {
         let kernel = Kernel::new("scan/reduce").with("SCAN_FLOATS", floats.into());
-        self.over_tiles(TilePass { kernel, input, output: None, table: ("totals", totals) }, len)
+        self.over_tiles(recorder, &kernel, ("totals", self.output), None, 0)
     }
 
-    /// Launches the pass once for each part of the input that fits a binding and a launch.
-    fn over_tiles(&mut self, pass: TilePass<'_>, len: u64) -> Result<()> {
-        let gpu = self.gpu;
+    /// Runs a workgroup for each tile, in as many launches as the input needs bindings. `table`
+    /// has an entry for each tile, and a kernel that is given a `kind` writes the output.
+    fn over_tiles(
+        self,
+        recorder: &mut Recorder<'_>,
+        kernel: &Kernel,
+        table: (&str, &Memory),
+        kind: Option<Kind>,
+        epoch: u32,
+    ) -> Result<()> {
+        let (gpu, Self { input, output, len }) = (recorder.gpu(), self);
         // A part of one tile has no quads, yet something must be bound in their place.
-        let mut stand_in = |index| self.scratch.get(gpu, "a scan's stand-in", index, 4 * WORD);
-        let (no_values, no_sums) = (stand_in(0)?, stand_in(1)?);
+        let placeholder = || gpu.array::<u32>("a scan's placeholder", 4);
+        let (no_values, no_sums) = (placeholder()?, placeholder()?);
         let part_tiles = (gpu.limits().binding_bytes / (WORD * TILE)).min(MAX_GROUPS.into());
         for start in (0..len).step_by((part_tiles * TILE) as usize) {
             let end = len.min(start + part_tiles * TILE);
             let last_start = (end - 1) / TILE * TILE;
             let mut resources = vec![
-                (pass.table.0, pass.table.1.whole()),
-                ("values", words(pass.input, start..last_start, &no_values)),
-                ("last_values", words(pass.input, last_start..end, &no_values)),
+                (table.0, table.1.whole()),
+                ("values", words(input, start..last_start, &no_values)),
+                ("last_values", words(input, last_start..end, &no_values)),
             ];
-            if let Some((output, _)) = pass.output {
+            if kind.is_some() {
                 resources.push(("sums", words(output, start..last_start, &no_sums)));
                 resources.push(("last_sums", words(output, last_start..end, &no_sums)));
             }
@@ -147,23 +144,18 @@ impl Recorder<'_> {
                 first_tile: (start / TILE) as u32,
                 last_tile: ((last_start - start) / TILE) as u32,
                 last_len: (end - last_start) as u32,
-                inclusive: matches!(pass.output, Some((_, Kind::Inclusive))).into(),
-                epoch: self.scratch.epoch,
+                inclusive: (kind == Some(Kind::Inclusive)).into(),
+                epoch,
             };
-            self.launches.push(gpu, &pass.kernel, &resources, &params, params.last_tile + 1)?;
+            recorder.run(kernel, &resources, &params, params.last_tile + 1)?;
         }
         Ok(())
     }
 }
 
-/// How many times `len` values must be reduced to tiles before one tile holds them.
-fn level_of(len: u64) -> usize {
-    (len - 1).checked_ilog(TILE).unwrap_or(0) as usize
-}
-
-fn words<'a>(memory: &'a Memory, range: Range<u64>, stand_in: &'a Memory) -> Resource<'a> {
+fn words<'a>(memory: &'a Memory, range: Range<u64>, placeholder: &'a Memory) -> Resource<'a> {
     if range.is_empty() {
-        return stand_in.whole();
+        return placeholder.whole();
     }
     Resource::Memory(memory, WORD * range.start..WORD * range.end)
 }
@@ -173,7 +165,6 @@ mod tests {
     use super::*;
     use crate::device::required::unless_missing;
     use crate::device::shader_checks::{assert_layout, assert_portable, constants};
-    use crate::scan::launches::Stopwatch;
     use crate::{Backend, Buffer, Device};
 
     #[test]
@@ -192,22 +183,20 @@ mod tests {
 
     fn assert_chain_is_right(
         device: &Device,
-        scratch: &mut Scratch,
+        status: &mut TileStatus,
         tiles: u32,
         posting_stride: u32,
     ) {
         let len = tiles * TILE as u32 + 5;
-        let seed = scratch.epoch;
+        let seed = status.epoch;
         let values: Vec<_> = (seed..seed + len).map(|at| at.wrapping_mul(2_654_435_761)).collect();
         let input = Buffer::from_slice(device, &values).unwrap();
         let output = Buffer::<u32>::zeroed(device, values.len()).unwrap();
         let ((gpu, from), (_, to)) = input.on_gpu().zip(output.on_gpu()).unwrap();
         let kernel = Kernel::new("scan/chain").with("POSTING_STRIDE", posting_stride);
-        let launches = &mut Launches::default();
-        Recorder { gpu, scratch, launches }
-            .chain(kernel, from, (to, Kind::Inclusive), len.into())
-            .unwrap();
-        Stopwatch::default().submit(gpu, launches).unwrap();
+        let (mut recorder, sum) = (gpu.record(), Sum { input: from, output: to, len: len.into() });
+        sum.chain(&mut recorder, &kernel, status, Kind::Inclusive).unwrap();
+        recorder.flush().unwrap();
         let expected = values.iter().scan(0_u32, |sum, &value| {
             *sum = sum.wrapping_add(value);
             Some(*sum)
@@ -219,19 +208,19 @@ mod tests {
     fn tiles_that_never_post_are_added_up_by_those_that_wait() {
         for device in gpus() {
             // The longer stall reaches past one window of the look back.
-            assert_chain_is_right(&device, &mut Scratch::default(), 20, 2);
-            assert_chain_is_right(&device, &mut Scratch::default(), 75, 70);
+            assert_chain_is_right(&device, &mut TileStatus::default(), 20, 2);
+            assert_chain_is_right(&device, &mut TileStatus::default(), 75, 70);
         }
     }
 
     #[test]
     fn old_posts_are_ignored_when_the_epochs_start_again() {
         for device in gpus() {
-            let mut scratch = Scratch::default();
-            assert_chain_is_right(&device, &mut scratch, 40, 1);
-            scratch.epoch = LAST_EPOCH - 1;
+            let mut status = TileStatus::default();
+            assert_chain_is_right(&device, &mut status, 40, 1);
+            status.epoch = LAST_EPOCH - 1;
             for tiles in [3, 40, 30] {
-                assert_chain_is_right(&device, &mut scratch, tiles, 1);
+                assert_chain_is_right(&device, &mut status, tiles, 1);
             }
         }
     }

@@ -16,14 +16,13 @@
 mod cpu;
 mod element;
 pub(crate) mod gpu;
-pub(crate) mod launches;
 
 use std::fmt;
 use std::time::Duration;
 
-use self::gpu::Recorder;
-use self::launches::{Launches, Scratch, Stopwatch};
-use crate::device::seam::{Batch, Gpu, Memory, Step};
+use self::gpu::{Sum, TileStatus};
+use crate::device::Stopwatch;
+use crate::device::gpu::{Recorder, block_on};
 use crate::{Buffer, Device, Error, Result};
 
 pub use element::Element;
@@ -37,31 +36,36 @@ pub(crate) enum Kind {
 
 /// A new buffer in which each element is the sum of `input` up to and including its place.
 pub fn inclusive<T: Element>(input: &Buffer<T>) -> Result<Buffer<T>> {
-    let output = Buffer::zeroed(input.device(), input.len())?;
+    let output = Buffer::uninit(input.device(), input.len())?;
     Scanner::new(input.device()).inclusive(input, &output)?;
     Ok(output)
 }
 
 /// A new buffer in which each element is the sum of `input` before its place.
 pub fn exclusive<T: Element>(input: &Buffer<T>) -> Result<Buffer<T>> {
-    let output = Buffer::zeroed(input.device(), input.len())?;
+    let output = Buffer::uninit(input.device(), input.len())?;
     Scanner::new(input.device()).exclusive(input, &output)?;
     Ok(output)
 }
 
 /// The sum of `input`, brought to the host. It is zero for an empty buffer.
 pub fn reduce<T: Element>(input: &Buffer<T>) -> Result<T> {
-    let output = Buffer::zeroed(input.device(), 1)?;
-    Scanner::new(input.device()).reduce(input, &output)?;
-    Ok(output.read()?[0])
+    block_on(reduce_async(input))
 }
 
-/// Sums into buffers that you own, reusing its working memory from call to call.
+/// The awaited form of [`reduce`].
+pub async fn reduce_async<T: Element>(input: &Buffer<T>) -> Result<T> {
+    let output = Buffer::uninit(input.device(), 1)?;
+    Scanner::new(input.device()).reduce(input, &output)?;
+    Ok(output.read_async().await?[0])
+}
+
+/// Sums into buffers that you own, and times its work on request.
 ///
 /// On a GPU a call returns once the work is queued. Later work on the device sees the result.
 pub struct Scanner {
     device: Device,
-    scratch: Scratch,
+    status: TileStatus,
     stopwatch: Stopwatch,
 }
 
@@ -70,7 +74,7 @@ impl Scanner {
     pub fn new(device: &Device) -> Self {
         Self {
             device: device.clone(),
-            scratch: Scratch::default(),
+            status: TileStatus::default(),
             stopwatch: Stopwatch::default(),
         }
     }
@@ -112,9 +116,7 @@ impl Scanner {
             let total = self.stopwatch.run_on_host(|| cpu::reduce(&input.on_host().read()));
             return output.write(0, &[total]);
         }
-        self.launch(input, output, |recorder, from, to| {
-            recorder.reduce(from, to, input.len() as u64, T::IS_FLOAT)
-        })
+        self.launch(input, output, |recorder, _, sum| sum.reduce(recorder, T::IS_FLOAT))
     }
 
     fn scan<T: Element>(
@@ -139,10 +141,9 @@ impl Scanner {
             });
             return Ok(());
         }
-        let len = input.len() as u64;
-        self.launch(input, output, |recorder, from, to| match T::IS_FLOAT {
-            true => recorder.scan_floats(from, to, len, kind),
-            false => recorder.scan_integers(from, to, len, kind),
+        self.launch(input, output, |recorder, status, sum| match T::IS_FLOAT {
+            true => sum.scan_floats(recorder, kind),
+            false => sum.scan_integers(recorder, status, kind),
         })
     }
 
@@ -164,17 +165,23 @@ impl Scanner {
         &mut self,
         input: &Buffer<T>,
         output: &Buffer<T>,
-        record: impl FnOnce(&mut Recorder<'_>, &Memory, &Memory) -> Result<()>,
+        record: impl FnOnce(&mut Recorder<'_>, &mut TileStatus, Sum<'_>) -> Result<()>,
     ) -> Result<()> {
         let ((gpu, from), (_, to)) =
             input.on_gpu().zip(output.on_gpu()).expect("both are on a GPU");
-        let from = if from.handle == to.handle { &duplicate(gpu, from)? } else { from };
-        let launches = &mut Launches::default();
-        // A failure drops the scratch memory, which may have missed its turn to be cleared.
-        let mut scratch = std::mem::take(&mut self.scratch);
-        record(&mut Recorder { gpu, scratch: &mut scratch, launches }, from, to)?;
-        self.stopwatch.submit(gpu, launches)?;
-        self.scratch = scratch;
+        let (mut recorder, mut from) = (gpu.record(), from.clone());
+        if from == *to {
+            from = gpu.allocate_uninit("a copy", to.bytes)?;
+            recorder.copy(to, &from);
+        }
+        let mut status = std::mem::take(&mut self.status);
+        record(
+            &mut recorder,
+            &mut status,
+            Sum { input: &from, output: to, len: input.len() as u64 },
+        )?;
+        self.stopwatch.submit(recorder)?;
+        self.status = status;
         Ok(())
     }
 }
@@ -183,11 +190,4 @@ impl fmt::Debug for Scanner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Scanner(on {})", self.device.info().backend)
     }
-}
-
-fn duplicate(gpu: &dyn Gpu, from: &Memory) -> Result<Memory> {
-    let to = gpu.allocate("a copy", from.bytes)?;
-    let copy = Step::Copy { from, from_offset: 0, to: &to, to_offset: 0, bytes: from.bytes };
-    gpu.submit(&Batch { steps: vec![copy], ..Batch::default() })?;
-    Ok(to)
 }

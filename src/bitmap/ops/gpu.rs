@@ -6,8 +6,7 @@ use super::{Op, exponent};
 use crate::Result;
 use crate::bitmap::Depth;
 use crate::bitmap::format::Layout;
-use crate::device::seam::{Gpu, Kernel, MAX_GROUPS, Memory, Resource};
-use crate::scan::launches::{Launches, Scratch};
+use crate::device::gpu::{Kernel, MAX_GROUPS, Memory, Recorder, Resource};
 
 const THREADS: u64 = 256;
 
@@ -63,14 +62,14 @@ impl Instruction {
 
 /// `ops` must not be empty.
 pub fn record(
-    gpu: &dyn Gpu,
-    scratch: &mut Scratch,
+    recorder: &mut Recorder<'_>,
     (memory, layout): (&Memory, Layout),
     ops: &[Op],
-) -> Result<Launches> {
+) -> Result<()> {
+    let gpu = recorder.gpu();
     let instructions: Vec<_> =
         ops.iter().map(|&op| Instruction::of(op, layout.format.is_premultiplied())).collect();
-    let program = scratch.upload(gpu, "a chain of operations", 0, &instructions)?;
+    let program = recorder.array_of("a chain of operations", &instructions)?;
 
     let run_bytes = if layout.format.channels.count() == 3 { 48 } else { 16 };
     let run_pixels = run_bytes / layout.format.pixel_bytes() as u64;
@@ -89,7 +88,6 @@ pub fn record(
     let group_bytes = THREADS * runs_per_thread * run_bytes;
     let part_bytes =
         group_bytes * (gpu.limits().binding_bytes / group_bytes).min(MAX_GROUPS.into());
-    let mut launches = Launches::default();
     for start in (0..memory.bytes).step_by(part_bytes as usize) {
         let bytes = part_bytes.min(memory.bytes - start);
         let resources = [
@@ -97,9 +95,9 @@ pub fn record(
             ("program", program.whole()),
         ];
         let params = Params { runs: (bytes / run_bytes) as u32 };
-        launches.push(gpu, &kernel, &resources, &params, bytes.div_ceil(group_bytes) as u32)?;
+        recorder.run(&kernel, &resources, &params, bytes.div_ceil(group_bytes) as u32)?;
     }
-    Ok(launches)
+    Ok(())
 }
 
 #[test]

@@ -9,8 +9,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::axis::{Axis, Span};
 use super::{Job, light};
-use crate::device::seam::{Gpu, Kernel, MAX_GROUPS, Memory, Resource};
-use crate::scan::launches::{Launches, Scratch};
+use crate::device::gpu::{Gpu, Kernel, MAX_GROUPS, Memory, Recorder, Resource};
 use crate::{Error, Result};
 
 const THREADS: u32 = 256;
@@ -65,7 +64,7 @@ impl Grid {
     }
 
     /// How many rows one binding can cover. It is an error if that is under `needed`.
-    fn bindable_rows(&self, gpu: &dyn Gpu, needed: u64) -> Result<u32> {
+    fn bindable_rows(&self, gpu: &Gpu, needed: u64) -> Result<u32> {
         let room = gpu.limits().binding_bytes.min(1 << 31)
             - u64::from(BINDING_CELLS) * self.cell_bytes
             - 8;
@@ -103,22 +102,20 @@ impl Digits {
     }
 }
 
-struct Recorder<'a> {
-    gpu: &'a dyn Gpu,
-    scratch: &'a mut Scratch,
+struct Passes<'a, 'g> {
+    recorder: &'a mut Recorder<'g>,
     job: Job,
     digits: Digits,
     total_weight: u32,
-    launches: Launches,
 }
 
 pub fn record(
-    gpu: &dyn Gpu,
-    scratch: &mut Scratch,
+    recorder: &mut Recorder<'_>,
     job: Job,
     source: &Memory,
     target: &Memory,
-) -> Result<Launches> {
+) -> Result<()> {
+    let gpu = recorder.gpu();
     let cell_bytes = job.from.format.pixel_bytes() as u64;
     let pixels = |memory: &Memory, width| Grid {
         memory: memory.clone(),
@@ -130,45 +127,36 @@ pub fn record(
     let mut axes = job.axes();
     let (digits, total_weight) =
         (Digits::new(job, &axes), axes[0].total_weight * axes[1].total_weight);
-    let mut recorder =
-        Recorder { gpu, scratch, job, digits, total_weight, launches: Launches::default() };
-    for level in 0.. {
+    let mut passes = Passes { recorder, job, digits, total_weight };
+    loop {
         let [across, rest_across] = axes[0].split(MAX_TAPS);
         let [down, rest_down] = axes[1].split(MAX_TAPS.min(source.bindable_rows(gpu, 2)?));
         if rest_across.taps() == 1 && rest_down.taps() == 1 {
-            recorder.pass(level, &source, &target, [across, down])?;
-            break;
+            return passes.record(&source, &target, [across, down]);
         }
-        let sums = recorder.sums(level, across.spans.len(), down.spans.len())?;
-        recorder.pass(level, &source, &sums, [across, down])?;
+        let sums = passes.sums(across.spans.len(), down.spans.len())?;
+        passes.record(&source, &sums, [across, down])?;
         (source, axes) = (sums, [rest_across, rest_down]);
     }
-    Ok(recorder.launches)
 }
 
-impl Recorder<'_> {
+impl Passes<'_, '_> {
     fn is_float(&self) -> bool {
         self.job.from.format.depth.is_float()
     }
 
-    fn sums(&mut self, level: usize, width: usize, height: usize) -> Result<Grid> {
+    fn sums(&self, width: usize, height: usize) -> Result<Grid> {
         let weighted = u32::from(self.job.weighs_by_alpha);
         let quads = if self.is_float() { 3 + weighted } else { self.digits.count * (1 + weighted) };
         let (cells, cell_bytes) = (width as u64 * height as u64, 16 * u64::from(quads));
         Error::check_limit("partial sums in a resize", cells, u32::MAX.into())?;
-        let memory =
-            self.scratch.get(self.gpu, "a resize's partial sums", level, cells * cell_bytes)?;
-        Ok(Grid { memory, width: width as u32, cell_bytes, holds_sums: true })
+        let sums =
+            self.recorder.gpu().array::<u8>("a resize's partial sums", cells * cell_bytes)?;
+        Ok(Grid { memory: Memory::clone(&sums), width: width as u32, cell_bytes, holds_sums: true })
     }
 
-    fn pass(
-        &mut self,
-        level: usize,
-        source: &Grid,
-        target: &Grid,
-        mut axes: [Axis; 2],
-    ) -> Result<()> {
-        let gpu = self.gpu;
+    fn record(&mut self, source: &Grid, target: &Grid, mut axes: [Axis; 2]) -> Result<()> {
+        let gpu = self.recorder.gpu();
         let taps = axes.each_ref().map(Axis::taps);
         let is_direct = taps.iter().all(|&taps| taps <= MAX_DIRECT_TAPS);
         let (columns_per_group, rows_per_group) = if is_direct {
@@ -181,11 +169,11 @@ impl Recorder<'_> {
             use_float_weights(&mut axes, source.holds_sums);
         }
         let [across, down] = &axes;
-        let columns = self.scratch.upload(gpu, "a resize's columns", level, &across.spans)?;
-        let rows = self.scratch.upload(gpu, "a resize's rows", level, &down.spans)?;
+        let columns = self.recorder.array_of("a resize's columns", &across.spans)?;
+        let rows = self.recorder.array_of("a resize's rows", &down.spans)?;
         let needs_light = self.job.in_linear_light && !self.is_float();
         let table = if needs_light { &light::TABLE[..] } else { &[0] };
-        let light = self.scratch.upload(gpu, "the sRGB table", 0, table)?;
+        let light = self.recorder.array_of("the sRGB table", table)?;
 
         let groups_per_row = target.width.div_ceil(columns_per_group);
         let source_rows = source.bindable_rows(gpu, 1)?;
@@ -221,7 +209,7 @@ impl Recorder<'_> {
                 total_weight_reciprocal: (self.total_weight as f32).recip(),
             };
             let groups = groups_per_row * count.div_ceil(rows_per_group);
-            self.launches.push(gpu, &kernel, &resources, &params, groups)?;
+            self.recorder.run(&kernel, &resources, &params, groups)?;
             first_row += count;
         }
         Ok(())
@@ -252,7 +240,7 @@ impl Recorder<'_> {
             .job
             .from
             .format
-            .specialise(self.gpu, kernel)
+            .specialise(self.recorder.gpu(), kernel)
             .with("READS_SUMS", source.holds_sums.into())
             .with("WRITES_SUMS", target.holds_sums.into())
             .with("WEIGHS_BY_ALPHA", self.job.weighs_by_alpha.into())

@@ -6,8 +6,7 @@ use super::channel::Resident;
 use super::{Channel, Workshop};
 use crate::chart::ChartError;
 use crate::chart::column::AnyBuffer;
-use crate::device::seam::{Batch, Gpu, Kernel, Resource};
-use crate::scan::launches::Launches;
+use crate::device::gpu::{Gpu, Kernel, Recorder, Resource};
 use crate::{Error, Result};
 
 /// Launches split a column at multiples of this many rows, unless they have a block of their own.
@@ -85,11 +84,10 @@ impl<'a> Launch<'a> {
 
     fn record<'r>(
         &'r self,
-        gpu: &dyn Gpu,
         mut resources: Vec<(&'static str, Resource<'r>)>,
         params: &impl Pod,
         rows: usize,
-        launches: &mut Launches,
+        recorder: &mut Recorder<'_>,
     ) -> Result<()> {
         let whole =
             |&(name, buffer): &(_, &'r dyn AnyBuffer)| Some((name, buffer.memory()?.whole()));
@@ -99,7 +97,7 @@ impl<'a> Launch<'a> {
             Threads::Exactly(threads) => threads,
         };
         let groups = threads.div_ceil(THREADS).clamp(1, MAX_GROUPS) as u32;
-        launches.push(gpu, &self.kernel, &resources, params, groups)
+        recorder.run(&self.kernel, &resources, params, groups)
     }
 }
 
@@ -109,11 +107,11 @@ impl Workshop {
         &self,
         runs: impl IntoIterator<Item = (&'l Launch<'l>, impl Pod, usize)>,
     ) -> Result<()> {
-        let mut launches = Launches::default();
+        let mut recorder = self.gpu().record();
         for (launch, params, rows) in runs {
-            launch.record(self.gpu(), Vec::new(), &params, rows, &mut launches)?;
+            launch.record(Vec::new(), &params, rows, &mut recorder)?;
         }
-        self.submit(&launches)
+        recorder.flush()
     }
 
     /// Runs a kernel over up to four equally long channels, which have rows. Columns that are
@@ -142,7 +140,7 @@ impl Workshop {
             Error::check_limit("cells in a heat map", rows as u64, window as u64)?;
         }
 
-        let mut launches = Launches::default();
+        let mut recorder = self.gpu().record();
         for first_row in (0..rows).step_by(window) {
             let count = window.min(rows - first_row);
             (columns.first_row, columns.rows) = (first_row as u32, count as u32);
@@ -162,18 +160,12 @@ impl Workshop {
             // The first entry of a name counts, so these only stand in for absent columns.
             let stand_in = resources[0].1.clone();
             resources.extend(COLUMN_NAMES.map(|name| (name, stand_in.clone())));
-            launch.record(gpu, resources, &params(columns), count, &mut launches)?;
+            launch.record(resources, &params(columns), count, &mut recorder)?;
         }
-        self.submit(&launches)
+        recorder.flush()
     }
 
-    fn submit(&self, launches: &Launches) -> Result<()> {
-        self.gpu()
-            .submit(&Batch { steps: launches.steps().collect(), ..Batch::default() })
-            .map(drop)
-    }
-
-    fn gpu(&self) -> &dyn Gpu {
+    fn gpu(&self) -> &Gpu {
         self.device.gpu().expect("the twin launches nothing")
     }
 }

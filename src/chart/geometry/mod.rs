@@ -17,14 +17,10 @@ mod points;
 mod shading;
 mod survey;
 
-use std::sync::Arc;
-
 use bytemuck::Pod;
 use rayon::prelude::*;
 
 use self::channel::Uploads;
-use crate::device::pool::Pool;
-use crate::device::seam::{Batch, Memory, Step};
 use crate::scan::Scanner;
 use crate::{Buffer, Device, Error, Result};
 
@@ -38,19 +34,13 @@ pub use survey::Survey;
 /// Runs the operations, with memory that is kept from frame to frame.
 pub struct Workshop {
     device: Device,
-    pool: Pool,
     scanner: Scanner,
     uploads: Uploads,
 }
 
 impl Workshop {
     pub fn new(device: &Device) -> Self {
-        Self {
-            device: device.clone(),
-            pool: Pool::default(),
-            scanner: Scanner::new(device),
-            uploads: Uploads::default(),
-        }
+        Self { device: device.clone(), scanner: Scanner::new(device), uploads: Uploads::default() }
     }
 
     pub fn device(&self) -> &Device {
@@ -59,7 +49,6 @@ impl Workshop {
 
     /// Frees what the last frames had no use for.
     pub fn begin_frame(&mut self) {
-        self.pool.begin_job();
         self.uploads.begin_frame();
     }
 
@@ -83,30 +72,23 @@ impl Workshop {
         let Some(gpu) = self.device.gpu() else { return Buffer::zeroed(&self.device, len) };
         let (bytes, limit) = (len as u64 * size_of::<T>() as u64, gpu.limits().binding_bytes);
         Error::check_limit("bytes of one plot's geometry", bytes, limit)?;
-        // Lengths change with the view, so sizes come in steps of an eighth.
-        let step = (bytes.next_power_of_two() / 8).max(1);
-        let memory =
-            self.pool.take(gpu, "a plot", bytes.next_multiple_of(step).min(limit / 16 * 16))?;
-        Ok(Buffer::from_memory(&self.device, memory, len))
+        Ok(Buffer::from_array(&self.device, &gpu.array("a plot", len as u64)?))
     }
 
     fn zeros<T: Pod>(&mut self, len: usize) -> Result<Buffer<T>> {
         let buffer = self.buffer(len)?;
         if let Some((gpu, memory)) = buffer.on_gpu() {
-            gpu.submit(&Batch { steps: vec![Step::Clear(memory)], ..Batch::default() })?;
+            let mut recorder = gpu.record();
+            recorder.clear(memory);
+            recorder.flush()?;
         }
         Ok(buffer)
     }
 
     /// Waits for the last element of a buffer on a GPU.
     fn fetch_last<T: Pod>(&mut self, buffer: &Buffer<T>) -> Result<T> {
-        let (gpu, from) = buffer.on_gpu().expect("the twin reads its own results");
-        let bytes = size_of::<T>() as u64;
-        let to: Arc<Memory> = self.pool.take(gpu, "a plot's totals", bytes)?;
-        let from_offset = (buffer.len() as u64 - 1) * bytes;
-        let steps = vec![Step::Copy { from, from_offset, to: &to, to_offset: 0, bytes }];
-        let report = gpu.submit(&Batch { steps, status: Some(&to), timed: false })?.wait()?;
-        Ok(bytemuck::pod_read_unaligned(&report.status[..bytes as usize]))
+        let mut last = [T::zeroed()];
+        buffer.read_into(buffer.len() - 1, &mut last).map(|()| last[0])
     }
 
     /// The twin's way to make an element for each row.
@@ -129,7 +111,7 @@ mod tests {
     use super::super::column::Kind;
     use super::super::scale::FARTHEST;
     use super::*;
-    use crate::device::seam::Kernel;
+    use crate::device::gpu::Kernel;
     use crate::device::shader_checks::{assert_layout, assert_portable, constants};
 
     #[test]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use super::{Buffer, Storage, THREADS, WINDOW, WORD, binding_around, check_range};
-use crate::device::seam::{Batch, Gpu, Kernel, MAX_GROUPS, Memory, Resource, Step};
+use crate::device::gpu::{Kernel, MAX_GROUPS, Memory, Recorder, Resource};
 use crate::{Error, Result};
 
 /// The words that a workgroup of the `copy` kernel moves.
@@ -64,13 +64,20 @@ impl<T: Pod> Buffer<T> {
         check_range(offset, count, self.len)?;
         match (&self.storage, &source.storage) {
             _ if count == 0 => Ok(()),
-            (Storage::Gpu(to), Storage::Gpu(from)) if to.handle != from.handle => {
-                let gpu = self.device.gpu().expect("the buffer is on a GPU");
+            (Storage::Gpu(to), Storage::Gpu(from)) if to != from => {
+                let mut recorder = self.device.gpu().expect("the buffer is on a GPU").record();
                 let row = Rows { start: offset, width: count, pitch: count, count: 1 };
-                copy_rows(gpu, from, range.start * size_of::<T>(), to, row.in_bytes::<T>())
+                copy_rows(
+                    &mut recorder,
+                    from,
+                    range.start * size_of::<T>(),
+                    to,
+                    row.in_bytes::<T>(),
+                )?;
+                recorder.flush()
             }
             (Storage::Gpu(_), _) => {
-                let spare = Self::zeroed(&self.device, count)?;
+                let spare = Self::uninit(&self.device, count)?;
                 spare.copy_from(0, source, range)?;
                 self.copy_from(offset, &spare, 0..count)
             }
@@ -123,13 +130,33 @@ impl<T: Pod> Buffer<T> {
         };
         let packed = Self::from_slice(&self.device, &sources.collect::<Vec<_>>().concat())?;
         let (_, packed) = packed.on_gpu().expect("both buffers are on one device");
-        copy_rows(gpu, packed, 0, memory, rows.in_bytes::<T>())
+        let mut recorder = gpu.record();
+        copy_rows(&mut recorder, packed, 0, memory, rows.in_bytes::<T>())?;
+        recorder.flush()
     }
+}
+
+/// Uploads `bytes` to any place, and keeps the bytes around them.
+pub fn record_write(
+    recorder: &mut Recorder<'_>,
+    to: &Memory,
+    start: usize,
+    bytes: &[u8],
+) -> Result<()> {
+    let width = bytes.len();
+    if width == 0 {
+        return Ok(());
+    }
+    if start.is_multiple_of(WORD) && width.is_multiple_of(WORD) {
+        return recorder.upload(to.slice(start as u64..), bytes);
+    }
+    let aligned = recorder.array_of("an upload", bytes)?;
+    copy_rows(recorder, &aligned, 0, to, Rows { start, width, pitch: width, count: 1 })
 }
 
 /// Copies the consecutive bytes of `from` that begin at `source_start` into `rows` of `to`.
 fn copy_rows(
-    gpu: &dyn Gpu,
+    recorder: &mut Recorder<'_>,
     from: &Memory,
     source_start: usize,
     to: &Memory,
@@ -138,7 +165,7 @@ fn copy_rows(
     let Rows { start, width, pitch, count } = rows;
     let bytes = width * count;
     if width == pitch && [source_start, start, bytes].iter().all(|n| n.is_multiple_of(WORD)) {
-        return copy_words(gpu, (from, source_start), (to, start), bytes);
+        return copy_words(recorder, (from, source_start), (to, start), bytes);
     }
     // A window holds either several rows or a part of one.
     let band = (WINDOW / pitch).max(1);
@@ -150,7 +177,7 @@ fn copy_rows(
                 pitch: WINDOW.min(pitch),
                 count: band.min(count - y),
             };
-            spread(gpu, from, source_start + y * width + x, to, window)?;
+            spread(recorder, from, source_start + y * width + x, to, window)?;
         }
     }
     Ok(())
@@ -158,20 +185,20 @@ fn copy_rows(
 
 /// Copies whole words. For all but a few, a kernel is faster than the driver's own copy.
 fn copy_words(
-    gpu: &dyn Gpu,
+    recorder: &mut Recorder<'_>,
     (from, source_start): (&Memory, usize),
     (to, start): (&Memory, usize),
     bytes: usize,
 ) -> Result<()> {
     if bytes < 1 << 20 {
         let [from_offset, to_offset, bytes] = [source_start, start, bytes].map(|n| n as u64);
-        let steps = vec![Step::Copy { from, from_offset, to, to_offset, bytes }];
-        return gpu.submit(&Batch { steps, ..Batch::default() }).map(drop);
+        recorder.copy(from.slice(from_offset..from_offset + bytes), to.slice(to_offset..));
+        return Ok(());
     }
     // Each binding may begin up to 256 bytes early.
-    let bindable = (gpu.limits().binding_bytes - 256) / 256 * 256;
+    let bindable = (recorder.gpu().limits().binding_bytes - 256) / 256 * 256;
     let window = bindable.min(u64::from(MAX_GROUPS * COPY_GROUP_WORDS) * WORD as u64) as usize;
-    let launches = (0..bytes).step_by(window).map(|done| {
+    (0..bytes).step_by(window).try_for_each(|done| {
         let len = window.min(bytes - done);
         let [read, written] =
             [source_start, start].map(|at| binding_around(at + done..at + done + len));
@@ -183,18 +210,14 @@ fn copy_words(
         };
         let resources =
             [("source", Resource::Memory(from, read)), ("words", Resource::Memory(to, written))];
-        Ok((gpu.bind(&Kernel::new("device/copy"), &resources)?, params))
-    });
-    let launches = launches.collect::<Result<Vec<_>>>()?;
-    let steps = (launches.iter()).map(|(kernel, params)| {
-        Step::launch(kernel, params, params.count.div_ceil(COPY_GROUP_WORDS))
-    });
-    gpu.submit(&Batch { steps: steps.collect(), ..Batch::default() }).map(drop)
+        let groups = params.count.div_ceil(COPY_GROUP_WORDS);
+        recorder.run(&Kernel::new("device/copy"), &resources, &params, groups)
+    })
 }
 
 /// Does the work of [`copy_rows`] within one window, at any alignment.
 fn spread(
-    gpu: &dyn Gpu,
+    recorder: &mut Recorder<'_>,
     from: &Memory,
     source_start: usize,
     to: &Memory,
@@ -212,9 +235,10 @@ fn spread(
     };
     let resources =
         [("source", Resource::Memory(from, read)), ("words", Resource::Memory(to, written))];
-    let kernel = gpu.bind(&Kernel::new("device/spread"), &resources)?;
-    let steps = vec![Step::launch(&kernel, &params, params.end.div_ceil(WORD as u32 * THREADS))];
-    gpu.submit(&Batch { steps, ..Batch::default() }).map(drop)
+    let groups = params.end.div_ceil(WORD as u32 * THREADS);
+    recorder.run(&Kernel::new("device/spread"), &resources, &params, groups)?;
+    // Rows that lie far apart take more launches than one batch may have.
+    recorder.flush()
 }
 
 #[test]

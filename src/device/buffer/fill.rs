@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable, bytes_of};
 
 use super::{Buffer, THREADS, WINDOW, WORD, binding_around};
 use crate::Result;
-use crate::device::seam::{Batch, Kernel, Resource, Step};
+use crate::device::gpu::{Kernel, Resource};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -21,14 +21,14 @@ impl<T: Pod> Buffer<T> {
             self.on_host().write().fill(value);
             return Ok(());
         };
+        let mut recorder = gpu.record();
         if bytes_of(&value).iter().all(|&byte| byte == 0) {
-            let steps = vec![Step::Clear(memory)];
-            return gpu.submit(&Batch { steps, ..Batch::default() }).map(drop);
+            recorder.clear(memory);
+            return recorder.flush();
         }
         // Four elements are whole words, as many as one element has bytes.
         let period = size_of::<T>();
-        let pattern = gpu.allocate("a fill pattern", (period * WORD) as u64)?;
-        gpu.write(&pattern, 0, &bytes_of(&value).repeat(WORD))?;
+        let pattern = recorder.array_of("a fill pattern", &[value; WORD])?;
 
         let bytes = self.len * size_of::<T>();
         for start in (0..bytes).step_by(WINDOW) {
@@ -40,9 +40,9 @@ impl<T: Pod> Buffer<T> {
             };
             let resources =
                 [("pattern", pattern.whole()), ("words", Resource::Memory(memory, window))];
-            let kernel = gpu.bind(&Kernel::new("device/repeat"), &resources)?;
-            let steps = vec![Step::launch(&kernel, &params, params.words.div_ceil(THREADS))];
-            gpu.submit(&Batch { steps, ..Batch::default() })?;
+            let groups = params.words.div_ceil(THREADS);
+            recorder.run(&Kernel::new("device/repeat"), &resources, &params, groups)?;
+            recorder.flush()?;
         }
         Ok(())
     }

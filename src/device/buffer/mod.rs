@@ -12,8 +12,10 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use parking_lot::RwLock;
 
 use super::Device;
-use super::seam::{Gpu, Memory};
+use super::gpu::{Array, Gpu, Memory, block_on};
 use crate::{Error, Result};
+
+pub(super) use copy::record_write;
 
 /// GPUs move memory in words of this many bytes.
 pub(super) const WORD: usize = 4;
@@ -36,14 +38,14 @@ pub struct Buffer<T> {
 #[derive(Clone)]
 enum Storage<T> {
     Host(Arc<RwLock<Vec<T>>>),
-    Gpu(Arc<Memory>),
+    Gpu(Memory),
 }
 
 impl<T: Pod> Buffer<T> {
     /// A buffer of `len` elements whose bytes are all zero.
     pub fn zeroed(device: &Device, len: usize) -> Result<Self> {
         let storage = match device.gpu() {
-            Some(gpu) => Storage::Gpu(gpu.allocate("a buffer", Self::bytes_for(len))?.into()),
+            Some(gpu) => Storage::Gpu(gpu.allocate("a buffer", Self::bytes_for(len))?),
             None => Storage::Host(Arc::new(RwLock::new(host_zeros("a buffer", len)?))),
         };
         Ok(Self { device: device.clone(), len, storage })
@@ -51,9 +53,18 @@ impl<T: Pod> Buffer<T> {
 
     /// A buffer that holds a copy of `values`.
     pub fn from_slice(device: &Device, values: &[T]) -> Result<Self> {
-        let buffer = Self::zeroed(device, values.len())?;
-        buffer.write(0, values)?;
+        let buffer = Self::uninit(device, values.len())?;
+        match buffer.on_gpu() {
+            Some((gpu, memory)) => gpu.write(memory, 0, cast_slice(values))?,
+            None => buffer.write(0, values)?,
+        }
         Ok(buffer)
+    }
+
+    /// A buffer for something that writes all of it. Until then it holds anything.
+    pub(crate) fn uninit(device: &Device, len: usize) -> Result<Self> {
+        let Some(gpu) = device.gpu() else { return Self::zeroed(device, len) };
+        Ok(Self::from_memory(device, gpu.allocate_uninit("a buffer", Self::bytes_for(len))?, len))
     }
 
     /// Shares your own buffer, which must belong to [`device.as_wgpu()`](Device::as_wgpu), as
@@ -65,7 +76,7 @@ impl<T: Pod> Buffer<T> {
         device.as_wgpu().ok_or(Error::WrongDevice("buffer"))?;
         let memory = super::wgpu::adopt_buffer(buffer)?;
         let len = (memory.bytes as usize).checked_div(size_of::<T>()).unwrap_or(0);
-        Ok(Self::from_memory(device, memory.into(), len))
+        Ok(Self::from_memory(device, memory, len))
     }
 
     /// Overwrites the elements from `offset` on. Work submitted earlier sees the old values.
@@ -77,28 +88,41 @@ impl<T: Pod> Buffer<T> {
             return Ok(());
         };
         let (start, bytes) = (offset * size_of::<T>(), cast_slice::<T, u8>(values));
+        if start.is_multiple_of(WORD) && bytes.len().is_multiple_of(WORD) {
+            return gpu.write(memory, start as u64, bytes);
+        }
+        // Only the two ends lie within words, and need a kernel to keep their neighbours.
         let (head, rest) = bytes.split_at((start.next_multiple_of(WORD) - start).min(bytes.len()));
         let (words, tail) = rest.split_at(rest.len() / WORD * WORD);
-        patch_word(gpu, memory, start, head)?;
         gpu.write(memory, (start + head.len()) as u64, words)?;
-        patch_word(gpu, memory, start + bytes.len() - tail.len(), tail)
+        let mut recorder = gpu.record();
+        record_write(&mut recorder, memory, start, head)?;
+        record_write(&mut recorder, memory, start + bytes.len() - tail.len(), tail)?;
+        recorder.flush()
     }
 
     /// Waits for earlier work and copies the elements to the host.
     pub fn read(&self) -> Result<Vec<T>> {
-        let Some((gpu, memory)) = self.on_gpu() else {
+        block_on(self.read_async())
+    }
+
+    /// The awaited form of [`read`](Self::read). Do not write the buffer until it is done.
+    pub async fn read_async(&self) -> Result<Vec<T>> {
+        if self.on_gpu().is_none() {
             return Ok(self.on_host().read().clone());
-        };
-        // With a multiple of four elements, the bytes are whole words.
-        let mut values = host_zeros::<T>("a download", self.len.next_multiple_of(WORD))?;
-        let bytes = (self.len * size_of::<T>()).next_multiple_of(WORD);
-        gpu.read(memory, 0, &mut cast_slice_mut(&mut values)[..bytes])?;
-        values.truncate(self.len);
+        }
+        let mut values = host_zeros("a download", self.len)?;
+        self.read_into_async(0, &mut values).await?;
         Ok(values)
     }
 
     /// Waits for earlier work and fills `values` with the elements from `offset` on.
     pub fn read_into(&self, offset: usize, values: &mut [T]) -> Result<()> {
+        block_on(self.read_into_async(offset, values))
+    }
+
+    /// The awaited form of [`read_into`](Self::read_into). Do not write the buffer until it is done.
+    pub async fn read_into_async(&self, offset: usize, values: &mut [T]) -> Result<()> {
         check_range(offset, values.len(), self.len)?;
         let Some((gpu, memory)) = self.on_gpu() else {
             values.copy_from_slice(&self.on_host().read()[offset..][..values.len()]);
@@ -106,13 +130,19 @@ impl<T: Pod> Buffer<T> {
         };
         let (start, bytes) = (offset * size_of::<T>(), cast_slice_mut::<T, u8>(values));
         let lead = start % WORD;
-        if lead == 0 && bytes.len().is_multiple_of(WORD) {
-            return gpu.read(memory, start as u64, bytes);
+        if lead == 0 {
+            return gpu.read(memory, start as u64, bytes).await;
         }
-        let mut words = host_zeros("a download", (lead + bytes.len()).next_multiple_of(WORD))?;
-        gpu.read(memory, (start - lead) as u64, &mut words)?;
-        bytes.copy_from_slice(&words[lead..][..bytes.len()]);
+        let mut words = host_zeros("a download", lead + bytes.len())?;
+        gpu.read(memory, (start - lead) as u64, &mut words).await?;
+        bytes.copy_from_slice(&words[lead..]);
         Ok(())
+    }
+
+    /// Fetches one element.
+    pub(crate) async fn element(&self, index: usize) -> Result<T> {
+        let mut element = [T::zeroed()];
+        self.read_into_async(index, &mut element).await.map(|()| element[0])
     }
 
     /// Changes the length, keeping the elements that remain. New elements are zero.
@@ -146,7 +176,7 @@ impl<T> Buffer<T> {
 
     /// The wgpu buffer, usable for storage and copies. `None` on other back ends.
     pub fn as_wgpu(&self) -> Option<&wgpu::Buffer> {
-        self.on_gpu()?.1.handle.get()
+        self.on_gpu()?.1.as_wgpu()
     }
 
     /// A buffer on the CPU twin that takes over `values`.
@@ -161,16 +191,25 @@ impl<T> Buffer<T> {
     }
 
     /// The first `len` elements of an allocation of `device`.
-    pub(crate) fn from_memory(device: &Device, memory: Arc<Memory>, len: usize) -> Self {
+    pub(crate) fn from_memory(device: &Device, memory: Memory, len: usize) -> Self {
         Self { device: device.clone(), len, storage: Storage::Gpu(memory) }
     }
 
-    /// The seam and the allocation, or `None` on the CPU twin.
-    pub(crate) fn on_gpu(&self) -> Option<(&dyn Gpu, &Memory)> {
+    /// The GPU and the memory, or `None` on the CPU twin.
+    pub(crate) fn on_gpu(&self) -> Option<(&Gpu, &Memory)> {
         match &self.storage {
             Storage::Gpu(memory) => Some((self.device.gpu()?, memory)),
             Storage::Host(_) => None,
         }
+    }
+
+    /// A handle to the elements, or `None` on the CPU twin.
+    pub(crate) fn array(&self) -> Option<Array<T>> {
+        Some(Array::new(self.on_gpu()?.1.clone(), self.len as u64))
+    }
+
+    pub(crate) fn from_array(device: &Device, array: &Array<T>) -> Self {
+        Self::from_memory(device, Memory::clone(array), array.len() as usize)
     }
 
     /// The elements of a buffer on the CPU twin.
@@ -200,17 +239,6 @@ pub fn check_range(offset: usize, count: usize, len: usize) -> Result<()> {
 /// The range that a kernel must bind to see `bytes`.
 fn binding_around(bytes: Range<usize>) -> Range<u64> {
     (bytes.start / 256 * 256) as u64..bytes.end.next_multiple_of(WORD) as u64
-}
-
-/// Writes bytes that lie within one word, keeping the rest of the word.
-fn patch_word(gpu: &dyn Gpu, memory: &Memory, start: usize, bytes: &[u8]) -> Result<()> {
-    if bytes.is_empty() {
-        return Ok(());
-    }
-    let (word_start, mut word) = ((start / WORD * WORD) as u64, [0; WORD]);
-    gpu.read(memory, word_start, &mut word)?;
-    word[start % WORD..][..bytes.len()].copy_from_slice(bytes);
-    gpu.write(memory, word_start, &word)
 }
 
 pub(super) fn byte_size<T>(len: usize) -> u64 {

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::fs::File;
 
 use crate::Result;
-use crate::device::seam::Memory;
+use crate::device::gpu::Memory;
 
 /// What a GPU is known by in every interface.
 pub type Uuid = [u8; 16];

@@ -136,7 +136,7 @@ impl Producer {
     }
 
     fn guest(&self) -> &dyn Guest {
-        self.native.gpu().and_then(|gpu| gpu.guest()).expect("the back end is a native one")
+        self.native.gpu().and_then(|gpu| gpu.hal().guest()).expect("the back end is a native one")
     }
 }
 

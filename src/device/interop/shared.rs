@@ -7,7 +7,7 @@ use bytemuck::Pod;
 
 use super::guest::{Handover, Import};
 use super::{Producer, Route};
-use crate::device::seam::Memory;
+use crate::device::gpu::Memory;
 use crate::device::wgpu::Wgpu;
 use crate::{Buffer, Error, Result};
 
@@ -44,7 +44,7 @@ impl<T: Pod> SharedBuffer<T> {
             Route::Direct => {
                 let (memory, export) = producer.exporter().export(Buffer::<T>::bytes_for(len))?;
                 let import = producer.guest().import(export)?;
-                (Buffer::from_memory(consumer, memory.into(), len), Twin::Imported(import))
+                (Buffer::from_memory(consumer, memory, len), Twin::Imported(import))
             }
         };
         Ok(Self { twin, buffer, producer: producer.clone(), is_acquired: false })

@@ -2,7 +2,7 @@
 
 use super::source::{KERNELS, Slot, Source};
 use crate::Backend;
-use crate::device::seam::Kernel;
+use crate::device::gpu::Kernel;
 
 #[test]
 fn parameters_become_slots() {

@@ -4,8 +4,8 @@ use std::ptr::NonNull;
 use std::time::Duration;
 
 use super::source::Source;
+use crate::device::gpu::hal::Handle;
 use crate::device::interop::guest::Guest;
-use crate::device::seam::Handle;
 use crate::{Backend, Result};
 
 /// One device with one queue, whose commands run in order. Sizes are in bytes and never zero.
@@ -31,21 +31,21 @@ pub trait Driver: Guest + Send + Sync + 'static {
     /// Allocates uninitialised pages, which lie at the address that comes with them.
     fn pin(&self, bytes: usize) -> Result<(Self::Pages, NonNull<u8>)>;
 
-    fn clear(&self, memory: &Self::Allocation, bytes: u64) -> Result<()>;
+    fn clear(&self, to: Place<'_, Self>, bytes: u64) -> Result<()>;
 
     fn copy(&self, from: Place<'_, Self>, to: Place<'_, Self>, bytes: u64) -> Result<()>;
 
     /// Queues a copy from the host.
     ///
     /// # Safety
-    /// `bytes` must stay allocated and unchanged until the event has been reached.
-    unsafe fn upload(&self, bytes: &[u8], to: Place<'_, Self>) -> Result<Self::Event>;
+    /// `bytes` must stay allocated and unchanged until a later [`mark`](Self::mark) has been reached.
+    unsafe fn upload(&self, bytes: &[u8], to: Place<'_, Self>) -> Result<()>;
 
     /// Queues a copy to the host.
     ///
     /// # Safety
-    /// `bytes` must stay allocated and untouched until the event has been reached.
-    unsafe fn download(&self, from: Place<'_, Self>, bytes: &mut [u8]) -> Result<Self::Event>;
+    /// `bytes` must stay allocated and untouched until a later [`mark`](Self::mark) has been reached.
+    unsafe fn download(&self, from: Place<'_, Self>, bytes: &mut [u8]) -> Result<()>;
 
     fn compile(&self, source: &Source) -> Result<Self::Program>;
 
@@ -54,6 +54,9 @@ pub trait Driver: Guest + Send + Sync + 'static {
 
     /// The end of what is queued now. All of that is on its way to the device.
     fn mark(&self) -> Result<Self::Event>;
+
+    /// Returns once all that is queued has ended, well or badly.
+    fn drain(&self);
 
     /// Whether [`wait`](Self::wait) would return at once.
     fn has_reached(&self, event: &Self::Event) -> bool;

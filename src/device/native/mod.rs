@@ -7,9 +7,9 @@ pub mod cuda;
 mod driver;
 #[cfg(feature = "opencl")]
 pub mod opencl;
+mod pinned;
 mod source;
 mod submit;
-mod transfer;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -17,13 +17,11 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use self::driver::{Argument, Driver};
+use self::pinned::Pinned;
 use self::source::{Slot, Source};
-use self::transfer::Courier;
+use super::gpu::hal::{Batch, Direction, Fence, Hal, Handle, HostMemory};
+use super::gpu::{Gpu, Image, Kernel, Limits, Resource};
 use super::interop::guest::{Guest, Uuid};
-use super::seam::{
-    Batch, BoundKernel, Gpu, Handle, Image, Kernel, Limits, Memory, Resource, Submission,
-};
-use super::traffic::Meter;
 use crate::{AdapterInfo, Backend, Device, Error, MAX_FRAME_SIDE, Result, TargetFormat};
 
 /// Kernels count the bytes of a resource in 32 bits, with room for a sign.
@@ -41,15 +39,14 @@ pub fn open(backend: Backend, preferred: Option<Uuid>) -> Result<Device> {
 }
 
 pub fn device_of((info, driver): (AdapterInfo, impl Driver)) -> Device {
-    super::Device(Arc::new(super::Shared { info, gpu: Some(Box::new(Native::new(driver))) }))
+    super::Device(Arc::new(super::Shared { info, gpu: Some(Gpu::new(Native::new(driver))) }))
 }
 
 struct Native<D: Driver> {
     driver: Arc<D>,
-    courier: Arc<Courier<D>>,
     /// Each has a lock of its own, so that different kernels compile side by side.
     compiled: Mutex<HashMap<Kernel, Arc<Lazy<D>>>>,
-    /// Keeps the steps of one batch together.
+    /// Keeps the commands of one batch together.
     submitting: Mutex<()>,
 }
 
@@ -61,7 +58,7 @@ struct Compiled<D: Driver> {
     slots: Vec<Slot>,
 }
 
-/// What a [`BoundKernel`] holds on these back ends.
+/// What a bound kernel holds on these back ends.
 struct Bound<D: Driver> {
     compiled: Arc<Compiled<D>>,
     arguments: Vec<Argument>,
@@ -70,12 +67,7 @@ struct Bound<D: Driver> {
 impl<D: Driver> Native<D> {
     fn new(driver: D) -> Self {
         let driver = Arc::new(driver);
-        Self {
-            courier: Arc::new(Courier::new(&driver)),
-            driver,
-            compiled: Mutex::default(),
-            submitting: Mutex::default(),
-        }
+        Self { driver, compiled: Mutex::default(), submitting: Mutex::default() }
     }
 
     fn compile(&self, kernel: &Kernel) -> Result<Arc<Compiled<D>>> {
@@ -94,18 +86,14 @@ impl<D: Driver> Native<D> {
     }
 }
 
-impl<D: Driver> Gpu for Native<D> {
+impl<D: Driver> Hal for Native<D> {
     fn backend(&self) -> Backend {
         D::BACKEND
     }
 
     fn limits(&self) -> Limits {
         let binding_bytes = MAX_BINDING_BYTES.min(self.driver.largest_allocation() / 256 * 256);
-        Limits { binding_bytes, image_side: MAX_FRAME_SIDE }
-    }
-
-    fn meter(&self) -> &Meter {
-        &self.courier.meter
+        Limits { binding_bytes, image_side: MAX_FRAME_SIDE, row_alignment: 4 }
     }
 
     fn has_subgroups(&self) -> bool {
@@ -124,31 +112,24 @@ impl<D: Driver> Gpu for Native<D> {
         Some(&*self.driver)
     }
 
-    fn allocate(&self, what: &'static str, bytes: u64) -> Result<Memory> {
+    fn allocate(&self, what: &'static str, bytes: u64) -> Result<Handle> {
         Error::check_limit("bytes in one allocation", bytes, self.driver.largest_allocation())?;
-        // Neither driver allocates nothing.
-        Ok(Memory { handle: Handle::new(self.driver.allocate(what, bytes.max(4))?), bytes })
+        self.driver.allocate(what, bytes).map(Handle::new)
     }
 
-    fn write(&self, memory: &Memory, offset: u64, bytes: &[u8]) -> Result<()> {
-        self.courier.write(memory, offset, bytes)
-    }
-
-    fn read(&self, memory: &Memory, offset: u64, bytes: &mut [u8]) -> Result<()> {
-        self.courier.read(&memory.handle, offset, bytes)
+    fn allocate_staging(&self, bytes: usize, _: Direction) -> Result<Box<dyn HostMemory>> {
+        let limit = self.driver.largest_allocation().min(isize::MAX as u64);
+        Error::check_limit("bytes in one allocation", bytes as u64, limit)?;
+        Ok(Box::new(Pinned::new(&*self.driver, bytes)?))
     }
 
     fn create_image(&self, size: [u32; 2], format: TargetFormat) -> Result<Image> {
         let bytes = format.pixel_bytes() as u64 * u64::from(size[0]) * u64::from(size[1]);
-        let Memory { handle, .. } = self.allocate("a target", bytes)?;
+        let handle = self.allocate("a target", bytes)?;
         Ok(Image { handle, size, format, is_direct: true, is_readable: true })
     }
 
-    fn read_image(&self, image: &Image, pixels: &mut [u8]) -> Result<()> {
-        self.courier.read(&image.handle, 0, pixels)
-    }
-
-    fn bind(&self, kernel: &Kernel, resources: &[(&str, Resource<'_>)]) -> Result<BoundKernel> {
+    fn bind(&self, kernel: &Kernel, resources: &[(&str, Resource<'_>)]) -> Result<Handle> {
         let compiled = self.compile(kernel)?;
         let named = |name: &str| match resources.iter().find(|(offered, _)| *offered == name) {
             Some((_, resource)) => resource,
@@ -159,7 +140,7 @@ impl<D: Driver> Gpu for Native<D> {
             Slot::Pointer(name) => match named(name) {
                 Resource::Memory(memory, bytes) => {
                     assert!(bytes.end <= memory.bytes, "`{name}` is bound past its end");
-                    Argument::Pointer(memory.handle.clone(), bytes.start)
+                    Argument::Pointer(memory.handle().clone(), bytes.start)
                 }
                 Resource::Image(image) => Argument::Pointer(image.handle.clone(), 0),
             },
@@ -169,11 +150,11 @@ impl<D: Driver> Gpu for Native<D> {
             },
         });
         let arguments = arguments.collect();
-        Ok(BoundKernel(Handle::new(Bound { compiled, arguments })))
+        Ok(Handle::new(Bound { compiled, arguments }))
     }
 
-    fn submit(&self, batch: &Batch<'_>) -> Result<Box<dyn Submission>> {
+    fn submit(&self, batch: Batch<'_>) -> Result<Arc<dyn Fence>> {
         let _together = self.submitting.lock();
-        Ok(Box::new(submit::submit(&self.driver, &self.courier, batch)?))
+        Ok(Arc::new(submit::submit(&self.driver, batch)?))
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use include_dir::{Dir, include_dir};
 
 use crate::Backend;
-use crate::device::seam::Kernel;
+use crate::device::gpu::Kernel;
 
 pub static KERNELS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/kernels");
 

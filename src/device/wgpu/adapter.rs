@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use wgpu::{DeviceType, Features};
 
-use crate::device::seam::MAX_PARAMS;
+use crate::device::gpu::MAX_PARAMS;
 use crate::device::{AdapterInfo, Backend};
 use crate::{Error, Result};
 

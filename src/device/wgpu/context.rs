@@ -2,46 +2,39 @@
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::Pin;
 use std::sync::{Arc, OnceLock};
-
-use std::time::{Duration, Instant};
+use std::task::{Poll, Waker};
 
 use parking_lot::Mutex;
 use wgpu::{BufferUsages, ErrorFilter, PollType};
 
-use crate::device::traffic::Meter;
 use crate::{Error, Result};
 
-/// Waking a thread from a driver's wait can take as long as a whole frame, so short waits poll.
-const POLLING_TIME: Duration = Duration::from_millis(1);
+/// The verdict of error scopes. Native wgpu has it at once, and a browser some time later.
+pub type Verdict = Pin<Box<dyn Future<Output = Option<Error>> + Send>>;
 
 pub struct Context {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
-    pub meter: Meter,
-    /// Mappable buffers that finished batches and downloads have handed back.
-    spare_readbacks: Mutex<Vec<wgpu::Buffer>>,
+    pub is_software: bool,
     /// Render pipelines by their format and whether they blend.
     pub presenters: Mutex<HashMap<(wgpu::TextureFormat, bool), wgpu::RenderPipeline>>,
+    /// Those that were not known at once. The next submission that is awaited reports them.
+    pub pending_verdicts: Mutex<Vec<Verdict>>,
     loss: Arc<OnceLock<String>>,
-    /// How long a wait polls before it sleeps.
-    patience: Duration,
 }
 
 impl Context {
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        // Polling would take a core from a software driver.
-        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
-        let patience = if is_software { Duration::ZERO } else { POLLING_TIME };
         Self {
-            patience,
             limits: device.limits(),
+            is_software: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
             device,
             queue,
-            meter: Meter::default(),
-            spare_readbacks: Mutex::default(),
             presenters: Mutex::default(),
+            pending_verdicts: Mutex::default(),
             loss: Arc::default(),
         }
     }
@@ -61,20 +54,42 @@ impl Context {
         bytes: u64,
         calls: impl FnOnce() -> T,
     ) -> Result<T> {
-        let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
-        let scopes = filters.map(|filter| self.device.push_error_scope(filter));
+        let scopes = self.push_scopes();
         let value = calls();
-        let errors = scopes.into_iter().rev().map(|scope| pollster::block_on(scope.pop()));
-        // Every scope must be popped, and running out of memory explains the errors that follow.
-        let error = errors.fold(None, Option::or);
-        self.check_alive()?;
-        match error {
-            None => Ok(value),
-            Some(wgpu::Error::OutOfMemory { .. }) => Err(Error::OutOfMemory { what, bytes }),
-            Some(error) => Err(self.explain(format!("{what}: {error}"))),
-        }
+        self.pop_scopes(scopes, what, bytes).map(|()| value)
     }
 
+    fn push_scopes(&self) -> [wgpu::ErrorScopeGuard; 3] {
+        [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory]
+            .map(|filter| self.device.push_error_scope(filter))
+    }
+
+    fn pop_scopes(
+        &self,
+        [validation, internal, memory]: [wgpu::ErrorScopeGuard; 3],
+        what: &'static str,
+        bytes: u64,
+    ) -> Result<()> {
+        let (memory, internal, validation) = (memory.pop(), internal.pop(), validation.pop());
+        let mut verdict: Verdict = Box::pin(async move {
+            // Running out of memory explains the errors that follow it.
+            if memory.await.is_some() {
+                return Some(Error::OutOfMemory { what, bytes });
+            }
+            let describe = |error: wgpu::Error| Error::Driver(format!("{what}: {error}"));
+            let internal = internal.await.map(describe);
+            internal.or(validation.await.map(describe))
+        });
+        self.check_alive()?;
+        match verdict.as_mut().poll(&mut std::task::Context::from_waker(Waker::noop())) {
+            Poll::Ready(None) => {}
+            Poll::Ready(Some(error)) => return Err(self.explain(error)),
+            Poll::Pending => self.pending_verdicts.lock().push(verdict),
+        }
+        Ok(())
+    }
+
+    /// A buffer with the usage `MAP_WRITE` starts out mapped.
     pub fn create_buffer(
         &self,
         what: &'static str,
@@ -82,113 +97,34 @@ impl Context {
         usage: BufferUsages,
     ) -> Result<wgpu::Buffer> {
         Error::check_limit("bytes in one allocation", size, self.limits.max_buffer_size)?;
+        let mapped_at_creation = usage.contains(BufferUsages::MAP_WRITE);
         let descriptor =
-            wgpu::BufferDescriptor { label: Some(what), size, usage, mapped_at_creation: false };
+            wgpu::BufferDescriptor { label: Some(what), size, usage, mapped_at_creation };
         self.checked(what, size, || self.device.create_buffer(&descriptor))
     }
 
-    pub fn create_readback(&self, size: u64) -> Result<wgpu::Buffer> {
-        self.create_buffer("a download", size, BufferUsages::COPY_DST | BufferUsages::MAP_READ)
-    }
-
-    /// A mappable buffer of at least `bytes`. Pinning host memory takes longer than filling it, so
-    /// these are [given back](Self::give_back) and used again.
-    pub fn borrow_readback(&self, bytes: u64) -> Result<wgpu::Buffer> {
-        let (size, mut spares) = (bytes.next_power_of_two(), self.spare_readbacks.lock());
-        let spare = spares.extract_if(.., |spare| spare.size() == size).next();
-        drop(spares);
-        spare.map_or_else(|| self.create_readback(size), Ok)
-    }
-
-    pub fn give_back(&self, readback: wgpu::Buffer) {
-        self.spare_readbacks.lock().push(readback);
-    }
-
-    /// Submits what `record` encodes, after which `readback`, if any, is mapped.
-    pub fn submit(
-        &self,
-        readback: Option<&wgpu::Buffer>,
-        record: impl FnOnce(&mut wgpu::CommandEncoder),
-    ) -> Result<Ticket> {
-        let outcome = Arc::new(OnceLock::new());
-        let signal = Arc::clone(&outcome);
-        let index = self.checked("a submission", 0, || {
-            let mut encoder = self.device.create_command_encoder(&Default::default());
-            record(&mut encoder);
-            let commands = encoder.finish();
-            let index = self.queue.submit([commands]);
-            match readback {
-                Some(buffer) => buffer.map_async(wgpu::MapMode::Read, .., move |mapped| {
-                    signal.get_or_init(|| mapped);
-                }),
-                None => self.queue.on_submitted_work_done(move || {
-                    signal.get_or_init(|| Ok(()));
-                }),
-            }
-            index
-        })?;
-        if index.is_none() {
-            return Err(self.explain("a submission was refused"));
-        }
-        Ok(Ticket { index, outcome })
-    }
-
-    pub fn is_finished(&self, ticket: &Ticket) -> bool {
-        self.poll(PollType::Poll).is_err() || ticket.outcome.get().is_some()
-    }
-
-    pub fn wait(&self, ticket: &Ticket) -> Result<()> {
-        let began = Instant::now();
-        while began.elapsed() < self.patience && !self.is_finished(ticket) {
-            std::hint::spin_loop();
-        }
-        loop {
-            self.poll(PollType::Wait { submission_index: ticket.index.clone(), timeout: None })?;
-            match ticket.outcome.get() {
-                Some(outcome) => return outcome.clone().map_err(|error| self.explain(error)),
-                // Another thread's poll has taken our callback and is about to run it.
-                None => std::thread::yield_now(),
-            }
-        }
-    }
-
-    /// Hands the contents of a mapped buffer to `read`, then unmaps it.
-    pub fn read_mapped<T>(
-        &self,
-        buffer: &wgpu::Buffer,
-        read: impl FnOnce(&[u8]) -> T,
-    ) -> Result<T> {
-        let value = read(&buffer.get_mapped_range(..).map_err(|error| self.explain(error))?);
-        self.checked("a download", 0, || buffer.unmap())?;
-        Ok(value)
-    }
-
-    fn poll(&self, how: PollType) -> Result<()> {
+    pub fn poll(&self, how: PollType) -> Result<()> {
         // wgpu panics when the driver reports a lost device during a wait.
         let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(how)));
-        if polled.is_err() {
-            self.loss.get_or_init(|| "the driver failed while work was in flight".into());
-        }
-        self.check_alive()?;
         match polled {
-            Ok(Err(error)) => Err(Error::Driver(error.to_string())),
-            _ => Ok(()),
+            Ok(Ok(_)) => self.check_alive(),
+            Ok(Err(error)) => self.check_alive().and(Err(Error::Driver(error.to_string()))),
+            Err(_) => Err(self.lose("the driver failed while work was in flight")),
         }
     }
 
-    fn check_alive(&self) -> Result<()> {
+    /// Fails all further work.
+    pub fn lose(&self, reason: &str) -> Error {
+        Error::DeviceLost(self.loss.get_or_init(|| reason.into()).clone())
+    }
+
+    pub fn check_alive(&self) -> Result<()> {
         self.loss.get().map_or(Ok(()), |reason| Err(Error::DeviceLost(reason.clone())))
     }
 
-    /// The loss of the device if that lies behind `symptom`. wgpu only reveals it on a poll.
-    fn explain(&self, symptom: impl ToString) -> Error {
-        let drained = self.poll(PollType::wait_indefinitely());
-        drained.err().unwrap_or_else(|| Error::Driver(symptom.to_string()))
+    /// The loss of the device if that lies behind `symptom`. wgpu only reveals it on a poll that
+    /// finds the queue empty. In a browser this poll returns at once.
+    pub fn explain(&self, symptom: Error) -> Error {
+        self.poll(PollType::wait_indefinitely()).err().unwrap_or(symptom)
     }
-}
-
-/// The right to wait for one submission.
-pub struct Ticket {
-    index: Option<wgpu::SubmissionIndex>,
-    outcome: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
 }

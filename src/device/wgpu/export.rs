@@ -10,8 +10,10 @@ use wgpu::hal::api::Vulkan;
 use wgpu::hal::vulkan;
 
 use super::Wgpu;
+use super::fence::{self, WgpuFence};
+use crate::device::gpu::Memory;
+use crate::device::gpu::hal::{Batch, Command, Fence, Hal, Handle, Place};
 use crate::device::interop::guest::{Export, Handover, Uuid};
-use crate::device::seam::{Batch, Gpu, Handle, Memory, Step};
 use crate::{Backend, Error, Result};
 
 const WHAT: &str = "a shared buffer";
@@ -67,8 +69,9 @@ impl Wgpu {
         let buffer = self.context.checked(WHAT, bytes, || unsafe {
             self.context.device.create_buffer_from_hal::<Vulkan>(buffer, &descriptor)
         })?;
-        let memory = Memory { handle: Handle::new(buffer), bytes };
-        self.submit(&Batch { steps: vec![Step::Clear(&memory)], ..Batch::default() })?;
+        let memory = Memory::foreign(Handle::new(buffer), bytes);
+        let clear = Command::Clear { to: Place { memory: memory.clone(), offset: 0 }, bytes };
+        self.submit(Batch { commands: &[clear], ..Batch::default() })?;
         Ok((memory, export))
     }
 
@@ -80,7 +83,7 @@ impl Wgpu {
         };
         // SAFETY: Only the handle is taken, and it is not destroyed.
         let buffer = unsafe {
-            memory.handle.own::<wgpu::Buffer>().as_hal::<Vulkan>().map(|it| it.raw_handle())
+            memory.handle().own::<wgpu::Buffer>().as_hal::<Vulkan>().map(|it| it.raw_handle())
         };
         let buffer = buffer.ok_or_else(|| Error::Driver(format!("{WHAT} was destroyed")))?;
         let [from, to] = match handover {
@@ -95,15 +98,20 @@ impl Wgpu {
             .src_access_mask(vk::AccessFlags::MEMORY_WRITE)
             .dst_access_mask(vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE);
         let (all, flags) = (vk::PipelineStageFlags::ALL_COMMANDS, vk::DependencyFlags::empty());
-        // SAFETY: The command buffer is recording and is left so. wgpu does not know that it uses
-        // the buffer, but `memory` is borrowed until it has run.
-        let ticket = self.context.submit(None, |encoder| unsafe {
-            encoder.as_hal_mut::<Vulkan, _, _>(|encoder| {
-                let commands = encoder.expect("the device is on Vulkan").raw_handle();
-                raw.cmd_pipeline_barrier(commands, all, all, flags, &[], &[barrier], &[]);
-            });
+        let context = &self.context;
+        let submitted = context.checked(WHAT, 0, || {
+            let mut encoder = context.device.create_command_encoder(&Default::default());
+            // SAFETY: The command buffer is recording and is left so. wgpu does not know that it
+            // uses the buffer, but `memory` is borrowed until it has run.
+            unsafe {
+                encoder.as_hal_mut::<Vulkan, _, _>(|encoder| {
+                    let commands = encoder.expect("the device is on Vulkan").raw_handle();
+                    raw.cmd_pipeline_barrier(commands, all, all, flags, &[], &[barrier], &[]);
+                });
+            }
+            WgpuFence::submit(context, encoder.finish(), &[])
         })?;
-        self.context.wait(&ticket)
+        submitted.ok_or_else(|| fence::refusal(context))?.wait()
     }
 }
 

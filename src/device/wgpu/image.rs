@@ -1,14 +1,14 @@
-//! Textures as the seam's images.
+//! Textures as images.
 
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::context::Context;
-use super::transfer::STAGING_BYTES;
 use crate::device::TargetFormat;
-use crate::device::seam::{Handle, Image};
+use crate::device::gpu::Image;
+use crate::device::gpu::hal::Handle;
 use crate::{Error, Result};
 
-const ROW_ALIGNMENT: usize = wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize;
+pub const ROW_ALIGNMENT: usize = wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize;
 
 /// Each format as wgpu and WGSL know it, in the order of [`TargetFormat`].
 pub const FORMATS: [(TargetFormat, TextureFormat, &str); 3] = [
@@ -18,7 +18,8 @@ pub const FORMATS: [(TargetFormat, TextureFormat, &str); 3] = [
 ];
 
 pub fn texture_of(image: &Image) -> &wgpu::Texture {
-    image.handle.own::<wgpu::TextureView>().texture()
+    // One that is only copied from may have no usage that allows a view.
+    image.handle.get().unwrap_or_else(|| image.handle.own::<wgpu::TextureView>().texture())
 }
 
 pub fn create(context: &Context, [width, height]: [u32; 2], format: TargetFormat) -> Result<Image> {
@@ -45,11 +46,7 @@ pub fn create(context: &Context, [width, height]: [u32; 2], format: TargetFormat
 
 pub fn adopt(context: &Context, texture: &wgpu::Texture) -> Result<Image> {
     let refuse = |reason: String| Err(Error::UnsupportedTarget(reason));
-    let is_flat =
-        texture.dimension() == wgpu::TextureDimension::D2 && texture.depth_or_array_layers() == 1;
-    if !is_flat || texture.sample_count() != 1 {
-        return refuse("it must be a single 2D texture with one sample a pixel".into());
-    }
+    check_flat(texture)?;
     let (given, usage) = (texture.format(), texture.usage());
     let known = FORMATS.iter().find(|(_, format, _)| *format == given).map(|&(format, ..)| format);
     let is_direct = known.is_some() && usage.contains(TextureUsages::STORAGE_BINDING);
@@ -73,61 +70,55 @@ pub fn adopt(context: &Context, texture: &wgpu::Texture) -> Result<Image> {
     })
 }
 
-pub fn read(context: &Context, image: &Image, pixels: &mut [u8]) -> Result<()> {
-    context.meter.count_download(pixels.len());
-    let row_bytes = image.row_bytes();
-    let pitch = row_bytes.next_multiple_of(ROW_ALIGNMENT);
-    let band_rows = (STAGING_BYTES / pitch).min(image.size[1] as usize);
-    let staging = context.borrow_readback((band_rows * pitch) as u64)?;
-    for (band, top) in pixels.chunks_mut(band_rows * row_bytes).zip((0..).step_by(band_rows)) {
-        let rows = top..top + (band.len() / row_bytes) as u32;
-        context
-            .wait(&context.submit(Some(&staging), |encoder| {
-                copy_rows(encoder, image, rows, &staging, 0)
-            })?)?;
-        context.read_mapped(&staging, |mapped| {
-            for (row, padded) in band.chunks_mut(row_bytes).zip(mapped.chunks(pitch)) {
-                row.copy_from_slice(&padded[..row_bytes]);
-            }
-        })?;
+/// The texture as an image to copy from, and whether blue comes before red in it.
+pub fn adopt_source(texture: &wgpu::Texture) -> Result<(Image, bool)> {
+    check_flat(texture)?;
+    let (given, usage) = (texture.format().remove_srgb_suffix(), texture.usage());
+    let is_bgra = given == TextureFormat::Bgra8Unorm;
+    let known = FORMATS.iter().find(|(_, format, _)| *format == given).map(|&(format, ..)| format);
+    let format = known.or(is_bgra.then_some(TargetFormat::Rgba8));
+    let Some(format) = format.filter(|_| usage.contains(TextureUsages::COPY_SRC)) else {
+        return Err(Error::UnsupportedTarget(format!(
+            "copying from a texture needs COPY_SRC and 8-bit RGBA or BGRA, or RGBA of floats; \
+             it is {given:?} of usage {usage:?}"
+        )));
+    };
+    let (handle, size) = (Handle::new(texture.clone()), [texture.width(), texture.height()]);
+    Ok((Image { handle, size, format, is_direct: false, is_readable: true }, is_bgra))
+}
+
+fn check_flat(texture: &wgpu::Texture) -> Result<()> {
+    let is_flat =
+        texture.dimension() == wgpu::TextureDimension::D2 && texture.depth_or_array_layers() == 1;
+    if !is_flat || texture.sample_count() != 1 {
+        let reason = "it must be a single 2D texture with one sample a pixel";
+        return Err(Error::UnsupportedTarget(reason.into()));
     }
-    context.give_back(staging);
     Ok(())
 }
 
-/// Copies into tightly packed rows. One copy can only do that if they happen to be aligned.
-pub fn record_packing(encoder: &mut wgpu::CommandEncoder, image: &Image, buffer: &wgpu::Buffer) {
-    let rows_at_once =
-        if image.row_bytes().is_multiple_of(ROW_ALIGNMENT) { image.size[1] } else { 1 };
-    for top in (0..image.size[1]).step_by(rows_at_once as usize) {
-        copy_rows(
-            encoder,
-            image,
-            top..top + rows_at_once,
-            buffer,
-            u64::from(top) * image.row_bytes() as u64,
-        );
-    }
-}
-
-fn copy_rows(
+/// Copies rows to `pitch` bytes apart. One copy can only do that if the pitch is aligned.
+pub fn copy_rows(
     encoder: &mut wgpu::CommandEncoder,
     image: &Image,
     rows: std::ops::Range<u32>,
-    buffer: &wgpu::Buffer,
-    offset: u64,
+    (buffer, start): (&wgpu::Buffer, u64),
+    pitch: usize,
 ) {
     let texture = texture_of(image);
-    let bytes_per_row = Some(image.row_bytes().next_multiple_of(ROW_ALIGNMENT) as u32);
-    encoder.copy_texture_to_buffer(
-        wgpu::TexelCopyTextureInfo {
-            origin: wgpu::Origin3d { x: 0, y: rows.start, z: 0 },
-            ..texture.as_image_copy()
-        },
-        wgpu::TexelCopyBufferInfo {
-            buffer,
-            layout: wgpu::TexelCopyBufferLayout { offset, bytes_per_row, rows_per_image: None },
-        },
-        wgpu::Extent3d { height: rows.len() as u32, ..texture.size() },
-    );
+    let bytes_per_row = Some(pitch.next_multiple_of(ROW_ALIGNMENT) as u32);
+    let at_once = if pitch.is_multiple_of(ROW_ALIGNMENT) { rows.len() } else { 1 };
+    for (y, offset) in rows.step_by(at_once).zip((start..).step_by(pitch)) {
+        encoder.copy_texture_to_buffer(
+            wgpu::TexelCopyTextureInfo {
+                origin: wgpu::Origin3d { x: 0, y, z: 0 },
+                ..texture.as_image_copy()
+            },
+            wgpu::TexelCopyBufferInfo {
+                buffer,
+                layout: wgpu::TexelCopyBufferLayout { offset, bytes_per_row, rows_per_image: None },
+            },
+            wgpu::Extent3d { height: at_once as u32, ..texture.size() },
+        );
+    }
 }

@@ -5,32 +5,42 @@ mod context;
 #[cfg(any(feature = "cuda", feature = "opencl"))]
 #[cfg_attr(not(target_os = "linux"), path = "no_export.rs")]
 mod export;
+mod fence;
 mod image;
+mod memory;
 mod pipeline;
 mod present;
+mod probe;
+mod serial;
 pub(super) mod source;
-mod staging;
 mod submit;
-mod transfer;
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
 use self::context::Context;
 use self::pipeline::Pipeline;
+use self::probe::Findings;
+use self::serial::Serial;
 use self::source::Dialect;
-use super::seam::{
-    Batch, BoundKernel, Gpu, Image, Kernel, Limits, Memory, Resource, Step, Submission,
-};
-use super::traffic::Meter;
+use super::gpu::hal::{Batch, Direction, Fence, Hal, Handle, HostMemory};
+use super::gpu::{Image, Kernel, Limits, Memory, Resource};
 use crate::{Result, TargetFormat};
 
 #[cfg(feature = "window")]
 pub use adapter::instance;
 pub use adapter::{Origin, Tier, best_adapter, describe, list_adapters, native_descriptor};
-pub use transfer::adopt as adopt_buffer;
+pub use image::adopt_source as adopt_source_texture;
+pub use memory::adopt as adopt_buffer;
+pub use probe::finish_opening;
+
+/// Writes of up to this size go in wgpu's own queue of writes, which is quicker than a submission.
+const SMALL_WRITE_BYTES: usize = 16 << 10;
+/// wgpu allocates for each of them, and frees nothing before the next submission.
+const MAX_QUEUED_WRITE_BYTES: usize = 512 << 10;
 
 pub struct Wgpu {
     context: Arc<Context>,
@@ -39,9 +49,13 @@ pub struct Wgpu {
     #[cfg_attr(not(all(feature = "chart", feature = "window")), expect(dead_code))]
     pub origin: Option<Origin>,
     /// Holds the parameters of a batch's launches where the device has no immediates.
-    uniforms: Option<Mutex<wgpu::Buffer>>,
-    subgroups: OnceLock<bool>,
-    exact_halves: OnceLock<bool>,
+    uniforms: Option<wgpu::Buffer>,
+    serial: Serial,
+    /// Whether wgpu takes work that the driver killed for finished.
+    hides_lost_work: bool,
+    queued_write_bytes: AtomicUsize,
+    /// It is set by the time that the device is open.
+    findings: OnceLock<Findings>,
     /// Each has a lock of its own, so that different kernels compile side by side.
     pipelines: Mutex<HashMap<Kernel, Arc<Mutex<Option<Pipeline>>>>>,
 }
@@ -64,15 +78,17 @@ impl Wgpu {
         let uniforms = if adapter::has_immediates(context.device.features(), &context.limits) {
             None
         } else {
-            Some(Mutex::new(submit::create_uniforms(&context)?))
+            Some(submit::create_uniforms(&context)?)
         };
         Ok(Self {
+            serial: Serial::new(&context, tier)?,
+            hides_lost_work: context.device.adapter_info().backend == wgpu::Backend::Metal,
             context,
             tier,
             origin: None,
             uniforms,
-            subgroups: OnceLock::new(),
-            exact_halves: OnceLock::new(),
+            queued_write_bytes: AtomicUsize::new(0),
+            findings: OnceLock::new(),
             pipelines: Mutex::default(),
         })
     }
@@ -85,46 +101,14 @@ impl Wgpu {
         image::adopt(&self.context, texture)
     }
 
-    /// Compiles the forms that suit the device. Nearly all that have subgroups pass the probe, so
-    /// compiling does not wait for it.
     fn compile(&self, kernel: &Kernel) -> Result<Pipeline> {
-        let is_offered = self.context.device.features().contains(wgpu::Features::SUBGROUP);
-        let expected = self.subgroups.get().copied().unwrap_or(is_offered);
-        let pipeline = self.compile_as(kernel, expected);
-        if self.has_subgroups() == expected { pipeline } else { self.compile_as(kernel, false) }
-    }
-
-    fn compile_as(&self, kernel: &Kernel, subgroups: bool) -> Result<Pipeline> {
+        let subgroups = self.has_subgroups() || kernel.path.ends_with(".subgroup");
         let dialect = Dialect { subgroups, immediates: self.uniforms.is_none() };
         Pipeline::compile(&self.context, kernel, dialect, self.tier)
     }
-
-    fn attach(
-        &self,
-        pipeline: &Pipeline,
-        resources: &[(&str, Resource<'_>)],
-    ) -> Result<BoundKernel> {
-        let uniforms = self.uniforms.as_ref().map(|buffer| buffer.lock().clone());
-        pipeline.bind(&self.context, uniforms.as_ref(), resources)
-    }
-
-    /// wgpu promises neither full subgroups nor a lane layout, so ask the device.
-    fn subgroups_are_regular(&self) -> Result<bool> {
-        Ok(self.probe("device/probe.subgroup", "regular_lanes", 1)? == 256)
-    }
-
-    /// Runs a kernel whose one resource is the word `count`, and gives that.
-    fn probe(&self, path: &'static str, count: &str, groups: u32) -> Result<u32> {
-        let verdict = self.allocate("a probe", 4)?;
-        let pipeline = self.compile_as(&Kernel::new(path), path.ends_with(".subgroup"))?;
-        let probe = self.attach(&pipeline, &[(count, verdict.whole())])?;
-        let steps = vec![Step::launch(&probe, &(), groups)];
-        let report = self.submit(&Batch { steps, status: Some(&verdict), timed: false })?.wait()?;
-        Ok(bytemuck::pod_read_unaligned(&report.status))
-    }
 }
 
-impl Gpu for Wgpu {
+impl Hal for Wgpu {
     fn backend(&self) -> crate::Backend {
         crate::Backend::Wgpu
     }
@@ -134,58 +118,58 @@ impl Gpu for Wgpu {
         Limits {
             binding_bytes: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
             image_side: limits.max_texture_dimension_2d,
+            row_alignment: image::ROW_ALIGNMENT,
         }
     }
 
-    fn meter(&self) -> &Meter {
-        &self.context.meter
-    }
-
     fn has_subgroups(&self) -> bool {
-        *self.subgroups.get_or_init(|| {
-            // A device that fails the probe for another reason fails again on its first job.
-            self.context.device.features().contains(wgpu::Features::SUBGROUP)
-                && self.subgroups_are_regular().unwrap_or(false)
-        })
+        self.findings.get().is_some_and(|findings| findings.subgroups)
     }
 
     fn has_exact_halves(&self) -> bool {
-        *self.exact_halves.get_or_init(|| {
-            self.tier == Tier::Native && self.probe("bitmap/probe_halves", "faults", 256) == Ok(0)
-        })
+        self.findings.get().is_some_and(|findings| findings.exact_halves)
     }
 
-    fn allocate(&self, what: &'static str, bytes: u64) -> Result<Memory> {
-        transfer::allocate(&self.context, what, bytes)
+    fn allocate(&self, what: &'static str, bytes: u64) -> Result<Handle> {
+        memory::allocate(&self.context, what, bytes)
     }
 
-    fn write(&self, memory: &Memory, offset: u64, bytes: &[u8]) -> Result<()> {
-        transfer::write(&self.context, memory.handle.own(), offset, bytes)
-    }
-
-    fn read(&self, memory: &Memory, offset: u64, bytes: &mut [u8]) -> Result<()> {
-        transfer::read(&self.context, memory.handle.own(), offset, bytes)
+    fn allocate_staging(&self, bytes: usize, direction: Direction) -> Result<Box<dyn HostMemory>> {
+        Ok(Box::new(memory::Mapped::new(&self.context, bytes, direction)?))
     }
 
     fn create_image(&self, size: [u32; 2], format: TargetFormat) -> Result<Image> {
         image::create(&self.context, size, format)
     }
 
-    fn read_image(&self, image: &Image, pixels: &mut [u8]) -> Result<()> {
-        image::read(&self.context, image, pixels)
-    }
-
-    fn bind(&self, kernel: &Kernel, resources: &[(&str, Resource<'_>)]) -> Result<BoundKernel> {
+    fn bind(&self, kernel: &Kernel, resources: &[(&str, Resource<'_>)]) -> Result<Handle> {
         let slot = Arc::clone(self.pipelines.lock().entry(kernel.clone()).or_default());
-        match &mut *slot.lock() {
-            Some(pipeline) => self.attach(pipeline, resources),
-            empty => self.attach(empty.insert(self.compile(kernel)?), resources),
-        }
+        let mut slot = slot.lock();
+        let pipeline = match &mut *slot {
+            Some(pipeline) => pipeline,
+            empty => empty.insert(self.compile(kernel)?),
+        };
+        pipeline.bind(&self.context, self.uniforms.as_ref(), resources).map(Handle::new)
     }
 
-    fn submit(&self, batch: &Batch<'_>) -> Result<Box<dyn Submission>> {
-        // Holding the lock keeps another thread's parameters from landing before this batch.
-        let uniforms = self.uniforms.as_ref().map(Mutex::lock);
-        Ok(Box::new(submit::submit(&self.context, uniforms.as_deref(), batch)?))
+    fn try_write(&self, to: &Memory, offset: u64, bytes: &[u8]) -> Result<bool> {
+        let page_bytes = bytes.len().next_multiple_of(4096);
+        let is_taken = bytes.len() <= SMALL_WRITE_BYTES
+            && bytes.len().is_multiple_of(4)
+            && self.queued_write_bytes.fetch_add(page_bytes, Ordering::Relaxed)
+                < MAX_QUEUED_WRITE_BYTES;
+        if is_taken {
+            let write = || self.context.queue.write_buffer(to.handle().own(), offset, bytes);
+            self.context.checked("an upload", bytes.len() as u64, write)?;
+        }
+        Ok(is_taken)
+    }
+
+    fn trailer_bytes(&self, timed_launches: usize) -> usize {
+        fence::SERIAL_BYTES + timed_launches * size_of::<[u64; 2]>()
+    }
+
+    fn submit(&self, batch: Batch<'_>) -> Result<Arc<dyn Fence>> {
+        Ok(Arc::new(submit::submit(self, batch)?))
     }
 }

@@ -1,8 +1,8 @@
 //! Memory is exported on Linux alone. Elsewhere no UUID matches, so data goes through the host.
 
 use super::Wgpu;
+use crate::device::gpu::Memory;
 use crate::device::interop::guest::{Export, Handover, Uuid};
-use crate::device::seam::Memory;
 use crate::{Backend, Error, Result};
 
 const UNSUPPORTED: Error =

@@ -8,7 +8,7 @@ use wgpu::naga::{self, AddressSpace, StorageAccess};
 use super::adapter::Tier;
 use super::context::Context;
 use super::source::{self, Dialect};
-use crate::device::seam::{BoundKernel, Handle, Kernel, MAX_PARAMS, Resource};
+use crate::device::gpu::{Kernel, MAX_PARAMS, Resource};
 use crate::{Error, Result};
 
 pub struct Pipeline {
@@ -28,7 +28,7 @@ pub enum ParamsSlot {
     Uniform,
 }
 
-/// What a [`BoundKernel`] holds on this back end.
+/// What a bound kernel holds on this back end.
 pub struct Bound {
     pub stage: &'static str,
     pub pipeline: wgpu::ComputePipeline,
@@ -97,14 +97,14 @@ impl Pipeline {
         context: &Context,
         uniforms: Option<&wgpu::Buffer>,
         resources: &[(&str, Resource<'_>)],
-    ) -> Result<BoundKernel> {
+    ) -> Result<Bound> {
         let named = self.slots.iter().map(|(name, binding)| {
             let Some((_, resource)) = resources.iter().find(|(offered, _)| offered == name) else {
                 panic!("the {} kernel was not given `{name}`", self.stage);
             };
             let resource = match resource {
                 Resource::Memory(memory, bytes) => {
-                    buffer_range(memory.handle.own(), bytes.start, bytes.end - bytes.start)
+                    buffer_range(memory.handle().own(), bytes.start, bytes.end - bytes.start)
                 }
                 Resource::Image(image) => wgpu::BindingResource::TextureView(image.handle.own()),
             };
@@ -122,13 +122,13 @@ impl Pipeline {
             layout: &self.layout,
             entries: &entries,
         };
-        Ok(BoundKernel(Handle::new(Bound {
+        Ok(Bound {
             stage: self.stage,
             pipeline: self.pipeline.clone(),
             resources: context
                 .checked(self.stage, 0, || context.device.create_bind_group(&descriptor))?,
             params: self.params,
-        })))
+        })
     }
 }
 

@@ -3,14 +3,10 @@
 use super::context::Context;
 use super::image::texture_of;
 use super::source::{self, Dialect};
-use crate::device::seam::{Kernel, Presentation};
+use crate::device::gpu::{Kernel, Presentation};
 
-pub fn record(
-    context: &Context,
-    encoder: &mut wgpu::CommandEncoder,
-    presentation: &Presentation<'_>,
-) {
-    let Presentation { from, to, status, blend } = *presentation;
+pub fn record(context: &Context, encoder: &mut wgpu::CommandEncoder, presentation: &Presentation) {
+    let Presentation { ref from, ref to, ref status, blend } = *presentation;
     let format = texture_of(to).format();
     let pipeline = context
         .presenters
@@ -25,7 +21,7 @@ pub fn record(
         },
         wgpu::BindGroupEntry {
             binding: 1,
-            resource: status.handle.own::<wgpu::Buffer>().as_entire_binding(),
+            resource: status.handle().own::<wgpu::Buffer>().as_entire_binding(),
         },
     ];
     let layout = pipeline.get_bind_group_layout(0);

@@ -9,7 +9,7 @@
 
 use include_dir::{Dir, include_dir};
 
-use crate::device::seam::Kernel;
+use crate::device::gpu::Kernel;
 
 pub static SHADERS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 

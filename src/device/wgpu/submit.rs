@@ -1,15 +1,15 @@
-//! Running a batch, and fetching its status and timestamps.
+//! Encoding a batch.
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::atomic::Ordering;
 
-use wgpu::BufferUsages;
+use wgpu::{BufferUsages, MapMode};
 
-use super::context::{Context, Ticket};
+use super::context::Context;
+use super::fence::{self, SERIAL_BYTES, WgpuFence};
+use super::memory::Mapped;
 use super::pipeline::{Bound, ParamsSlot};
-use super::{image, present};
-use crate::device::StageTime;
-use crate::device::seam::{Batch, Report, Step, Submission};
+use super::{Wgpu, image, present};
+use crate::device::gpu::hal::{Batch, Command, Hal, Place};
 use crate::{Error, Result};
 
 /// The distance between two launches' parameters: the widest alignment that WebGPU allows.
@@ -22,86 +22,148 @@ pub fn create_uniforms(context: &Context) -> Result<wgpu::Buffer> {
     context.create_buffer("parameters", bytes, BufferUsages::UNIFORM | BufferUsages::COPY_DST)
 }
 
-pub struct InFlight {
-    context: Arc<Context>,
-    ticket: Ticket,
-    /// Receives the status, then two timestamps for each timed stage.
-    readback: Option<wgpu::Buffer>,
-    status_bytes: usize,
-    timed_stages: Vec<&'static str>,
-}
-
-pub fn submit(
-    context: &Arc<Context>,
-    uniforms: Option<&wgpu::Buffer>,
-    batch: &Batch<'_>,
-) -> Result<InFlight> {
-    let launches = || batch.steps.iter().filter_map(as_launch);
+pub fn submit(gpu: &Wgpu, batch: Batch<'_>) -> Result<WgpuFence> {
+    let Batch { commands, params, uploads, download, trailer_start, timed } = batch;
+    let (context, is_awaited) = (&gpu.context, download.is_some());
+    let launches = || commands.iter().filter_map(|command| as_launch(command, params));
     Error::check_limit("launches in one batch", launches().count() as u64, MAX_LAUNCHES as u64)?;
-    if let Some(uniforms) = uniforms {
-        let mut table = Vec::new();
-        for (_, params, _) in launches() {
-            let end = table.len() + UNIFORM_STRIDE;
-            table.extend_from_slice(params);
-            table.resize(end, 0);
-        }
-        super::transfer::write(context, uniforms, 0, &table)?;
-    }
-
-    let timed = batch.timed && context.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
+    let timed = timed && context.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
     let timed_stages: Vec<_> =
         launches().filter(|_| timed).map(|(bound, ..)| bound.stage).collect();
     let clock =
         (!timed_stages.is_empty()).then(|| Clock::new(context, timed_stages.len())).transpose()?;
-    let status_bytes = batch.status.map_or(0, |status| status.bytes);
-    let report_bytes = status_bytes + clock.as_ref().map_or(0, |clock| clock.ticks.size());
-    let readback = (report_bytes > 0).then(|| context.borrow_readback(report_bytes)).transpose()?;
 
-    let ticket = context.submit(readback.as_ref(), |encoder| {
-        record_steps(context, encoder, &batch.steps, clock.as_ref());
-        let Some(readback) = &readback else { return };
-        if let Some(status) = batch.status {
-            encoder.copy_buffer_to_buffer(status.handle.own(), 0, readback, 0, status_bytes);
+    let fence = context.checked("a submission", 0, || {
+        let staging = uploads.into_iter().chain(download);
+        let staging: Vec<_> = staging.map(|memory| memory.own::<Mapped>().unmap()).collect();
+        let mut encoder = Encoder {
+            gpu,
+            raw: context.device.create_command_encoder(&Default::default()),
+            staging: &staging,
+            clock: clock.as_ref(),
+            launches: 0,
+            increments: 0,
+        };
+        encoder.encode(commands, params);
+        if is_awaited {
+            encoder.encode_trailer(trailer_start as u64);
         }
-        if let Some(Clock { queries, ticks }) = &clock {
-            encoder.resolve_query_set(queries, 0..2 * timed_stages.len() as u32, ticks, 0);
-            encoder.copy_buffer_to_buffer(ticks, 0, readback, status_bytes, ticks.size());
+        let (increments, encoded) = (encoder.increments, encoder.raw.finish());
+
+        // The lock also keeps another thread's parameters from landing before this batch.
+        let mut serial = gpu.serial.expected.lock();
+        if let Some(uniforms) = &gpu.uniforms {
+            let mut table = Vec::new();
+            for (_, params, _) in launches() {
+                let end = table.len() + UNIFORM_STRIDE;
+                table.extend_from_slice(params);
+                table.resize(end, 0);
+            }
+            context.queue.write_buffer(uniforms, 0, &table);
         }
+        gpu.queued_write_bytes.store(0, Ordering::Relaxed);
+        let mut fence = WgpuFence::submit(context, encoded, &staging)?;
+        *serial = serial.wrapping_add(increments);
+        (fence.serial, fence.timed_stages) = (*serial, timed_stages);
+        Some(fence)
     })?;
-    let (context, status_bytes) = (Arc::clone(context), status_bytes as usize);
-    Ok(InFlight { context, ticket, readback, status_bytes, timed_stages })
-}
-
-fn as_launch<'a>(step: &Step<'a>) -> Option<(&'a Bound, &'a [u8], u32)> {
-    match *step {
-        Step::Launch { kernel, params, groups } => Some((kernel.0.own(), params, groups)),
-        _ => None,
+    let mut fence = fence.ok_or_else(|| fence::refusal(context))?;
+    if is_awaited {
+        *fence.verdicts.get_mut() = std::mem::take(&mut context.pending_verdicts.lock());
     }
+    Ok(fence)
 }
 
-fn record_steps(
-    context: &Context,
-    encoder: &mut wgpu::CommandEncoder,
-    steps: &[Step<'_>],
-    clock: Option<&Clock>,
-) {
-    // A pass has a fixed cost, so launches share one unless each must be timed.
-    let share_a_pass =
-        |a: &Step<'_>, b: &Step<'_>| clock.is_none() && as_launch(a).and(as_launch(b)).is_some();
-    let mut launch_index = 0;
-    for run in steps.chunk_by(share_a_pass) {
-        match run[0] {
-            Step::Clear(memory) => encoder.clear_buffer(memory.handle.own(), 0, None),
-            Step::Copy { from, from_offset, to, to_offset, bytes } => {
+fn as_launch<'a>(command: &'a Command, all_params: &'a [u8]) -> Option<(&'a Bound, &'a [u8], u32)> {
+    let Command::Launch { kernel, params, groups } = command else { return None };
+    Some((kernel.handle.own(), &all_params[params.clone()], *groups))
+}
+
+struct Encoder<'a> {
+    gpu: &'a Wgpu,
+    raw: wgpu::CommandEncoder,
+    /// The uploads' buffers, then the download's.
+    staging: &'a [(wgpu::Buffer, MapMode)],
+    clock: Option<&'a Clock>,
+    launches: u32,
+    /// How often the serial number goes up.
+    increments: u32,
+}
+
+impl Encoder<'_> {
+    fn encode(&mut self, commands: &[Command], params: &[u8]) {
+        let is_launch = |command: &Command| matches!(command, Command::Launch { .. });
+        // A pass has a fixed cost, so launches share one unless each must be timed.
+        let is_timed = self.clock.is_some();
+        // An increment would count towards a launch's time, so it is left out where the driver
+        // reports lost work by itself.
+        let increments = !is_timed || self.gpu.hides_lost_work;
+        for run in commands.chunk_by(|a, b| !is_timed && is_launch(a) && is_launch(b)) {
+            match &run[0] {
+                Command::Launch { .. } => self.encode_pass(run, params, increments),
+                other => self.encode_transfer(other),
+            }
+        }
+        if !(increments && commands.last().is_some_and(is_launch)) {
+            self.encode_pass(&[], params, true);
+        }
+    }
+
+    fn encode_pass(&mut self, launches: &[Command], params: &[u8], increments: bool) {
+        let clock = self.clock.filter(|_| !launches.is_empty());
+        let timestamp_writes = clock.map(|clock| clock.around(self.launches));
+        let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
+        let mut pass = self.raw.begin_compute_pass(&descriptor);
+        for (bound, params, groups) in launches.iter().filter_map(|it| as_launch(it, params)) {
+            let offset = [self.launches * UNIFORM_STRIDE as u32];
+            let offsets = if bound.params == ParamsSlot::Uniform { &offset[..] } else { &[] };
+            pass.set_pipeline(&bound.pipeline);
+            pass.set_bind_group(0, &bound.resources, offsets);
+            if bound.params == ParamsSlot::Immediate {
+                pass.set_immediates(0, params);
+            }
+            pass.dispatch_workgroups(groups, 1, 1);
+            self.launches += 1;
+        }
+        if increments {
+            self.gpu.serial.increment(&mut pass);
+            self.increments += 1;
+        }
+    }
+
+    fn encode_transfer(&mut self, command: &Command) {
+        let (encoder, staging) = (&mut self.raw, self.staging);
+        let download = || &staging[staging.len() - 1].0;
+        match *command {
+            Command::Clear { ref to, bytes } => {
+                encoder.clear_buffer(buffer_of(to), to.offset, Some(bytes));
+            }
+            Command::Copy { ref from, ref to, bytes } => {
+                let (source, target) = (buffer_of(from), buffer_of(to));
+                encoder.copy_buffer_to_buffer(source, from.offset, target, to.offset, bytes);
+            }
+            Command::Upload { staging: index, start, ref to, bytes } => {
+                let (source, target) = (&staging[index].0, buffer_of(to));
                 encoder.copy_buffer_to_buffer(
-                    from.handle.own(),
-                    from_offset,
-                    to.handle.own(),
-                    to_offset,
-                    bytes,
+                    source,
+                    start as u64,
+                    target,
+                    to.offset,
+                    bytes as u64,
                 );
             }
-            Step::CopyImage { from, to } => {
+            Command::Download { ref from, start, bytes } => {
+                let (source, start) = (buffer_of(from), start as u64);
+                encoder.copy_buffer_to_buffer(source, from.offset, download(), start, bytes as u64);
+            }
+            Command::DownloadRows { ref from, ref rows, start } => {
+                let pitch = from.pitch(self.gpu.limits());
+                image::copy_rows(encoder, from, rows.clone(), (download(), start as u64), pitch);
+            }
+            Command::CopyImageToMemory { ref from, ref to, pitch } => {
+                image::copy_rows(encoder, from, 0..from.size[1], (buffer_of(to), to.offset), pitch);
+            }
+            Command::CopyImage { ref from, ref to } => {
                 let (from, to) = (image::texture_of(from), image::texture_of(to));
                 encoder.copy_texture_to_texture(
                     from.as_image_copy(),
@@ -109,29 +171,32 @@ fn record_steps(
                     to.size(),
                 );
             }
-            Step::PackImage { from, to } => image::record_packing(encoder, from, to.handle.own()),
-            Step::Present(ref presentation) => present::record(context, encoder, presentation),
-            Step::Launch { .. } => {
-                let timestamp_writes = clock.map(|clock| clock.around(launch_index));
-                let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-                    label: None,
-                    timestamp_writes,
-                });
-                for (bound, params, groups) in run.iter().filter_map(as_launch) {
-                    let offset = [launch_index * UNIFORM_STRIDE as u32];
-                    let offsets =
-                        if bound.params == ParamsSlot::Uniform { &offset[..] } else { &[] };
-                    pass.set_pipeline(&bound.pipeline);
-                    pass.set_bind_group(0, &bound.resources, offsets);
-                    if bound.params == ParamsSlot::Immediate {
-                        pass.set_immediates(0, params);
-                    }
-                    pass.dispatch_workgroups(groups, 1, 1);
-                    launch_index += 1;
-                }
+            Command::Present(ref presentation) => {
+                present::record(&self.gpu.context, encoder, presentation);
             }
+            Command::Launch { .. } => unreachable!("launches go in passes"),
         }
     }
+
+    fn encode_trailer(&mut self, start: u64) {
+        let download = &self.staging[self.staging.len() - 1].0;
+        if let Some(Clock { queries, ticks }) = self.clock {
+            self.raw.resolve_query_set(queries, 0..2 * self.launches, ticks, 0);
+            let start = start + SERIAL_BYTES as u64;
+            self.raw.copy_buffer_to_buffer(ticks, 0, download, start, ticks.size());
+        }
+        self.raw.copy_buffer_to_buffer(
+            self.gpu.serial.memory.handle().own(),
+            0,
+            download,
+            start,
+            4,
+        );
+    }
+}
+
+fn buffer_of(place: &Place) -> &wgpu::Buffer {
+    place.memory.handle().own()
 }
 
 /// Timestamp queries, and the buffer that they resolve into.
@@ -163,40 +228,5 @@ impl Clock {
             beginning_of_pass_write_index: Some(2 * launch_index),
             end_of_pass_write_index: Some(2 * launch_index + 1),
         }
-    }
-}
-
-impl Submission for InFlight {
-    fn is_finished(&self) -> bool {
-        self.context.is_finished(&self.ticket)
-    }
-
-    fn wait(self: Box<Self>) -> Result<Report> {
-        let context = &self.context;
-        context.wait(&self.ticket)?;
-        let Some(readback) = self.readback else { return Ok(Report::default()) };
-        let seconds_per_tick = f64::from(context.queue.get_timestamp_period()) * 1e-9;
-        let report = context.read_mapped(&readback, |bytes| {
-            let bytes =
-                &bytes[..self.status_bytes + self.timed_stages.len() * size_of::<[u64; 2]>()];
-            context.meter.count_download(bytes.len());
-            let (status, ticks) = bytes.split_at(self.status_bytes);
-            let spans =
-                ticks.chunks(size_of::<[u64; 2]>()).map(bytemuck::pod_read_unaligned::<[u64; 2]>);
-            let ends = spans.clone().next().zip(spans.clone().next_back());
-            let span = ends.map(|([begin, _], [_, end])| {
-                Duration::from_secs_f64(end.saturating_sub(begin) as f64 * seconds_per_tick)
-            });
-            let times =
-                self.timed_stages.iter().zip(spans).map(|(&stage, [begin, end])| StageTime {
-                    stage,
-                    duration: Duration::from_secs_f64(
-                        end.saturating_sub(begin) as f64 * seconds_per_tick,
-                    ),
-                });
-            Report { status: status.to_vec(), times: times.collect(), span }
-        })?;
-        context.give_back(readback);
-        Ok(report)
     }
 }

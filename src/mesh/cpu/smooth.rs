@@ -19,7 +19,8 @@ pub fn catmull_clark(mesh: &Mesh, levels: u32) -> Result<Mesh> {
     let leaders = topology.leaders();
     let uses = count_uses(&leaders);
     if let Some(edge) = uses.par_iter().position_first(|&uses| uses > 2) {
-        return Err(mesh.non_manifold_edge(edge, uses[edge])?.into());
+        let (points, faces) = ([starts[edge], ends[edge]], uses[edge]);
+        return Err(crate::mesh::MeshError::NonManifoldEdge { points, faces }.into());
     }
     let edges = Owners::find(&topology, &leaders, |_| true);
     mesh.check_smoothed_size(edges.list.len(), levels)?;

@@ -1,34 +1,71 @@
 //! Grouping half-edges by their start, and what follows from the groups.
 
-use super::job::{Params, Totals};
-use super::{Job, RUN};
-use crate::device::seam::Kernel;
-use crate::mesh::{Adjacency, EdgeCounts};
+use super::operation::{Params, Totals};
+use super::{Numbers, Operation, RUN};
+use crate::device::gpu::{Kernel, resources};
+use crate::mesh::{Adjacency, EdgeCounts, Mesh};
 use crate::{Error, Result};
 
-pub fn adjacency(mut job: Job<'_>) -> Result<Adjacency> {
-    let half_edges = job.params.half_edges;
-    let totals = job.group_by_start()?;
-    job.sort_by_number(&totals)?;
-    job.sort_by_end(&totals)?;
-    job.indices(&["companions", "boundaries"], half_edges)?;
-    job.run("mesh/adjacency/pair", half_edges)?;
-    job.find_faces()?;
-    let adjacency = Adjacency {
-        valences: job.buffer("valences", totals.used_points),
-        first_edges: job.buffer("first_edges", totals.used_points),
-        point_edges: job.buffer("point_edges", half_edges),
-        companions: job.buffer("companions", half_edges),
-        boundaries: job.buffer("boundaries", half_edges),
-        edge_faces: job.buffer("edge_faces", half_edges),
-    };
-    job.finish().map(|()| adjacency)
+/// The half-edges, grouped by the point that they start at.
+pub struct Groups {
+    /// The point that each half-edge ends at.
+    pub ends: Numbers,
+    valences: Numbers,
+    /// Where each point's group begins, and where the last ends.
+    pub first_edges: Numbers,
+    /// The groups, each in no fixed order.
+    grouped: Numbers,
+    pub totals: Totals,
 }
 
-pub fn edge_counts(mut job: Job<'_>) -> Result<EdgeCounts> {
-    job.find_leaders()?;
-    job.count_uses()?;
-    let totals = job.totals()?;
+/// The groups in some order.
+pub struct Sorted {
+    pub edges: Numbers,
+    /// The end of each of those half-edges, if that is the order.
+    ends: Numbers,
+}
+
+/// For each leader, how many half-edges its edge has and the highest of the others.
+pub struct Uses {
+    pub uses: Numbers,
+    pub partners: Numbers,
+}
+
+pub struct Faces {
+    /// Where each face begins in traversal order, and where the last ends.
+    pub face_starts: Numbers,
+    /// The face at each place in traversal order.
+    pub position_faces: Numbers,
+    pub edge_faces: Numbers,
+}
+
+pub async fn adjacency(mut operation: Operation<'_>, mesh: &Mesh) -> Result<Adjacency> {
+    let groups = operation.group_by_start().await?;
+    let (by_number, by_end) = (operation.sort(&groups, false)?, operation.sort(&groups, true)?);
+    let (companions, boundaries) = (operation.per_half_edge()?, operation.per_half_edge()?);
+    let Groups { ends, valences, first_edges, totals, .. } = &groups;
+    let arrays = resources![
+        first_edges, edges_by_end: by_end.edges, sorted_ends: by_end.ends, ends, companions, boundaries
+    ];
+    operation.run("mesh/adjacency/pair", operation.params.half_edges, &arrays)?;
+    let Faces { edge_faces, .. } = operation.find_faces(mesh)?;
+    let used_points = totals.used_points.into();
+    let adjacency = Adjacency {
+        valences: operation.result(&valences.prefix(used_points)),
+        first_edges: operation.result(&first_edges.prefix(used_points)),
+        point_edges: operation.result(&by_number.edges),
+        companions: operation.result(&companions),
+        boundaries: operation.result(&boundaries),
+        edge_faces: operation.result(&edge_faces),
+    };
+    operation.finish(adjacency)
+}
+
+pub async fn edge_counts(mut operation: Operation<'_>) -> Result<EdgeCounts> {
+    let groups = operation.group_by_start().await?;
+    let leaders = operation.find_leaders(&groups)?;
+    operation.count_uses(&leaders)?;
+    let totals = operation.totals().await?;
     Ok(EdgeCounts {
         edges: totals.edges as usize,
         boundary: totals.boundary_edges as usize,
@@ -36,85 +73,76 @@ pub fn edge_counts(mut job: Job<'_>) -> Result<EdgeCounts> {
     })
 }
 
-impl Job<'_> {
-    /// Makes `leaders`, as well as all that grouping makes.
-    pub fn find_leaders(&mut self) -> Result<Totals> {
-        let totals = self.group_by_start()?;
-        self.sort_by_end(&totals)?;
-        self.indices(&["leaders"], self.params.half_edges)?;
-        self.run("mesh/adjacency/identify", self.params.half_edges).map(|()| totals)
-    }
-
-    /// From `leaders`, makes `uses` and `partners`, and counts the edges in the totals.
-    pub fn count_uses(&mut self) -> Result<()> {
-        let half_edges = self.params.half_edges;
-        self.zeros::<u32>("uses", half_edges)?;
-        self.zeros::<u32>("partners", half_edges)?;
-        self.run("mesh/adjacency/attend", half_edges)?;
-        self.run("mesh/adjacency/tally", half_edges)
-    }
-
-    /// Makes `face_starts`, `position_faces` and `edge_faces`.
-    pub fn find_faces(&mut self) -> Result<()> {
-        let Params { faces, half_edges, is_shuffled, .. } = self.params;
-        self.indices(&["face_starts"], faces + 1)?;
-        self.zeros::<u32>("face_marks", half_edges)?;
-        self.run("mesh/adjacency/delimit", faces + 1)?;
-        self.scan("position_faces", "face_marks", half_edges)?;
-        if is_shuffled == 0 {
-            self.alias("edge_faces", "position_faces");
-        } else {
-            self.gather("position_faces", "positions", half_edges)?;
-            self.alias("edge_faces", "gathered");
-        }
-        Ok(())
-    }
-
-    /// From the groups, makes `point_edges`.
-    pub fn sort_by_number(&mut self, totals: &Totals) -> Result<()> {
-        self.sort_groups("point_edges", false, totals.crowd)
-    }
-
-    /// From the groups, makes `edges_by_end` and `sorted_ends`.
-    fn sort_by_end(&mut self, totals: &Totals) -> Result<()> {
-        self.sort_groups("edges_by_end", true, totals.crowd)
-    }
-
-    /// Makes `ends`, `valences`, `first_edges`, and the groups in no fixed order as `arrivals`.
-    fn group_by_start(&mut self) -> Result<Totals> {
+impl Operation<'_> {
+    /// A counting sort by start.
+    pub async fn group_by_start(&mut self) -> Result<Groups> {
         let Params { points, half_edges, .. } = self.params;
-        self.zeros::<u32>("valences", points + 1)?;
-        self.indices(&["tickets", "ends", "arrivals", "sorted_ends"], half_edges)?;
-        self.run("mesh/adjacency/count", half_edges)?;
-        self.scan("first_edges", "valences", points + 1)?;
-        self.run("mesh/adjacency/scatter", half_edges)?;
-        self.run("mesh/adjacency/survey", points)?;
-        let totals = self.totals()?;
+        let valences = self.zeros(points + 1)?;
+        let (tickets, ends, grouped) =
+            (self.per_half_edge()?, self.per_half_edge()?, self.per_half_edge()?);
+        self.run("mesh/adjacency/count", half_edges, &resources![valences, tickets, ends])?;
+        let first_edges = self.scan(&valences)?;
+        self.run("mesh/adjacency/scatter", half_edges, &resources![first_edges, tickets, grouped])?;
+        self.run("mesh/adjacency/survey", points, &resources![first_edges])?;
+        let totals = self.totals().await?;
         if totals.crowd > half_edges {
             return Err(Error::Driver("a prefix sum of valences came out wrong".into()));
         }
-        Ok(totals)
+        Ok(Groups { ends, valences, first_edges, grouped, totals })
     }
 
-    /// A merge sort of every group at once, with as many passes as the largest, `crowd`, needs.
-    fn sort_groups(&mut self, result: &'static str, by_end: bool, crowd: u32) -> Result<()> {
+    /// A merge sort of every group at once, by end or by number, in as many passes as the largest
+    /// group needs.
+    pub fn sort(&mut self, groups: &Groups, by_end: bool) -> Result<Sorted> {
+        let Groups { ends, first_edges, grouped, totals, .. } = groups;
         let half_edges = self.params.half_edges;
-        let kernel = |path| Kernel::new(path).with("BY_END", by_end.into());
-        self.alias("unsorted", "arrivals");
-        self.indices(&["sorted"], half_edges)?;
-        self.run_kernel(&kernel("mesh/adjacency/sort"), half_edges)?;
-        if crowd > RUN {
-            self.indices(&["spare"], half_edges)?;
+        let sorted_ends = self.array(if by_end { half_edges } else { 0 })?;
+        let pass = |operation: &mut Self, path, unsorted: &Numbers, sorted: &Numbers| {
+            let kernel = Kernel::new(path).with("BY_END", by_end.into());
+            let arrays = resources![first_edges, ends, unsorted, sorted, sorted_ends];
+            operation.run(kernel, half_edges, &arrays)
+        };
+        let mut sorted = self.per_half_edge()?;
+        pass(self, "mesh/adjacency/sort", grouped, &sorted)?;
+        if totals.crowd > RUN {
+            let mut unsorted = self.per_half_edge()?;
+            self.params.run = RUN;
+            while self.params.run < totals.crowd {
+                std::mem::swap(&mut sorted, &mut unsorted);
+                pass(self, "mesh/adjacency/merge", &unsorted, &sorted)?;
+                self.params.run *= 2;
+            }
         }
-        self.params.run = RUN;
-        while self.params.run < crowd {
-            self.alias("unsorted", "sorted");
-            self.alias("sorted", "spare");
-            self.alias("spare", "unsorted");
-            self.run_kernel(&kernel("mesh/adjacency/merge"), half_edges)?;
-            self.params.run *= 2;
-        }
-        self.alias(result, "sorted");
-        Ok(())
+        Ok(Sorted { edges: sorted, ends: sorted_ends })
+    }
+
+    /// For each half-edge, the lowest one between the same two points.
+    pub fn find_leaders(&mut self, groups: &Groups) -> Result<Numbers> {
+        let Sorted { edges: edges_by_end, ends: sorted_ends } = self.sort(groups, true)?;
+        let (Groups { first_edges, ends, .. }, leaders) = (groups, self.per_half_edge()?);
+        let arrays = resources![first_edges, edges_by_end, sorted_ends, ends, leaders];
+        self.run("mesh/adjacency/identify", self.params.half_edges, &arrays)?;
+        Ok(leaders)
+    }
+
+    /// Counts the edges in the totals too.
+    pub fn count_uses(&mut self, leaders: &Numbers) -> Result<Uses> {
+        let half_edges = self.params.half_edges;
+        let (uses, partners) = (self.zeros(half_edges)?, self.zeros(half_edges)?);
+        self.run("mesh/adjacency/attend", half_edges, &resources![leaders, uses, partners])?;
+        self.run("mesh/adjacency/tally", half_edges, &resources![uses])?;
+        Ok(Uses { uses, partners })
+    }
+
+    pub fn find_faces(&mut self, mesh: &Mesh) -> Result<Faces> {
+        let Params { faces, half_edges, .. } = self.params;
+        let (face_starts, face_marks) = (self.array(faces + 1)?, self.zeros(half_edges)?);
+        self.run("mesh/adjacency/delimit", faces + 1, &resources![face_starts, face_marks])?;
+        let position_faces = self.scan(&face_marks)?;
+        let edge_faces = match &mesh.positions {
+            Some(positions) => self.gather(&position_faces, positions)?,
+            None => position_faces.clone(),
+        };
+        Ok(Faces { face_starts, position_faces, edge_faces })
     }
 }

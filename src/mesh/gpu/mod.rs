@@ -2,15 +2,18 @@
 
 mod adjacency;
 mod grid;
-mod job;
+mod operation;
 mod smooth;
 mod subdivide;
 
 pub use adjacency::{adjacency, edge_counts};
 pub use grid::grid;
-pub use job::{Job, Supplies, launch_over};
+pub use operation::{Operation, launch_over};
 pub use smooth::catmull_clark;
 pub use subdivide::subdivide_edges;
 
 /// The most elements of a group that one thread goes through.
 const RUN: u32 = 32;
+
+/// An array of numbers of points, half-edges or faces, or of counts of them.
+type Numbers = crate::device::gpu::Array<u32>;

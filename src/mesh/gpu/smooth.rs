@@ -1,61 +1,80 @@
 //! Catmull-Clark subdivision.
 
-use super::job::Params;
-use super::{Job, RUN};
+use super::adjacency::{Faces, Groups, Uses};
+use super::operation::Params;
+use super::{Numbers, Operation, RUN};
 use crate::Result;
+use crate::device::gpu::{Array, resources};
 use crate::mesh::{Mesh, Point};
 
 /// Takes the first of `levels` steps, if the device has room for them all.
-pub fn catmull_clark(mut job: Job<'_>, mesh: &Mesh, levels: u32) -> Result<Mesh> {
-    let Params { points, faces, half_edges, .. } = job.params;
+pub async fn catmull_clark(mut operation: Operation<'_>, mesh: &Mesh, levels: u32) -> Result<Mesh> {
+    let op = &mut operation;
+    let Params { points, faces, half_edges, .. } = op.params;
     // Edge points are numbered as if one point were inserted into every edge.
-    (job.params.splits_all, job.params.inserts) = (1, 1);
-    job.find_leaders()?;
-    job.count_uses()?;
-    let totals = job.count_splits()?;
+    (op.params.splits_all, op.params.inserts) = (1, 1);
+    let groups = op.group_by_start().await?;
+    let leaders = op.find_leaders(&groups)?;
+    let Uses { uses, partners } = op.count_uses(&leaders)?;
+    let splits = op.count_splits(leaders).await?;
+    let totals = splits.totals;
     if totals.non_manifold_edges > 0 {
         let edge = !totals.non_manifold_sample as usize;
-        let faces = job.buffer::<u32>("uses", half_edges).read()?[edge];
-        return Err(mesh.non_manifold_edge(edge, faces)?.into());
+        let faces = op.result(&uses).element(edge).await?;
+        return Err(mesh.non_manifold_edge(edge, faces).await?.into());
     }
     mesh.check_smoothed_size(totals.edges as usize, levels)?;
 
-    job.number_new_points()?;
-    job.find_faces()?;
-    let mut smooth = job.quads(points + totals.edges + faces, half_edges)?;
-    job.run("mesh/smooth/corners", half_edges)?;
-    job.array::<Point>("terms", half_edges)?;
+    let (first_new_points, _) = op.number_new_points(&splits)?;
+    let Faces { face_starts, position_faces, edge_faces } = op.find_faces(mesh)?;
+    let (mut smooth, new_points, new_edge_points) =
+        op.quads(points + totals.edges + faces, half_edges)?;
+    let arrays = resources![edge_faces, first_new_points, new_edge_points];
+    op.run("mesh/smooth/corners", half_edges, &arrays)?;
+    let terms = op.array::<Point>(half_edges)?;
     if mesh.texcoords.is_some() {
-        smooth.texcoords = Some(job.array("new_texcoords", 4 * half_edges)?);
-        job.run("mesh/smooth/texcoord_terms", half_edges)?;
-        job.sum_terms("position_faces", "face_starts", half_edges)?;
-        job.run("mesh/smooth/texcoords", half_edges)?;
+        let new_texcoords = op.array(4 * half_edges)?;
+        op.run("mesh/smooth/texcoord_terms", half_edges, &resources![terms])?;
+        op.sum_terms(&terms, &position_faces, &face_starts, half_edges)?;
+        let arrays = resources![edge_faces, face_starts, terms, new_texcoords];
+        op.run("mesh/smooth/texcoords", half_edges, &arrays)?;
+        smooth.texcoords = Some(op.result(&new_texcoords));
     }
 
-    job.run("mesh/smooth/face_terms", half_edges)?;
-    job.sum_terms("position_faces", "face_starts", half_edges)?;
-    job.run("mesh/smooth/face_points", faces)?;
-    job.run("mesh/smooth/edge_points", half_edges)?;
+    let Groups { ends, first_edges, .. } = &groups;
+    op.run("mesh/smooth/face_terms", half_edges, &resources![terms])?;
+    op.sum_terms(&terms, &position_faces, &face_starts, half_edges)?;
+    op.run("mesh/smooth/face_points", faces, &resources![face_starts, terms, new_points])?;
+    let arrays = resources![uses, partners, ends, edge_faces, first_new_points, new_points];
+    op.run("mesh/smooth/edge_points", half_edges, &arrays)?;
 
-    job.sort_by_number(&totals)?;
-    job.indices(&["slot_points"], half_edges)?;
-    job.run("mesh/smooth/point_terms", half_edges)?;
-    job.sum_terms("slot_points", "first_edges", totals.crowd.max(RUN))?;
-    job.zeros::<u32>("rim_counts", points)?;
-    job.indices(&["rims"], 2 * points)?;
-    job.run("mesh/smooth/rims", half_edges)?;
-    job.run("mesh/smooth/old_points", points)?;
-    job.finish().map(|()| smooth)
+    let (point_edges, slot_points) = (op.sort(&groups, false)?.edges, op.per_half_edge()?);
+    let arrays = resources![point_edges, new_edge_points, new_points, terms, slot_points];
+    op.run("mesh/smooth/point_terms", half_edges, &arrays)?;
+    op.sum_terms(&terms, &slot_points, first_edges, totals.crowd.max(RUN))?;
+    let (rim_counts, rims) = (op.zeros(points)?, op.array::<[u32; 2]>(points)?);
+    op.run("mesh/smooth/rims", half_edges, &resources![uses, ends, rim_counts, rims])?;
+    let arrays = resources![first_edges, terms, rim_counts, rims, new_points];
+    op.run("mesh/smooth/old_points", points, &arrays)?;
+    operation.finish(smooth)
 }
 
-impl Job<'_> {
+impl Operation<'_> {
     /// Sums the `terms` of each group, of at most `longest`, into its first slot.
-    fn sum_terms(&mut self, groups: &str, starts: &str, longest: u32) -> Result<()> {
-        self.alias("groups", groups);
-        self.alias("starts", starts);
+    fn sum_terms(
+        &mut self,
+        terms: &Array<Point>,
+        groups: &Numbers,
+        starts: &Numbers,
+        longest: u32,
+    ) -> Result<()> {
         self.params.run = 1;
         while self.params.run < longest {
-            self.run("mesh/smooth/sum", self.params.half_edges)?;
+            self.run(
+                "mesh/smooth/sum",
+                self.params.half_edges,
+                &resources![groups, starts, terms],
+            )?;
             self.params.run *= RUN;
         }
         Ok(())

@@ -1,70 +1,98 @@
 //! Inserting points into edges.
 
-use super::Job;
-use super::job::Totals;
+use super::operation::Totals;
+use super::{Numbers, Operation};
 use crate::Result;
+use crate::device::gpu::resources;
 use crate::mesh::{Mesh, Subdivision};
 
-pub fn subdivide_edges(mut job: Job<'_>, mesh: &Mesh, inserts: u32) -> Result<Subdivision> {
-    let half_edges = job.params.half_edges;
-    job.params.inserts = inserts;
-    job.find_leaders()?;
-    let Totals { splits, owners, .. } = job.count_splits()?;
-    let size = mesh.subdivided_size(inserts, splits, owners)?;
-    let (new_points, new_half_edges) = (size.points as u32, size.half_edges as u32);
+/// Which half-edges are split, and which of them own their edges.
+pub struct Splits {
+    leaders: Numbers,
+    /// For each leader, the complement of its owner's position, or zero.
+    claims: Numbers,
+    splits_before: Numbers,
+    owners_before: Numbers,
+    pub totals: Totals,
+}
 
-    job.number_new_points()?;
-    job.indices(&["edge_map", "sources"], half_edges)?;
-    job.run("mesh/subdivide/remap", half_edges)?;
-    let edge_points = job.array("new_edge_points", new_half_edges)?;
-    let clockwise_edges = job.array("new_clockwise_edges", new_half_edges)?;
-    job.run("mesh/subdivide/link", new_half_edges)?;
-    let points = job.array("new_points", new_points)?;
-    job.run("mesh/subdivide/insert", new_points)?;
+pub async fn subdivide_edges(
+    mut operation: Operation<'_>,
+    mesh: &Mesh,
+    inserts: u32,
+) -> Result<Subdivision> {
+    let op = &mut operation;
+    op.params.inserts = inserts;
+    let groups = op.group_by_start().await?;
+    let leaders = op.find_leaders(&groups)?;
+    let splits = op.count_splits(leaders).await?;
+    let size = mesh.subdivided_size(inserts, splits.totals.splits, splits.totals.owners)?;
+    let (points, half_edges) = (size.points as u32, size.half_edges as u32);
+
+    let (first_new_points, owners) = op.number_new_points(&splits)?;
+    let (edge_map, sources) = (op.per_half_edge()?, op.per_half_edge()?);
+    let arrays = resources![splits_before: splits.splits_before, edge_map, sources];
+    op.run("mesh/subdivide/remap", op.params.half_edges, &arrays)?;
+    let (new_edge_points, new_clockwise_edges) = (op.array(half_edges)?, op.array(half_edges)?);
+    let arrays = resources![
+        sources,
+        edge_map,
+        first_new_points,
+        owners,
+        new_edge_points,
+        new_clockwise_edges
+    ];
+    op.run("mesh/subdivide/link", half_edges, &arrays)?;
+    let new_points = op.array(points)?;
+    op.run("mesh/subdivide/insert", points, &resources![owners, ends: groups.ends, new_points])?;
     let mut texcoords = None;
     if size.has_texcoords {
-        texcoords = Some(job.array("new_texcoords", new_half_edges)?);
-        job.run("mesh/subdivide/interpolate", new_half_edges)?;
+        let new_texcoords = op.array(half_edges)?;
+        let arrays = resources![sources, edge_map, new_texcoords];
+        op.run("mesh/subdivide/interpolate", half_edges, &arrays)?;
+        texcoords = Some(op.result(&new_texcoords));
     }
-    let loops = mesh.loop_first_edges.len() as u32;
+    let loop_first_edges = op.gather(&edge_map, &mesh.loop_first_edges)?;
+    let edge_selection = op.zeros(half_edges)?;
     let subdivision = Subdivision {
         mesh: Mesh {
-            points,
+            points: op.result(&new_points),
             face_first_loops: mesh.face_first_loops.clone(),
             face_loop_counts: mesh.face_loop_counts.clone(),
-            loop_first_edges: job.gather("edge_map", "loop_first_edges", loops)?,
-            edge_points,
-            clockwise_edges,
-            edge_selection: job.zeros("new_edge_selection", new_half_edges)?,
+            loop_first_edges: op.result(&loop_first_edges),
+            edge_points: op.result(&new_edge_points),
+            clockwise_edges: op.result(&new_clockwise_edges),
+            edge_selection: op.result(&edge_selection),
             texcoords,
             positions: None,
         },
-        edge_map: job.buffer("edge_map", half_edges),
-        first_new_points: job.buffer("first_new_points", half_edges),
+        edge_map: op.result(&edge_map),
+        first_new_points: op.result(&first_new_points),
     };
-    job.finish().map(|()| subdivision)
+    operation.finish(subdivision)
 }
 
-impl Job<'_> {
-    /// From `leaders`, makes `claims`, `splits_before` and `owners_before`, and waits for the totals.
-    pub fn count_splits(&mut self) -> Result<Totals> {
+impl Operation<'_> {
+    pub async fn count_splits(&mut self, leaders: Numbers) -> Result<Splits> {
         let half_edges = self.params.half_edges;
-        self.zeros::<u32>("claims", half_edges)?;
-        self.run("mesh/subdivide/claim", half_edges)?;
-        self.indices(&["split_marks", "owner_marks"], half_edges + 1)?;
-        self.run("mesh/subdivide/mark", half_edges + 1)?;
-        self.scan("splits_before", "split_marks", half_edges + 1)?;
-        self.scan("owners_before", "owner_marks", half_edges + 1)?;
-        self.run("mesh/subdivide/total", 1)?;
-        let totals = self.totals()?;
+        let claims = self.zeros(half_edges)?;
+        self.run("mesh/subdivide/claim", half_edges, &resources![leaders, claims])?;
+        let (split_marks, owner_marks) = (self.array(half_edges + 1)?, self.array(half_edges + 1)?);
+        let arrays = resources![leaders, claims, split_marks, owner_marks];
+        self.run("mesh/subdivide/mark", half_edges + 1, &arrays)?;
+        let (splits_before, owners_before) = (self.scan(&split_marks)?, self.scan(&owner_marks)?);
+        self.run("mesh/subdivide/total", 1, &resources![splits_before, owners_before])?;
+        let totals = self.totals().await?;
         (self.params.splits, self.params.owners) = (totals.splits, totals.owners);
-        Ok(totals)
+        Ok(Splits { leaders, claims, splits_before, owners_before, totals })
     }
 
-    /// After [`count_splits`](Self::count_splits), makes `first_new_points` and `owners`.
-    pub fn number_new_points(&mut self) -> Result<()> {
-        self.indices(&["first_new_points"], self.params.half_edges)?;
-        self.indices(&["owners"], self.params.owners)?;
-        self.run("mesh/subdivide/number", self.params.half_edges)
+    /// The first new point of each half-edge's edge, and the owners in traversal order.
+    pub fn number_new_points(&mut self, splits: &Splits) -> Result<(Numbers, Numbers)> {
+        let Splits { leaders, claims, owners_before, .. } = splits;
+        let (first_new_points, owners) = (self.per_half_edge()?, self.array(self.params.owners)?);
+        let arrays = resources![leaders, claims, owners_before, first_new_points, owners];
+        self.run("mesh/subdivide/number", self.params.half_edges, &arrays)?;
+        Ok((first_new_points, owners))
     }
 }

@@ -18,8 +18,7 @@ use rayon::prelude::*;
 
 use super::Point;
 use super::gpu::launch_over;
-use crate::device::seam::{Batch, Gpu, Kernel, Memory, Resource, Submission};
-use crate::scan::launches::Launches;
+use crate::device::gpu::{Gpu, Kernel, Memory, Resource, Submission};
 use crate::{Buffer, Error, Result};
 
 pub use host::{PhaseTimes, transform_host, transform_host_chunked};
@@ -77,7 +76,7 @@ fn start_transform(
     rows: &[[f32; 4]; 4],
     count: usize,
     timed: bool,
-) -> Result<Option<Box<dyn Submission>>> {
+) -> Result<Option<Submission>> {
     let Some(on_gpu) = points.on_gpu() else {
         points.on_host().write()[..count].par_iter_mut().for_each(|point| {
             let [x, y, z, weight] = *point;
@@ -94,28 +93,28 @@ fn start_transform(
 
 /// Runs a kernel over the first `count` points, a binding's worth at a time.
 fn submit<P: Pod>(
-    (gpu, memory): (&dyn Gpu, &Memory),
+    (gpu, memory): (&Gpu, &Memory),
     path: &'static str,
     count: usize,
     params: impl Fn(u32, u32) -> P,
     timed: bool,
-) -> Result<Box<dyn Submission>> {
+) -> Result<Submission> {
     const POINTS_PER_THREAD: u32 = 4;
     const THREADS: u32 = 256;
     const POINT: u64 = size_of::<Point>() as u64;
     let window = gpu.limits().binding_bytes.min(u32::MAX.into()) / 256 * 256;
-    let (kernel, bytes, mut launches) =
-        (Kernel::new(path), count as u64 * POINT, Launches::default());
+    let (kernel, bytes, mut recorder) =
+        (Kernel::new(path), count as u64 * POINT, gpu.record().timed(timed));
     for start in (0..bytes).step_by(window as usize) {
         let end = bytes.min(start + window);
         let resources = [("points", Resource::Memory(memory, start..end))];
         let count = ((end - start) / POINT) as u32;
         let threads = count.div_ceil(POINTS_PER_THREAD).next_multiple_of(THREADS);
-        launch_over(&mut launches, gpu, (&kernel, &resources), threads, |first, _| {
+        launch_over(&mut recorder, (&kernel, &resources), threads, |first, _| {
             params(first, count)
         })?;
     }
-    gpu.submit(&Batch { steps: launches.steps().collect(), status: None, timed })
+    recorder.submit()
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::Encoding;
-use crate::crew;
+use crate::parallel;
 use crate::raster::records::{Brush, Draw, Segment, style};
 
 /// How many of each record precede a part.
@@ -58,7 +58,7 @@ impl Encoding {
             points: room_for(points, &mut self.points),
         };
         let copies = parts.iter().zip(offsets).map(|(part, by)| (room.take(part), part, by));
-        crew::share(copies, |(room, part, by)| room.fill(part, by));
+        parallel::for_each(copies, |(room, part, by)| room.fill(part, by));
         // SAFETY: The parts took their rooms one after another from the old ends, and filled them.
         // A part has a range of segments for each of its draws.
         unsafe {

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::surface::TileCache;
 use super::{Encoder, Encoding, MAX_DASHES};
 use crate::scene::{Call, Draw, Geometry, Ink, Varying};
-use crate::{Result, Scene, crew};
+use crate::{Result, Scene, parallel};
 
 /// The work in one part, counted in elements of a filled path.
 const PART_WORK: u32 = 2048;
@@ -24,7 +24,7 @@ impl Encoder<'_> {
     pub(super) fn calls_in_parts(&mut self, calls: Range<usize>) -> Result<()> {
         let (scene, mut notes) = (self.scene, vec![Note::default(); calls.len()]);
         let runs = scene.calls()[calls.clone()].chunks(NOTES_PER_JOB);
-        crew::share(runs.zip(notes.chunks_mut(NOTES_PER_JOB)), |(calls, notes)| {
+        parallel::for_each(runs.zip(notes.chunks_mut(NOTES_PER_JOB)), |(calls, notes)| {
             notes.iter_mut().zip(calls).for_each(|(note, call)| *note = Note::of(call, scene));
         });
         let mut rest = calls.clone();
@@ -56,9 +56,12 @@ impl Encoder<'_> {
         let mut spares = std::mem::take(&mut self.out.parts);
         spares.resize_with(spares.len().max(parts.len()), Encoding::default);
         let mut outcomes = vec![None; parts.len()];
-        crew::share(parts.iter().zip(&mut spares).zip(&mut outcomes), |((calls, out), outcome)| {
-            *outcome = encode(calls, out);
-        });
+        parallel::for_each(
+            parts.iter().zip(&mut spares).zip(&mut outcomes),
+            |((calls, out), outcome)| {
+                *outcome = encode(calls, out);
+            },
+        );
         for (contents, dashes) in outcomes.into_iter().collect::<Option<Vec<_>>>()? {
             self.layers.include(contents);
             self.dashes += dashes;

@@ -3,7 +3,7 @@
 use super::step::op;
 use super::{Program, TEXEL_BYTES};
 use crate::Result;
-use crate::device::seam::{Batch, Gpu, Image, Kernel, MAX_GROUPS, Memory, Resource, Step};
+use crate::device::gpu::{Gpu, Image, Kernel, MAX_GROUPS, Memory, Resource};
 use crate::raster::gpu::Pool;
 
 const THREADS: u64 = 256;
@@ -13,7 +13,7 @@ const STEPS_PER_BATCH: usize = 256;
 
 /// Filters `source`, and writes the result's texels to `to` at `to_offset`.
 pub fn run(
-    gpu: &dyn Gpu,
+    gpu: &Gpu,
     pool: &mut Pool,
     program: &Program,
     source: &Image,
@@ -31,17 +31,17 @@ pub fn run(
     let sum =
         has_boxes.then(|| gpu.bind(&Kernel::new("raster/filter/sum"), &resources)).transpose()?;
     let groups = program.texels().div_ceil(THREADS).min(MAX_GROUPS.into()) as u32;
+    let mut recorder = gpu.record();
     for part in program.steps.chunks(STEPS_PER_BATCH) {
-        let mut steps = Vec::new();
         for step in part {
             if let Some(sum) = sum.as_ref().filter(|_| step.op == op::BOX) {
-                steps.push(Step::launch(sum, step, program.size[1 - step.mode as usize]));
+                recorder.launch(sum, step, program.size[1 - step.mode as usize]);
             }
-            steps.push(Step::launch(&apply, step, groups));
+            recorder.launch(&apply, step, groups);
         }
-        gpu.submit(&Batch { steps, ..Batch::default() })?;
+        recorder.flush()?;
     }
     let (from, from_offset) = (pool.get("planes"), plane_bytes * u64::from(program.result()));
-    let steps = vec![Step::Copy { from, from_offset, to, to_offset, bytes: plane_bytes }];
-    gpu.submit(&Batch { steps, ..Batch::default() }).map(drop)
+    recorder.copy(from.slice(from_offset..from_offset + plane_bytes), to.slice(to_offset..));
+    recorder.flush()
 }

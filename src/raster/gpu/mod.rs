@@ -1,4 +1,4 @@
-//! The host's part in a GPU frame, written against the seam.
+//! The host's part in a GPU frame.
 
 mod output;
 mod pool;
@@ -15,7 +15,7 @@ use self::work::{Counters, Needs, fault, size};
 use super::encode::{Encoding, ImageTexels};
 use super::records::Params;
 use super::{Antialias, FrameStats, Outcome, instance_too_large};
-use crate::device::seam::{Batch, BoundKernel, Gpu, Memory, Resource, Step, Submission};
+use crate::device::gpu::{BoundKernel, Gpu, Memory, Readback, Recorder, Resource, Submission};
 use crate::{Buffer, Error, Result};
 
 pub use output::Output;
@@ -43,7 +43,8 @@ struct Bound {
 }
 
 pub struct GpuFrame {
-    submission: Box<dyn Submission>,
+    submission: Submission,
+    counters: Readback<u8>,
     device_bytes: u64,
 }
 
@@ -59,7 +60,7 @@ impl GpuFrame {
 
 impl GpuRaster {
     /// Uploads all of an encoding but its surfaces, for which it leaves room.
-    pub fn upload(&mut self, gpu: &dyn Gpu, encoding: &Encoding) -> Result<()> {
+    pub fn upload(&mut self, gpu: &Gpu, encoding: &Encoding) -> Result<()> {
         let features = Features::of(encoding);
         features.check(gpu)?;
         let pool = &mut self.pool;
@@ -96,7 +97,7 @@ impl GpuRaster {
     /// Draws the encoding that was last uploaded.
     pub fn submit(
         &mut self,
-        gpu: &dyn Gpu,
+        gpu: &Gpu,
         encoding: &Encoding,
         mut params: Params,
         output: &Output<'_>,
@@ -115,25 +116,22 @@ impl GpuRaster {
         let (pool, Bound { route, stages, .. }) = (&self.pool, &*self.bound.insert(bound));
 
         let counters = pool.get("counters");
-        let mut steps = vec![Step::Clear(counters)];
-        copy_columns(encoding, pool.get("columns"), &mut steps);
-        steps.extend(route.before(output));
-        steps.extend(stages.iter().map(|(kernel, stage)| {
-            Step::launch(kernel, &params, stage.groups(&params, pool, encoding.depth))
-        }));
-        steps.extend(route.after(output, counters));
-        let submission = gpu.submit(&Batch {
-            steps,
-            status: Some(counters),
-            timed: output.options.stage_times,
-        })?;
-        Ok(GpuFrame { submission, device_bytes })
+        let mut recorder = gpu.record().timed(output.options.stage_times);
+        recorder.clear(counters);
+        copy_columns(encoding, pool.get("columns"), &mut recorder);
+        route.before(output, &mut recorder);
+        for (kernel, stage) in stages {
+            recorder.launch(kernel, &params, stage.groups(&params, pool, encoding.depth));
+        }
+        route.after(output, counters, &mut recorder);
+        let counters = recorder.read_back(counters);
+        Ok(GpuFrame { submission: recorder.submit()?, counters, device_bytes })
     }
 
     pub fn finish(&mut self, frame: GpuFrame) -> Result<Outcome> {
         let report = frame.submission.wait()?;
         let counters: Counters =
-            bytemuck::pod_read_unaligned(&report.status[..size_of::<Counters>()]);
+            bytemuck::pod_read_unaligned(&report.get(&frame.counters)?[..size_of::<Counters>()]);
         match counters.faults {
             0 => Ok(Outcome::Drawn(FrameStats { device_bytes: frame.device_bytes, stages: report.times })),
             faults if faults & fault::INSTANCE_TOO_LARGE != 0 => Err(instance_too_large()),
@@ -149,7 +147,7 @@ impl GpuRaster {
         }
     }
 
-    fn reserve_work(&mut self, gpu: &dyn Gpu, encoding: &Encoding, params: &Params) -> Result<()> {
+    fn reserve_work(&mut self, gpu: &Gpu, encoding: &Encoding, params: &Params) -> Result<()> {
         // A shortfall that cannot be met must fail this frame only.
         let least = std::mem::take(&mut self.shortfall);
         let guess = Needs::guess(params);
@@ -179,7 +177,7 @@ impl GpuRaster {
         pool.reserve(gpu, "keys", entries * size::KEY, 0)
     }
 
-    fn take_bound(&mut self, gpu: &dyn Gpu, features: Features, route: Route) -> Result<Bound> {
+    fn take_bound(&mut self, gpu: &Gpu, features: Features, route: Route) -> Result<Bound> {
         let generation = self.pool.generation();
         let earlier = match self.bound.take().filter(|bound| bound.generation == generation) {
             Some(bound) if bound.features == features && bound.route == route => return Ok(bound),
@@ -213,16 +211,17 @@ impl GpuRaster {
 }
 
 /// Gathers the series' buffers into one, so that a single launch serves any number of them.
-fn copy_columns<'a>(encoding: &'a Encoding, columns: &'a Memory, steps: &mut Vec<Step<'a>>) {
-    fn copy<'a, T>(buffer: &'a Buffer<T>, to: &'a Memory, word: u32) -> Option<Step<'a>> {
-        let (from, bytes) = (buffer.on_gpu()?.1, (buffer.len() * size_of::<T>()) as u64);
-        Some(Step::Copy { from, from_offset: 0, to, to_offset: 4 * u64::from(word), bytes })
+fn copy_columns(encoding: &Encoding, columns: &Memory, recorder: &mut Recorder<'_>) {
+    fn copy<T>(recorder: &mut Recorder<'_>, buffer: Option<&Buffer<T>>, to: &Memory, word: u32) {
+        if let Some(from) = buffer.and_then(Buffer::array) {
+            let bytes = from.len() * size_of::<T>() as u64;
+            recorder.copy(Memory::slice(&from, ..bytes), to.slice(4 * u64::from(word)..));
+        }
     }
     for (series, source) in encoding.series.iter().zip(&encoding.sources) {
-        steps.extend(copy(&source.positions, columns, series.positions));
-        steps.extend(source.sizes.as_ref().and_then(|sizes| copy(sizes, columns, series.sizes)));
-        steps
-            .extend(source.colors.as_ref().and_then(|colors| copy(colors, columns, series.colors)));
-        steps.extend(source.axes.as_ref().and_then(|axes| copy(axes, columns, series.axes)));
+        copy(recorder, Some(&source.positions), columns, series.positions);
+        copy(recorder, source.sizes.as_ref(), columns, series.sizes);
+        copy(recorder, source.colors.as_ref(), columns, series.colors);
+        copy(recorder, source.axes.as_ref(), columns, series.axes);
     }
 }

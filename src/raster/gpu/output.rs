@@ -1,6 +1,6 @@
 //! How a frame reaches its target.
 
-use crate::device::seam::{Gpu, Image, Memory, Presentation, Step};
+use crate::device::gpu::{Gpu, Image, Memory, Presentation, Recorder};
 use crate::raster::RenderOptions;
 use crate::raster::target::readable;
 use crate::{Alpha, Error, Result, TargetFormat};
@@ -27,7 +27,7 @@ pub struct Spares([Option<Image>; 2]);
 impl Spares {
     pub fn route(
         &mut self,
-        gpu: &dyn Gpu,
+        gpu: &Gpu,
         &Output { image: target, options }: &Output<'_>,
     ) -> Result<Route> {
         let is_kept = options.background.is_none();
@@ -66,17 +66,21 @@ impl Spares {
 }
 
 impl Route {
-    pub fn before<'a>(&'a self, output: &Output<'a>) -> Option<Step<'a>> {
-        self.has_backdrop.then_some(Step::CopyImage { from: output.image, to: &self.backdrop })
+    pub fn before(&self, output: &Output<'_>, recorder: &mut Recorder<'_>) {
+        if self.has_backdrop {
+            recorder.copy_image(output.image, &self.backdrop);
+        }
     }
 
-    pub fn after<'a>(&'a self, output: &Output<'a>, status: &'a Memory) -> Option<Step<'a>> {
-        let blend = output.options.background.is_none();
-        (!output.image.is_direct).then_some(Step::Present(Presentation {
-            from: &self.image,
-            to: output.image,
-            status,
-            blend,
-        }))
+    pub fn after(&self, output: &Output<'_>, status: &Memory, recorder: &mut Recorder<'_>) {
+        if !output.image.is_direct {
+            let (from, to, status) = (self.image.clone(), output.image.clone(), status.clone());
+            recorder.present(Presentation {
+                from,
+                to,
+                status,
+                blend: output.options.background.is_none(),
+            });
+        }
     }
 }

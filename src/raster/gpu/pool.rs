@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bytemuck::Pod;
 
-use crate::device::seam::{Gpu, Memory, Resource};
+use crate::device::gpu::{Gpu, Memory, Resource};
 use crate::{Error, Result};
 
 /// No allocation is smaller than one of the largest record, since kernels cannot bind less.
@@ -24,7 +24,7 @@ impl Pool {
     /// room for `wanted` bytes, or as many of them as the device can bind.
     pub fn reserve(
         &mut self,
-        gpu: &dyn Gpu,
+        gpu: &Gpu,
         name: &'static str,
         needed: u64,
         wanted: u64,
@@ -44,12 +44,7 @@ impl Pool {
         Ok(())
     }
 
-    pub fn upload<T: Pod>(
-        &mut self,
-        gpu: &dyn Gpu,
-        name: &'static str,
-        records: &[T],
-    ) -> Result<()> {
+    pub fn upload<T: Pod>(&mut self, gpu: &Gpu, name: &'static str, records: &[T]) -> Result<()> {
         let bytes = bytemuck::cast_slice(records);
         self.reserve(gpu, name, bytes.len() as u64, 0)?;
         gpu.write(self.get(name), 0, bytes)

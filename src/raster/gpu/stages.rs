@@ -2,7 +2,7 @@
 
 use super::pool::Pool;
 use super::work::size;
-use crate::device::seam::{Gpu, Kernel, MAX_GROUPS};
+use crate::device::gpu::{Gpu, Kernel, MAX_GROUPS};
 use crate::raster::encode::Encoding;
 use crate::raster::records::{Params, brush, series_kind};
 use crate::{Error, Result, TargetFormat};
@@ -53,7 +53,7 @@ impl Features {
     }
 
     /// Passes if the back end has the stages that they need.
-    pub fn check(self, gpu: &dyn Gpu) -> Result<()> {
+    pub fn check(self, gpu: &Gpu) -> Result<()> {
         for (is_needed, stage, feature) in [
             (self.instances, Stage::Stamp, "instances from device buffers"),
             (self.polylines, Stage::Polyline, "polylines from device buffers"),

@@ -8,8 +8,8 @@ use cudarc::driver::{DevicePtr, MappedBuffer};
 use super::memory::Allocation;
 use super::{Cuda, adapter, failure};
 use crate::Result;
+use crate::device::gpu::Memory;
 use crate::device::interop::guest::{Export, Guest, Import, Uuid};
-use crate::device::seam::Memory;
 
 struct Mapping {
     _buffer: MappedBuffer,
@@ -31,7 +31,7 @@ impl Guest for Cuda {
     }
 
     fn argument(&self, memory: &Memory) -> *mut c_void {
-        without_provenance_mut(memory.handle.own::<Allocation>().address_of(0, 0) as usize)
+        without_provenance_mut(memory.handle().own::<Allocation>().address_of(0, 0) as usize)
     }
 
     fn import(&self, export: Export) -> Result<Box<dyn Import>> {

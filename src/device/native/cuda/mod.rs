@@ -35,14 +35,6 @@ impl Cuda {
         Ok(&self.stream)
     }
 
-    /// Marks the end of a transfer. Failing that it waits, so that none goes on unwatched.
-    fn mark_transfer(&self) -> Result<CudaEvent> {
-        self.mark().inspect_err(|_| {
-            // SAFETY: The stream is alive.
-            unsafe { result::stream::synchronize(self.stream.cu_stream()) }.ok();
-        })
-    }
-
     fn timestamp(&self) -> Result<CudaEvent> {
         self.stream.record_event(Some(CUevent_flags::CU_EVENT_DEFAULT)).map_err(failure)
     }
@@ -64,7 +56,7 @@ impl Driver for Cuda {
     fn allocate(&self, what: &'static str, bytes: u64) -> Result<Allocation> {
         let memory = Allocation::new(self.enter()?, bytes);
         let memory = memory.map_err(|error| allocation_failure(error, what, bytes))?;
-        self.clear(&memory, bytes).map(|()| memory)
+        self.clear((&memory, 0), bytes).map(|()| memory)
     }
 
     fn pin(&self, bytes: usize) -> Result<(Pages, NonNull<u8>)> {
@@ -72,8 +64,8 @@ impl Driver for Cuda {
             .map_err(|error| allocation_failure(error, "staging memory", bytes as u64))
     }
 
-    fn clear(&self, memory: &Allocation, bytes: u64) -> Result<()> {
-        let (address, stream) = (memory.address_of(0, bytes), self.enter()?.cu_stream());
+    fn clear(&self, (memory, offset): Place<'_, Self>, bytes: u64) -> Result<()> {
+        let (address, stream) = (memory.address_of(offset, bytes), self.enter()?.cu_stream());
         // SAFETY: The range lies in a live allocation of the stream's context.
         unsafe { result::memset_d8_async(address, 0, bytes as usize, stream) }.map_err(failure)
     }
@@ -85,19 +77,17 @@ impl Driver for Cuda {
         unsafe { result::memcpy_dtod_async(to, from, bytes as usize, stream) }.map_err(failure)
     }
 
-    unsafe fn upload(&self, bytes: &[u8], (to, offset): Place<'_, Self>) -> Result<CudaEvent> {
+    unsafe fn upload(&self, bytes: &[u8], (to, offset): Place<'_, Self>) -> Result<()> {
         let (to, stream) = (to.address_of(offset, bytes.len() as u64), self.enter()?.cu_stream());
         // SAFETY: The device's range lies in a live allocation, and the caller answers for `bytes`.
-        unsafe { result::memcpy_htod_async(to, bytes, stream) }.map_err(failure)?;
-        self.mark_transfer()
+        unsafe { result::memcpy_htod_async(to, bytes, stream) }.map_err(failure)
     }
 
-    unsafe fn download(&self, from: Place<'_, Self>, bytes: &mut [u8]) -> Result<CudaEvent> {
+    unsafe fn download(&self, from: Place<'_, Self>, bytes: &mut [u8]) -> Result<()> {
         let from = from.0.address_of(from.1, bytes.len() as u64);
         let stream = self.enter()?.cu_stream();
         // SAFETY: The device's range lies in a live allocation, and the caller answers for `bytes`.
-        unsafe { result::memcpy_dtoh_async(bytes, from, stream) }.map_err(failure)?;
-        self.mark_transfer()
+        unsafe { result::memcpy_dtoh_async(bytes, from, stream) }.map_err(failure)
     }
 
     fn compile(&self, source: &Source) -> Result<Program> {
@@ -114,6 +104,12 @@ impl Driver for Cuda {
 
     fn mark(&self) -> Result<CudaEvent> {
         self.stream.record_event(Some(CUevent_flags::CU_EVENT_DISABLE_TIMING)).map_err(failure)
+    }
+
+    fn drain(&self) {
+        self.enter().ok();
+        // SAFETY: The stream is alive.
+        unsafe { result::stream::synchronize(self.stream.cu_stream()) }.ok();
     }
 
     fn has_reached(&self, event: &CudaEvent) -> bool {

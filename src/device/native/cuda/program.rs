@@ -7,8 +7,8 @@ use cudarc::driver::sys::{CUfunction, CUfunction_attribute, CUmodule};
 use cudarc::driver::{CudaStream, DriverError, result};
 
 use super::memory::Allocation;
+use crate::device::gpu::MAX_PARAMS;
 use crate::device::native::driver::Argument;
-use crate::device::seam::MAX_PARAMS;
 
 pub struct Program {
     module: CUmodule,

@@ -11,8 +11,8 @@ use opencl3::error_codes::{CL_SUCCESS, ClError};
 use opencl3::memory::{Buffer, CL_MEM_READ_WRITE, ClMem};
 
 use super::{OpenCl, adapter, allocation_failure, failure};
+use crate::device::gpu::Memory;
 use crate::device::interop::guest::{Export, Guest, Import, Uuid};
-use crate::device::seam::Memory;
 use crate::{Backend, Error, Result};
 
 const UNSUPPORTED: Error = Error::Unsupported {
@@ -56,7 +56,7 @@ impl Guest for OpenCl {
     }
 
     fn argument(&self, memory: &Memory) -> *mut c_void {
-        memory.handle.own::<Buffer<u8>>().get()
+        memory.handle().own::<Buffer<u8>>().get()
     }
 
     fn import(&self, export: Export) -> Result<Box<dyn Import>> {

@@ -52,21 +52,16 @@ impl OpenCl {
         unsafe { Buffer::create(&self.context, flags, bytes, null_mut()) }
     }
 
-    fn zero(&self, memory: &Buffer<u8>, bytes: u64) -> Result<(), ClError> {
+    fn zero(&self, (memory, offset): Place<'_, Self>, bytes: u64) -> Result<(), ClError> {
         let (queue, zero) = (self.queue.get(), (&raw const ZERO).cast());
         // Wider patterns fill faster.
-        let width = 1 << bytes.trailing_zeros().min(size_of_val(&ZERO).ilog2());
-        let (memory, bytes, none) = (memory.get(), bytes as usize, std::ptr::null());
+        let width = 1 << (offset | bytes).trailing_zeros().min(size_of_val(&ZERO).ilog2());
+        let (memory, start, bytes, none) =
+            (memory.get(), offset as usize, bytes as usize, std::ptr::null());
         // SAFETY: The pattern has at least `width` bytes, and the driver checks the range.
-        unsafe { commands::enqueue_fill_buffer(queue, memory, zero, width, 0, bytes, 0, none) }
+        unsafe { commands::enqueue_fill_buffer(queue, memory, zero, width, start, bytes, 0, none) }
             .map(|event| drop(Event::new(event)))
             .map_err(ClError)
-    }
-
-    /// Sends what is queued on its way. A failure to do so shows in the wait for `event`.
-    fn flushed(&self, event: Event) -> Event {
-        self.queue.flush().ok();
-        event
     }
 }
 
@@ -89,7 +84,7 @@ impl Driver for OpenCl {
     fn allocate(&self, what: &'static str, bytes: u64) -> Result<Buffer<u8>> {
         // Drivers find the memory on its first use, so either step may run out.
         self.create_buffer(memory::CL_MEM_READ_WRITE, bytes as usize)
-            .and_then(|buffer| self.zero(&buffer, bytes).map(|()| buffer))
+            .and_then(|buffer| self.zero((&buffer, 0), bytes).map(|()| buffer))
             .map_err(|error| allocation_failure(error, what, bytes))
     }
 
@@ -107,8 +102,8 @@ impl Driver for OpenCl {
         Ok((pages, NonNull::new(start.cast()).expect("the mapping succeeded")))
     }
 
-    fn clear(&self, memory: &Buffer<u8>, bytes: u64) -> Result<()> {
-        self.zero(memory, bytes).map_err(failure)
+    fn clear(&self, to: Place<'_, Self>, bytes: u64) -> Result<()> {
+        self.zero(to, bytes).map_err(failure)
     }
 
     fn copy(&self, from: Place<'_, Self>, to: Place<'_, Self>, bytes: u64) -> Result<()> {
@@ -121,23 +116,23 @@ impl Driver for OpenCl {
             .map_err(|code| failure(ClError(code)))
     }
 
-    unsafe fn upload(&self, bytes: &[u8], (to, offset): Place<'_, Self>) -> Result<Event> {
+    unsafe fn upload(&self, bytes: &[u8], (to, offset): Place<'_, Self>) -> Result<()> {
         let (queue, to, offset) = (self.queue.get(), to.get(), offset as usize);
         let (len, start, none) = (bytes.len(), bytes.as_ptr().cast(), std::ptr::null());
         // SAFETY: The driver checks the buffer's range, and the caller answers for `bytes`.
         unsafe {
             commands::enqueue_write_buffer(queue, to, CL_NON_BLOCKING, offset, len, start, 0, none)
         }
-        .map(|event| self.flushed(Event::new(event)))
+        .map(|event| drop(Event::new(event)))
         .map_err(|code| failure(ClError(code)))
     }
 
-    unsafe fn download(&self, (from, offset): Place<'_, Self>, bytes: &mut [u8]) -> Result<Event> {
+    unsafe fn download(&self, (from, offset): Place<'_, Self>, bytes: &mut [u8]) -> Result<()> {
         // SAFETY: The driver checks the buffer's range, and the caller answers for `bytes`.
         unsafe {
             self.queue.enqueue_read_buffer(from, CL_NON_BLOCKING, offset as usize, bytes, &[])
         }
-        .map(|event| self.flushed(event))
+        .map(drop)
         .map_err(failure)
     }
 
@@ -154,7 +149,11 @@ impl Driver for OpenCl {
     fn mark(&self) -> Result<Event> {
         // SAFETY: The list of events is empty.
         let marker = unsafe { self.queue.enqueue_marker_with_wait_list(&[]) };
-        marker.map(|event| self.flushed(event)).map_err(failure)
+        marker.and_then(|event| self.queue.flush().map(|()| event)).map_err(failure)
+    }
+
+    fn drain(&self) {
+        self.queue.finish().ok();
     }
 
     fn has_reached(&self, event: &Event) -> bool {

@@ -9,47 +9,56 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-/// How long the caller polls for the others' last jobs before it sleeps.
-const PATIENCE: Duration = Duration::from_micros(300);
+/// How long the caller spins for the workers' last jobs before it sleeps.
+const SPIN_TIME: Duration = Duration::from_micros(300);
 /// Fewer jobs than this are done before another thread could help.
 const MIN_JOBS: usize = 4;
+/// A copy of this many bytes makes one job.
+pub const COPY_BYTES: usize = 128 << 10;
+
+/// Copies between equally long slices. One thread reaches a fraction of memory's speed.
+pub fn copy(from: &[u8], to: &mut [u8]) {
+    let parts = from.chunks(COPY_BYTES).zip(to.chunks_mut(COPY_BYTES));
+    for_each(parts, |(from, to)| to.copy_from_slice(from));
+}
 
 /// Calls `work` with each of `jobs`, which should take some tens of microseconds each.
-pub fn share<J: ExactSizeIterator + Send>(jobs: J, work: impl Fn(J::Item) + Sync) {
-    if jobs.len() < MIN_JOBS {
+pub fn for_each<J: ExactSizeIterator + Send>(jobs: J, work: impl Fn(J::Item) + Sync) {
+    if jobs.len() < MIN_JOBS || rayon::current_num_threads() == 1 {
         return jobs.for_each(work);
     }
-    let vacancies = AtomicUsize::new(rayon::current_num_threads().min(jobs.len()) - 1);
-    let crew = Crew { jobs: Mutex::new(jobs), work, vacancies, helpers: AtomicUsize::new(0) };
+    let unspawned = AtomicUsize::new(rayon::current_num_threads().min(jobs.len()) - 1);
+    let queue = JobQueue { jobs: Mutex::new(jobs), work, unspawned, running: AtomicUsize::new(0) };
     rayon::in_place_scope(|scope| {
-        crew.work_in(scope);
+        queue.work_in(scope);
         let began = Instant::now();
-        while crew.helpers.load(Ordering::Relaxed) > 0 && began.elapsed() < PATIENCE {
+        while queue.running.load(Ordering::Relaxed) > 0 && began.elapsed() < SPIN_TIME {
             std::hint::spin_loop();
         }
     });
 }
 
-struct Crew<J, W> {
+struct JobQueue<J, W> {
     jobs: Mutex<J>,
     work: W,
-    vacancies: AtomicUsize,
-    /// Those that have been called and are not done.
-    helpers: AtomicUsize,
+    /// How many more workers may be spawned.
+    unspawned: AtomicUsize,
+    /// The workers that were spawned and are not done.
+    running: AtomicUsize,
 }
 
-impl<J: ExactSizeIterator + Send, W: Fn(J::Item) + Sync> Crew<J, W> {
+impl<J: ExactSizeIterator + Send, W: Fn(J::Item) + Sync> JobQueue<J, W> {
     fn work_in<'a>(&'a self, scope: &rayon::Scope<'a>) {
         let take = || self.jobs.lock().next();
         let Some(first) = take() else { return };
         // Waking a thread is slow for the waker too, so each wakes only two.
         for _ in 0..2 {
-            let fill = |vacancies: usize| vacancies.checked_sub(1);
-            if self.vacancies.try_update(Ordering::Relaxed, Ordering::Relaxed, fill).is_ok() {
-                self.helpers.fetch_add(1, Ordering::Relaxed);
+            let claim = |unspawned: usize| unspawned.checked_sub(1);
+            if self.unspawned.try_update(Ordering::Relaxed, Ordering::Relaxed, claim).is_ok() {
+                self.running.fetch_add(1, Ordering::Relaxed);
                 scope.spawn(|scope| {
                     self.work_in(scope);
-                    self.helpers.fetch_sub(1, Ordering::Relaxed);
+                    self.running.fetch_sub(1, Ordering::Relaxed);
                 });
             }
         }
@@ -66,8 +75,8 @@ mod tests {
         for (threads, jobs) in [(1, 100), (3, 0), (3, 3), (3, 4), (8, 1000)] {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             let mut visits = vec![0; jobs];
-            pool.install(|| share(visits.iter_mut(), |count| *count += 1));
-            share(visits.iter_mut(), |count| *count += 1);
+            pool.install(|| for_each(visits.iter_mut(), |count| *count += 1));
+            for_each(visits.iter_mut(), |count| *count += 1);
             assert_eq!(visits, vec![2; jobs]);
         }
     }

@@ -1,0 +1,81 @@
+//! Device memory and mapped staging memory.
+
+use std::sync::OnceLock;
+
+use wgpu::{BufferUsages, MapMode};
+
+use super::context::Context;
+use crate::device::gpu::Memory;
+use crate::device::gpu::hal::{Direction, Handle, HostMemory};
+use crate::{Error, Result, parallel};
+
+pub fn allocate(context: &Context, what: &'static str, bytes: u64) -> Result<Handle> {
+    let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+    context.create_buffer(what, bytes, usage).map(Handle::new)
+}
+
+pub fn adopt(buffer: &wgpu::Buffer) -> Result<Memory> {
+    let (usage, bytes) = (buffer.usage(), buffer.size() / 4 * 4);
+    if !usage.contains(BufferUsages::STORAGE) || bytes == 0 {
+        let found = format!("it has {} bytes and the usage {usage:?}", buffer.size());
+        return Err(Error::UnsupportedBuffer(format!(
+            "it needs STORAGE and a whole word; {found}"
+        )));
+    }
+    Ok(Memory::foreign(Handle::new(buffer.clone()), bytes))
+}
+
+/// A buffer that is mapped again after each submission that uses it.
+pub struct Mapped {
+    /// It must be dropped before the buffer is unmapped.
+    view: OnceLock<wgpu::BufferView>,
+    buffer: wgpu::Buffer,
+    mode: MapMode,
+    is_mapped: bool,
+}
+
+impl Mapped {
+    pub fn new(context: &Context, bytes: usize, direction: Direction) -> Result<Self> {
+        let (usage, mode) = match direction {
+            Direction::Upload => (BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC, MapMode::Write),
+            Direction::Download => (BufferUsages::MAP_READ | BufferUsages::COPY_DST, MapMode::Read),
+        };
+        let buffer = context.create_buffer("staging memory", bytes as u64, usage)?;
+        Ok(Self { view: OnceLock::new(), buffer, mode, is_mapped: mode == MapMode::Write })
+    }
+
+    /// Gives the buffer to the device, with the mode in which to map it afterwards.
+    pub fn unmap(&mut self) -> (wgpu::Buffer, MapMode) {
+        self.view.take();
+        if std::mem::replace(&mut self.is_mapped, true) {
+            self.buffer.unmap();
+        }
+        (self.buffer.clone(), self.mode)
+    }
+}
+
+impl HostMemory for Mapped {
+    unsafe fn write(&mut self, offset: usize, bytes: &[u8]) -> Result<()> {
+        let lead = offset % wgpu::MAP_ALIGNMENT as usize;
+        let range = (offset - lead) as u64..(offset + bytes.len()).next_multiple_of(4) as u64;
+        let mut view = self.buffer.get_mapped_range_mut(range).map_err(driver_error)?;
+        let mut room = view.slice(lead..);
+        // One thread writes to mapped memory at a fraction of the bus's speed.
+        let copies =
+            bytes.chunks(parallel::COPY_BYTES).map(|from| (from, room.split_off(..from.len())));
+        parallel::for_each(copies, |(from, to)| to.expect("it is as long").copy_from_slice(from));
+        Ok(())
+    }
+
+    unsafe fn read(&self) -> Result<&[u8]> {
+        if let Some(view) = self.view.get() {
+            return Ok(view);
+        }
+        let view = self.buffer.get_mapped_range(..).map_err(driver_error)?;
+        Ok(self.view.get_or_init(|| view))
+    }
+}
+
+fn driver_error(error: impl ToString) -> Error {
+    Error::Driver(error.to_string())
+}
