@@ -5,7 +5,7 @@ use peniko::Color;
 
 use super::column::Meaning;
 use super::drawing::Mark;
-use super::geometry::{ArrowStyle, BarStyle, Channel, Shading, Workshop};
+use super::geometry::{ArrowStyle, BarStyle, Channel, GeometryBuilder, Shading};
 use super::measure::{Derived, Measured, MeasuredPlot};
 use super::plot::{Colors, PlotKind, Sizes};
 use super::scale::Map;
@@ -32,29 +32,34 @@ pub struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    pub fn marks(&self, workshop: &mut Workshop) -> Result<Vec<Mark>> {
+    pub async fn marks(&self, builder: &mut GeometryBuilder<'_>) -> Result<Vec<Mark>> {
         let mut marks = Vec::new();
-        for measured in self.chart.plots.iter().filter(|measured| measured.survey.points > 0) {
+        for measured in &self.chart.plots {
+            if measured.survey.points == 0 {
+                continue;
+            }
             if let PlotKind::Line(xy) = &measured.plot.kind {
-                marks.extend(self.line(measured, xy, workshop)?);
+                marks.extend(self.line(measured, xy, builder).await?);
             }
             match (&measured.plot.kind, &measured.derived) {
                 (PlotKind::Line(xy) | PlotKind::Scatter(xy), _) => {
-                    marks.extend(self.markers(measured, xy, workshop)?)
+                    marks.extend(self.markers(measured, xy, builder)?)
                 }
-                (PlotKind::Field(xyuv), _) => marks.extend(self.arrows(measured, xyuv, workshop)?),
+                (PlotKind::Field(xyuv), _) => {
+                    marks.extend(self.arrows(measured, xyuv, builder).await?)
+                }
                 (PlotKind::Bars([x, y]), &Derived::BarOffsets(offsets)) => {
-                    marks.push(self.bars(measured, [x, y, x], offsets, workshop)?);
+                    marks.push(self.bars(measured, [x, y, x], offsets, builder)?);
                 }
                 (_, Derived::Bins([low, counts, high])) => {
-                    marks.push(self.bars(measured, [low, counts, high], [0.0; 2], workshop)?);
+                    marks.push(self.bars(measured, [low, counts, high], [0.0; 2], builder)?);
                 }
                 (_, Derived::Edges(edges)) => {
                     let maps = self.maps();
                     let edges = [0, 1].map(|axis| {
                         edges[axis].iter().map(|&edge| maps[axis].apply(edge)).collect()
                     });
-                    marks.push(self.cells(measured, &measured.plot, edges, workshop)?);
+                    marks.push(self.cells(measured, &measured.plot, edges, builder)?);
                 }
                 (_, Derived::Counts(counts, [across, down], _)) => {
                     let even = |cells: u32, length: f64| {
@@ -64,7 +69,7 @@ impl Painter<'_> {
                     };
                     let edges = [even(*across, self.size.width), even(*down, self.size.height)];
                     let grid = Plot::heatmap(counts, *across as usize, *down as usize);
-                    marks.push(self.cells(measured, &grid, edges, workshop)?);
+                    marks.push(self.cells(measured, &grid, edges, builder)?);
                 }
                 _ => {}
             }
@@ -72,23 +77,23 @@ impl Painter<'_> {
         Ok(marks)
     }
 
-    fn line(
+    async fn line(
         &self,
         measured: &MeasuredPlot,
         [x, y]: &[Column; 2],
-        workshop: &mut Workshop,
+        builder: &mut GeometryBuilder<'_>,
     ) -> Result<Vec<Mark>> {
         let (plot, survey) = (&measured.plot, &measured.survey);
         let (color, mut stroke) =
             (measured.color.multiply_alpha(measured.opacity), line_stroke(plot, self.unit));
         let dot = (2.0 * stroke.width).max(LEAST_DOT * self.unit);
         let bounds = self.size.to_rect().inflate(dot, dot);
-        let mut track = workshop.track(self.channels(x, y), bounds)?;
+        let mut track = builder.track(self.channels(x, y), bounds).await?;
 
         let mut marks = Vec::new();
         let is_one_point = survey.extents[..2].iter().all(|[low, high]| low == high);
         if is_one_point || survey.points < plot.rows() as u64 {
-            let sizes = workshop.dots(
+            let sizes = builder.dots(
                 &track,
                 dot as f32,
                 if is_one_point { dot } else { stroke.width } as f32,
@@ -100,7 +105,8 @@ impl Painter<'_> {
             ));
         }
         if !stroke.dash_pattern.is_empty() {
-            track = workshop.dashes(&track, &std::mem::take(&mut stroke.dash_pattern), bounds)?;
+            track =
+                builder.dashes(&track, &std::mem::take(&mut stroke.dash_pattern), bounds).await?;
         }
         marks.push(Mark::Track(track, stroke, color));
         Ok(marks)
@@ -110,37 +116,37 @@ impl Painter<'_> {
         &self,
         measured: &MeasuredPlot,
         [x, y]: &[Column; 2],
-        workshop: &mut Workshop,
+        builder: &mut GeometryBuilder<'_>,
     ) -> Result<Option<Mark>> {
         let Some(marker) = measured.plot.shown_marker() else { return Ok(None) };
         let (mut series, size) = (
-            Series::new(&workshop.positions(self.channels(x, y))?),
+            Series::new(&builder.positions(self.channels(x, y))?),
             self.unit * measured.marker_size(),
         );
         series.sizes = Some(match &measured.plot.sizes {
-            None => workshop.equal_sizes(size, x.len())?,
+            None => builder.equal_sizes(size, x.len())?,
             Some(Sizes { column, area_title: None }) => {
-                workshop.sizes(Channel::new(column, Map::ratio(1.0, self.unit)), None)?
+                builder.sizes(Channel::new(column, Map::ratio(1.0, self.unit)), None)?
             }
             Some(Sizes { column, .. }) => {
                 let largest = measured.survey.extents[2][1];
                 let least = (self.unit * LEAST_BUBBLE).min(size / 4.0).powi(2).ceil() as u32;
-                workshop
+                builder
                     .sizes(Channel::new(column, Map::ratio(largest, size * size)), Some(least))?
             }
         });
-        let color = self.tint(measured, &mut series, workshop)?;
+        let color = self.tint(measured, &mut series, builder)?;
         if self.is_for_pixels {
-            workshop.cull(&series, marker, color.components[3], self.pixels())?;
+            builder.cull(&series, marker, color.components[3], self.pixels())?;
         }
         Ok(Some(Mark::Instances(marker.outline(), series, color)))
     }
 
-    fn arrows(
+    async fn arrows(
         &self,
         measured: &MeasuredPlot,
         [x, y, u, v]: &[Column; 4],
-        workshop: &mut Workshop,
+        builder: &mut GeometryBuilder<'_>,
     ) -> Result<[Mark; 2]> {
         let ([x, y], [xs, ys, us, vs]) = (self.channels(x, y), measured.survey.extents);
         let spread =
@@ -166,8 +172,8 @@ impl Painter<'_> {
             )
         };
         let [mut arrows, mut dots] =
-            workshop.arrows([x, y, part(u, x.map), part(v, y.map)], &style)?;
-        let color = self.tint(measured, &mut arrows, workshop)?;
+            builder.arrows([x, y, part(u, x.map), part(v, y.map)], &style).await?;
+        let color = self.tint(measured, &mut arrows, builder)?;
         dots.colors.clone_from(&arrows.colors);
         Ok([
             Mark::Instances(Marker::Circle.outline(), dots, color),
@@ -180,7 +186,7 @@ impl Painter<'_> {
         measured: &MeasuredPlot,
         [near, top, far]: [&Column; 3],
         offsets: [f64; 2],
-        workshop: &mut Workshop,
+        builder: &mut GeometryBuilder<'_>,
     ) -> Result<Mark> {
         let [x, y] = self.channels(near, top);
         let style = BarStyle {
@@ -189,8 +195,8 @@ impl Painter<'_> {
             base: y.map.apply(if y.map.is_log { self.chart.view[1].min() } else { 0.0 }),
             gap: self.unit.round().max(1.0),
         };
-        let mut series = workshop.bars([x, y, Channel::new(far, x.map)], &style)?;
-        let color = self.tint(measured, &mut series, workshop)?;
+        let mut series = builder.bars([x, y, Channel::new(far, x.map)], &style)?;
+        let color = self.tint(measured, &mut series, builder)?;
         Ok(Mark::Instances(BarStyle::outline(), series, color))
     }
 
@@ -199,11 +205,11 @@ impl Painter<'_> {
         measured: &MeasuredPlot,
         grid: &Plot,
         edges: [Vec<f64>; 2],
-        workshop: &mut Workshop,
+        builder: &mut GeometryBuilder<'_>,
     ) -> Result<Mark> {
         let shading = self.shading(grid, Color::TRANSPARENT, Color::TRANSPARENT);
         Ok(Mark::Picture(
-            workshop.cells(&shading, [&edges[0], &edges[1]], self.pixels())?,
+            builder.cells(&shading, [&edges[0], &edges[1]], self.pixels())?,
             measured.opacity,
         ))
     }
@@ -213,14 +219,14 @@ impl Painter<'_> {
         &self,
         measured: &MeasuredPlot,
         series: &mut Series,
-        workshop: &mut Workshop,
+        builder: &mut GeometryBuilder<'_>,
     ) -> Result<Color> {
         let plot = &measured.plot;
         if plot.colors.is_none() && plot.alphas.is_none() {
             return Ok(measured.color.multiply_alpha(measured.opacity));
         }
         let shading = self.shading(plot, measured.color, self.theme.missing);
-        series.colors = Some(workshop.colors(&shading, plot.rows())?);
+        series.colors = Some(builder.colors(&shading, plot.rows())?);
         Ok(Color::WHITE.with_alpha(measured.opacity))
     }
 
@@ -278,11 +284,11 @@ pub fn line_stroke(plot: &Plot, unit: f64) -> Stroke {
 }
 
 /// Counts each density of `chart` for an `area`, unless that is done. Returns whether any was new.
-pub fn count_densities(
+pub async fn count_densities(
     chart: &mut Measured<'_>,
     area: Rect,
     unit: f64,
-    workshop: &mut Workshop,
+    builder: &mut GeometryBuilder<'_>,
 ) -> Result<bool> {
     let (mut densest, mut is_new) = (None, false);
     for measured in &mut chart.plots {
@@ -299,9 +305,9 @@ pub fn count_densities(
             let maps =
                 [chart.view[0].map(cells[0].into()), chart.view[1].map_down(cells[1].into())];
             let counts = Column::from(
-                &workshop.density([Channel::new(x, maps[0]), Channel::new(y, maps[1])], cells)?,
+                &builder.density([Channel::new(x, maps[0]), Channel::new(y, maps[1])], cells)?,
             );
-            let most = workshop.survey(&[(&counts, false)])?.extents[0][1];
+            let most = builder.survey(&[(&counts, false)]).await?.extents[0][1];
             (measured.derived, is_new) = (Derived::Counts(counts, cells, most), true);
         }
         let most = if let Derived::Counts(.., most) = measured.derived { most } else { 0.0 };

@@ -6,19 +6,21 @@ use std::fmt;
 use kurbo::Size;
 
 use super::drawing::{Drawing, Item};
-use super::geometry::Workshop;
+use super::geometry::{GeometryBuilder, Uploads};
 use super::layout::{Arranger, Layout, grid};
 use super::marks::{Painter, count_densities};
 use super::measure::{Measured, MeasuredPlot};
 use super::scale::View;
 use super::typeset::Typesetter;
-use super::{AxisReport, ChartReport, Figure, Report};
+use super::{AxisReport, ChartReport, Figure, FigureFrame, FigureOutcome, Report};
+use crate::device::gpu::block_on;
 use crate::text::Fonts;
-use crate::{Device, Error, RenderOptions, Renderer, Result, Scene, Target};
+use crate::{Device, Error, Outcome, RenderOptions, Renderer, Result, Scene, Target};
 
-/// Draws figures on one device. It keeps its working memory and its labels from frame to frame.
+/// Draws figures on one device. It keeps its uploads and its labels from frame to frame.
 pub struct Plotter {
-    workshop: Workshop,
+    device: Device,
+    uploads: Uploads,
     typesetter: Typesetter,
     pub(super) renderer: Renderer,
     pub(super) scene: Scene,
@@ -38,7 +40,8 @@ impl Plotter {
     /// A plotter that sets type in the embedded DejaVu Sans, and what that lacks in the system's fonts.
     pub fn new(device: &Device) -> Self {
         Self {
-            workshop: Workshop::new(device),
+            device: device.clone(),
+            uploads: Uploads::default(),
             typesetter: Typesetter::new(Fonts::new(), Some(Fonts::new().with_system_fonts())),
             renderer: Renderer::new(device),
             scene: Scene::new(),
@@ -53,20 +56,58 @@ impl Plotter {
 
     /// The device that it draws on, which must hold the figures' buffers.
     pub fn device(&self) -> &Device {
-        self.workshop.device()
+        &self.device
     }
 
     /// Lays out `figure` to fill `target`, draws it, and waits until it is done.
     ///
     /// The same figure and data give the same bytes every time on one device.
     pub fn render(&mut self, figure: &Figure, target: &mut Target) -> Result<Report> {
-        let size = [target.width(), target.height()];
-        self.render_in(figure, Viewport { size, unit: figure.scale, views: &[] }, target)
+        self.render_in(figure, Viewport::filling(target, figure), target)
+    }
+
+    /// Starts drawing and returns without waiting for the pixels, so that several frames can be in
+    /// flight.
+    ///
+    /// It does wait for the limits and counts of columns in buffers, which the layout depends on.
+    pub fn submit(&mut self, figure: &Figure, target: &mut Target) -> Result<FigureFrame> {
+        block_on(self.submit_async(figure, target))
+    }
+
+    /// The awaited form of [`submit`](Self::submit).
+    pub async fn submit_async(
+        &mut self,
+        figure: &Figure,
+        target: &mut Target,
+    ) -> Result<FigureFrame> {
+        let (options, report) = self.record(figure, Viewport::filling(target, figure)).await?;
+        Ok(FigureFrame { frame: self.renderer.submit(&self.scene, target, &options)?, report })
+    }
+
+    /// Waits for a frame from [`submit`](Self::submit) and tells how it went.
+    pub fn finish(&mut self, frame: FigureFrame) -> Result<FigureOutcome> {
+        block_on(self.finish_async(frame))
+    }
+
+    /// The awaited form of [`finish`](Self::finish).
+    pub async fn finish_async(&mut self, frame: FigureFrame) -> Result<FigureOutcome> {
+        Ok(match self.renderer.finish_async(frame.frame).await? {
+            Outcome::Drawn(_) => FigureOutcome::Drawn(frame.report),
+            Outcome::Resubmit => FigureOutcome::Resubmit,
+        })
     }
 
     /// Finds the limits, ticks and counts that a file of `figure` would have, and draws nothing.
     pub fn describe(&mut self, figure: &Figure) -> Result<Report> {
-        let (charts, layout) = self.lay_out(figure, Viewport::of(figure)?)?;
+        block_on(self.describe_async(figure))
+    }
+
+    /// The awaited form of [`describe`](Self::describe).
+    pub async fn describe_async(&mut self, figure: &Figure) -> Result<Report> {
+        let (viewport, mut builder) =
+            (Viewport::of(figure)?, GeometryBuilder::new(&self.device, &mut self.uploads));
+        let (charts, layout) =
+            lay_out(figure, viewport, &mut builder, &mut self.typesetter).await?;
         Ok(report(&charts, &layout))
     }
 
@@ -76,23 +117,30 @@ impl Plotter {
         viewport: Viewport<'_>,
         target: &mut Target,
     ) -> Result<Report> {
-        let (drawing, report) = self.compose(figure, viewport, true)?;
-        drawing.record(&mut self.scene);
-        self.renderer.render(
-            &self.scene,
-            target,
-            &RenderOptions::new().with_background(drawing.background),
-        )?;
-        Ok(report)
+        let (options, report) = block_on(self.record(figure, viewport))?;
+        self.renderer.render(&self.scene, target, &options).map(|_| report)
     }
 
-    pub(super) fn compose(
+    /// Makes the scene.
+    async fn record(
+        &mut self,
+        figure: &Figure,
+        viewport: Viewport<'_>,
+    ) -> Result<(RenderOptions, Report)> {
+        let (drawing, report) = self.compose(figure, viewport, true).await?;
+        drawing.record(&mut self.scene);
+        Ok((RenderOptions::new().with_background(drawing.background), report))
+    }
+
+    pub(super) async fn compose(
         &mut self,
         figure: &Figure,
         viewport: Viewport<'_>,
         is_for_pixels: bool,
     ) -> Result<(Drawing, Report)> {
-        let (charts, layout) = self.lay_out(figure, viewport)?;
+        let mut builder = GeometryBuilder::new(&self.device, &mut self.uploads);
+        let (charts, layout) =
+            lay_out(figure, viewport, &mut builder, &mut self.typesetter).await?;
         let (report, mut items) = (report(&charts, &layout), layout.title);
         for (chart, frame) in charts.iter().zip(layout.frames) {
             let painter = Painter {
@@ -103,51 +151,52 @@ impl Plotter {
                 is_for_pixels,
             };
             items.extend(frame.beneath);
-            items.push(Item::Area(frame.area, painter.marks(&mut self.workshop)?));
+            items.push(Item::Area(frame.area, painter.marks(&mut builder).await?));
             items.extend(frame.above);
         }
+        builder.finish()?;
         Ok((Drawing { size: viewport.size, background: figure.theme.background, items }, report))
     }
+}
 
-    fn lay_out<'a>(
-        &mut self,
-        figure: &'a Figure,
-        viewport: Viewport<'_>,
-    ) -> Result<(Vec<Measured<'a>>, Layout)> {
-        figure.check()?;
-        if let Some(gpu) = self.device().gpu().filter(|gpu| !gpu.has_kernel("chart/survey")) {
-            return Err(Error::Unsupported { feature: "charts", backend: gpu.backend() });
-        }
-        self.workshop.begin_frame();
-        let (Viewport { size, unit, views }, grid) = (viewport, grid(figure));
-        let [width, height] = [0, 1].map(|axis| f64::from(size[axis]) / unit / grid[axis] as f64);
-        let measure = |chart| {
-            Measured::new(chart, &figure.theme, Size::new(width, height), &mut self.workshop)
-        };
-        let mut charts: Vec<_> = figure.charts.iter().map(measure).collect::<Result<_>>()?;
-        for (chart, view) in charts.iter_mut().zip(views) {
-            chart
-                .view
-                .iter_mut()
-                .zip(view.iter().flatten())
-                .for_each(|(own, moved)| own.follow(moved));
-        }
+async fn lay_out<'a>(
+    figure: &'a Figure,
+    viewport: Viewport<'_>,
+    builder: &mut GeometryBuilder<'_>,
+    typesetter: &mut Typesetter,
+) -> Result<(Vec<Measured<'a>>, Layout)> {
+    figure.check()?;
+    if let Some(gpu) = builder.device().gpu().filter(|gpu| !gpu.has_kernel("chart/survey")) {
+        return Err(Error::Unsupported { feature: "charts", backend: gpu.backend() });
+    }
+    let (Viewport { size, unit, views }, grid) = (viewport, grid(figure));
+    let [width, height] = [0, 1].map(|axis| f64::from(size[axis]) / unit / grid[axis] as f64);
+    let mut charts = Vec::new();
+    for chart in &figure.charts {
+        charts.push(Measured::new(chart, &figure.theme, Size::new(width, height), builder).await?);
+    }
+    for (chart, view) in charts.iter_mut().zip(views) {
+        chart.view.iter_mut().zip(view.iter().flatten()).for_each(|(own, moved)| own.follow(moved));
+    }
 
-        // A density's counts depend on its area, and its colour bar's labels on the counts.
-        let mut arranger = Arranger::new(figure, size, unit);
-        loop {
-            let (layout, mut is_settled) = (arranger.arrange(&charts, &mut self.typesetter)?, true);
-            for (chart, frame) in charts.iter_mut().zip(&layout.frames) {
-                is_settled &= !count_densities(chart, frame.area, unit, &mut self.workshop)?;
-            }
-            if is_settled {
-                return Ok((charts, layout));
-            }
+    // A density's counts depend on its area, and its colour bar's labels on the counts.
+    let mut arranger = Arranger::new(figure, size, unit);
+    loop {
+        let (layout, mut is_settled) = (arranger.arrange(&charts, typesetter)?, true);
+        for (chart, frame) in charts.iter_mut().zip(&layout.frames) {
+            is_settled &= !count_densities(chart, frame.area, unit, builder).await?;
+        }
+        if is_settled {
+            return Ok((charts, layout));
         }
     }
 }
 
 impl Viewport<'_> {
+    fn filling(target: &Target, figure: &Figure) -> Self {
+        Self { size: [target.width(), target.height()], unit: figure.scale, views: &[] }
+    }
+
     /// That of a file.
     pub(super) fn of(figure: &Figure) -> Result<Self> {
         Ok(Self { size: figure.pixels()?, unit: figure.scale, views: &[] })

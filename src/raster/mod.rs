@@ -90,7 +90,12 @@ impl Renderer {
 
     /// Waits for a frame from [`submit`](Self::submit) and tells how it went.
     pub fn finish(&mut self, frame: Frame) -> Result<Outcome> {
-        self.pass.finish(frame)
+        crate::device::gpu::block_on(self.finish_async(frame))
+    }
+
+    /// The awaited form of [`finish`](Self::finish).
+    pub async fn finish_async(&mut self, frame: Frame) -> Result<Outcome> {
+        self.pass.finish(frame).await
     }
 
     fn check(&self, target: &Target, options: &RenderOptions) -> Result<()> {

@@ -58,7 +58,7 @@ impl Pass {
     ) -> Result<FrameStats> {
         loop {
             let frame = self.submit(scene, calls.clone(), target, options)?;
-            if let Outcome::Drawn(stats) = self.finish(frame)? {
+            if let Outcome::Drawn(stats) = crate::device::gpu::block_on(self.finish(frame))? {
                 return Ok(stats);
             }
         }
@@ -107,10 +107,10 @@ impl Pass {
         Ok(frame)
     }
 
-    pub fn finish(&mut self, frame: Frame) -> Result<Outcome> {
+    pub async fn finish(&mut self, frame: Frame) -> Result<Outcome> {
         match frame.state {
             State::Drawn(stats) => Ok(Outcome::Drawn(stats)),
-            State::InFlight(frame) => self.gpu.finish(frame),
+            State::InFlight(frame) => self.gpu.finish(frame).await,
         }
     }
 

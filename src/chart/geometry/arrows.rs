@@ -5,9 +5,10 @@ use kurbo::{BezPath, Vec2};
 use rayon::prelude::*;
 
 use super::channel::position;
-use super::launch::{Columns, Launch};
-use super::{Channel, Workshop, in_parallel};
+use super::launch::{Columns, Threads};
+use super::{Channel, GeometryBuilder, in_parallel};
 use crate::chart::marker::polygon;
+use crate::device::gpu::resources;
 use crate::{Result, Series};
 
 /// The longest arrow, in pixels. Shorter ones are thinner by the square root of their share.
@@ -43,9 +44,9 @@ impl ArrowStyle {
     }
 }
 
-impl Workshop {
+impl GeometryBuilder<'_> {
     /// The arrows and the dots. The last two channels map a vector's parts to at most 1.
-    pub fn arrows(
+    pub async fn arrows(
         &mut self,
         channels: [Channel<'_>; 4],
         style: &ArrowStyle,
@@ -53,7 +54,7 @@ impl Workshop {
         let rows = channels[0].column.len();
         let (least_share, dot) = ((style.dot / style.length).min(0.5) as f32, style.dot as f32);
         let (positions, sizes, axes, dots);
-        if self.is_twin() {
+        if self.is_cpu() {
             let [x, y, u, v] = channels.map(Channel::read);
             let xy = [x, y];
             let vector = |row| {
@@ -78,20 +79,23 @@ impl Workshop {
             dots = self.tabulate(rows, |row| if axis(row).is_some() { 0.0 } else { dot });
         } else {
             let longest = self.zeros::<f32>(1)?;
-            self.run_over(
-                &Launch::new("chart/longest").with("longest", &longest),
-                channels,
-                |columns| columns,
-            )?;
-            let longest = self.fetch_last(&longest)?.max(f32::MIN_POSITIVE);
+            let each = Threads::PerRows(1);
+            self.run_over("chart/longest", each, &resources![longest], channels, |columns| {
+                columns
+            })?;
+            let longest = self.fetch_last(&longest).await?.max(f32::MIN_POSITIVE);
 
             (positions, sizes) = (self.buffer(rows)?, self.buffer(rows)?);
             (axes, dots) = (self.buffer(rows)?, self.buffer(rows)?);
-            let launch =
-                Launch::new("chart/arrows").with("positions", &positions).with("sizes", &sizes);
             let is_normalized = style.is_normalized.into();
             let params = |columns| Params { columns, longest, least_share, dot, is_normalized };
-            self.run_over(&launch.with("axes", &axes).with("dots", &dots), channels, params)?;
+            self.run_over(
+                "chart/arrows",
+                each,
+                &resources![positions, sizes, axes, dots],
+                channels,
+                params,
+            )?;
         }
         let dots = Series::new(&positions).with_sizes(&dots)?;
         Ok([Series { positions, sizes: Some(sizes), axes: Some(axes), colors: None }, dots])

@@ -3,8 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use kurbo::{BezPath, Rect, Shape, Size};
 
-use super::launch::{Columns, Launch};
-use super::{Channel, Workshop};
+use super::launch::{Columns, Threads};
+use super::{Channel, GeometryBuilder};
+use crate::device::gpu::resources;
 use crate::{Result, Series};
 
 /// A bar keeps its gap if it is this many times as wide.
@@ -42,12 +43,12 @@ impl BarStyle {
     }
 }
 
-impl Workshop {
+impl GeometryBuilder<'_> {
     /// The channels are one side, the top and the other side.
     pub fn bars(&mut self, channels: [Channel<'_>; 3], style: &BarStyle) -> Result<Series> {
         let (rows, &BarStyle { size, offsets, gap, .. }) = (channels[0].column.len(), style);
         let base = style.base.clamp(-1.0, size.height + 1.0);
-        if self.is_twin() {
+        if self.is_cpu() {
             let [near, top, far] = channels.map(Channel::read);
             let bar = |row| {
                 let ends = [near.place(row) + offsets[0], far.place(row) + offsets[1]];
@@ -69,8 +70,8 @@ impl Workshop {
         }
 
         let (positions, sizes, axes) = (self.buffer(rows)?, self.buffer(rows)?, self.buffer(rows)?);
-        let launch = Launch::new("chart/bars").with("positions", &positions).with("sizes", &sizes);
-        self.run_over(&launch.with("axes", &axes), channels, |columns| Params {
+        let buffers = resources![positions, sizes, axes];
+        self.run_over("chart/bars", Threads::PerRows(1), &buffers, channels, |columns| Params {
             columns,
             size: [size.width as f32, size.height as f32],
             offsets: offsets.map(|offset| offset as f32),

@@ -4,11 +4,12 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::channel::{order_key, value_of_key};
-use super::launch::{Columns, Launch};
-use super::{Channel, Workshop, in_parallel};
+use super::launch::{Columns, Threads};
+use super::{Channel, GeometryBuilder, in_parallel};
 use crate::chart::Column;
 use crate::chart::column::{Kind, Source};
 use crate::chart::scale::Map;
+use crate::device::gpu::resources;
 use crate::{Buffer, Result};
 
 /// The most bins that a histogram may have.
@@ -23,7 +24,7 @@ pub struct Params {
     pub padding: [u32; 2],
 }
 
-impl Workshop {
+impl GeometryBuilder<'_> {
     /// A bin holds its lower edge, and the last its upper one too. A buffer is counted on its
     /// device and `f64`s on the host, since they would not stay exact.
     pub fn bins(&mut self, column: &Column, edges: &[f64]) -> Result<Buffer<u32>> {
@@ -38,7 +39,7 @@ impl Workshop {
         let edges: Vec<_> = edges.iter().map(rounded).collect();
         let (starts, last) = (&edges[..bins], edges[bins]);
 
-        let Some(kind) = kind.filter(|_| !self.is_twin() && !column.is_empty()) else {
+        let Some(kind) = kind.filter(|_| !self.is_cpu() && !column.is_empty()) else {
             let reader = channel.read();
             return self.upload(&tally(column.len(), bins, |row| {
                 let value =
@@ -57,9 +58,14 @@ impl Workshop {
         if !starts.is_empty() && (is_float || last >= least) {
             let (bins, last_key, starts) =
                 (starts.len() as u32, key(last, last.floor()), self.upload(&starts)?);
-            let launch = Launch::new("chart/bins").with("starts", &starts).with("counts", &counts);
             let params = |columns| Params { columns, bins, last_key, padding: [0; 2] };
-            self.run_over(&launch.with_rows_each(16), [channel], params)?;
+            self.run_over(
+                "chart/bins",
+                Threads::PerRows(16),
+                &resources![starts, counts],
+                [channel],
+                params,
+            )?;
         }
         Ok(counts)
     }

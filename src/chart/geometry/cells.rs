@@ -2,9 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::launch::{Columns, Launch};
-use super::{Shading, Workshop};
+use super::launch::{Columns, Threads};
+use super::{GeometryBuilder, Shading};
 use crate::Result;
+use crate::device::gpu::resources;
 use crate::scene::Resident;
 
 /// A pixel over more cells than this along an axis takes evenly spaced ones.
@@ -22,7 +23,7 @@ pub struct Params {
     pub more_padding: [u32; 2],
 }
 
-impl Workshop {
+impl GeometryBuilder<'_> {
     /// `edges` are those of the cells along x and along y, in pixels, rising or falling.
     pub fn cells(
         &mut self,
@@ -32,7 +33,7 @@ impl Workshop {
     ) -> Result<Resident> {
         let ([width, height], cells_across) = (size.map(|side| side as usize), edges[0].len() - 1);
         let spans: Vec<_> = spans(edges[0], width).chain(spans(edges[1], height)).collect();
-        if self.is_twin() {
+        if self.is_cpu() {
             let shade = shading.shader();
             let samples = |[first, count]: [u32; 2]| {
                 (first as usize..(first + count) as usize)
@@ -54,9 +55,9 @@ impl Workshop {
 
         let (table, spans) = (self.upload(&shading.table)?, self.upload(&spans)?);
         let texels = self.buffer(width * height)?;
-        let launch = Launch::new("chart/cells").with("table", &table).with("spans", &spans);
-        let launch = launch.with("texels", &texels).with_threads(width * height);
-        self.run_over(&launch, shading.channels, |columns| Params {
+        let (threads, buffers) =
+            (Threads::Exactly(width * height), resources![table, spans, texels]);
+        self.run_over("chart/cells", threads, &buffers, shading.channels, |columns| Params {
             columns,
             colors: table.len() as u32,
             missing: shading.missing,

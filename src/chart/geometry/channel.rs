@@ -1,11 +1,11 @@
-//! A column together with where its values go, as the twin and as a GPU read it.
+//! A column together with where its values go, as the CPU and as a GPU read it.
 
 use std::sync::Arc;
 
 use parking_lot::MappedRwLockReadGuard;
 use rayon::prelude::*;
 
-use super::Workshop;
+use super::GeometryBuilder;
 use crate::chart::Column;
 use crate::chart::column::{Kind, Lane, Source};
 use crate::chart::scale::Map;
@@ -91,12 +91,13 @@ struct Upload {
 }
 
 impl Uploads {
-    pub fn begin_frame(&mut self) {
+    /// Frees what the last frame had no use for.
+    pub(super) fn begin_frame(&mut self) {
         self.0.retain_mut(|upload| std::mem::take(&mut upload.is_in_use));
     }
 }
 
-impl Workshop {
+impl GeometryBuilder<'_> {
     pub(super) fn resident(&mut self, Channel { column, map }: Channel<'_>) -> Result<Resident> {
         let values = match &column.source {
             Source::Device(lane) => return Ok(Resident { lane: lane.clone(), map, anchor: None }),
@@ -116,7 +117,7 @@ impl Workshop {
                     .par_iter()
                     .with_min_len(1 << 14)
                     .map(|&value| anchor.apply(value) as f32);
-                let buffer = Buffer::from_slice(&self.device, &anchored.collect::<Vec<_>>())?;
+                let buffer = Buffer::from_slice(self.device, &anchored.collect::<Vec<_>>())?;
                 let values = Arc::clone(values);
                 self.uploads.0.push_mut(Upload { values, anchor, buffer, is_in_use: true })
             }

@@ -12,9 +12,9 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
-use super::Workshop;
-use super::launch::Launch;
+use super::GeometryBuilder;
 use crate::chart::Marker;
+use crate::device::gpu::{Kernel, resources};
 use crate::{Result, Series};
 
 /// The rows of the last window, which nothing hides. Each earlier one is as long as all after it.
@@ -43,7 +43,7 @@ pub struct Params {
     pub padding: u32,
 }
 
-impl Workshop {
+impl GeometryBuilder<'_> {
     /// Sets the size of each hidden marker to zero, if there are enough for that to pay.
     pub fn cull(
         &mut self,
@@ -66,7 +66,7 @@ impl Workshop {
             windows.array_windows().flat_map(|[later, earlier]| [(false, later), (true, earlier)]);
         let (radii, pixels) = (marker.radii(), size[0] as usize * size[1] as usize);
 
-        if self.is_twin() {
+        if self.is_cpu() {
             let depths = Depths { size, values: (0..pixels).map(|_| AtomicU32::new(0)).collect() };
             let (positions, mut sizes) =
                 (series.positions.on_host().read(), sizes.on_host().write());
@@ -94,24 +94,19 @@ impl Workshop {
         }
 
         let depths = self.zeros::<u32>(pixels)?;
-        let launch = |drops: bool| {
-            let launch = Launch::new("chart/cull").with_constant("DROPS", drops.into());
-            let launch = launch.with_constant("HAS_COLORS", series.colors.is_some().into());
-            let launch = launch
-                .with("positions", &series.positions)
-                .with("sizes", sizes)
-                .with("depths", &depths);
-            match &series.colors {
-                Some(colors) => launch.with("colors", colors),
-                None => launch.with("colors", &series.positions),
-            }
-        };
-        let launches = [launch(false), launch(true)];
-        self.run(phases.map(|(drops, window)| {
+        // Something must be bound even where the kernel does not read it.
+        let colors = series.colors.as_ref().map_or(series.positions.whole(), |it| it.whole());
+        let mut buffers = vec![("colors", colors)];
+        buffers.extend(resources![positions: series.positions, sizes, depths]);
+        for (drops, window) in phases {
+            let kernel = Kernel::new("chart/cull")
+                .with("DROPS", drops.into())
+                .with("HAS_COLORS", series.colors.is_some().into());
             let (first_row, end_row) = (window.start as u32, window.end as u32);
             let params = Params { size, first_row, end_row, radii, opacity, padding: 0 };
-            (&launches[usize::from(drops)], params, window.len())
-        }))
+            self.run(kernel, window.len(), &buffers, &params)?;
+        }
+        Ok(())
     }
 }
 

@@ -3,10 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 use kurbo::{Point, Rect};
 
-use super::Workshop;
-use super::launch::Launch;
+use super::GeometryBuilder;
 use super::line::{Track, sides};
+use crate::device::gpu::{Kernel, resources};
 use crate::raster::clip::clip_line;
+use crate::scan::Kind;
 use crate::{Buffer, Error, MAX_DASHES, Result};
 
 /// Lengths are integers, with this many steps to a pixel, so that their sums are exact.
@@ -24,16 +25,16 @@ pub struct Params {
     pub padding: [u32; 2],
 }
 
-impl Workshop {
+impl GeometryBuilder<'_> {
     /// The dashes of the part of `track` that lies in `bounds`, as a track with more gaps.
-    pub fn dashes(&mut self, track: &Track, pattern: &[f64], bounds: Rect) -> Result<Track> {
+    pub async fn dashes(&mut self, track: &Track, pattern: &[f64], bounds: Rect) -> Result<Track> {
         // An odd pattern swaps dashes and gaps when it repeats.
         let pattern = pattern.repeat(1 + pattern.len() % 2);
         let in_steps = |length: &f64| (STEPS * length.clamp(LENGTHS.0, LENGTHS.1)).round() as u32;
         let pattern: Vec<_> = pattern.iter().map(in_steps).collect();
-        if self.is_twin() {
+        if self.is_cpu() {
             return Ok(Buffer::from_host(
-                &self.device,
+                self.device,
                 on_host(&track.on_host().read(), &pattern, bounds)?,
             ));
         }
@@ -42,24 +43,24 @@ impl Workshop {
         let (rows, period) = (track.len(), pattern.iter().sum());
         let params = Params { bounds: sides(bounds), rows: rows as u32, period, padding: [0; 2] };
         let pattern = self.upload(&pattern)?;
-        let [amounts, distances, slots] =
-            [self.buffer::<u32>(rows)?, self.buffer(rows)?, self.buffer(rows)?];
-        let run = |workshop: &Self, phase, positions: &Track| {
-            let launch =
-                Launch::new("chart/dashes").with_constant("PHASE", phase).with("track", track);
-            let launch = launch.with("pattern", &pattern).with("distances", &distances);
-            let launch = launch.with("slots", &slots).with("amounts", &amounts);
-            workshop.run([(&launch.with("positions", positions), params, rows)])
+        let (amounts, unused) = (self.buffer::<u32>(rows)?, self.buffer::<u32>(1)?);
+        let run = |builder: &mut Self,
+                   phase,
+                   [distances, slots]: [&Buffer<u32>; 2],
+                   positions: &Track| {
+            let kernel = Kernel::new("chart/dashes").with("PHASE", phase);
+            let buffers = resources![track, pattern, distances, slots, amounts, positions];
+            builder.run(kernel, rows, &buffers, &params)
         };
-        let unused = self.buffer(1)?;
-        run(self, 0, &unused)?;
-        self.scanner.exclusive(&amounts, &distances)?;
-        run(self, 1, &unused)?;
-        self.scanner.exclusive(&amounts, &slots)?;
-        let count = self.fetch_last(&slots)? as usize;
+        let no_dashes = self.buffer(1)?;
+        run(self, 0, [&unused, &unused], &no_dashes)?;
+        let distances = self.scan(&amounts, Kind::Exclusive)?;
+        run(self, 1, [&distances, &unused], &no_dashes)?;
+        let slots = self.scan(&amounts, Kind::Exclusive)?;
+        let count = self.fetch_last(&slots).await? as usize;
         check_count(count)?;
         let dashes = self.buffer(count)?;
-        run(self, 2, &dashes)?;
+        run(self, 2, [&distances, &slots], &dashes)?;
         Ok(dashes)
     }
 }

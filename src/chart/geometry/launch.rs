@@ -3,10 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::channel::Resident;
-use super::{Channel, Workshop};
+use super::{Channel, GeometryBuilder};
 use crate::chart::ChartError;
-use crate::chart::column::AnyBuffer;
-use crate::device::gpu::{Gpu, Kernel, Recorder, Resource};
+use crate::device::gpu::{Kernel, Resource};
 use crate::{Error, Result};
 
 /// Launches split a column at multiples of this many rows, unless they have a block of their own.
@@ -37,88 +36,38 @@ pub struct Columns {
     pub padding: u32,
 }
 
-/// A kernel, and the buffers that it has beside its columns.
-#[derive(Clone)]
-pub struct Launch<'a> {
-    kernel: Kernel,
-    buffers: Vec<(&'static str, &'a dyn AnyBuffer)>,
-    threads: Threads,
-    block: usize,
-}
-
+/// How a kernel's threads share the rows.
 #[derive(Clone, Copy)]
-enum Threads {
-    OneForRows(usize),
-    /// So many, each of which may read any row.
+pub enum Threads {
+    /// A thread for so many rows.
+    PerRows(usize),
+    /// Each workgroup takes so many rows at a time.
+    InBlocks(usize),
+    /// So many threads, each of which may read any row.
     Exactly(usize),
 }
 
-impl<'a> Launch<'a> {
-    /// With a thread for each row.
-    pub fn new(path: &'static str) -> Self {
-        let threads = Threads::OneForRows(1);
-        Self { kernel: Kernel::new(path), buffers: Vec::new(), threads, block: BLOCK }
-    }
-
-    pub fn with(mut self, name: &'static str, buffer: &'a dyn AnyBuffer) -> Self {
-        self.buffers.push((name, buffer));
-        self
-    }
-
-    pub fn with_constant(self, name: &'static str, value: u32) -> Self {
-        Self { kernel: self.kernel.with(name, value), ..self }
-    }
-
-    pub fn with_rows_each(self, rows: usize) -> Self {
-        Self { threads: Threads::OneForRows(rows), ..self }
-    }
-
-    /// Each workgroup takes `rows` rows at a time.
-    pub fn with_block(self, rows: usize) -> Self {
-        Self { block: rows, ..self.with_rows_each(rows / THREADS) }
-    }
-
-    pub fn with_threads(self, threads: usize) -> Self {
-        Self { threads: Threads::Exactly(threads), ..self }
-    }
-
-    fn record<'r>(
-        &'r self,
-        mut resources: Vec<(&'static str, Resource<'r>)>,
+impl GeometryBuilder<'_> {
+    /// Runs a kernel that reads no column.
+    pub(super) fn run(
+        &mut self,
+        kernel: impl Into<Kernel>,
+        threads: usize,
+        buffers: &[(&str, Resource<'_>)],
         params: &impl Pod,
-        rows: usize,
-        recorder: &mut Recorder<'_>,
     ) -> Result<()> {
-        let whole =
-            |&(name, buffer): &(_, &'r dyn AnyBuffer)| Some((name, buffer.memory()?.whole()));
-        resources.extend(self.buffers.iter().filter_map(whole));
-        let threads = match self.threads {
-            Threads::OneForRows(each) => rows.div_ceil(each),
-            Threads::Exactly(threads) => threads,
-        };
         let groups = threads.div_ceil(THREADS).clamp(1, MAX_GROUPS) as u32;
-        recorder.run(&self.kernel, &resources, params, groups)
-    }
-}
-
-impl Workshop {
-    /// Runs kernels that read no column, each with its parameters and its number of rows.
-    pub(super) fn run<'l>(
-        &self,
-        runs: impl IntoIterator<Item = (&'l Launch<'l>, impl Pod, usize)>,
-    ) -> Result<()> {
-        let mut recorder = self.gpu().record();
-        for (launch, params, rows) in runs {
-            launch.record(Vec::new(), &params, rows, &mut recorder)?;
-        }
-        recorder.flush()
+        self.recorder().run(&kernel.into(), buffers, params, groups)?;
+        self.recorder().flush_if_long()
     }
 
     /// Runs a kernel over up to four equally long channels, which have rows. Columns that are
     /// larger than a binding take several launches.
     pub(super) fn run_over<'c, P: Pod>(
         &mut self,
-        launch: &Launch<'_>,
+        kernel: impl Into<Kernel>,
+        threads: Threads,
+        buffers: &[(&str, Resource<'_>)],
         channels: impl IntoIterator<Item = impl Into<Option<Channel<'c>>>>,
         params: impl Fn(Columns) -> P,
     ) -> Result<()> {
@@ -132,15 +81,15 @@ impl Workshop {
         }
 
         let kinds = if rows >= MANY_ROWS { u32::from_le_bytes(columns.kinds) } else { 0 };
-        let (gpu, launch) = (self.gpu(), launch.clone().with_constant("KINDS", kinds));
+        let (gpu, kernel) = (self.recorder().gpu(), kernel.into().with("KINDS", kinds));
+        let block = if let Threads::InBlocks(rows) = threads { rows } else { BLOCK };
         let room = gpu.limits().binding_bytes.min(MAX_BINDING) as usize - BINDING_ALIGNMENT;
         let widest = residents.iter().map(|(_, lane)| lane.stride).max().unwrap_or(1);
-        let window = (room / widest / launch.block).max(1) * launch.block;
-        if let Threads::Exactly(_) = launch.threads {
+        let window = (room / widest / block).max(1) * block;
+        if let Threads::Exactly(_) = threads {
             Error::check_limit("cells in a heat map", rows as u64, window as u64)?;
         }
 
-        let mut recorder = self.gpu().record();
         for first_row in (0..rows).step_by(window) {
             let count = window.min(rows - first_row);
             (columns.first_row, columns.rows) = (first_row as u32, count as u32);
@@ -158,15 +107,17 @@ impl Workshop {
                 ));
             }
             // The first entry of a name counts, so these only stand in for absent columns.
-            let stand_in = resources[0].1.clone();
-            resources.extend(COLUMN_NAMES.map(|name| (name, stand_in.clone())));
-            launch.record(resources, &params(columns), count, &mut recorder)?;
+            let placeholder = resources[0].1.clone();
+            resources.extend(COLUMN_NAMES.map(|name| (name, placeholder.clone())));
+            resources.extend_from_slice(buffers);
+            let threads = match threads {
+                Threads::PerRows(each) => count.div_ceil(each),
+                Threads::InBlocks(rows) => count.div_ceil(rows / THREADS),
+                Threads::Exactly(threads) => threads,
+            };
+            self.run(kernel.clone(), threads, &resources, &params(columns))?;
         }
-        recorder.flush()
-    }
-
-    fn gpu(&self) -> &Gpu {
-        self.device.gpu().expect("the twin launches nothing")
+        Ok(())
     }
 }
 

@@ -5,10 +5,12 @@ use kurbo::Rect;
 use rayon::prelude::*;
 
 use super::channel::position;
-use super::launch::{BLOCK, Columns, Launch};
-use super::{Channel, Workshop};
+use super::launch::{BLOCK, Columns, Threads};
+use super::{Channel, GeometryBuilder};
 use crate::chart::Column;
 use crate::chart::scale::Map;
+use crate::device::gpu::resources;
+use crate::scan::Kind;
 use crate::{Buffer, Result};
 
 pub const LANES_A_PIXEL: f64 = 2.0;
@@ -33,21 +35,22 @@ pub struct DotParams {
     pub line_width: f32,
 }
 
-impl Workshop {
+impl GeometryBuilder<'_> {
     /// Nothing outside `bounds` can show. `shaders/chart/choose.wgsl` explains the thinning.
-    pub fn track(&mut self, xy: [Channel<'_>; 2], bounds: Rect) -> Result<Track> {
+    pub async fn track(&mut self, xy: [Channel<'_>; 2], bounds: Rect) -> Result<Track> {
         let (mut rows, enough) =
             (xy[0].column.len(), (KEPT * LANES_A_PIXEL * bounds.width()) as usize);
         if rows <= enough {
             return self.positions(xy);
         }
-        let mut track = self.thin(xy, bounds)?;
+        let mut track = self.thin(xy, bounds).await?;
         // Runs end with their block, so a long one takes more than one round.
         while track.len() > 2 * enough && track.len() < rows / 2 {
             rows = track.len();
             let [x, y] = Column::interleaved(&track);
-            track =
-                self.thin([&x, &y].map(|column| Channel::new(column, Map::IDENTITY)), bounds)?;
+            track = self
+                .thin([&x, &y].map(|column| Channel::new(column, Map::IDENTITY)), bounds)
+                .await?;
         }
         Ok(track)
     }
@@ -55,7 +58,7 @@ impl Workshop {
     /// For each position the width of its dot, which is zero where a link shows it.
     pub fn dots(&mut self, track: &Track, dot: f32, line_width: f32) -> Result<Buffer<f32>> {
         let rows = track.len();
-        if self.is_twin() {
+        if self.is_cpu() {
             let track = track.on_host().read();
             let at = |row: usize| track.get(row).filter(|[x, _]| !x.is_nan());
             return Ok(self.tabulate(rows, |row| match (at(row.wrapping_sub(1)), at(row + 1)) {
@@ -65,35 +68,39 @@ impl Workshop {
             }));
         }
         let sizes = self.buffer(rows)?;
-        let launch = Launch::new("chart/dots").with("track", track).with("sizes", &sizes);
-        self.run([(&launch, DotParams { rows: rows as u32, dot, line_width }, rows)])?;
+        let params = DotParams { rows: rows as u32, dot, line_width };
+        self.run("chart/dots", rows, &resources![track, sizes], &params)?;
         Ok(sizes)
     }
 
-    fn thin(&mut self, xy: [Channel<'_>; 2], bounds: Rect) -> Result<Track> {
+    async fn thin(&mut self, xy: [Channel<'_>; 2], bounds: Rect) -> Result<Track> {
         let rows = xy[0].column.len();
         let blocks = rows.div_ceil(BLOCK);
-        if self.is_twin() {
+        if self.is_cpu() {
             let readers = xy.map(Channel::read);
             let kept = (0..blocks).into_par_iter().flat_map_iter(|block| {
                 let block = block * BLOCK..rows.min((block + 1) * BLOCK);
                 choose(&block.map(|row| position(&readers, row)).collect::<Vec<_>>(), bounds)
             });
-            return Ok(Buffer::from_host(&self.device, kept.collect()));
+            return Ok(Buffer::from_host(self.device, kept.collect()));
         }
 
         let words = blocks * BLOCK / 32;
         let (chosen, counts) = (self.buffer::<u32>(words)?, self.buffer::<u32>(words)?);
-        let launch = Launch::new("chart/choose").with("chosen", &chosen).with("counts", &counts);
         let params = |columns| ChooseParams { columns, bounds: sides(bounds) };
-        self.run_over(&launch.with_rows_each(4), xy, params)?;
+        self.run_over(
+            "chart/choose",
+            Threads::PerRows(4),
+            &resources![chosen, counts],
+            xy,
+            params,
+        )?;
 
-        let ends = self.buffer(words)?;
-        self.scanner.inclusive(&counts, &ends)?;
-        let kept = self.fetch_last(&ends)?;
+        let ends = self.scan(&counts, Kind::Inclusive)?;
+        let kept = self.fetch_last(&ends).await?;
         let track = self.buffer(kept as usize)?;
-        let launch = Launch::new("chart/gather").with("chosen", &chosen).with("ends", &ends);
-        self.run_over(&launch.with("positions", &track).with_rows_each(32), xy, |columns| columns)?;
+        let buffers = resources![chosen, ends, positions: track];
+        self.run_over("chart/gather", Threads::PerRows(32), &buffers, xy, |columns| columns)?;
         Ok(track)
     }
 }

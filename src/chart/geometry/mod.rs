@@ -1,6 +1,7 @@
 //! From columns to the positions, sizes, colours and texels that the rasteriser draws.
 //!
-//! Each file has one operation: the launches of its shaders, and its CPU twin. Positions are in
+//! Each file has one operation: the launches of its shaders, and the same in Rust for the
+//! CPU back end. Positions are in
 //! pixels from the top left of a chart's area.
 
 mod arrows;
@@ -20,46 +21,57 @@ mod survey;
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use self::channel::Uploads;
-use crate::scan::Scanner;
+use crate::device::gpu::Recorder;
+use crate::scan::Kind;
+use crate::scan::gpu::{Sum, TileStatus};
 use crate::{Buffer, Device, Error, Result};
 
 pub use arrows::ArrowStyle;
 pub use bars::BarStyle;
 pub use bins::MAX_BINS;
-pub(super) use channel::Channel;
+pub(super) use channel::{Channel, Uploads};
 pub(super) use shading::Shading;
 pub use survey::Survey;
 
-/// Runs the operations, with memory that is kept from frame to frame.
-pub struct Workshop {
-    device: Device,
-    scanner: Scanner,
-    uploads: Uploads,
+/// Records the operations of one frame. On the CPU back end it runs them at once.
+pub struct GeometryBuilder<'a> {
+    device: &'a Device,
+    recorder: Option<Recorder<'a>>,
+    tile_status: TileStatus,
+    uploads: &'a mut Uploads,
 }
 
-impl Workshop {
-    pub fn new(device: &Device) -> Self {
-        Self { device: device.clone(), scanner: Scanner::new(device), uploads: Uploads::default() }
+impl<'a> GeometryBuilder<'a> {
+    pub fn new(device: &'a Device, uploads: &'a mut Uploads) -> Self {
+        uploads.begin_frame();
+        let recorder = device.gpu().map(|gpu| gpu.record());
+        Self { device, recorder, tile_status: TileStatus::default(), uploads }
     }
 
-    pub fn device(&self) -> &Device {
-        &self.device
+    pub fn device(&self) -> &'a Device {
+        self.device
     }
 
-    /// Frees what the last frames had no use for.
-    pub fn begin_frame(&mut self) {
-        self.uploads.begin_frame();
+    /// Submits what is recorded. Until then, other work does not see the results.
+    pub fn finish(mut self) -> Result<()> {
+        self.recorder.as_mut().map_or(Ok(()), Recorder::flush)
     }
 
-    pub fn upload<T: Pod>(&mut self, values: &[T]) -> Result<Buffer<T>> {
+    fn recorder(&mut self) -> &mut Recorder<'a> {
+        self.recorder.as_mut().expect("the CPU back end records nothing")
+    }
+
+    fn upload<T: Pod>(&mut self, values: &[T]) -> Result<Buffer<T>> {
         let buffer = self.buffer(values.len())?;
-        buffer.write(0, values)?;
+        match buffer.array() {
+            Some(array) => self.recorder().upload(&array, values)?,
+            None => buffer.write(0, values)?,
+        }
         Ok(buffer)
     }
 
-    fn is_twin(&self) -> bool {
-        self.device.gpu().is_none()
+    fn is_cpu(&self) -> bool {
+        self.recorder.is_none()
     }
 
     fn buffer_fits<T>(&self, len: usize) -> bool {
@@ -68,36 +80,46 @@ impl Workshop {
     }
 
     /// `len` elements that hold anything.
-    fn buffer<T: Pod>(&mut self, len: usize) -> Result<Buffer<T>> {
-        let Some(gpu) = self.device.gpu() else { return Buffer::zeroed(&self.device, len) };
+    fn buffer<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
+        let Some(gpu) = self.device.gpu() else { return Buffer::zeroed(self.device, len) };
         let (bytes, limit) = (len as u64 * size_of::<T>() as u64, gpu.limits().binding_bytes);
         Error::check_limit("bytes of one plot's geometry", bytes, limit)?;
-        Ok(Buffer::from_array(&self.device, &gpu.array("a plot", len as u64)?))
+        Ok(Buffer::from_array(self.device, &gpu.array("a plot", len as u64)?))
     }
 
     fn zeros<T: Pod>(&mut self, len: usize) -> Result<Buffer<T>> {
         let buffer = self.buffer(len)?;
-        if let Some((gpu, memory)) = buffer.on_gpu() {
-            let mut recorder = gpu.record();
-            recorder.clear(memory);
-            recorder.flush()?;
+        if let Some(array) = buffer.array() {
+            self.recorder().clear(&array);
         }
         Ok(buffer)
     }
 
-    /// Waits for the last element of a buffer on a GPU.
-    fn fetch_last<T: Pod>(&mut self, buffer: &Buffer<T>) -> Result<T> {
-        let mut last = [T::zeroed()];
-        buffer.read_into(buffer.len() - 1, &mut last).map(|()| last[0])
+    /// The prefix sums of `values` on a GPU, which are not empty.
+    fn scan(&mut self, values: &Buffer<u32>, kind: Kind) -> Result<Buffer<u32>> {
+        let sums = self.buffer(values.len())?;
+        let [input, output] = [values, &sums].map(|it| it.on_gpu().expect("it is on a GPU").1);
+        let recorder = self.recorder.as_mut().expect("the CPU back end records nothing");
+        let sum = Sum { input, output, len: values.len() as u64 };
+        sum.scan_integers(recorder, &mut self.tile_status, kind)?;
+        Ok(sums)
     }
 
-    /// The twin's way to make an element for each row.
+    /// Submits what is recorded, and fetches the last element of a buffer on a GPU.
+    async fn fetch_last<T: Pod>(&mut self, buffer: &Buffer<T>) -> Result<T> {
+        let array = buffer.array().expect("the CPU back end reads its own results");
+        let last = self.recorder().read_back(array.slice(array.len() - 1..));
+        let report = self.recorder().submit()?.await?;
+        Ok(report.get(&last)?[0])
+    }
+
+    /// The CPU back end's way to make an element for each row.
     fn tabulate<T: Pod + Send>(
         &self,
         rows: usize,
         make: impl Fn(usize) -> T + Sync + Send,
     ) -> Buffer<T> {
-        Buffer::from_host(&self.device, in_parallel(rows).map(make).collect())
+        Buffer::from_host(self.device, in_parallel(rows).map(make).collect())
     }
 }
 

@@ -2,8 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::launch::{Columns, Launch};
-use super::{Channel, Workshop};
+use super::launch::{Columns, Threads};
+use super::{Channel, GeometryBuilder};
+use crate::device::gpu::resources;
 use crate::{Buffer, Result};
 
 /// How a row gets its colour.
@@ -25,7 +26,7 @@ pub struct Params {
 }
 
 impl Shading<'_> {
-    /// The twin of the shaders' `shade`.
+    /// What the shaders' `shade` does, for the CPU back end.
     pub(super) fn shader(&self) -> impl Fn(usize) -> [f32; 4] + Sync {
         let readers = self.channels.map(|channel| channel.map(Channel::read));
         move |row| {
@@ -43,19 +44,19 @@ impl Shading<'_> {
     }
 }
 
-impl Workshop {
+impl GeometryBuilder<'_> {
     pub fn colors(&mut self, shading: &Shading<'_>, rows: usize) -> Result<Buffer<[u8; 4]>> {
-        if self.is_twin() {
+        if self.is_cpu() {
             let shade = shading.shader();
             return Ok(
                 self.tabulate(rows, |row| shade(row).map(|level| (255.0 * level + 0.5) as u8))
             );
         }
         let (table, colors) = (self.upload(&shading.table)?, self.buffer(rows)?);
-        let launch = Launch::new("chart/colors").with("table", &table).with("colors", &colors);
+        let buffers = resources![table, colors];
         let (count, missing) = (table.len() as u32, shading.missing);
         let params = |columns| Params { columns, colors: count, missing, padding: [0; 2] };
-        self.run_over(&launch, shading.channels, params)?;
+        self.run_over("chart/colors", Threads::PerRows(1), &buffers, shading.channels, params)?;
         Ok(colors)
     }
 }

@@ -3,11 +3,12 @@
 use rayon::prelude::*;
 
 use super::channel::value_of_key;
-use super::launch::Launch;
-use super::{Channel, Workshop, in_parallel};
+use super::launch::Threads;
+use super::{Channel, GeometryBuilder, in_parallel};
 use crate::Result;
 use crate::chart::Column;
 use crate::chart::scale::Map;
+use crate::device::gpu::resources;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Survey {
@@ -30,13 +31,13 @@ impl Survey {
     }
 }
 
-impl Workshop {
+impl GeometryBuilder<'_> {
     /// Each of up to four columns comes with whether its values must be above zero.
-    pub fn survey(&mut self, columns: &[(&Column, bool)]) -> Result<Survey> {
+    pub async fn survey(&mut self, columns: &[(&Column, bool)]) -> Result<Survey> {
         let plain = |&(column, is_log)| Channel::new(column, Map { is_log, ..Map::IDENTITY });
         let mut channels: Vec<_> = columns.iter().map(plain).collect();
         let is_on_host = |channel: &Channel<'_>| channel.column.host_values().is_some();
-        if self.is_twin() || channels.iter().all(is_on_host) {
+        if self.is_cpu() || channels.iter().all(is_on_host) {
             return Ok(on_host(&channels));
         }
         if channels[0].column.is_empty() {
@@ -53,9 +54,11 @@ impl Workshop {
             }
         }
         let totals = self.zeros::<[u32; 9]>(1)?;
-        let launch = Launch::new("chart/survey").with("totals", &totals).with_rows_each(8);
-        self.run_over(&launch, channels.iter().copied(), |columns| columns)?;
-        let totals = self.fetch_last(&totals)?;
+        let (threads, buffers) = (Threads::PerRows(8), resources![totals]);
+        self.run_over("chart/survey", threads, &buffers, channels.iter().copied(), |columns| {
+            columns
+        })?;
+        let totals = self.fetch_last(&totals).await?;
 
         let mut survey = Survey { points: totals[0].into(), ..Survey::EMPTY };
         for (column, &channel) in channels.iter().enumerate().filter(|_| totals[0] > 0) {

@@ -2,7 +2,7 @@
 
 use super::{Derived, MeasuredPlot, claim_heights};
 use crate::chart::column::Meaning;
-use crate::chart::geometry::Workshop;
+use crate::chart::geometry::GeometryBuilder;
 use crate::chart::limits::{Limits, MARGIN, extent};
 use crate::chart::plot::PlotKind;
 use crate::chart::ticks::Step;
@@ -11,10 +11,10 @@ use crate::{Error, Result};
 
 const DAY: f64 = 86_400.0;
 
-pub fn count(
+pub async fn count(
     plots: &mut [MeasuredPlot],
     [x, y]: &mut [Limits<'_>; 2],
-    workshop: &mut Workshop,
+    builder: &mut GeometryBuilder<'_>,
 ) -> Result<()> {
     let has_values = |measured: &&mut MeasuredPlot| {
         matches!(measured.plot.kind, PlotKind::Histogram(_)) && measured.survey.points > 0
@@ -28,8 +28,8 @@ pub fn count(
     let are_whole = histograms.iter().all(|measured| measured.plot.coordinates()[0].is_whole());
     for histogram in histograms {
         let edges = edges(x, values, histogram.plot.bins, rows, are_whole)?;
-        let counts = Column::from(&workshop.bins(&histogram.plot.coordinates()[0], &edges)?);
-        let survey = workshop.survey(&[(&counts, true)])?;
+        let counts = Column::from(&builder.bins(&histogram.plot.coordinates()[0], &edges)?);
+        let survey = builder.survey(&[(&counts, true)]).await?;
         if survey.points > 0 {
             claim_heights(y, survey.extents[0]);
         }

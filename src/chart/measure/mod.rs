@@ -6,7 +6,7 @@ use kurbo::Size;
 use peniko::Color;
 
 use super::column::Meaning;
-use super::geometry::{Survey, Workshop};
+use super::geometry::{GeometryBuilder, Survey};
 use super::limits::{Limits, MARGIN};
 use super::plot::{Colors, PlotKind};
 use super::scale::{Scale, View, warp};
@@ -54,16 +54,16 @@ pub enum Derived {
 
 impl<'a> Measured<'a> {
     /// `cell` is the room for the chart and its labels, in logical pixels.
-    pub fn new(
+    pub async fn new(
         chart: &'a Chart,
         theme: &Theme,
         cell: Size,
-        workshop: &mut Workshop,
+        builder: &mut GeometryBuilder<'_>,
     ) -> Result<Self> {
         let mut plots = chart.plots.clone();
         for plot in &plots {
             plot.check()?;
-            plot.columns().try_for_each(|(_, column)| column.check_device(workshop.device()))?;
+            plot.columns().try_for_each(|(_, column)| column.check_device(builder.device()))?;
         }
         let count = |is_it: fn(&PlotKind) -> bool| {
             chart.plots.iter().filter(|plot| is_it(&plot.kind)).count()
@@ -90,10 +90,10 @@ impl<'a> Measured<'a> {
 
         let (mut measured, mut first_category) = (Vec::new(), 0);
         for plot in plots {
-            let survey = survey(&plot, &axes, workshop)?;
+            let survey = survey(&plot, &axes, builder).await?;
             if let Some(Colors::Values(values)) = &plot.colors {
                 color_limits
-                    .claim(workshop.survey(&[(values, color_limits.is_log)])?.extents[0], 0.0);
+                    .claim(builder.survey(&[(values, color_limits.is_log)]).await?.extents[0], 0.0);
             }
             let takes_color = match plot.kind {
                 PlotKind::Line(_) => true,
@@ -112,7 +112,7 @@ impl<'a> Measured<'a> {
         }
 
         place_bars(&mut measured, &mut axes);
-        bins::count(&mut measured, &mut axes, workshop)?;
+        bins::count(&mut measured, &mut axes, builder).await?;
         for plot in &mut measured {
             plot.claim(&mut axes, EXPECTED_SHARE * cell)?;
         }
@@ -162,15 +162,20 @@ impl<'a> Measured<'a> {
     }
 }
 
-fn survey(plot: &Plot, axes: &[Limits<'_>; 2], workshop: &mut Workshop) -> Result<Survey> {
+async fn survey(
+    plot: &Plot,
+    axes: &[Limits<'_>; 2],
+    builder: &mut GeometryBuilder<'_>,
+) -> Result<Survey> {
     if let PlotKind::Cells(_) = plot.kind {
         let colors: Vec<_> = plot.color_columns().iter().map(|column| (column, false)).collect();
-        return workshop.survey(&colors);
+        return builder.survey(&colors).await;
     }
     let are_positive = [axes[0].is_log, axes[1].is_log, false, false];
     let coordinates = plot.coordinates().iter().zip(are_positive);
     let sizes = plot.sizes.iter().map(|sizes| (&sizes.column, true));
-    workshop.survey(&coordinates.chain(sizes).collect::<Vec<_>>())
+    let columns: Vec<_> = coordinates.chain(sizes).collect();
+    builder.survey(&columns).await
 }
 
 /// Stands the chart's plots of bars side by side.

@@ -12,6 +12,7 @@ use super::drawing::Drawing;
 use super::plotter::Viewport;
 use super::{ChartError, Figure, Plotter, Report};
 use crate::bitmap::{Channels, FileFormat, Image, f16};
+use crate::device::gpu::block_on;
 use crate::{Alpha, Band, Error, RenderOptions, Result, TargetFormat};
 
 /// A kind of file that a figure can be saved as.
@@ -67,7 +68,8 @@ impl Plotter {
         viewport: Viewport<'_>,
         format: OutputFormat,
     ) -> Result<(Vec<u8>, Report)> {
-        let (drawing, report) = self.compose(figure, viewport, format != OutputFormat::Svg)?;
+        let (drawing, report) =
+            block_on(self.compose(figure, viewport, format != OutputFormat::Svg))?;
         let bytes = match format {
             OutputFormat::Svg => {
                 svg::write(&drawing, viewport.unit, &figure.theme.font)?.into_bytes()

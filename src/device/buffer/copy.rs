@@ -237,8 +237,7 @@ fn spread(
         [("source", Resource::Memory(from, read)), ("words", Resource::Memory(to, written))];
     let groups = params.end.div_ceil(WORD as u32 * THREADS);
     recorder.run(&Kernel::new("device/spread"), &resources, &params, groups)?;
-    // Rows that lie far apart take more launches than one batch may have.
-    recorder.flush()
+    recorder.flush_if_long()
 }
 
 #[test]

@@ -12,7 +12,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use parking_lot::RwLock;
 
 use super::Device;
-use super::gpu::{Array, Gpu, Memory, block_on};
+use super::gpu::{Array, Gpu, Memory, Resource, block_on};
 use crate::{Error, Result};
 
 pub(super) use copy::record_write;
@@ -201,6 +201,11 @@ impl<T> Buffer<T> {
             Storage::Gpu(memory) => Some((self.device.gpu()?, memory)),
             Storage::Host(_) => None,
         }
+    }
+
+    /// All of a buffer on a GPU, for a kernel.
+    pub(crate) fn whole(&self) -> Resource<'_> {
+        self.on_gpu().expect("operations check that buffers are their device's").1.whole()
     }
 
     /// A handle to the elements, or `None` on the CPU twin.

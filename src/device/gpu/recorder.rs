@@ -16,6 +16,7 @@ use crate::Result;
 
 /// Each transfer begins at a multiple of this in its staging memory.
 pub(super) const ALIGNMENT: usize = 16;
+const LONG_BATCH: usize = 256;
 
 /// Commands in the order in which they will run. Each sees everything that earlier ones wrote.
 ///
@@ -201,6 +202,15 @@ impl<'a> Recorder<'a> {
     pub fn flush(&mut self) -> Result<()> {
         assert!(self.download_bytes == 0, "read-backs need `submit`");
         if self.commands.is_empty() { Ok(()) } else { self.hand_over(&mut None, false).map(drop) }
+    }
+
+    /// Flushes a recording of unbounded length before it has more launches than one batch may.
+    pub fn flush_if_long(&mut self) -> Result<()> {
+        if self.commands.len() >= LONG_BATCH && self.download_bytes == 0 {
+            self.flush()
+        } else {
+            Ok(())
+        }
     }
 
     /// Submits what is recorded, and starts afresh.

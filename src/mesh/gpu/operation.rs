@@ -93,24 +93,17 @@ impl<'a> Operation<'a> {
 
     /// Makes `mesh` the input.
     pub fn reading(mut self, mesh: &'a Mesh) -> Self {
-        fn whole<T>(buffer: &Buffer<T>) -> Resource<'_> {
-            buffer.on_gpu().expect("the mesh is on the operation's device").1.whole()
-        }
         self.params.points = mesh.points.len() as u32;
         self.params.faces = mesh.face_count() as u32;
         self.params.half_edges = mesh.edge_points.len() as u32;
         self.params.is_shuffled = mesh.positions.is_some().into();
-        self.input = vec![
-            ("points", whole(&mesh.points)),
-            ("face_first_loops", whole(&mesh.face_first_loops)),
-            ("loop_first_edges", whole(&mesh.loop_first_edges)),
-            ("edge_points", whole(&mesh.edge_points)),
-            ("clockwise_edges", whole(&mesh.clockwise_edges)),
-            ("edge_selection", whole(&mesh.edge_selection)),
-            // Something must be bound even where kernels do not read it.
-            ("positions", whole(mesh.positions.as_ref().unwrap_or(&mesh.edge_points))),
-        ];
-        self.input.extend(mesh.texcoords.as_ref().map(|texcoords| ("texcoords", whole(texcoords))));
+        let Mesh { points, face_first_loops, loop_first_edges, edge_points, .. } = mesh;
+        let Mesh { clockwise_edges, edge_selection, texcoords, positions, .. } = mesh;
+        // Something must be bound even where kernels do not read it.
+        let positions = positions.as_ref().unwrap_or(edge_points);
+        self.input.extend(resources![points, face_first_loops, loop_first_edges, edge_points]);
+        self.input.extend(resources![clockwise_edges, edge_selection, positions]);
+        self.input.extend(texcoords.iter().flat_map(|texcoords| resources![texcoords]));
         self
     }
 
@@ -182,7 +175,6 @@ impl<'a> Operation<'a> {
 
     /// The entry of `table` at each of `indices`.
     pub fn gather(&mut self, table: &Numbers, indices: &Buffer<u32>) -> Result<Numbers> {
-        let indices = indices.array().expect("the mesh is on the operation's device");
         let (len, gathered) = (indices.len() as u32, self.array(indices.len() as u32)?);
         self.run("mesh/gather", len, &resources![table, indices, gathered]).map(|()| gathered)
     }

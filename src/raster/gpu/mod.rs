@@ -128,8 +128,8 @@ impl GpuRaster {
         Ok(GpuFrame { submission: recorder.submit()?, counters, device_bytes })
     }
 
-    pub fn finish(&mut self, frame: GpuFrame) -> Result<Outcome> {
-        let report = frame.submission.wait()?;
+    pub async fn finish(&mut self, frame: GpuFrame) -> Result<Outcome> {
+        let report = frame.submission.await?;
         let counters: Counters =
             bytemuck::pod_read_unaligned(&report.get(&frame.counters)?[..size_of::<Counters>()]);
         match counters.faults {
