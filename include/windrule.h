@@ -1281,6 +1281,19 @@ WrStatus wr_paint_image(const WrBitmap *bitmap,
                         WrExtend extend,
                         WrPaint **out);
 
+// The bitmap itself, with no copy: each frame shows what it holds when that frame is drawn. Only
+// a renderer on the bitmap's device can draw the paint.
+WrStatus wr_paint_bitmap(const WrBitmap *bitmap,
+                         WrSampling sampling,
+                         WrExtend extend,
+                         WrPaint **out);
+
+// The same for a target. In a frame that is drawn into that target, it shows what was there before.
+WrStatus wr_paint_target(const WrTarget *target,
+                         WrSampling sampling,
+                         WrExtend extend,
+                         WrPaint **out);
+
 // Repeats the part of the scene between its origin and (width, height), sharp at any zoom.
 WrStatus wr_paint_pattern(const WrScene *scene, double width, double height, WrPaint **out);
 

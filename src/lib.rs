@@ -73,7 +73,8 @@ pub use raster::{MAX_DASHES, MAX_FRAME_SIDE, MAX_LAYER_DEPTH, MAX_SURFACE_DEPTH}
 #[doc(hidden)]
 pub use scene::Script;
 pub use scene::{
-    ClipOptions, DrawOptions, GroupOptions, MaskKind, Paint, Pattern, Scene, Series, filter,
+    ClipOptions, DrawOptions, GroupOptions, MaskKind, Paint, Pattern, Picture, Scene, Series,
+    filter,
 };
 
 #[cfg(all(doctest, feature = "image-files"))]

@@ -156,7 +156,7 @@ impl Format {
     }
 
     /// Sets the constants of `shaders/bitmap/format.wgsl`.
-    pub(super) fn specialise(self, gpu: &Gpu, kernel: Kernel) -> Kernel {
+    pub(crate) fn specialise(self, gpu: &Gpu, kernel: Kernel) -> Kernel {
         kernel
             .with("CHANNELS", self.channels.count() as u32)
             .with("SAMPLE_BITS", 8 * self.depth.bytes() as u32)

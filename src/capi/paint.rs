@@ -4,17 +4,15 @@ use std::mem::MaybeUninit;
 
 use bytemuck::CheckedBitPattern;
 use parking_lot::RwLock;
-use peniko::{
-    Color, ColorStop, Extend, Gradient, ImageAlphaType, ImageBrush, ImageData, ImageFormat,
-    ImageQuality,
-};
+use peniko::{Color, ColorStop, Extend, Gradient, ImageQuality};
 
 use super::args::{array, known, mirror};
 use super::bitmap::WrBitmap;
 use super::handle::{create, free, handle, read};
+use super::render::WrTarget;
 use super::scene::WrScene;
 use super::status::{Result, WrStatus};
-use crate::{Paint, Pattern};
+use crate::{Paint, Pattern, Picture};
 
 /// A colour, gradient, image or pattern.
 pub struct WrPaint(RwLock<Paint>);
@@ -141,6 +139,19 @@ pub unsafe extern "C" fn wr_paint_sweep(
     create(out, || unsafe { gradient_paint(gradient, stops, count, extend) })
 }
 
+fn picture_paint(
+    picture: Picture,
+    sampling: MaybeUninit<WrSampling>,
+    extend: MaybeUninit<WrExtend>,
+) -> Result<Paint> {
+    let quality = match known(sampling)? {
+        WrSampling::Nearest => ImageQuality::Low,
+        WrSampling::Bilinear => ImageQuality::Medium,
+        WrSampling::Bicubic => ImageQuality::High,
+    };
+    Ok((&picture.with_quality(quality).with_extend(known(extend)?.into())).into())
+}
+
 /// An 8-bit copy of the bitmap, whose pixels are unit squares from the origin.
 #[unsafe(no_mangle)]
 pub extern "C" fn wr_paint_image(
@@ -149,22 +160,30 @@ pub extern "C" fn wr_paint_image(
     extend: MaybeUninit<WrExtend>,
     out: Option<&mut MaybeUninit<*mut WrPaint>>,
 ) -> WrStatus {
-    create(out, || {
-        let quality = match known(sampling)? {
-            WrSampling::Nearest => ImageQuality::Low,
-            WrSampling::Bilinear => ImageQuality::Medium,
-            WrSampling::Bicubic => ImageQuality::High,
-        };
-        let (extend, image) = (known(extend)?.into(), read(bitmap)?.read()?);
-        let data = ImageData {
-            data: image.to_rgba8()?.into(),
-            format: ImageFormat::Rgba8,
-            alpha_type: ImageAlphaType::Alpha,
-            width: image.width(),
-            height: image.height(),
-        };
-        Ok((&ImageBrush::new(data).with_quality(quality).with_extend(extend)).into())
-    })
+    create(out, || picture_paint((&read(bitmap)?.read()?).into(), sampling, extend))
+}
+
+/// The bitmap itself, with no copy: each frame shows what it holds when that frame is drawn. Only
+/// a renderer on the bitmap's device can draw the paint.
+#[unsafe(no_mangle)]
+pub extern "C" fn wr_paint_bitmap(
+    bitmap: Option<&WrBitmap>,
+    sampling: MaybeUninit<WrSampling>,
+    extend: MaybeUninit<WrExtend>,
+    out: Option<&mut MaybeUninit<*mut WrPaint>>,
+) -> WrStatus {
+    create(out, || picture_paint((&*read(bitmap)?).into(), sampling, extend))
+}
+
+/// The same for a target. In a frame that is drawn into that target, it shows what was there before.
+#[unsafe(no_mangle)]
+pub extern "C" fn wr_paint_target(
+    target: Option<&WrTarget>,
+    sampling: MaybeUninit<WrSampling>,
+    extend: MaybeUninit<WrExtend>,
+    out: Option<&mut MaybeUninit<*mut WrPaint>>,
+) -> WrStatus {
+    create(out, || picture_paint((&*read(target)?).into(), sampling, extend))
 }
 
 /// Repeats the part of the scene between its origin and (width, height), sharp at any zoom.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Point, Rect, Stroke, Vec2};
 use peniko::Color;
 
+use super::geometry::CellTexels;
 use super::typeset::Label;
-use crate::scene::{Resident, Varying};
-use crate::{Buffer, Paint, Scene, Series};
+use crate::{Buffer, Scene, Series};
 
 pub struct Drawing {
     /// In pixels, as all the items are.
@@ -30,7 +30,7 @@ pub enum Mark {
     /// A line through positions, where NaN is a gap.
     Track(Buffer<[f32; 2]>, Stroke, Color),
     /// A texel for each pixel of the area, and an opacity.
-    Picture(Resident, f32),
+    Picture(CellTexels, f32),
 }
 
 impl Drawing {
@@ -61,8 +61,7 @@ impl Mark {
                 scene.stroke_polyline(&Series::new(track), stroke, *color)
             }
             Self::Picture(picture, opacity) => {
-                let paint = Paint::varying(Varying::Resident(picture.clone()));
-                scene.fill(&area.size().to_rect(), paint).opacity(*opacity)
+                scene.fill(&area.size().to_rect(), &picture.picture()).opacity(*opacity)
             }
         };
         draw.transform(Affine::translate(Vec2::new(area.x0, area.y0)));

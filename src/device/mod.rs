@@ -246,14 +246,19 @@ impl Device {
         self.wgpu().ok_or(Error::WrongDevice("texture"))?.adopt_texture(texture)
     }
 
-    /// A caller's texture as an image to copy from, and whether blue comes before red in it.
-    #[allow(dead_code)]
-    pub(crate) fn adopt_source_texture(
+    /// Passes if a caller's texture can be a picture here.
+    pub(crate) fn check_sampled_texture(&self, texture: &::wgpu::Texture) -> Result<()> {
+        self.wgpu().ok_or(Error::WrongDevice("texture"))?;
+        wgpu::check_sampled_texture(texture)
+    }
+
+    /// A caller's texture as an image for kernels to read, and what to copy into that first, if
+    /// anything.
+    pub(crate) fn adopt_sampled_texture(
         &self,
         texture: &::wgpu::Texture,
-    ) -> Result<(gpu::Image, bool)> {
-        self.wgpu().ok_or(Error::WrongDevice("texture"))?;
-        wgpu::adopt_source_texture(texture)
+    ) -> Result<(gpu::Image, Option<gpu::Image>)> {
+        self.wgpu().ok_or(Error::WrongDevice("texture"))?.adopt_sampled_texture(texture)
     }
 
     /// What it was opened from, unless it is a caller's or of another back end.
@@ -281,4 +286,13 @@ impl fmt::Debug for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Device").field(self.info()).finish()
     }
+}
+
+/// Every GPU device that opens, for the library's own tests.
+#[cfg(test)]
+pub(crate) fn test_gpus() -> impl Iterator<Item = Device> {
+    let named = [Backend::Wgpu, Backend::Cuda, Backend::OpenCl].into_iter();
+    let attempts = named.map(|backend| (backend.name(), Device::open(backend)));
+    (attempts.chain([("wgpu", Device::open_portable())]))
+        .filter_map(|(name, attempt)| required::unless_missing(name, "a unit test", attempt))
 }

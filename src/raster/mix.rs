@@ -22,6 +22,13 @@ pub fn premultiply([red, green, blue, alpha]: Rgba) -> Rgba {
     [red * alpha, green * alpha, blue * alpha, alpha]
 }
 
+/// A premultiplied colour in 16 bits a channel, none of which exceeds its alpha.
+#[inline(always)]
+pub fn to_texel(color: Rgba) -> [u16; 4] {
+    let alpha = color[3].clamp(0.0, 1.0);
+    color.map(|channel| (channel.max(0.0).min(alpha) * 65535.0 + 0.5) as u16)
+}
+
 /// All three colours are premultiplied.
 pub fn composite(source: Rgba, backdrop: Rgba, mode: u32) -> Rgba {
     let [mix, compose, ..] = mode.to_le_bytes();

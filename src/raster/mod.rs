@@ -23,6 +23,7 @@ mod encode;
 mod filter;
 mod frame;
 mod gpu;
+mod import;
 mod mix;
 mod options;
 mod outline;

@@ -9,10 +9,10 @@ use kurbo::{Affine, Size};
 
 use super::encode::{Contents, Encoding, SplitView, Surface, premultiplied};
 use super::frame::State;
-use super::gpu::{GpuRaster, Output, Pool};
+use super::gpu::{GpuRaster, Output};
 use super::records::{PIXEL, Params, TILE, split_affine, style};
 use super::target::Pixels;
-use super::{Antialias, Frame, FrameStats, Outcome, RenderOptions, Target, cpu, filter};
+use super::{Antialias, Frame, FrameStats, Outcome, RenderOptions, Target, cpu, filter, import};
 use crate::device::host_zeros;
 use crate::{Alpha, Device, Error, Result, Scene, TargetFormat};
 
@@ -26,6 +26,7 @@ pub struct Pass {
     encoding: Encoding,
     encoded: Option<Key>,
     gpu: GpuRaster,
+    importer: import::Importer,
     /// The CPU twin's images, gradient stops and surfaces.
     texels: Vec<u32>,
     workshop: Option<Box<Workshop>>,
@@ -45,7 +46,7 @@ struct Key {
 struct Workshop {
     pass: Pass,
     canvas: Option<Target>,
-    planes: Pool,
+    planes: filter::gpu::Filters,
 }
 
 impl Pass {
@@ -85,13 +86,16 @@ impl Pass {
             self.encoded = Some(key);
         }
 
+        self.import_pictures(&device)?;
         let params = self.params(view.rest, size, options);
         let format = target.format();
         let frame = match (&mut target.pixels, device.gpu()) {
             (Pixels::Gpu(image), Some(gpu)) => {
                 let frame =
                     self.gpu.submit(gpu, &self.encoding, params, &Output { image, options })?;
-                Frame::in_flight(frame.with_more_bytes(self.workshop_bytes()))
+                Frame::in_flight(
+                    frame.with_more_bytes(self.workshop_bytes() + self.importer.bytes()),
+                )
             }
             (Pixels::Host(pixels), _) => Frame::drawn(cpu::render(
                 &self.encoding,
@@ -99,11 +103,11 @@ impl Pass {
                 &params,
                 options,
                 format,
-                pixels,
+                &mut pixels.on_host().write(),
             )?),
             (Pixels::Gpu(_), None) => unreachable!("only a GPU makes images"),
         };
-        target.alpha = options.alpha;
+        target.set_alpha(options.alpha);
         Ok(frame)
     }
 
@@ -112,6 +116,21 @@ impl Pass {
             State::Drawn(stats) => Ok(Outcome::Drawn(stats)),
             State::InFlight(frame) => self.gpu.finish(frame).await,
         }
+    }
+
+    fn import_pictures(&mut self, device: &Device) -> Result<()> {
+        for (first, image) in self.encoding.texels.pictures() {
+            device.check_owns("picture", image.device())?;
+            if let Some(gpu) = device.gpu() {
+                let (mut recorder, texels) = (gpu.record(), self.gpu.texels());
+                self.importer.record(&mut recorder, image, image.size(), texels, first as u32)?;
+                recorder.flush()?;
+            } else {
+                import::on_host(image, image.size(), &mut self.texels[first as usize..]);
+            }
+        }
+        self.importer.end_frame();
+        Ok(())
     }
 
     /// Puts a new encoding where its back end reads it, and makes its surfaces.
@@ -129,18 +148,6 @@ impl Pass {
             }
         }
 
-        for (first, texels) in encoding.texels.residents() {
-            if let Some((gpu, from)) = texels.on_gpu() {
-                let (to, bytes) = (self.gpu.texels(), 8 * texels.len() as u64);
-                let mut recorder = gpu.record();
-                recorder.copy(from.slice(..bytes), to.slice(4 * first..));
-                recorder.flush()?;
-            } else {
-                let words = &mut self.texels[first as usize..][..2 * texels.len()];
-                bytemuck::cast_slice_mut(words).copy_from_slice(&texels.on_host().read());
-            }
-        }
-
         for (first, surface) in encoding.texels.surfaces() {
             let depth = self.depth + 1;
             Error::check_limit(
@@ -154,18 +161,16 @@ impl Pass {
             let canvas = workshop.draw(device, scene, surface, antialias)?;
             match (&canvas.pixels, device.gpu()) {
                 (Pixels::Gpu(image), Some(gpu)) => {
-                    filter::gpu::run(
-                        gpu,
-                        &mut workshop.planes,
-                        &surface.program,
-                        image,
-                        self.gpu.texels(),
-                        4 * first,
-                    )?;
+                    let (program, mut recorder) = (&surface.program, gpu.record());
+                    let job =
+                        filter::gpu::Job { program, origin: [0; 2], first_word: first as u32 };
+                    workshop.planes.record(&mut recorder, &[job], image, self.gpu.texels())?;
+                    recorder.flush()?;
                 }
                 (Pixels::Host(pixels), _) => {
                     let result = &mut self.texels[first as usize..][..surface.words() as usize];
-                    filter::cpu::run(&surface.program, pixels, result)?;
+                    let pixels = pixels.on_host().read();
+                    filter::cpu::run(&surface.program, &pixels, canvas.width(), [0; 2], result)?;
                 }
                 (Pixels::Gpu(_), None) => unreachable!("only a GPU makes images"),
             }

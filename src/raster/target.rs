@@ -5,7 +5,8 @@ use std::fmt;
 use crate::bitmap::{self, Bitmap, Channels, Depth, Format};
 use crate::device::gpu::{Image, block_on};
 use crate::device::host_zeros;
-use crate::{Alpha, Device, Error, Result, TargetFormat};
+use crate::scene::{DeviceImage, Storage};
+use crate::{Alpha, Buffer, Device, Error, Paint, Picture, Result, TargetFormat};
 
 /// The longest side of a [`Target`], in pixels. A device's own limit may be lower. Larger frames
 /// go through [`Renderer::render_bands`](crate::Renderer::render_bands).
@@ -13,16 +14,14 @@ pub const MAX_FRAME_SIDE: u32 = 16_384;
 
 /// An image of sRGB-encoded red, green, blue and alpha on a device.
 pub struct Target {
-    device: Device,
-    size: [u32; 2],
     format: TargetFormat,
-    /// That of the last frame.
-    pub(super) alpha: Alpha,
     pub(super) pixels: Pixels,
+    /// What its pictures share with it, such as the alpha of the last frame.
+    shared: DeviceImage,
 }
 
 pub(super) enum Pixels {
-    Host(Vec<u8>),
+    Host(Buffer<u8>),
     Gpu(Image),
 }
 
@@ -43,9 +42,9 @@ impl Target {
         check_size(size, longest_side(device))?;
         let pixels = match device.gpu() {
             Some(gpu) => Pixels::Gpu(gpu.create_image(size, format)?),
-            None => Pixels::Host(zeroed_pixels(size, format)?),
+            None => Pixels::Host(Buffer::from_host(device, zeroed_pixels(size, format)?)),
         };
-        Ok(Self { device: device.clone(), size, format, alpha: Alpha::default(), pixels })
+        Ok(Self::of_pixels(device, size, format, pixels))
     }
 
     /// Draws into your own texture, such as a surface's. This is cheap enough for every frame.
@@ -56,24 +55,27 @@ impl Target {
     pub fn from_wgpu(device: &Device, texture: &wgpu::Texture) -> Result<Self> {
         let image = device.adopt_texture(texture)?;
         check_size(image.size, MAX_FRAME_SIDE)?;
-        let (size, format) = (image.size, image.format);
-        Ok(Self {
-            device: device.clone(),
-            size,
-            format,
-            alpha: Alpha::default(),
-            pixels: Pixels::Gpu(image),
-        })
+        Ok(Self::of_pixels(device, image.size, image.format, Pixels::Gpu(image)))
+    }
+
+    fn of_pixels(device: &Device, size: [u32; 2], format: TargetFormat, pixels: Pixels) -> Self {
+        let samples = bitmap_format(format, Alpha::default());
+        let storage = match (&pixels, pixels.as_wgpu()) {
+            (_, Some(texture)) => Storage::Texture(texture.clone()),
+            (Pixels::Gpu(image), None) => Storage::Image(image.clone(), samples),
+            (Pixels::Host(bytes), None) => Storage::Buffer(Box::new(bytes.clone()), samples),
+        };
+        Self { format, pixels, shared: DeviceImage::new(device, size, storage) }
     }
 
     /// The width in pixels.
     pub fn width(&self) -> u32 {
-        self.size[0]
+        self.shared.size()[0]
     }
 
     /// The height in pixels.
     pub fn height(&self) -> u32 {
-        self.size[1]
+        self.shared.size()[1]
     }
 
     /// The precision at which it is drawn.
@@ -83,7 +85,7 @@ impl Target {
 
     /// The device that holds it.
     pub fn device(&self) -> &Device {
-        &self.device
+        self.shared.device()
     }
 
     /// Waits for earlier frames and copies the pixels' bytes to the host, top row first.
@@ -93,10 +95,10 @@ impl Target {
 
     /// The awaited form of [`read`](Self::read).
     pub async fn read_async(&self) -> Result<Vec<u8>> {
-        let mut bytes = zeroed_pixels(self.size, self.format)?;
-        match (&self.pixels, self.device.gpu()) {
+        let mut bytes = zeroed_pixels(self.shared.size(), self.format)?;
+        match (&self.pixels, self.device().gpu()) {
             (Pixels::Gpu(image), Some(gpu)) => gpu.read_image(readable(image)?, &mut bytes).await?,
-            (Pixels::Host(pixels), _) => bytes.copy_from_slice(pixels),
+            (Pixels::Host(pixels), _) => bytes.copy_from_slice(&pixels.on_host().read()),
             (Pixels::Gpu(_), None) => unreachable!("only a GPU makes images"),
         }
         Ok(bytes)
@@ -105,10 +107,10 @@ impl Target {
     /// Copies the pixels to a bitmap without leaving the device, to be resized, adjusted or saved.
     pub fn to_bitmap(&self) -> Result<Bitmap> {
         let bitmap = Bitmap::new(
-            &self.device,
+            self.device(),
             self.width(),
             self.height(),
-            bitmap_format(self.format, self.alpha),
+            bitmap_format(self.format, self.shared.alpha()),
         )?;
         match (&self.pixels, bitmap.words().on_gpu()) {
             (Pixels::Gpu(image), Some((gpu, to))) => {
@@ -118,7 +120,8 @@ impl Target {
             }
             (Pixels::Host(pixels), _) => {
                 let mut words = bitmap.words().on_host().write();
-                bytemuck::cast_slice_mut(&mut words)[..pixels.len()].copy_from_slice(pixels);
+                bytemuck::cast_slice_mut(&mut words)[..pixels.len()]
+                    .copy_from_slice(&pixels.on_host().read());
             }
             (Pixels::Gpu(_), None) => unreachable!("only a GPU makes images"),
         }
@@ -127,17 +130,42 @@ impl Target {
 
     /// The texture. One that windrule made can be sampled and copied. `None` on other back ends.
     pub fn as_wgpu(&self) -> Option<&wgpu::Texture> {
-        match &self.pixels {
-            Pixels::Gpu(image) => image.handle.get().map(wgpu::TextureView::texture),
-            Pixels::Host(_) => None,
+        self.pixels.as_wgpu()
+    }
+
+    /// Notes the alpha of a frame that is drawn into it. That frame's pictures are read first.
+    pub(super) fn set_alpha(&mut self, alpha: Alpha) {
+        self.shared.set_alpha(alpha);
+    }
+}
+
+impl Pixels {
+    fn as_wgpu(&self) -> Option<&wgpu::Texture> {
+        match self {
+            Self::Gpu(image) => image.handle.get().map(wgpu::TextureView::texture),
+            Self::Host(_) => None,
         }
+    }
+}
+
+/// A target made from your own texture needs the usages that [`Picture::from_wgpu`] names, or
+/// the frame that shows it fails.
+impl From<&Target> for Picture {
+    fn from(target: &Target) -> Self {
+        Self::on_device(target.shared.clone())
+    }
+}
+
+impl From<&Target> for Paint {
+    fn from(target: &Target) -> Self {
+        Self::from(&Picture::from(target))
     }
 }
 
 impl fmt::Debug for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { size: [width, height], format, device, .. } = self;
-        write!(f, "Target({width}x{height} {format:?} on {})", device.info().backend)
+        let ([width, height], format) = (self.shared.size(), self.format);
+        write!(f, "Target({width}x{height} {format:?} on {})", self.device().info().backend)
     }
 }
 

@@ -163,22 +163,15 @@ fn words<'a>(memory: &'a Memory, range: Range<u64>, placeholder: &'a Memory) -> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::device::required::unless_missing;
     use crate::device::shader_checks::{assert_layout, assert_portable, constants};
-    use crate::{Backend, Buffer, Device};
+    use crate::device::test_gpus;
+    use crate::{Buffer, Device};
 
     #[test]
     fn host_and_shaders_agree() {
         assert_layout!("scan/chain", Params { first_tile, last_tile, last_len, inclusive, epoch });
         assert_eq!(constants("scan/chain")["TILE_QUADS"], (TILE / 4) as f64);
         assert_portable(&Kernel::new("scan/spread").with("SCAN_FLOATS", 1));
-    }
-
-    fn gpus() -> impl Iterator<Item = Device> {
-        let named = [Backend::Wgpu, Backend::Cuda, Backend::OpenCl].into_iter();
-        let attempts = named.map(|backend| (backend.name(), Device::open(backend)));
-        (attempts.chain([("wgpu", Device::open_portable())]))
-            .filter_map(|(name, attempt)| unless_missing(name, "a test of the scan", attempt))
     }
 
     fn assert_chain_is_right(
@@ -206,7 +199,7 @@ mod tests {
 
     #[test]
     fn tiles_that_never_post_are_added_up_by_those_that_wait() {
-        for device in gpus() {
+        for device in test_gpus() {
             // The longer stall reaches past one window of the look back.
             assert_chain_is_right(&device, &mut TileStatus::default(), 20, 2);
             assert_chain_is_right(&device, &mut TileStatus::default(), 75, 70);
@@ -215,7 +208,7 @@ mod tests {
 
     #[test]
     fn old_posts_are_ignored_when_the_epochs_start_again() {
-        for device in gpus() {
+        for device in test_gpus() {
             let mut status = TileStatus::default();
             assert_chain_is_right(&device, &mut status, 40, 1);
             status.epoch = LAST_EPOCH - 1;

@@ -17,10 +17,12 @@
 
 mod attached;
 mod call;
+mod device_image;
 pub mod filter;
 mod options;
 mod paint;
 mod paths;
+mod picture;
 mod script;
 mod series;
 
@@ -35,10 +37,12 @@ use self::paths::PathId;
 
 pub use call::MaskKind;
 pub(crate) use call::{Call, Draw, Geometry, Region};
+pub(crate) use device_image::{DeviceImage, Storage};
 pub use options::{ClipOptions, DrawOptions, GroupOptions};
-pub(crate) use paint::{Ink, Resident, Varying};
+pub(crate) use paint::{Ink, Varying};
 pub use paint::{Paint, Pattern};
 pub(crate) use paths::{Elements, Paths, Verb};
+pub use picture::Picture;
 pub use script::Script;
 pub use series::Series;
 
@@ -294,6 +298,7 @@ impl Scene {
         self.uses.series |= !matches!(geometry, Geometry::Path);
         if let Ink::Varying(varying) = &brush.0 {
             self.uses.images |= matches!(varying.0, Varying::Image(_));
+            self.uses.series |= matches!(varying.0, Varying::Device(..));
             if let Varying::Pattern(pattern) = &varying.0 {
                 self.uses.surfaces = true;
                 self.uses.series |= pattern.scene.has_series();

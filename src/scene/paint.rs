@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use kurbo::{Affine, Size};
-use peniko::{Brush, BrushRef, Color, Gradient, ImageBrush};
+use peniko::{Brush, BrushRef, Color, Gradient, ImageBrush, ImageSampler};
 
-use super::Scene;
-use crate::Buffer;
+use super::{DeviceImage, Scene};
 
-/// A colour, gradient, image or [`Pattern`]. Scenes take anything that converts into it.
+/// A colour, gradient, image, [`Picture`](crate::Picture) or [`Pattern`]. Scenes take anything that
+/// converts into it.
 ///
 /// An image's texels are unit squares from the brush's origin. `ImageQuality::Low` shows them as
 /// squares, `Medium` is bilinear and `High` bicubic. A shrunk image is always averaged.
@@ -28,16 +28,7 @@ pub(crate) enum Varying {
     Gradient(Gradient),
     Image(ImageBrush),
     Pattern(Pattern),
-    #[cfg_attr(not(feature = "chart"), expect(dead_code))]
-    Resident(Resident),
-}
-
-/// A picture on the device, read when the scene is first drawn.
-#[derive(Clone, Debug)]
-pub(crate) struct Resident {
-    /// Premultiplied, 16 bits a channel.
-    pub texels: Buffer<[u16; 4]>,
-    pub size: [u32; 2],
+    Device(DeviceImage, ImageSampler),
 }
 
 /// A tile of vector content that repeats without end. It is drawn anew at the size it shows at.

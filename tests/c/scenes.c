@@ -116,6 +116,26 @@ static void paints(Canvas *canvas) {
     CHECK(fabs(covered_area(canvas) - 16 * 8) < 0.5);
 }
 
+static void live_paints(Canvas *canvas) {
+    WrPaint *paint;
+    WrBitmap *bitmap;
+    OK(wr_bitmap_new(canvas->device, 2, 1, (WrFormat){.channels = WR_CHANNELS_GRAY}, &bitmap));
+    OK(wr_paint_bitmap(bitmap, WR_SAMPLING_NEAREST, WR_EXTEND_REPEAT, &paint));
+    OK(wr_bitmap_write(bitmap, (uint8_t[]){10, 200}, 2));
+    wr_bitmap_free(bitmap);
+    draw_paint(canvas, paint);
+    CHECK(shows(canvas, 4, 3, 10, 10, 10, 255) && shows(canvas, 5, 3, 200, 200, 200, 255));
+
+    // The canvas, drawn into itself a pixel to the right.
+    OK(wr_paint_target(canvas->target, WR_SAMPLING_NEAREST, WR_EXTEND_PAD, &paint));
+    OK(wr_path_add_rect(canvas->path, 0, 0, SIDE, SIDE));
+    WrDrawOptions moved = {.struct_size = sizeof moved, .transform = &(WrTransform){.a = 1, .d = 1, .e = 1}};
+    OK(wr_scene_fill(canvas->scene, canvas->path, paint, &moved));
+    wr_paint_free(paint);
+    draw(canvas, NULL);
+    CHECK(shows(canvas, 0, 3, 0, 0, 0, 0) && shows(canvas, 5, 3, 10, 10, 10, 255));
+}
+
 static void layers(Canvas *canvas) {
     WrScene *scene = canvas->scene;
     OK(wr_path_add_rect(canvas->path, 0, 0, 8, 8));
@@ -204,6 +224,7 @@ void test_scenes(const WrDevice *device) {
     fills(&canvas);
     dashes(&canvas);
     paints(&canvas);
+    live_paints(&canvas);
     layers(&canvas);
     text(&canvas);
     svg(&canvas);

@@ -1,8 +1,15 @@
-// A thread for each texel: one step of a filter, from planes to a plane.
+// A thread for a few texels: one step of each filter in a batch, from planes to a plane or, for
+// its last step, to its result.
 
 #include "device/srgb.h"
 #include "raster/common/mix.h"
 #include "raster/filter/step.h"
+
+// One of the four rows or curves of a step.
+INLINE float4 table_row(FilterStep current, const GLOBAL float *tables, uint row) {
+    const GLOBAL float *first = &tables[current.mode + 4u * row];
+    return make_float4(first[0], first[1], first[2], first[3]);
+}
 
 INLINE float transfer(const GLOBAL float *tables, float value, float4 curve) {
     if ((uint)curve.x == GAMMA) {
@@ -21,73 +28,99 @@ INLINE float convert(float value, bool to_linear) {
     return to_linear ? srgb_to_linear(value) : linear_to_srgb(value);
 }
 
-// The steps that change each straight colour by itself.
-INLINE float4 recolor(FilterStep params, const GLOBAL float *tables, float4 color) {
-    if (params.op == CONVERT) {
-        return make_float4(convert(color.x, params.mode), convert(color.y, params.mode), convert(color.z, params.mode), color.w);
-    }
-    if (params.op == MATRIX) {
-        return params.terms + make_float4(dot(color, params.values[0]), dot(color, params.values[1]),
-                                          dot(color, params.values[2]), dot(color, params.values[3]));
-    }
-    return make_float4(transfer(tables, color.x, params.values[0]), transfer(tables, color.y, params.values[1]),
-                       transfer(tables, color.z, params.values[2]), transfer(tables, color.w, params.values[3]));
-}
-
-INLINE float4 gaussian(FilterStep params, const GLOBAL uint2 *planes, int2 at) {
-    float deviation = params.terms.x, falloff = -0.5f / (deviation * deviation), weights = 0.0f;
+INLINE float4 gaussian(FilterJob job, FilterStep current, const GLOBAL uint2 *planes, int2 at) {
+    float deviation = current.terms.x, falloff = -0.5f / (deviation * deviation), weights = 0.0f;
     int radius = (int)ceil(3.0f * deviation);
     float4 sum = float4_of(0.0f);
     for (int along = -radius; along <= radius; along++) {
         float weight = exp(falloff * (float)(along * along));
-        sum += weight * from_shorts(load_texel(params, planes, params.inputs.x, at + blur_axis(params) * along));
+        sum += weight * from_shorts(load_texel(job, planes, current.operands[0], at + blur_axis(current.mode) * along));
         weights += weight;
     }
     return sum / weights;
 }
 
-// The sum of a line's texels up to and with the one `steps` from `at`.
-INLINE uint4 sum_through(FilterStep params, const GLOBAL uint4 *sums, int2 at, int steps) {
-    int2 end = min(at + blur_axis(params) * steps, params.size - 1);
-    return end.x < 0 || end.y < 0 ? make_uint4(0u, 0u, 0u, 0u) : sums[texel_index(params, 0u, end)];
-}
-
-INLINE float4 box(FilterStep params, const GLOBAL uint4 *sums, int2 at) {
-    int behind = (int)params.terms.x, ahead = (int)params.terms.y;
-    uint4 sum = sum_through(params, sums, at, ahead) - sum_through(params, sums, at, -behind - 1);
-    return convert_float4(sum) * (1.0f / (65535.0f * (float)(behind + ahead + 1)));
-}
-
-// The steps that read one texel of each input.
-INLINE float4 combine(FilterStep params, const GLOBAL uint2 *planes, const GLOBAL float *tables, int2 at) {
-    float4 k = params.terms;
-    int2 shift = params.op == OFFSET ? convert_int2_sat(clamp(make_float2(k.x, k.y), -1e9f, 1e9f)) : make_int2(0, 0);
-    float4 first = from_shorts(load_texel(params, planes, params.inputs.x, at - shift));
-    if (params.op == OFFSET) {
-        return first;
+// The box is cropped first, so that the loop tests nothing.
+INLINE uint4 narrow_box_sum(FilterJob job, FilterStep current, const GLOBAL uint2 *planes, int2 at) {
+    Operand operand = current.operands[0];
+    int2 axis = blur_axis(current.mode);
+    int2 first = max(at - axis * (int)current.terms.x, make_int2(operand.crop.x, operand.crop.y));
+    int2 extent = max(min(at + axis * (int)current.terms.y + 1, make_int2(operand.crop.z, operand.crop.w)) - first, 0);
+    uint index = operand_index(job, operand, first), stride = texel_index(job, axis);
+    uint4 sum = make_uint4(0u, 0u, 0u, 0u);
+    for (int left = extent.x * extent.y; left > 0; left--, index += stride) {
+        sum += split_shorts(planes[index]);
     }
-    if (params.op == CONVERT || params.op == MATRIX || params.op == TRANSFER) {
-        return premultiply(clamp(recolor(params, tables, unpremultiply(first)), 0.0f, 1.0f));
-    }
-    float4 second = from_shorts(load_texel(params, planes, params.inputs.y, at));
-    return params.op == BLEND ? composite(first, second, params.mode) : k.x * first * second + k.y * first + k.z * second + k.w;
+    return sum;
 }
 
-KERNEL(THREADS)(FilterStep params, GLOBAL uint2 *planes, const GLOBAL uint4 *restrict sums,
-                const GLOBAL float *restrict tables, const GLOBAL float4 *restrict source) {
-    uint width = params.size.x;
-    for (uint index = global_index(); index < width * params.size.y; index += group_count() * THREADS) {
+// The sum of a line's texels up to and with the one at `end`.
+INLINE uint4 sum_through(FilterJob job, const GLOBAL uint4 *sums, int2 end) {
+    return end.x < 0 || end.y < 0 ? make_uint4(0u, 0u, 0u, 0u) : sums[job.first_sum + texel_index(job, min(end, job.size - 1))];
+}
+
+INLINE uint4 wide_box_sum(FilterJob job, FilterStep current, const GLOBAL uint4 *sums, int2 at) {
+    int2 axis = blur_axis(current.mode);
+    return sum_through(job, sums, at + axis * (int)current.terms.y) - sum_through(job, sums, at - axis * ((int)current.terms.x + 1));
+}
+
+INLINE float4 box_mean(FilterStep current, uint4 sum) {
+    return convert_float4(sum) * (1.0f / (65535.0f * (float)((int)current.terms.x + (int)current.terms.y + 1)));
+}
+
+INLINE float4 from_straight(float4 color) {
+    return premultiply(clamp(color, 0.0f, 1.0f));
+}
+
+// The operations that read one texel of each operand.
+INLINE float4 combine(FilterStep current, const GLOBAL float *tables, float4 first, float4 second) {
+    float4 k = current.terms, color = unpremultiply(first);
+    switch (current.op) {
+        case COPY: return first;
+        case CONVERT:
+            return from_straight(make_float4(convert(color.x, current.mode), convert(color.y, current.mode),
+                                             convert(color.z, current.mode), color.w));
+        case MATRIX:
+            return from_straight(k + make_float4(dot(color, table_row(current, tables, 0u)), dot(color, table_row(current, tables, 1u)),
+                                                 dot(color, table_row(current, tables, 2u)), dot(color, table_row(current, tables, 3u))));
+        case TRANSFER:
+            return from_straight(make_float4(transfer(tables, color.x, table_row(current, tables, 0u)),
+                                             transfer(tables, color.y, table_row(current, tables, 1u)),
+                                             transfer(tables, color.z, table_row(current, tables, 2u)),
+                                             transfer(tables, color.w, table_row(current, tables, 3u))));
+        case BLEND: return composite(first, second, current.mode);
+        case ARITHMETIC: return k.x * first * second + k.y * first + k.z * second + k.w;
+        // An operation without a case would paint magenta. A test sees to it that there is none.
+        default: return make_float4(1.0f, 0.0f, 1.0f, 1.0f);
+    }
+}
+
+KERNEL(THREADS)(Params params, const GLOBAL FilterJob *restrict jobs, const GLOBAL FilterStep *restrict steps,
+                GLOBAL uint2 *planes, const GLOBAL uint4 *restrict sums, const GLOBAL float *restrict tables,
+                GLOBAL uint *restrict texels, const GLOBAL float4 *restrict source, uint2 source_size) {
+    FilterJob job = own_job(params, jobs);
+    FilterStep current = steps[job.first_step + params.step_index];
+    uint width = job.size.x, first = (group_index() - job.first_group) * THREADS + thread_index();
+    for (uint index = first; index < width * job.size.y; index += job.groups * THREADS) {
         int2 at = make_int2(index % width, index / width);
         float4 color = float4_of(0.0f);
-        if (at.x >= params.crop.x && at.y >= params.crop.y && at.x < params.crop.z && at.y < params.crop.w) {
-            switch (params.op) {
-                case LOAD: color = source[index]; break;
-                case FLOOD: color = params.terms; break;
-                case GAUSSIAN: color = gaussian(params, planes, at); break;
-                case BOX: color = box(params, sums, at); break;
-                default: color = combine(params, planes, tables, at);
+        if (contains(current.crop, at)) {
+            switch (current.op) {
+                case LOAD: color = source[(job.origin.y + at.y) * source_size.x + job.origin.x + at.x]; break;
+                case GAUSSIAN: color = gaussian(job, current, planes, at); break;
+                case NARROW_BOX: color = box_mean(current, narrow_box_sum(job, current, planes, at)); break;
+                case WIDE_BOX: color = box_mean(current, wide_box_sum(job, current, sums, at)); break;
+                default:
+                    color = combine(current, &tables[job.first_table], from_shorts(load_texel(job, planes, current.operands[0], at)),
+                                    from_shorts(load_texel(job, planes, current.operands[1], at)));
             }
         }
-        planes[texel_index(params, params.output, at)] = join_shorts(convert_uint4(within_gamut(color) * 65535.0f + 0.5f));
+        uint2 words = join_shorts(convert_uint4(within_gamut(color) * 65535.0f + 0.5f));
+        if (current.output == RESULT) {
+            texels[job.first_word + 2u * index] = words.x;
+            texels[job.first_word + 2u * index + 1u] = words.y;
+        } else {
+            planes[plane_start(job, current.output) + index] = words;
+        }
     }
 }

@@ -1,43 +1,85 @@
-// One step of a filter. `src/raster/filter/step.rs` explains the fields.
+// A batch of filters, of which a launch runs one step each. `src/raster/filter/step.rs` explains
+// the fields.
 
 #include "raster/common/texel.h"
 
 #define LOAD 0u
-#define CONVERT 1u
-#define OFFSET 2u
-#define FLOOD 3u
-#define MATRIX 4u
-#define TRANSFER 5u
-#define BLEND 6u
-#define GAUSSIAN 8u
-#define BOX 9u
+#define COPY 1u
+#define CONVERT 2u
+#define MATRIX 3u
+#define TRANSFER 4u
+#define BLEND 5u
+#define ARITHMETIC 6u
+#define GAUSSIAN 7u
+#define NARROW_BOX 8u
+#define WIDE_BOX 9u
 
 #define GAMMA 0u
 #define DISCRETE 2u
 
+#define FLOOD 0xffffffffu
+#define RESULT 0xffffffffu
+
 #define THREADS 256u
 
 typedef struct {
-    float4 values[4], terms;
     int4 crop;
-    int2 size;
-    uint op, mode;
-    uint2 inputs;
-    uint output, padding;
+    uint2 color;
+    uint plane;
+    int shift;
+} Operand;
+
+typedef struct {
+    Operand operands[2];
+    float4 terms;
+    int4 crop;
+    uint op, mode, output, padding;
 } FilterStep;
 
-// Planes are pictures of the step's size, one after another: premultiplied, 16 bits a channel.
-INLINE uint texel_index(FilterStep params, uint plane, int2 at) {
-    return (plane * params.size.y + at.y) * params.size.x + at.x;
+typedef struct {
+    int2 size, origin;
+    uint first_group, groups, first_step, first_table, first_texel, first_sum, first_word, padding;
+} FilterJob;
+
+typedef struct {
+    uint step_index, jobs;
+} Params;
+
+// The job that this workgroup belongs to, by binary search.
+INLINE FilterJob own_job(Params params, const GLOBAL FilterJob *jobs) {
+    uint found = 0u;
+    for (uint count = params.jobs; count > 1u; count -= count / 2u) {
+        uint middle = found + count / 2u;
+        found = jobs[middle].first_group <= group_index() ? middle : found;
+    }
+    return jobs[found];
 }
 
-// Outside the plane there is nothing.
-INLINE uint2 load_texel(FilterStep params, const GLOBAL uint2 *planes, uint plane, int2 at) {
-    bool is_inside = at.x >= 0 && at.y >= 0 && at.x < params.size.x && at.y < params.size.y;
-    return is_inside ? planes[texel_index(params, plane, at)] : make_uint2(0u, 0u);
+INLINE bool contains(int4 crop, int2 at) {
+    return at.x >= crop.x && at.y >= crop.y && at.x < crop.z && at.y < crop.w;
+}
+
+INLINE uint texel_index(FilterJob job, int2 at) {
+    return at.y * job.size.x + at.x;
+}
+
+INLINE uint plane_start(FilterJob job, uint plane) {
+    return job.first_texel + plane * job.size.x * job.size.y;
+}
+
+// Where in the planes an operand has its texel `at`, which lies within its crop.
+INLINE uint operand_index(FilterJob job, Operand operand, int2 at) {
+    return plane_start(job, operand.plane) + texel_index(job, at) - operand.shift;
+}
+
+INLINE uint2 load_texel(FilterJob job, const GLOBAL uint2 *planes, Operand operand, int2 at) {
+    if (!contains(operand.crop, at)) {
+        return make_uint2(0u, 0u);
+    }
+    return operand.plane == FLOOD ? operand.color : planes[operand_index(job, operand, at)];
 }
 
 // A unit step along the axis of a blur.
-INLINE int2 blur_axis(FilterStep params) {
-    return make_int2(params.mode != 1u, params.mode == 1u);
+INLINE int2 blur_axis(uint mode) {
+    return make_int2(mode != 1u, mode == 1u);
 }

@@ -1,21 +1,32 @@
-// A thread for each texel: one step of a filter, from planes to a plane.
+// A thread for a few texels: one step of each filter in a batch, from planes to a plane or, for
+// its last step, to its result.
 
 #import device/srgb
 #import raster/common/mix
 #import raster/filter/step
 
-@group(0) @binding(3) var<storage> tables: array<f32>;
-@group(0) @binding(4) var source: texture_2d<f32>;
+@group(0) @binding(5) var<storage> tables: array<f32>;
+@group(0) @binding(6) var<storage, read_write> texels: array<u32>;
+@group(0) @binding(7) var source: texture_2d<f32>;
 
-fn load(plane: u32, at: vec2i) -> vec4f {
-    return vec4f(load_levels(plane, at)) / 65535.0;
+// What an operation without a case would paint. A test sees to it that there is none.
+const MAGENTA = vec4f(1.0, 0.0, 1.0, 1.0);
+
+fn load(job: FilterJob, operand: Operand, at: vec2i) -> vec4f {
+    return vec4f(load_levels(job, operand, at)) / 65535.0;
 }
 
-fn transfer(value: f32, curve: vec4f) -> f32 {
+// One of the four rows or curves of a step.
+fn table_row(job: FilterJob, current: FilterStep, row: u32) -> vec4f {
+    let first = job.first_table + current.mode + 4u * row;
+    return vec4f(tables[first], tables[first + 1u], tables[first + 2u], tables[first + 3u]);
+}
+
+fn transfer(job: FilterJob, value: f32, curve: vec4f) -> f32 {
     if u32(curve.x) == GAMMA {
         return curve.y * select(pow(max(value, 1e-9), curve.z), value, curve.z == 1.0) + curve.w;
     }
-    let first = u32(curve.y);
+    let first = job.first_table + u32(curve.y);
     let last = curve.z - 1.0;
     if u32(curve.x) == DISCRETE {
         return tables[first + u32(min(value * curve.z, last))];
@@ -24,75 +35,107 @@ fn transfer(value: f32, curve: vec4f) -> f32 {
     return mix(tables[first + u32(before)], tables[first + u32(min(before + 1.0, last))], value * last - before);
 }
 
-fn gaussian(at: vec2i) -> vec4f {
-    let radius = i32(ceil(3.0 * params.terms.x));
+fn gaussian(job: FilterJob, current: FilterStep, at: vec2i) -> vec4f {
+    let deviation = current.terms.x;
+    let radius = i32(ceil(3.0 * deviation));
     var sum = vec4f();
     var weights = 0.0;
     for (var along = -radius; along <= radius; along++) {
-        let weight = exp(-0.5 * f32(along * along) / (params.terms.x * params.terms.x));
-        sum += weight * load(params.inputs.x, at + blur_axis() * along);
+        let weight = exp(-0.5 * f32(along * along) / (deviation * deviation));
+        sum += weight * load(job, current.operands[0], at + blur_axis(current.mode) * along);
         weights += weight;
     }
     return sum / weights;
 }
 
-// The sum of a line's texels up to and with the one `steps` from `at`.
-fn sum_through(at: vec2i, steps: i32) -> vec4u {
-    let end = min(at + blur_axis() * steps, params.size - 1i);
+// The box is cropped first, so that the loop tests nothing.
+fn narrow_box_sum(job: FilterJob, current: FilterStep, at: vec2i) -> vec4u {
+    let operand = current.operands[0];
+    let axis = blur_axis(current.mode);
+    let first = max(at - axis * i32(current.terms.x), operand.crop.xy);
+    let extent = max(min(at + axis * i32(current.terms.y) + 1i, operand.crop.zw) - first, vec2i());
+    let stride = texel_index(job, axis);
+    var index = operand_index(job, operand, first);
+    var sum = vec4u();
+    for (var left = extent.x * extent.y; left > 0i; left--) {
+        sum += to_levels(planes[index]);
+        index += stride;
+    }
+    return sum;
+}
+
+// The sum of a line's texels up to and with the one at `end`.
+fn sum_through(job: FilterJob, end: vec2i) -> vec4u {
     if any(end < vec2i()) {
         return vec4u();
     }
-    return sums[texel_index(0u, end)];
+    return sums[job.first_sum + texel_index(job, min(end, job.size - 1i))];
 }
 
-fn box(at: vec2i) -> vec4f {
-    let reach = vec2i(params.terms.xy);
-    return vec4f(sum_through(at, reach.y) - sum_through(at, -reach.x - 1i)) / (65535.0 * f32(reach.x + reach.y + 1i));
+fn wide_box_sum(job: FilterJob, current: FilterStep, at: vec2i) -> vec4u {
+    let axis = blur_axis(current.mode);
+    return sum_through(job, at + axis * i32(current.terms.y)) - sum_through(job, at - axis * (i32(current.terms.x) + 1i));
 }
 
-fn filtered(at: vec2i) -> vec4f {
-    switch params.op {
-        case LOAD: { return textureLoad(source, at, 0); }
-        case OFFSET: { return load(params.inputs.x, at - vec2i(params.terms.xy)); }
-        case FLOOD: { return params.terms; }
-        case GAUSSIAN: { return gaussian(at); }
-        case BOX: { return box(at); }
-        default: {}
-    }
-    let first = load(params.inputs.x, at);
+fn box_mean(current: FilterStep, sum: vec4u) -> vec4f {
+    return vec4f(sum) / (65535.0 * f32(i32(current.terms.x) + i32(current.terms.y) + 1i));
+}
+
+// The operations that read one texel of each operand.
+fn combine(job: FilterJob, current: FilterStep, first: vec4f, second: vec4f) -> vec4f {
     let straight = unpremultiply(first);
-    switch params.op {
+    let k = current.terms;
+    switch current.op {
+        case COPY: { return first; }
         case CONVERT: {
-            return premultiply(vec4f(select(linear_to_srgb(straight.rgb), srgb_to_linear(straight.rgb), params.mode == 1u), first.a));
+            return premultiply(vec4f(select(linear_to_srgb(straight.rgb), srgb_to_linear(straight.rgb), current.mode == 1u), first.a));
         }
-        case MATRIX: { return premultiply(saturate(straight * params.values + params.terms)); }
+        case MATRIX: {
+            let rows = mat4x4f(table_row(job, current, 0u), table_row(job, current, 1u), table_row(job, current, 2u), table_row(job, current, 3u));
+            return premultiply(saturate(straight * rows + k));
+        }
         case TRANSFER: {
             return premultiply(saturate(vec4f(
-                transfer(straight.r, params.values[0]),
-                transfer(straight.g, params.values[1]),
-                transfer(straight.b, params.values[2]),
-                transfer(straight.a, params.values[3]),
+                transfer(job, straight.r, table_row(job, current, 0u)),
+                transfer(job, straight.g, table_row(job, current, 1u)),
+                transfer(job, straight.b, table_row(job, current, 2u)),
+                transfer(job, straight.a, table_row(job, current, 3u)),
             )));
         }
-        case BLEND: { return composite(first, load(params.inputs.y, at), params.mode); }
-        default: {
-            let second = load(params.inputs.y, at);
-            let k = params.terms;
-            return k.x * first * second + k.y * first + k.z * second + k.w;
-        }
+        case BLEND: { return composite(first, second, current.mode); }
+        case ARITHMETIC: { return k.x * first * second + k.y * first + k.z * second + k.w; }
+        default: { return MAGENTA; }
+    }
+}
+
+fn filtered(job: FilterJob, current: FilterStep, at: vec2i) -> vec4f {
+    switch current.op {
+        case LOAD: { return textureLoad(source, job.origin + at, 0); }
+        case GAUSSIAN: { return gaussian(job, current, at); }
+        case NARROW_BOX: { return box_mean(current, narrow_box_sum(job, current, at)); }
+        case WIDE_BOX: { return box_mean(current, wide_box_sum(job, current, at)); }
+        default: { return combine(job, current, load(job, current.operands[0], at), load(job, current.operands[1], at)); }
     }
 }
 
 @compute @workgroup_size(THREADS)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let size = vec2u(params.size);
-    for (var index = id.x; index < size.x * size.y; index += groups.x * THREADS) {
+fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) group: vec3u) {
+    let job = job_of(group.x);
+    let current = steps[job.first_step + params.step_index];
+    let size = vec2u(job.size);
+    for (var index = (group.x - job.first_group) * THREADS + thread; index < size.x * size.y; index += job.groups * THREADS) {
         let at = vec2i(vec2u(index % size.x, index / size.x));
         var color = vec4f();
-        if all(at >= params.crop.xy) && all(at < params.crop.zw) {
-            color = filtered(at);
+        if contains(current.crop, at) {
+            color = filtered(job, current, at);
         }
         let levels = vec4u(clamp(color, vec4f(), vec4f(saturate(color.a))) * 65535.0 + 0.5);
-        planes[texel_index(params.output, at)] = levels.xz | (levels.yw << vec2u(16u));
+        let words = levels.xz | (levels.yw << vec2u(16u));
+        if current.output == RESULT {
+            texels[job.first_word + 2u * index] = words.x;
+            texels[job.first_word + 2u * index + 1u] = words.y;
+        } else {
+            planes[plane_start(job, current.output) + index] = words;
+        }
     }
 }

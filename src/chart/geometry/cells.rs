@@ -4,12 +4,28 @@ use bytemuck::{Pod, Zeroable};
 
 use super::launch::{Columns, Threads};
 use super::{GeometryBuilder, Shading};
-use crate::Result;
+use crate::bitmap::{Channels, Depth, Format};
 use crate::device::gpu::resources;
-use crate::scene::Resident;
+use crate::scene::{DeviceImage, Storage};
+use crate::{Buffer, Picture, Result};
 
 /// A pixel over more cells than this along an axis takes evenly spaced ones.
 pub const MAX_SAMPLES: u32 = 64;
+
+pub struct CellTexels {
+    /// Premultiplied, 16 bits a channel.
+    pub texels: Buffer<[u16; 4]>,
+    pub size: [u32; 2],
+}
+
+impl CellTexels {
+    pub fn picture(&self) -> Picture {
+        let format = Format::new(Channels::Rgba, Depth::U16);
+        let storage = Storage::Buffer(Box::new(self.texels.clone()), format);
+        Picture::on_device(DeviceImage::new(self.texels.device(), self.size, storage))
+            .with_quality(peniko::ImageQuality::Low)
+    }
+}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -30,7 +46,7 @@ impl GeometryBuilder<'_> {
         shading: &Shading<'_>,
         edges: [&[f64]; 2],
         size: [u32; 2],
-    ) -> Result<Resident> {
+    ) -> Result<CellTexels> {
         let ([width, height], cells_across) = (size.map(|side| side as usize), edges[0].len() - 1);
         let spans: Vec<_> = spans(edges[0], width).chain(spans(edges[1], height)).collect();
         if self.is_cpu() {
@@ -50,7 +66,7 @@ impl GeometryBuilder<'_> {
                 }
                 sum.map(|sum| (sum / count.max(1.0) * 65535.0 + 0.5) as u16)
             });
-            return Ok(Resident { texels, size });
+            return Ok(CellTexels { texels, size });
         }
 
         let (table, spans) = (self.upload(&shading.table)?, self.upload(&spans)?);
@@ -66,7 +82,7 @@ impl GeometryBuilder<'_> {
             padding: 0,
             more_padding: [0; 2],
         })?;
-        Ok(Resident { texels, size })
+        Ok(CellTexels { texels, size })
     }
 }
 

@@ -29,6 +29,7 @@ use crate::{Buffer, Device, Error, Result};
 pub use arrows::ArrowStyle;
 pub use bars::BarStyle;
 pub use bins::MAX_BINS;
+pub use cells::CellTexels;
 pub(super) use channel::{Channel, Uploads};
 pub(super) use shading::Shading;
 pub use survey::Survey;

@@ -6,9 +6,9 @@ use peniko::Color;
 
 use crate::bitmap::{Channels, Depth, FileFormat, Format, Image};
 use crate::chart::drawing::{Drawing, Item, Mark};
+use crate::chart::geometry::CellTexels;
 use crate::chart::typeset::{LINE_HEIGHT, Label};
 use crate::raster::clip::clip_line;
-use crate::scene::Resident;
 use crate::text::Align;
 use crate::{Alpha, Buffer, Result, Series};
 
@@ -190,7 +190,7 @@ impl Svg {
         Ok(())
     }
 
-    fn picture(&mut self, picture: &Resident, opacity: f32) -> Result<()> {
+    fn picture(&mut self, picture: &CellTexels, opacity: f32) -> Result<()> {
         let [width, height] = picture.size;
         let image = Image::from_samples(
             width,

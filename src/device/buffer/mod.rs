@@ -208,6 +208,14 @@ impl<T> Buffer<T> {
         self.on_gpu().expect("operations check that buffers are their device's").1.whole()
     }
 
+    /// The same for its clones, and for nothing else while one of them lives.
+    pub(crate) fn address(&self) -> usize {
+        match &self.storage {
+            Storage::Gpu(memory) => memory.address(),
+            Storage::Host(values) => Arc::as_ptr(values).addr(),
+        }
+    }
+
     /// A handle to the elements, or `None` on the CPU twin.
     pub(crate) fn array(&self) -> Option<Array<T>> {
         Some(Array::new(self.on_gpu()?.1.clone(), self.len as u64))

@@ -27,6 +27,11 @@ impl Memory {
         &self.block.handle
     }
 
+    /// The same for its clones, and for nothing else while one of them lives.
+    pub fn address(&self) -> usize {
+        Arc::as_ptr(&self.block).addr()
+    }
+
     pub fn whole(&self) -> Resource<'_> {
         Resource::Memory(self, 0..self.bytes)
     }

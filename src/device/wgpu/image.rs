@@ -1,6 +1,6 @@
 //! Textures as images.
 
-use wgpu::{TextureFormat, TextureUsages};
+use wgpu::{TextureFormat, TextureSampleType, TextureUsages};
 
 use super::context::Context;
 use crate::device::TargetFormat;
@@ -23,20 +23,12 @@ pub fn texture_of(image: &Image) -> &wgpu::Texture {
 }
 
 pub fn create(context: &Context, [width, height]: [u32; 2], format: TargetFormat) -> Result<Image> {
-    let descriptor = wgpu::TextureDescriptor {
-        label: Some("a target"),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: FORMATS[format as usize].1,
-        usage: TextureUsages::STORAGE_BINDING
-            | TextureUsages::TEXTURE_BINDING
-            | TextureUsages::COPY_SRC
-            | TextureUsages::COPY_DST,
-        view_formats: &[],
-        texture_binding_view_dimension: None,
-    };
+    let usage = TextureUsages::STORAGE_BINDING
+        | TextureUsages::TEXTURE_BINDING
+        | TextureUsages::COPY_SRC
+        | TextureUsages::COPY_DST;
+    let descriptor =
+        flat_descriptor("a target", [width, height], FORMATS[format as usize].1, usage);
     let bytes = format.pixel_bytes() as u64 * u64::from(width) * u64::from(height);
     adopt(
         context,
@@ -70,21 +62,60 @@ pub fn adopt(context: &Context, texture: &wgpu::Texture) -> Result<Image> {
     })
 }
 
-/// The texture as an image to copy from, and whether blue comes before red in it.
-pub fn adopt_source(texture: &wgpu::Texture) -> Result<(Image, bool)> {
+/// Passes if kernels can load colours from the texture, or from a copy of it.
+pub fn check_sampled(texture: &wgpu::Texture) -> Result<()> {
     check_flat(texture)?;
-    let (given, usage) = (texture.format().remove_srgb_suffix(), texture.usage());
-    let is_bgra = given == TextureFormat::Bgra8Unorm;
-    let known = FORMATS.iter().find(|(_, format, _)| *format == given).map(|&(format, ..)| format);
-    let format = known.or(is_bgra.then_some(TargetFormat::Rgba8));
-    let Some(format) = format.filter(|_| usage.contains(TextureUsages::COPY_SRC)) else {
-        return Err(Error::UnsupportedTarget(format!(
-            "copying from a texture needs COPY_SRC and 8-bit RGBA or BGRA, or RGBA of floats; \
-             it is {given:?} of usage {usage:?}"
-        )));
+    let (format, usage) = (texture.format(), texture.usage());
+    let is_float = matches!(format.sample_type(None, None), Some(TextureSampleType::Float { .. }));
+    let reason = if !is_float || format.components() < 3 {
+        format!("a picture needs normalised or float red, green and blue, which {format:?} lacks")
+    } else if !usage.intersects(TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC) {
+        format!("a picture needs TEXTURE_BINDING or COPY_SRC, and the usage is {usage:?}")
+    } else {
+        return Ok(());
     };
-    let (handle, size) = (Handle::new(texture.clone()), [texture.width(), texture.height()]);
-    Ok((Image { handle, size, format, is_direct: false, is_readable: true }, is_bgra))
+    Err(Error::UnsupportedTarget(reason))
+}
+
+/// An image that kernels can load from. If the texture allows only copies, that is a new image,
+/// and the second is the texture to copy into it. Neither serves for anything else.
+pub fn adopt_sampled(context: &Context, texture: &wgpu::Texture) -> Result<(Image, Option<Image>)> {
+    check_sampled(texture)?;
+    let (size, format) = ([texture.width(), texture.height()], TargetFormat::default());
+    let image = |handle| Image { handle, size, format, is_direct: false, is_readable: false };
+    let is_bindable = texture.usage().contains(TextureUsages::TEXTURE_BINDING);
+    let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+    let copy = flat_descriptor("a picture", size, texture.format(), usage);
+    let first_level = wgpu::TextureViewDescriptor {
+        usage: Some(TextureUsages::TEXTURE_BINDING),
+        mip_level_count: Some(1),
+        ..Default::default()
+    };
+    let bytes = texture.format().theoretical_memory_footprint(texture.size());
+    let view = context.checked("a picture", bytes, || {
+        let copy = (!is_bindable).then(|| context.device.create_texture(&copy));
+        copy.as_ref().unwrap_or(texture).create_view(&first_level)
+    })?;
+    Ok((image(Handle::new(view)), (!is_bindable).then(|| image(Handle::new(texture.clone())))))
+}
+
+fn flat_descriptor(
+    label: &'static str,
+    [width, height]: [u32; 2],
+    format: TextureFormat,
+    usage: TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    }
 }
 
 fn check_flat(texture: &wgpu::Texture) -> Result<()> {

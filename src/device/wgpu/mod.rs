@@ -33,7 +33,7 @@ use crate::{Result, TargetFormat};
 #[cfg(feature = "window")]
 pub use adapter::instance;
 pub use adapter::{Origin, Tier, best_adapter, describe, list_adapters, native_descriptor};
-pub use image::adopt_source as adopt_source_texture;
+pub use image::check_sampled as check_sampled_texture;
 pub use memory::adopt as adopt_buffer;
 pub use probe::finish_opening;
 
@@ -99,6 +99,10 @@ impl Wgpu {
 
     pub fn adopt_texture(&self, texture: &wgpu::Texture) -> Result<Image> {
         image::adopt(&self.context, texture)
+    }
+
+    pub fn adopt_sampled_texture(&self, texture: &wgpu::Texture) -> Result<(Image, Option<Image>)> {
+        image::adopt_sampled(&self.context, texture)
     }
 
     fn compile(&self, kernel: &Kernel) -> Result<Pipeline> {

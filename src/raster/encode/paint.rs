@@ -45,7 +45,9 @@ impl Encoder<'_> {
             Varying::Image(_) if !bounds.is_finite() => Ok(records::Draw::default()),
             Varying::Image(image) => self.out.add_image(image, opacity, transform),
             Varying::Pattern(pattern) => self.pattern(pattern, opacity, transform, bounds),
-            Varying::Resident(picture) => Ok(self.resident(picture, opacity, transform)),
+            Varying::Device(image, sampler) => {
+                Ok(self.picture(image, *sampler, opacity, transform))
+            }
         }
     }
 }

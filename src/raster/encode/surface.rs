@@ -8,15 +8,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use kurbo::{Affine, Point, Rect, Shape, Vec2};
-use peniko::Color;
+use peniko::{Color, ImageSampler};
 
-use super::paint::solid;
+use super::paint::{extend_mode, solid};
 use super::texels::{Contents, Surface};
 use super::{Encoder, Failure, check_finite, intersect, pack_bounds};
 use crate::raster::filter::{self, Program};
 use crate::raster::records::{self, Brush, brush, style};
 use crate::scene::filter::Filter;
-use crate::scene::{Paths, Resident};
+use crate::scene::{DeviceImage, Paths};
 use crate::{Pattern, Scene, SceneFault};
 
 /// A tile up to this many pixels long is drawn whole, and serves every path that shows it.
@@ -111,14 +111,18 @@ impl Encoder<'_> {
     }
 
     /// `transform` leads from the picture's texels to our space.
-    pub(super) fn resident(
+    pub(super) fn picture(
         &mut self,
-        picture: &Resident,
+        image: &DeviceImage,
+        sampler: ImageSampler,
         opacity: f32,
         transform: Affine,
     ) -> records::Draw {
-        let first = self.out.texels.add_resident(picture);
-        let record = Brush { mode: brush::NEAREST, ..surface_brush(first, picture.size) };
+        let record = Brush {
+            mode: [brush::NEAREST, brush::SMOOTH, brush::CUBIC_SAMPLING][sampler.quality as usize],
+            extend: extend_mode(sampler.x_extend) | extend_mode(sampler.y_extend) << 2,
+            ..surface_brush(self.out.texels.add_picture(image), image.size())
+        };
         self.out.add_brush(record, transform.inverse(), opacity)
     }
 

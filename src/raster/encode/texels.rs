@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use kurbo::Affine;
 
+use crate::Scene;
 use crate::raster::filter::Program;
 use crate::raster::records::{Brush, Stop, brush};
-use crate::scene::Resident;
-use crate::{Buffer, Scene};
+use crate::scene::DeviceImage;
 
 /// Premultiplied RGBA8.
 pub type ImageTexels = Arc<[u32]>;
@@ -20,7 +20,7 @@ pub struct Texels {
     pub stops: Vec<Stop>,
     /// Each with its first word among the surfaces.
     surfaces: Vec<(u64, Surface)>,
-    residents: Vec<(u64, Buffer<[u16; 4]>)>,
+    pictures: Vec<(u64, DeviceImage)>,
     surface_words: u64,
 }
 
@@ -62,10 +62,10 @@ impl Texels {
     }
 
     /// Returns its first word among the surfaces.
-    pub fn add_resident(&mut self, picture: &Resident) -> u32 {
-        let first = self.surface_words;
-        self.surface_words += 2 * picture.texels.len() as u64;
-        self.residents.push((first, picture.texels.clone()));
+    pub fn add_picture(&mut self, image: &DeviceImage) -> u32 {
+        let (first, [width, height]) = (self.surface_words, image.size().map(u64::from));
+        self.surface_words += 2 * width * height;
+        self.pictures.push((first, image.clone()));
         first as u32
     }
 
@@ -105,8 +105,8 @@ impl Texels {
         self.surfaces.iter().map(|(first, surface)| (self.first_surface() + first, surface))
     }
 
-    pub fn residents(&self) -> impl Iterator<Item = (u64, &Buffer<[u16; 4]>)> {
-        self.residents.iter().map(|(first, texels)| (self.first_surface() + first, texels))
+    pub fn pictures(&self) -> impl Iterator<Item = (u64, &DeviceImage)> {
+        self.pictures.iter().map(|(first, image)| (self.first_surface() + first, image))
     }
 
     fn first_surface(&self) -> u64 {

@@ -1,29 +1,42 @@
-//! One step of a filter as the device reads it. `shaders/raster/filter/step.wgsl` mirrors this.
+//! Filters as the device reads them. `shaders/raster/filter/step.wgsl` mirrors this.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 
-/// The values of [`FilterStep::op`].
-pub mod op {
+/// The [`Operand::plane`] of an operand that has one colour.
+pub const FLOOD: u32 = u32::MAX;
+/// The [`FilterStep::output`] of a program's last step, which writes the result.
+pub const RESULT: u32 = u32::MAX;
+
+/// Premultiplied, 16 bits a channel.
+pub type Texel = [u16; 4];
+/// Left, top, right and bottom, within the plane.
+pub type Crop = [i32; 4];
+
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+pub enum Op {
     /// Reads the drawn source.
-    pub const LOAD: u32 = 0;
+    #[default]
+    Load,
+    /// Passes the first operand on.
+    Copy,
     /// To linear light if `mode` is 1, else back to sRGB.
-    pub const CONVERT: u32 = 1;
-    /// Moves by the first two of `terms`.
-    pub const OFFSET: u32 = 2;
-    /// Fills with `terms`.
-    pub const FLOOD: u32 = 3;
-    /// Multiplies straight colours by the rows in `values`, and adds `terms`.
-    pub const MATRIX: u32 = 4;
-    /// Maps each straight channel by its [`curve`](super::curve) in `values`.
-    pub const TRANSFER: u32 = 5;
-    /// Lays the first input on the second in `mode`.
-    pub const BLEND: u32 = 6;
-    /// Weights the inputs' product, the inputs and one by `terms`.
-    pub const ARITHMETIC: u32 = 7;
+    Convert,
+    /// Multiplies straight colours by the four rows at `mode` in the tables, and adds `terms`.
+    Matrix,
+    /// Maps each straight channel by one of the four [`curve`]s at `mode` in the tables.
+    Transfer,
+    /// Lays the first operand on the second in `mode`.
+    Blend,
+    /// Weights the operands' product, the operands and one by `terms`.
+    Arithmetic,
     /// Blurs along axis `mode` with the deviation in `terms`.
-    pub const GAUSSIAN: u32 = 8;
-    /// Averages along axis `mode`, as far back and ahead as the first two of `terms` say.
-    pub const BOX: u32 = 9;
+    Gaussian,
+    /// Averages along axis `mode`, as far back and ahead as the first two of `terms` say. Its
+    /// operand is a plane.
+    NarrowBox,
+    /// The same, which a GPU takes from prefix sums.
+    WideBox,
 }
 
 /// The first of a transfer curve's four values.
@@ -36,37 +49,94 @@ pub mod curve {
     pub const DISCRETE: u32 = 2;
 }
 
+/// What a step reads: a moved and cropped plane, or a rectangle of one colour. Offsets, floods and
+/// subregions therefore take no step of their own.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub struct Operand {
+    /// It is transparent outside.
+    pub crop: Crop,
+    /// The colour of a [`FLOOD`].
+    pub color: Texel,
+    pub plane: u32,
+    /// How far the plane has moved, in texels counted row by row.
+    pub shift: i32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Default, NoUninit)]
 pub struct FilterStep {
-    pub values: [[f32; 4]; 4],
+    /// One that is not read has an empty crop.
+    pub operands: [Operand; 2],
     pub terms: [f32; 4],
-    /// Left, top, right and bottom. The output is transparent outside.
-    pub crop: [i32; 4],
-    pub size: [i32; 2],
-    pub op: u32,
+    /// The output is transparent outside.
+    pub crop: Crop,
+    pub op: Op,
     pub mode: u32,
-    /// Planes. The output is never one of the inputs.
-    pub inputs: [u32; 2],
+    /// A plane that no operand reads, or [`RESULT`].
     pub output: u32,
     pub padding: u32,
 }
 
+/// Where one program of a batch has its workgroups and its part of each array.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct FilterJob {
+    pub size: [u32; 2],
+    /// Its top left in the source.
+    pub origin: [u32; 2],
+    pub first_group: u32,
+    pub groups: u32,
+    pub first_step: u32,
+    pub first_table: u32,
+    /// Of its planes, which follow one another.
+    pub first_texel: u32,
+    pub first_sum: u32,
+    /// Of its result.
+    pub first_word: u32,
+    pub padding: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Params {
+    /// Which step of each job runs.
+    pub step_index: u32,
+    /// How many jobs have that step. They come first.
+    pub jobs: u32,
+}
+
 #[cfg(test)]
 mod tests {
-    use super::{curve::*, op::*, *};
+    use super::{curve::*, *};
     use crate::device::shader_checks::{assert_layout, constants};
 
     const WGSL: &str = "raster/filter/step";
 
     #[test]
     #[rustfmt::skip]
-    fn the_step_matches_the_shaders() {
-        assert_layout!(WGSL, FilterStep { values, terms, crop, size, op, mode, inputs, output, padding });
+    fn the_records_match_the_shaders() {
+        assert_layout!(WGSL, Operand { crop, color, plane, shift });
+        assert_layout!(WGSL, FilterStep { operands, terms, crop, op, mode, output, padding });
+        assert_layout!(WGSL, FilterJob { size, origin, first_group, groups, first_step, first_table, first_texel, first_sum, first_word, padding });
+        assert_layout!(WGSL, Params { step_index, jobs });
         macro_rules! assert_constants {
             ($($name:ident),+) => { $(assert_eq!(constants(WGSL)[stringify!($name)], f64::from($name));)+ };
         }
-        assert_constants!(LOAD, CONVERT, OFFSET, FLOOD, MATRIX, TRANSFER, BLEND, ARITHMETIC, GAUSSIAN, BOX);
-        assert_constants!(GAMMA, TABLE, DISCRETE);
+        assert_constants!(FLOOD, RESULT, GAMMA, TABLE, DISCRETE);
+    }
+
+    #[test]
+    fn every_operation_has_its_number_and_its_case_in_the_shader_and_the_kernel() {
+        let shader = include_str!("../../../shaders/raster/filter/apply.wgsl");
+        let kernel = include_str!("../../../kernels/raster/filter/apply.c");
+        let constants = constants(WGSL);
+        for op in (0_u32..).map_while(|number| bytemuck::checked::try_cast::<_, Op>(number).ok()) {
+            let is_op = |name: &&String| name.replace('_', "") == format!("{op:?}").to_uppercase();
+            let name = constants.keys().find(is_op).unwrap_or_else(|| panic!("{op:?}"));
+            assert_eq!(constants[name], f64::from(op as u32), "{name}");
+            let case = format!("case {name}:");
+            assert!(shader.contains(&case) && kernel.contains(&case), "{name}");
+        }
     }
 }

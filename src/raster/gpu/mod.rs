@@ -10,6 +10,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use self::output::{Route, Spares};
+use self::pool::Pool;
 use self::stages::{Features, Stage};
 use self::work::{Counters, Needs, fault, size};
 use super::encode::{Encoding, ImageTexels};
@@ -19,7 +20,6 @@ use crate::device::gpu::{BoundKernel, Gpu, Memory, Readback, Recorder, Resource,
 use crate::{Buffer, Error, Result};
 
 pub use output::Output;
-pub use pool::Pool;
 
 #[derive(Default)]
 pub struct GpuRaster {

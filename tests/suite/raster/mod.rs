@@ -3,6 +3,7 @@
 mod antialias;
 mod blending;
 mod coverage;
+mod device_pictures;
 mod far;
 mod faults;
 mod filters;
