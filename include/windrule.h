@@ -684,6 +684,15 @@ typedef struct {
   uint64_t downloaded;
 } WrTraffic;
 
+// The device memory behind buffers, bitmaps, meshes and work, in bytes. Targets are not counted.
+typedef struct {
+  size_t struct_size;
+  // What something holds.
+  uint64_t in_use;
+  // What nothing holds, and is kept for reuse.
+  uint64_t cached;
+} WrMemoryUse;
+
 typedef struct {
   size_t struct_size;
   // Makes each call wait for its work, and set `wr_workspace_elapsed`.
@@ -1116,6 +1125,16 @@ WrStatus wr_device_info(const WrDevice *device, WrDeviceInfo *out);
 // The bytes that have crossed between the host and the GPU since the device was opened. On the CPU
 // twin they stay zero.
 WrStatus wr_device_traffic(const WrDevice *device, WrTraffic *out);
+
+// On the CPU back end both counts stay zero.
+WrStatus wr_device_memory_use(const WrDevice *device, WrMemoryUse *out);
+
+// Gives the memory that is kept for reuse back to the driver, after waiting for the work in
+// flight. windrule does so by itself when it runs out.
+WrStatus wr_device_trim(const WrDevice *device);
+
+// Sets the most bytes that are kept for reuse, which is 4 GiB at first. Zero turns recycling off.
+WrStatus wr_device_set_cache_limit(const WrDevice *device, uint64_t bytes);
 
 // Waits until all the work handed to the device so far is done.
 WrStatus wr_device_synchronize(const WrDevice *device);

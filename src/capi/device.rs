@@ -9,7 +9,7 @@ use parking_lot::RwLock;
 use super::args::{Growable, StructOut, known};
 use super::handle::{create, free, handle, read};
 use super::status::{Result, WrStatus, c_string, call};
-use crate::{Backend, Device, Traffic};
+use crate::{Backend, Device, MemoryUse, Traffic};
 
 /// An open GPU, or the CPU twin.
 pub struct WrDevice(RwLock<Opened>);
@@ -89,6 +89,20 @@ pub struct WrTraffic {
 // SAFETY: It holds only numbers.
 unsafe impl Growable for WrTraffic {}
 
+/// The device memory behind buffers, bitmaps, meshes and work, in bytes. Targets are not counted.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct WrMemoryUse {
+    struct_size: usize,
+    /// What something holds.
+    in_use: u64,
+    /// What nothing holds, and is kept for reuse.
+    cached: u64,
+}
+
+// SAFETY: It holds only numbers.
+unsafe impl Growable for WrMemoryUse {}
+
 /// Opens the best adapter of a back end. No other back end stands in for one that is named.
 #[unsafe(no_mangle)]
 pub extern "C" fn wr_device_open(
@@ -138,6 +152,34 @@ pub unsafe extern "C" fn wr_device_traffic(
         out.write(WrTraffic { struct_size: 0, uploaded, downloaded });
         Ok(())
     })
+}
+
+/// On the CPU back end both counts stay zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wr_device_memory_use(
+    device: Option<&WrDevice>,
+    out: *mut WrMemoryUse,
+) -> WrStatus {
+    call(|| {
+        // SAFETY: The caller lends a struct of the size that it states.
+        let out = unsafe { StructOut::new(out) }?;
+        let MemoryUse { in_use, cached } = device_of(device)?.memory_use();
+        out.write(WrMemoryUse { struct_size: 0, in_use, cached });
+        Ok(())
+    })
+}
+
+/// Gives the memory that is kept for reuse back to the driver, after waiting for the work in
+/// flight. windrule does so by itself when it runs out.
+#[unsafe(no_mangle)]
+pub extern "C" fn wr_device_trim(device: Option<&WrDevice>) -> WrStatus {
+    call(|| Ok(device_of(device)?.trim()?))
+}
+
+/// Sets the most bytes that are kept for reuse, which is 4 GiB at first. Zero turns recycling off.
+#[unsafe(no_mangle)]
+pub extern "C" fn wr_device_set_cache_limit(device: Option<&WrDevice>, bytes: u64) -> WrStatus {
+    call(|| device_of(device).map(|device| device.set_cache_limit(bytes)))
 }
 
 /// Waits until all the work handed to the device so far is done.

@@ -52,6 +52,27 @@ static void staging(const WrDevice *device) {
     wr_buffer_free(buffer);
 }
 
+static void recycling(const WrDevice *device) {
+    WrBuffer *buffer;
+    WrMemoryUse use = {.struct_size = sizeof use};
+    uint64_t bytes = backend_of(device) == WR_BACKEND_CPU ? 0 : 2000;
+    OK(wr_device_trim(device));
+    OK(wr_buffer_new(device, WR_TYPE_I16, 1000, &buffer));
+    wr_buffer_free(buffer);
+    OK(wr_device_memory_use(device, &use));
+    CHECK(use.cached == bytes);
+    OK(wr_device_trim(device));
+    OK(wr_device_memory_use(device, &use));
+    CHECK(use.cached == 0);
+
+    OK(wr_device_set_cache_limit(device, 0));
+    OK(wr_buffer_new(device, WR_TYPE_I16, 1000, &buffer));
+    wr_buffer_free(buffer);
+    OK(wr_device_memory_use(device, &use));
+    CHECK(use.cached == 0);
+    OK(wr_device_set_cache_limit(device, UINT64_C(4) << 30));
+}
+
 static void timed_sums(const WrDevice *device) {
     WrWorkspace *workspace;
     WrWorkspaceOptions options = {.struct_size = sizeof options, .timing = true};
@@ -84,5 +105,6 @@ void test_buffers(const WrDevice *device) {
     memory_calls(device);
     wide_indices(device);
     staging(device);
+    recycling(device);
     timed_sums(device);
 }

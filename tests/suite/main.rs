@@ -1,6 +1,7 @@
 //! Tests of the public interface. They form one program so that they can share each device,
 //! since software drivers compile slowly.
 
+mod awaited;
 mod bitmap;
 #[cfg(feature = "chart")]
 mod chart;
@@ -14,6 +15,7 @@ mod help;
 #[cfg(any(feature = "cuda", feature = "opencl"))]
 mod interop;
 mod limits;
+mod memory;
 mod mesh;
 #[cfg(feature = "cli")]
 mod plot;

@@ -11,6 +11,8 @@ mod memory;
 mod recorder;
 mod staging;
 mod submission;
+#[cfg(test)]
+mod tests;
 mod transfer;
 
 use std::any::Any;
