@@ -167,6 +167,22 @@ pub enum Error {
     /// The input is not an SVG that can be read.
     #[error("not a readable SVG: {0}")]
     InvalidSvg(String),
+
+    /// A file or a stream cannot be written.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Io {
+        /// The system's category for it.
+        kind: std::io::ErrorKind,
+        /// The system's words for it.
+        reason: String,
+    },
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Io { kind: error.kind(), reason: error.to_string() }
+    }
 }
 
 /// What is wrong with one call on a [`Scene`](crate::Scene).

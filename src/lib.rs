@@ -32,7 +32,7 @@
 //! | `svg` | SVG files as scenes | Yes |
 //! | `text` | Fonts, shaped strings and glyph runs | Yes |
 //! | `window` | A window for scenes and charts, with pan and zoom | Yes |
-//! | `image-files`, `mesh-files` | `decode` and `encode` for images and for meshes | Yes |
+//! | `image-files`, `mesh-files` | `decode` and `encode` for images and for meshes, and the `file` module | Yes |
 //! | `cli` | The `windrule` command | Yes |
 //! | `cuda`, `opencl` | Native back ends, and `interop` for buffers that your own kernels write | No |
 //! | `capi` | The functions of `windrule.h` | No |
@@ -47,8 +47,11 @@ mod capi;
 pub mod chart;
 mod device;
 mod error;
+#[cfg(any(feature = "image-files", feature = "mesh-files"))]
+pub mod file;
 pub mod mesh;
 mod parallel;
+pub mod preview;
 mod raster;
 pub mod scan;
 mod scene;

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::args;
 use super::status::{Failure, Result, WrStatus};
 use crate::Error;
-use crate::chart::replace;
+use crate::file::replace;
 
 /// A file's name: any bytes on Unix, and UTF-8 elsewhere.
 ///

@@ -57,6 +57,4 @@ mod interop;
 mod args;
 mod files;
 mod handle;
-#[path = "../svg/parser_log.rs"]
-mod parser_log;
 mod sharing;

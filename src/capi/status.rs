@@ -79,6 +79,7 @@ impl From<Error> for Failure {
             Error::OutOfMemory { .. } => WrStatus::OutOfMemory,
             Error::DeviceLost(_) => WrStatus::DeviceLost,
             Error::Driver(_) => WrStatus::DriverFailed,
+            Error::Io { .. } => WrStatus::FileFailed,
             _ => WrStatus::BadData,
         };
         status.because(error)

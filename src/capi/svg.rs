@@ -5,11 +5,11 @@ use std::mem::MaybeUninit;
 use std::path::Path;
 
 use super::args::{Growable, array, elements, read_struct};
+use super::files;
 use super::handle::{copy, create};
 use super::scene::WrScene;
 use super::status::{Result, WrStatus, warn};
 use super::text::WrFonts;
-use super::{files, parser_log};
 use crate::Scene;
 use crate::svg::{Drawing, MAX_SVG_BYTES, ParseOptions};
 
@@ -51,10 +51,8 @@ unsafe fn parse(
     };
     let options = ParseOptions::new().with_fonts(copy(fonts)?.unwrap_or_default());
     let options = own_folder.into_iter().chain(folders).fold(options, ParseOptions::with_folder);
-    parser_log::listen();
-    let (drawing, complaints) = (Drawing::parse_with(bytes, &options), parser_log::take());
-    let drawing = drawing?;
-    warn(drawing.warnings().iter().map(ToString::to_string).chain(complaints));
+    let drawing = Drawing::parse_with(bytes, &options)?;
+    warn(drawing.warnings());
     if let Some(size) = size {
         size.write(WrSize { width: drawing.size().width, height: drawing.size().height });
     }

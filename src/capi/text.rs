@@ -8,10 +8,10 @@ use kurbo::Affine;
 use parking_lot::RwLock;
 
 use super::args::{Growable, elements, known, mirror, optional_string, read_struct, string};
+use super::files;
 use super::handle::{Mut, change, copy, create, free, handle, write};
 use super::path::WrPath;
 use super::status::{Result, WrStatus, call, warn};
-use super::{files, parser_log};
 use crate::text::{Align, Baseline, Fonts, Text, TextStyle};
 
 /// The fonts that text may use. DejaVu Sans is embedded as the last resort, and is all that a
@@ -86,9 +86,8 @@ pub unsafe extern "C" fn wr_fonts_add_folder(
     call(|| {
         // SAFETY: The caller lends a string.
         let (folder, mut fonts) = (unsafe { files::path(folder) }?, write(fonts)?);
-        parser_log::listen();
-        let added = fonts.clone().with_folder(folder);
-        warn(parser_log::take());
+        let (added, warnings) = crate::svg::capture_log(|| fonts.clone().with_folder(folder));
+        warn(warnings);
         *fonts = added.map_err(|error| WrStatus::FileFailed.because(error))?;
         Ok(())
     })

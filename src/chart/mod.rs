@@ -55,8 +55,6 @@ pub use frame::{FigureFrame, FigureOutcome};
 pub use geometry::MAX_BINS;
 pub use marker::Marker;
 pub use output::OutputFormat;
-#[cfg(feature = "capi")]
-pub(crate) use output::replace;
 pub use plot::Plot;
 pub use plotter::Plotter;
 pub use report::{AxisReport, ChartReport, PlotReport, Report};

@@ -1,12 +1,10 @@
 //! Reading inputs and writing outputs, where `-` is standard input or output.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-
-use crate::interrupt::Draft;
 
 /// A stream shows its length only by being read, so an endless one costs this much to refuse.
 const MAX_STREAM_BYTES: u64 = 512 << 20;
@@ -47,42 +45,16 @@ pub fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
 /// Writes all that `produce` does or leaves `path` as it was.
 pub fn write_with(
     path: &Path,
-    produce: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
+    produce: impl FnOnce(&mut dyn Write) -> windrule::Result<()>,
 ) -> anyhow::Result<()> {
-    let buffered = |out: &mut dyn Write| {
-        let mut out = BufWriter::new(out);
-        produce(&mut out)?;
-        Ok(out.flush()?)
-    };
     let (written, name) = if is_standard_stream(path) {
-        (buffered(&mut io::stdout().lock()), "to standard output".into())
+        let mut out = BufWriter::new(io::stdout().lock());
+        (produce(&mut out).and_then(|()| Ok(out.flush()?)), "to standard output".into())
     } else {
-        (replace(path, buffered), path.display().to_string())
+        (windrule::file::replace_with(path, produce), path.display().to_string())
     };
-    // What went wrong in making the contents is no fault of the file.
-    written.map_err(|error| {
-        if error.is::<windrule::Error>() {
-            error
-        } else {
-            error.context(format!("cannot write {name}"))
-        }
-    })
-}
-
-fn replace(
-    path: &Path,
-    produce: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    // A link keeps pointing where it did, and a pipe or device is written and not replaced.
-    let path = &fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return produce(&mut File::create(path)?);
+    match written {
+        Err(windrule::Error::Io { .. }) => written.context(format!("cannot write {name}")),
+        _ => Ok(written?),
     }
-    let mut draft = Draft::create_in(path.parent().unwrap_or(path))?;
-    produce(draft.file())?;
-    if let Some(metadata) = existing {
-        draft.file().set_permissions(metadata.permissions())?;
-    }
-    Ok(draft.publish(path)?)
 }

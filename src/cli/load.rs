@@ -1,12 +1,12 @@
-//! Loading an SVG together with everything that was said against it.
+//! Loading an SVG with its fonts and resources.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use windrule::svg::{Drawing, MAX_SVG_BYTES, ParseOptions};
+use windrule::svg::{Drawing, MAX_SVG_BYTES, ParseOptions, capture_log};
 use windrule::text::Fonts;
 
-use crate::{files, parser_log};
+use crate::files;
 
 /// The size of the frame.
 #[derive(clap::Args)]
@@ -39,6 +39,8 @@ pub struct Resources {
 pub struct Loader<'a> {
     fonts: Fonts,
     folders: &'a [PathBuf],
+    /// Of the files in `--fonts` that are not fonts.
+    warnings: Vec<String>,
 }
 
 impl Resources {
@@ -46,16 +48,23 @@ impl Resources {
         for folder in &self.resources {
             ensure!(folder.is_dir(), "--resources {} is not a folder", folder.display());
         }
-        parser_log::listen();
-        let fonts = self.fonts.iter().try_fold(Fonts::new(), Fonts::with_folder)?;
-        let fonts = if self.no_system_fonts { fonts } else { fonts.with_system_fonts() };
-        Ok(Loader { fonts, folders: &self.resources })
+        let (fonts, warnings) =
+            capture_log(|| self.fonts.iter().try_fold(Fonts::new(), Fonts::with_folder));
+        let fonts = if self.no_system_fonts { fonts? } else { fonts?.with_system_fonts() };
+        Ok(Loader { fonts, folders: &self.resources, warnings })
     }
 }
 
 impl Loader<'_> {
-    /// The drawing and its warnings.
+    /// The drawing, and its warnings together with the fonts'.
     pub fn load(&self, path: &Path) -> anyhow::Result<(Drawing, Vec<String>)> {
+        let (drawing, mut warnings) = self.load_another(path)?;
+        warnings.extend_from_slice(&self.warnings);
+        Ok((drawing, warnings))
+    }
+
+    /// The drawing and its own warnings.
+    pub fn load_another(&self, path: &Path) -> anyhow::Result<(Drawing, Vec<String>)> {
         let own_folder = path
             .parent()
             .filter(|_| !files::is_standard_stream(path))
@@ -63,11 +72,8 @@ impl Loader<'_> {
         let folders = own_folder.iter().chain(self.folders);
         let options = folders
             .fold(ParseOptions::new().with_fonts(self.fonts.clone()), ParseOptions::with_folder);
-        let drawing = Drawing::parse_with(&files::read(path, MAX_SVG_BYTES)?, &options);
-        let complaints = parser_log::take();
-        let drawing = drawing?;
-        let warnings =
-            drawing.warnings().iter().map(ToString::to_string).chain(complaints).collect();
+        let drawing = Drawing::parse_with(&files::read(path, MAX_SVG_BYTES)?, &options)?;
+        let warnings = drawing.warnings().iter().map(ToString::to_string).collect();
         Ok((drawing, warnings))
     }
 }

@@ -10,9 +10,6 @@ mod image;
 mod interrupt;
 mod load;
 mod mesh;
-mod output;
-#[path = "../svg/parser_log.rs"]
-mod parser_log;
 mod plot;
 mod render;
 mod typed_order;
@@ -20,6 +17,7 @@ mod typed_order;
 mod view;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -70,6 +68,7 @@ enum Verb {
 }
 
 fn main() -> ExitCode {
+    silence_wayland();
     let Cli { backend, verb } = Cli::parse();
     interrupt::watch();
     let outcome = match verb {
@@ -90,6 +89,17 @@ fn main() -> ExitCode {
         },
         |()| ExitCode::SUCCESS,
     )
+}
+
+/// Mesa's layer for choosing a device asks Wayland, whose library prints an error if
+/// `XDG_RUNTIME_DIR` is not an absolute path. Below `/dev/null` it finds no socket, and says nothing.
+fn silence_wayland() {
+    const NAME: &str = "XDG_RUNTIME_DIR";
+    let is_set = std::env::var_os(NAME).is_some_and(|path| Path::new(&path).is_absolute());
+    if cfg!(target_os = "linux") && !is_set {
+        // SAFETY: `main` calls this first, when there is no other thread.
+        unsafe { std::env::set_var(NAME, "/dev/null") };
+    }
 }
 
 fn report_error(error: &anyhow::Error) {

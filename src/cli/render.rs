@@ -9,14 +9,14 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish};
 use parking_lot::Mutex;
 use windrule::bitmap::FileFormat;
+use windrule::file::FrameEncoder;
 use windrule::peniko::Color;
 use windrule::peniko::color::{ParseError, parse_color};
-use windrule::{Alpha, Antialias, Backend, RenderOptions, Renderer};
+use windrule::{Antialias, Backend, RenderOptions, Renderer};
 
 use crate::backend::BackendChoice;
 use crate::batch::{Batch, Destination};
 use crate::load::{FrameSize, Resources};
-use crate::output::Output;
 use crate::{files, usage_error};
 
 /// Each has work buffers of its own, and a few keep a GPU busy, so threads share them.
@@ -74,7 +74,7 @@ pub fn css_color(text: &str) -> Result<Color, ParseError> {
 }
 
 pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
-    let output = args.output();
+    let encoder = args.encoder();
     let batch = Batch::plan(&args.inputs, &args.destination, |_| Some(FileFormat::Png.extension()));
     let loader = args.resources.loader()?;
     // Opening a GPU takes as long as parsing a large drawing.
@@ -91,7 +91,7 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     let renderers: Vec<_> = (0..count).map(|_| Mutex::new(Renderer::new(&device))).collect();
     batch.run_on_all_cores(|item, worker| {
         let loaded = first.lock().take_if(|_| item.input == args.inputs[0]);
-        let (drawing, warnings) = loaded.unwrap_or_else(|| loader.load(item.input))?;
+        let (drawing, warnings) = loaded.unwrap_or_else(|| loader.load_another(item.input))?;
         warnings.iter().for_each(|warning| item.warn(warning));
         ensure!(!args.strict || warnings.is_empty(), "--strict allows no warnings");
 
@@ -105,31 +105,20 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
         };
         let rows = rows.with_finish(ProgressFinish::AndClear);
         files::write_with(item.output, |out| {
-            output.write(
-                out,
-                size,
-                |write: &mut dyn FnMut(windrule::Band<'_>) -> anyhow::Result<()>| {
-                    renderers[worker % count].lock().render_bands(
-                        drawing.scene(),
-                        size,
-                        output.target_format(),
-                        &options,
-                        |band| {
-                            if band.rows < fit.height {
-                                rows.set_position(band.top.into());
-                            }
-                            write(band)
-                        },
-                    )
-                },
-            )
+            let mut progress = |done: u32| {
+                if done < fit.height {
+                    rows.set_position(done.into());
+                }
+            };
+            let (renderer, scene) = (&mut renderers[worker % count].lock(), drawing.scene());
+            encoder.encode_with_progress(renderer, scene, size, &options, out, &mut progress)
         })
     })
 }
 
 impl Args {
     /// What kind of file to write, or else a usage error.
-    fn output(&self) -> Output {
+    fn encoder(&self) -> FrameEncoder {
         let path =
             self.destination.output.as_deref().filter(|path| !files::is_standard_stream(path));
         let file = path.map_or(FileFormat::Png, |path| {
@@ -140,9 +129,12 @@ impl Args {
                 ))
             })
         });
-        Output::new(file, self.depth).unwrap_or_else(|| {
-            usage_error(format!("a .{} file cannot have that --depth", file.extension()))
-        })
+        let encoder = FrameEncoder::new(file);
+        encoder
+            .and_then(|it| self.depth.into_iter().try_fold(it, FrameEncoder::with_bits))
+            .unwrap_or_else(|_| {
+                usage_error(format!("a .{} file cannot have that --depth", file.extension()))
+            })
     }
 
     fn options(&self) -> RenderOptions {
@@ -151,9 +143,6 @@ impl Args {
             Smoothing::Sampled => Antialias::Sampled,
             Smoothing::None => Antialias::None,
         };
-        RenderOptions::new()
-            .with_background(self.background)
-            .with_alpha(Alpha::Straight)
-            .with_antialias(antialias)
+        RenderOptions::new().with_background(self.background).with_antialias(antialias)
     }
 }

@@ -12,7 +12,7 @@ pub const MAX_DEPTH: u32 = 1024;
 const DOCUMENT_DEPTH: u32 = 64;
 const MAX_DRAWN_ELEMENTS: u64 = 4_000_000;
 const MAX_DRAWN_BYTES: u64 = 512 << 20;
-/// SVG images come to light one by one as usvg works, so all before a refusal is work lost.
+/// SVG images are found one by one as usvg parses, so a refusal wastes the work on all earlier ones.
 const MAX_INNER_ELEMENTS: u64 = 400_000;
 const MAX_INNER_BYTES: u64 = 64 << 20;
 const MAX_IMAGE_PIXELS: u64 = 1 << 29;
@@ -51,7 +51,7 @@ impl Budget {
     }
 
     /// Passes `outcome` on, and keeps it if it is a refusal.
-    pub fn watch<T>(&mut self, outcome: Result<T>) -> Result<T> {
+    pub fn keep_refusal<T>(&mut self, outcome: Result<T>) -> Result<T> {
         if let Err(refusal @ Error::LimitExceeded { .. }) = &outcome {
             self.refusal.get_or_insert_with(|| refusal.clone());
         }
@@ -59,7 +59,7 @@ impl Budget {
     }
 
     /// Charges for a document that is shown `outer` levels deep. Returns the depth of its own images.
-    pub fn spend(&mut self, cost: Cost, outer: u32) -> Result<u32> {
+    pub fn charge(&mut self, cost: Cost, outer: u32) -> Result<u32> {
         check_depth(outer + cost.depth)?;
         if outer == 0 {
             let what = "elements and characters of an SVG, with references followed";

@@ -18,8 +18,11 @@
 //! # Ok::<(), windrule::Error>(())
 //! ```
 //!
+//! The network is never read, and files only as [`ParseOptions`] allows.
+//!
 //! Parsing is done by usvg, which reports the malformed values that it skips through the `log`
-//! crate. The network is never read, and files only as [`ParseOptions`] allows.
+//! crate. To put them among a drawing's warnings, the first parse installs a logger if the program
+//! has none. A program that has one passes them on with [`forward_log`].
 
 mod budget;
 mod convert;
@@ -27,11 +30,12 @@ mod expansion;
 mod filter;
 mod fonts;
 mod image;
+mod lint;
 mod options;
 mod paint;
+mod parser_log;
 mod references;
 mod source;
-mod survey;
 mod warning;
 
 use kurbo::{Affine, Size};
@@ -40,6 +44,7 @@ use crate::bitmap::MAX_SIDE;
 use crate::{Error, Result, Scene};
 
 pub use options::ParseOptions;
+pub use parser_log::{capture_log, forward_log};
 pub use source::MAX_SVG_BYTES;
 pub use warning::Warning;
 
@@ -74,7 +79,9 @@ impl Drawing {
 
     /// Reads an SVG with the fonts and files that `options` allow.
     pub fn parse_with(bytes: &[u8], options: &ParseOptions) -> Result<Self> {
-        let (tree, mut warnings) = references::parse_tree(bytes, options)?;
+        let (parsed, logged) = capture_log(|| references::parse_tree(bytes, options));
+        let (tree, mut warnings) = parsed?;
+        warnings.extend(logged.into_iter().map(Warning::Parser));
         let scene = convert::to_scene(&tree, &mut warnings);
         let size = Size::new(tree.size().width().into(), tree.size().height().into());
         Ok(Self { scene, size, warnings: warnings.into_iter().collect() })

@@ -10,7 +10,7 @@ use usvg::{ImageHrefResolver, ImageKind};
 
 use super::budget::{Budget, Cost};
 use super::warning::Warnings;
-use super::{MAX_SVG_BYTES, ParseOptions, Warning, expansion, fonts, source, survey};
+use super::{MAX_SVG_BYTES, ParseOptions, Warning, expansion, fonts, lint, source};
 use crate::Result;
 use crate::bitmap::FileFormat;
 use crate::text::Fonts;
@@ -32,10 +32,10 @@ impl Parser<'_> {
     /// `depth` is that of the element which shows this document as an image, if any.
     fn parse(&self, bytes: &[u8], folders: &[PathBuf], depth: u32) -> Result<usvg::Tree> {
         let text = source::decode(bytes)?;
-        self.budget.lock().spend(Cost { bytes: text.len() as u64, ..Cost::default() }, depth)?;
+        self.budget.lock().charge(Cost { bytes: text.len() as u64, ..Cost::default() }, depth)?;
         let document = source::parse_xml(&text)?;
-        let depth = self.budget.lock().spend(expansion::cost(&document)?, depth)?;
-        survey::survey(&document, &mut self.warnings.lock());
+        let depth = self.budget.lock().charge(expansion::cost(&document)?, depth)?;
+        lint::check(&document, &mut self.warnings.lock());
 
         let image_href = ImageHrefResolver {
             resolve_data: Box::new(|_, bytes, _, _| self.image("data:", || Ok(bytes), depth)),
@@ -64,7 +64,7 @@ impl Parser<'_> {
         self.budget.lock().check().ok()?;
         let loaded = file().and_then(|file| {
             let identified = self.identify(file, depth);
-            let identified = self.budget.lock().watch(identified);
+            let identified = self.budget.lock().keep_refusal(identified);
             identified.map_err(|error| format!("it is no PNG, JPEG, GIF or WebP, and {error}"))
         });
         let skipped = |reason| Warning::ImageSkipped { reference: reference.into(), reason };

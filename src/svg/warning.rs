@@ -23,6 +23,8 @@ pub enum Warning {
         /// The attribute's name.
         attribute: String,
     },
+    /// The parser skipped something, such as a malformed value. These are its own words.
+    Parser(String),
 }
 
 impl Warning {
@@ -38,6 +40,7 @@ impl fmt::Display for Warning {
             Self::ImageSkipped { reference, reason } => {
                 write!(f, "the image {reference:?} is not drawn: {reason}")
             }
+            Self::Parser(message) => f.write_str(message),
             Self::NumberTooLarge { attribute } => {
                 write!(
                     f,

@@ -46,3 +46,11 @@ fn all_else_works_without_them() {
         assert!(run_without_drivers(&desk, arguments).status.success(), "{arguments}");
     }
 }
+
+#[test]
+fn no_driver_speaks_of_the_runtime_folder() {
+    let desk = Desk::new();
+    let output = desk.command("devices").env_remove("XDG_RUNTIME_DIR").output().unwrap();
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && !stderr.contains("XDG_RUNTIME_DIR"), "{stderr}");
+}

@@ -10,6 +10,8 @@ mod cli;
 mod device;
 #[cfg(feature = "cli")]
 mod drivers;
+#[cfg(all(feature = "cli", unix))]
+mod file;
 #[cfg(feature = "cli")]
 mod help;
 #[cfg(any(feature = "cuda", feature = "opencl"))]

@@ -201,3 +201,18 @@ fn fitting_keeps_the_aspect_ratio() {
     assert_eq!(fitted(Some(80), Some(80)), Ok((80, 80, 2.0)));
     assert!(matches!(fitted(Some(0), None), Err(Error::EmptySize { .. })));
 }
+
+#[test]
+fn what_the_parser_skips_is_a_warning_of_that_drawing_alone() {
+    let parse = |fill: &str| {
+        let rect = format!(r#"<rect width="1" height="1" fill="{fill}"/>"#);
+        let text = format!(r#"<svg xmlns="http://www.w3.org/2000/svg">{rect}</svg>"#);
+        Drawing::parse(text.as_bytes()).unwrap()
+    };
+    let ((bad, good), outside) = windrule::svg::capture_log(|| (parse("blurple"), parse("red")));
+    let [windrule::svg::Warning::Parser(message)] = bad.warnings() else {
+        panic!("{:?}", bad.warnings())
+    };
+    assert!(message.contains("blurple"), "{message}");
+    assert!(good.warnings().is_empty() && outside.is_empty());
+}

@@ -9,7 +9,6 @@ use image::codecs::webp::WebPEncoder;
 use image::{ColorType, ImageDecoder, ImageEncoder, ImageReader, Limits};
 
 use super::{Fault, FileFormat, MAX_DECODED_BYTES};
-use crate::Error;
 use crate::bitmap::{Channels, Depth, Format, Image};
 
 const COLOR_TYPES: [(ColorType, Format); 8] = [
@@ -70,14 +69,6 @@ fn jpeg_has_end(mut rest: &[u8]) -> bool {
 }
 
 pub fn encode(image: &Image, file: FileFormat, quality: u8) -> Result<Vec<u8>, Fault> {
-    let longest_side = match file {
-        FileFormat::WebP => 16_384,
-        FileFormat::Jpeg | FileFormat::Tga => 65_535,
-        _ => u64::MAX,
-    };
-    let side = image.width().max(image.height()).into();
-    Error::check_limit("pixels along one side in this file format", side, longest_side)?;
-
     let mut bytes = Vec::new();
     let out = &mut bytes;
     let profile = image.matching_icc_profile().filter(|_| file.holds_icc_profile());

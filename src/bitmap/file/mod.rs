@@ -82,6 +82,21 @@ impl FileFormat {
         }
     }
 
+    pub(crate) fn name(self) -> &'static str {
+        self.describe().0
+    }
+
+    /// Passes if such a file can be this wide and high.
+    pub fn check_size(self, width: u32, height: u32) -> Result<()> {
+        let longest_side = match self {
+            Self::WebP => 16_384,
+            Self::Jpeg | Self::Tga | Self::Gif => 65_535,
+            Self::Png | Self::Tiff | Self::Exr => u64::MAX,
+        };
+        let side = width.max(height).into();
+        Error::check_limit("pixels along one side in this file format", side, longest_side)
+    }
+
     /// Its usual extension, without the dot.
     pub fn extension(self) -> &'static str {
         self.describe().1.extensions_str()[0]
@@ -117,7 +132,7 @@ impl FileFormat {
 
 impl fmt::Display for FileFormat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.describe().0)
+        f.pad(self.name())
     }
 }
 
@@ -134,10 +149,7 @@ impl Image {
             _ => common::decode(bytes, format),
         };
         decoded.map_err(|fault| {
-            into_error(fault, |reason| BitmapError::InvalidFile {
-                format: format.describe().0,
-                reason,
-            })
+            into_error(fault, |reason| BitmapError::InvalidFile { format: format.name(), reason })
         })
     }
 
@@ -153,6 +165,7 @@ impl Image {
     }
 
     fn encode_at(&self, format: FileFormat, quality: u8) -> Result<Vec<u8>> {
+        format.check_size(self.width(), self.height())?;
         let stored = format.stored_format(self.format());
         let image = if stored == self.format() {
             Cow::Borrowed(self)
@@ -165,11 +178,16 @@ impl Image {
             _ => common::encode(&image, format, quality),
         };
         encoded.map_err(|fault| {
-            into_error(fault, |reason| BitmapError::Unwritable {
-                format: format.describe().0,
-                reason,
-            })
+            into_error(fault, |reason| BitmapError::Unwritable { format: format.name(), reason })
         })
+    }
+
+    pub(crate) fn blank(width: u32, height: u32, format: Format) -> Result<Self> {
+        Self::zeroed(Layout::new(width, height, format)?)
+    }
+
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
+        self.samples_mut()
     }
 
     /// An image for a decoder to fill.

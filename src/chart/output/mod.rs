@@ -2,18 +2,15 @@
 
 mod svg;
 
-use std::fs::File;
-use std::io::{self, Write};
 use std::path::Path;
-
-use peniko::color::{AlphaColor, LinearSrgb, Srgb};
 
 use super::drawing::Drawing;
 use super::plotter::Viewport;
 use super::{ChartError, Figure, Plotter, Report};
-use crate::bitmap::{Channels, FileFormat, Image, f16};
 use crate::device::gpu::block_on;
-use crate::{Alpha, Band, Error, RenderOptions, Result, TargetFormat};
+use crate::bitmap::FileFormat;
+use crate::file::{FrameEncoder, replace};
+use crate::{RenderOptions, Result};
 
 /// A kind of file that a figure can be saved as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,44 +71,16 @@ impl Plotter {
             OutputFormat::Svg => {
                 svg::write(&drawing, viewport.unit, &figure.theme.font)?.into_bytes()
             }
-            OutputFormat::Image(format) => self.rasterise(&drawing, format)?.encode(format)?,
+            OutputFormat::Image(format) => self.rasterise(&drawing, format)?,
         };
         Ok((bytes, report))
     }
 
-    /// Bands get lower to fit a device that cannot hold all of a crowded frame's work.
-    fn rasterise(&mut self, drawing: &Drawing, format: FileFormat) -> Result<Image> {
+    fn rasterise(&mut self, drawing: &Drawing, format: FileFormat) -> Result<Vec<u8>> {
         drawing.record(&mut self.scene);
-        let options =
-            RenderOptions::new().with_background(drawing.background).with_alpha(Alpha::Straight);
-        let ([width, height], mut pixels) = (drawing.size, Vec::new());
-        self.renderer.render_bands(
-            &self.scene,
-            [width, height],
-            TargetFormat::Rgba8,
-            &options,
-            |band: Band<'_>| {
-                pixels.extend_from_slice(band.pixels);
-                Ok::<_, Error>(())
-            },
-        )?;
-        if format != FileFormat::Exr {
-            return Image::from_samples(width, height, Channels::Rgba, &pixels);
-        }
-        let to_linear_light = |&[red, green, blue, alpha]: &[u8; 4]| {
-            let color = AlphaColor::<Srgb>::from_rgba8(red, green, blue, alpha);
-            color.convert::<LinearSrgb>().components.map(f16::from_f32)
-        };
-        let samples: Vec<_> = pixels.as_chunks().0.iter().flat_map(to_linear_light).collect();
-        Image::from_samples(width, height, Channels::Rgba, &samples)
+        let options = RenderOptions::new().with_background(drawing.background);
+        let (encoder, mut bytes) = (FrameEncoder::new(format)?, Vec::new());
+        encoder.encode(&mut self.renderer, &self.scene, drawing.size, &options, &mut bytes)?;
+        Ok(bytes)
     }
-}
-
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A link keeps pointing where it did.
-    let path = std::fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-    draft.write_all(bytes)?;
-    Ok(draft.persist(&path).map(drop)?)
 }

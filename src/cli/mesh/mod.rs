@@ -1,7 +1,6 @@
 //! `windrule mesh`.
 
 mod operations;
-mod preview;
 mod source;
 
 use std::io::Write;
@@ -9,12 +8,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde_json::json;
-use windrule::mesh::{FileFormat, Mesh, Warning};
+use windrule::file::FrameEncoder;
+use windrule::mesh::{FileFormat, Mesh, MeshData, Warning};
+use windrule::peniko::Color;
+use windrule::{Device, RenderOptions, Renderer, bitmap, preview};
 
 use self::operations::Operations;
 use self::source::Source;
 use crate::backend::BackendChoice;
 use crate::{files, report, usage_error};
+
+const PICTURE_SIZE: [u32; 2] = [1024; 2];
 
 #[derive(clap::Args)]
 #[command(after_help = "Operations run in the order typed, and each may be repeated.
@@ -100,11 +104,19 @@ fn encode(mesh: &Mesh, output: Output, path: &Path) -> anyhow::Result<Vec<u8>> {
         Output::Obj => FileFormat::Obj,
         Output::Ply => FileFormat::Ply,
         Output::Stl => FileFormat::Stl,
-        Output::Png => return preview::draw(mesh.device(), &data),
+        Output::Png => return Ok(draw(mesh.device(), &data)?),
     };
     let (bytes, dropped) = data.encode(format)?;
     warn(path, &dropped);
     Ok(bytes)
+}
+
+fn draw(device: &Device, data: &MeshData) -> windrule::Result<Vec<u8>> {
+    let (scene, mut png) = (preview::mesh(data, PICTURE_SIZE)?, Vec::new());
+    let options = RenderOptions::new().with_background(Color::WHITE);
+    let encoder = FrameEncoder::new(bitmap::FileFormat::Png)?;
+    encoder.encode(&mut Renderer::new(device), &scene, PICTURE_SIZE, &options, &mut png)?;
+    Ok(png)
 }
 
 fn warn(path: &Path, dropped: &[Warning]) {

@@ -1,7 +1,7 @@
 //! Wavefront OBJ.
 //!
 //! The `obj` crate parses the geometry. It passes over what it does not know and checks no index,
-//! so a survey of the statements comes first and a check of the result after.
+//! so the statements are checked and filtered first, and the result after.
 
 use std::io::{self, Write};
 
@@ -13,7 +13,7 @@ use crate::{Error, Result};
 
 /// The statements that make up the geometry, and the lines of the file that they are on.
 #[derive(Default)]
-struct Survey {
+struct Statements {
     geometry: String,
     /// Each statement's first line, and its keyword.
     lines: Vec<(usize, &'static str)>,
@@ -21,19 +21,19 @@ struct Survey {
 }
 
 pub fn decode(bytes: &[u8], losses: &mut Losses) -> Result<MeshData> {
-    let survey = Survey::of(&text(bytes), losses)?;
-    let data =
-        ObjData::load_buf(survey.geometry.as_bytes()).map_err(|error| survey.explain(error))?;
+    let statements = Statements::read(&text(bytes), losses)?;
+    let data = ObjData::load_buf(statements.geometry.as_bytes())
+        .map_err(|error| statements.explain(error))?;
     if data.position.is_empty() {
         return Err(FileFormat::Obj.invalid("it has no points (`v` lines)"));
     }
-    survey.check_finite("v", &data.position)?;
-    survey.check_finite("vt", &data.texture)?;
+    statements.check_finite("v", &data.position)?;
+    statements.check_finite("vt", &data.texture)?;
 
     let mut mesh = MeshData::from_positions(data.position);
     let polygons = data.objects.iter().flat_map(|object| &object.groups);
     let (mut outline, mut untextured) = (Vec::new(), 0);
-    for (polygon, line) in polygons.flat_map(|group| &group.polys).zip(survey.lines_of("f")) {
+    for (polygon, line) in polygons.flat_map(|group| &group.polys).zip(statements.lines_of("f")) {
         if polygon.0.len() < 3 {
             return Err(at_line(line, "a face needs at least 3 corners"));
         }
@@ -66,9 +66,9 @@ pub fn decode(bytes: &[u8], losses: &mut Losses) -> Result<MeshData> {
     Ok(mesh)
 }
 
-impl Survey {
-    fn of(text: &str, losses: &mut Losses) -> Result<Self> {
-        let (mut survey, mut statement, mut first_line) = (Self::default(), String::new(), 0);
+impl Statements {
+    fn read(text: &str, losses: &mut Losses) -> Result<Self> {
+        let (mut statements, mut statement, mut first_line) = (Self::default(), String::new(), 0);
         let lines = text.lines().flat_map(|line| line.split('\r'));
         // The empty line ends a statement that the last line leaves open.
         for (line, number) in lines.chain([""]).zip(1..) {
@@ -79,11 +79,11 @@ impl Survey {
             let continued = code.strip_suffix('\\');
             statement.extend([continued.unwrap_or(code), " "]);
             if continued.is_none() {
-                survey.add(&statement, first_line, losses)?;
+                statements.add(&statement, first_line, losses)?;
                 statement.clear();
             }
         }
-        Ok(survey)
+        Ok(statements)
     }
 
     fn add(&mut self, statement: &str, line: usize, losses: &mut Losses) -> Result<()> {

@@ -92,7 +92,7 @@ impl PropertyAccess for Element {
 pub fn decode(bytes: &[u8], losses: &mut Losses) -> Result<MeshData> {
     let (parser, mut reader) = (Parser::<Element>::new(), Reader::new(bytes));
     let header = parser.read_header(&mut reader).map_err(explain)?;
-    let fields = survey(&header, bytes.len(), losses)?;
+    let fields = check_header(&header, bytes.len(), losses)?;
     let mut payload = parser.read_payload(&mut reader, &header).map_err(explain)?;
     if !reader.get_ref().trim_ascii().is_empty() {
         losses.note("data past the elements that the header declares");
@@ -132,7 +132,7 @@ pub fn decode(bytes: &[u8], losses: &mut Losses) -> Result<MeshData> {
 }
 
 /// The fields that the header provides, if they make a mesh.
-fn survey(header: &Header, file_bytes: usize, losses: &mut Losses) -> Result<Vec<Field>> {
+fn check_header(header: &Header, file_bytes: usize, losses: &mut Losses) -> Result<Vec<Field>> {
     let mut fields = Vec::new();
     for element in header.elements.values() {
         let ElementDef { name, count, properties } = element;

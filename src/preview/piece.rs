@@ -1,13 +1,13 @@
 //! Parts of faces, small enough to be sorted by depth.
 
-use windrule::kurbo::{BezPath, Point, Rect};
+use kurbo::{BezPath, Point, Rect};
 
 #[derive(Clone, Copy)]
 pub struct Corner {
     /// In pixels.
     pub at: Point,
-    /// The distance towards the camera.
-    pub nearness: f64,
+    /// It grows towards the camera.
+    pub camera_z: f64,
     /// Whether the side that starts here is an edge of the mesh, and not a cut.
     pub is_edge: bool,
 }
@@ -24,9 +24,9 @@ impl Piece {
         bounds(self.corners().map(|corner| corner.at))
     }
 
-    /// That of the middle of its range, which extra corners along a side do not change.
-    pub fn nearness(&self) -> f64 {
-        let values = || self.corners().map(|corner| corner.nearness);
+    /// The middle of its range of depths, which extra corners along a side do not change.
+    pub fn camera_z(&self) -> f64 {
+        let values = || self.corners().map(|corner| corner.camera_z);
         values().fold(f64::MAX, f64::min).midpoint(values().fold(f64::MIN, f64::max))
     }
 
@@ -91,7 +91,7 @@ fn clip(
             let along = before / (before - after);
             kept.push(Corner {
                 at: snap(start.at.lerp(end.at, along)),
-                nearness: start.nearness + along * (end.nearness - start.nearness),
+                camera_z: start.camera_z + along * (end.camera_z - start.camera_z),
                 is_edge: start.is_edge && after >= 0.0,
             });
         }

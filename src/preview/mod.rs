@@ -1,19 +1,18 @@
-//! A picture of a mesh: its faces shaded and outlined, painted from back to front.
+//! Quick pictures of data, as scenes.
 
 mod piece;
 
 use std::collections::BTreeMap;
 
-use windrule::bitmap::{Channels, FileFormat, Image};
-use windrule::kurbo::{Cap, Point, Rect, Stroke};
-use windrule::mesh::MeshData;
-use windrule::peniko::{Color, Fill};
-use windrule::{Device, RenderOptions, Renderer, Scene, Target};
+use kurbo::{Cap, Point, Rect, Size, Stroke};
+use peniko::{Color, Fill};
 
 use self::piece::{Corner, Piece, bounds};
+use crate::mesh::MeshData;
+use crate::{Result, Scene};
 
-const SIDE: u32 = 1024;
-const MARGIN: f64 = 48.0;
+/// As a share of the frame's shorter side.
+const MARGIN: f64 = 3.0 / 64.0;
 /// The camera looks from the front right and above, with y up. In radians.
 const YAW: f64 = 0.6;
 const PITCH: f64 = 0.4;
@@ -30,27 +29,24 @@ const FINEST_SQUARE: f64 = 8.0;
 /// The squares grow until the cuts add no more pieces than this.
 const MAX_EXTRA_PIECES: f64 = 400_000.0;
 
-/// Something to paint.
-struct Layer {
+/// A piece of a face, ready to sort and paint.
+struct Shaded {
     piece: Piece,
-    nearness: f64,
+    camera_z: f64,
     light: f64,
     /// The longer side of the whole face's bounds.
     face_size: f64,
 }
 
-/// The bytes of a PNG file.
-pub fn draw(device: &Device, mesh: &MeshData) -> anyhow::Result<Vec<u8>> {
+/// A mesh that fills a frame of `size` pixels, seen from the front right and above with y up.
+///
+/// Faces are shaded, outlined and painted from back to front, over no background. A mesh with no
+/// faces shows its points.
+pub fn mesh(mesh: &MeshData, [width, height]: [u32; 2]) -> Result<Scene> {
     mesh.validate()?;
-    let mut target = Target::new(device, SIDE, SIDE)?;
-    let options = RenderOptions::new().with_background(Color::WHITE);
-    Renderer::new(device).render(&scene(mesh), &mut target, &options)?;
-    Ok(Image::from_samples(SIDE, SIDE, Channels::Rgba, &target.read()?)?.encode(FileFormat::Png)?)
-}
-
-fn scene(mesh: &MeshData) -> Scene {
+    let frame = Size::new(width.into(), height.into());
     let (mut scene, pen) = (Scene::new(), Stroke::new(1.0).with_caps(Cap::Butt));
-    for Layer { piece, light, face_size, .. } in back_to_front(mesh) {
+    for Shaded { piece, light, face_size, .. } in back_to_front(mesh, frame) {
         if face_size < 1.0 {
             let pixel = Rect::from_origin_size(piece.bounds().center().floor(), (1.0, 1.0));
             scene.fill(&pixel, shade(light));
@@ -62,12 +58,12 @@ fn scene(mesh: &MeshData) -> Scene {
         // Edges are opaque even when faded, to cover the seam between two antialiased faces.
         scene.stroke(&edges, &pen, shade(light * (1.0 - EDGE_CONTRAST * strength)));
     }
-    scene
+    Ok(scene)
 }
 
 /// Of the faces that are smaller than a pixel, this keeps the nearest in each.
-fn back_to_front(mesh: &MeshData) -> Vec<Layer> {
-    let corners = project(mesh);
+fn back_to_front(mesh: &MeshData, frame: Size) -> Vec<Shaded> {
+    let corners = project(mesh, frame);
     let corner = |edge: usize| corners[mesh.edge_points[edge] as usize];
     let loops = |face| mesh.loops(face).map(|edges| edges.map(corner).collect()).collect();
     let faces = (0..mesh.face_count()).map(|face| (Piece(loops(face)), light(mesh, face)));
@@ -76,28 +72,28 @@ fn back_to_front(mesh: &MeshData) -> Vec<Layer> {
     let dots = dots.map(|&dot| (Piece(vec![vec![dot]]), 0.2));
     let square = square_for(mesh, corner);
 
-    let (mut layers, mut specks) = (Vec::new(), BTreeMap::<_, Layer>::new());
+    let (mut pieces, mut subpixel) = (Vec::new(), BTreeMap::<_, Shaded>::new());
     for (face, light) in faces.chain(dots) {
         let (bounds, face_size) = (face.bounds(), face.bounds().size().max_side());
-        let layer = |piece: Piece| Layer { nearness: piece.nearness(), piece, light, face_size };
+        let shaded = |piece: Piece| Shaded { camera_z: piece.camera_z(), piece, light, face_size };
         if face_size > 2.0 * square {
-            face.dice(square, &mut |piece| layers.push(layer(piece)));
+            face.dice(square, &mut |piece| pieces.push(shaded(piece)));
         } else if face_size >= 1.0 {
-            layers.push(layer(face));
+            pieces.push(shaded(face));
         } else {
-            let (pixel, speck) =
-                ((bounds.center().y as i32, bounds.center().x as i32), layer(face));
-            if specks.get(&pixel).is_none_or(|other| other.nearness < speck.nearness) {
-                specks.insert(pixel, speck);
+            let (pixel, small) =
+                ((bounds.center().y as i32, bounds.center().x as i32), shaded(face));
+            if subpixel.get(&pixel).is_none_or(|other| other.camera_z < small.camera_z) {
+                subpixel.insert(pixel, small);
             }
         }
     }
-    layers.extend(specks.into_values());
-    layers.sort_by(|a, b| a.nearness.total_cmp(&b.nearness));
-    layers
+    pieces.extend(subpixel.into_values());
+    pieces.sort_by(|a, b| a.camera_z.total_cmp(&b.camera_z));
+    pieces
 }
 
-/// The side of the finest squares that the faces can afford to be cut into.
+/// The side of the finest squares that keep within [`MAX_EXTRA_PIECES`].
 fn square_for(mesh: &MeshData, corner: impl Fn(usize) -> Corner) -> f64 {
     let size = |face| bounds(mesh.loops(face).flatten().map(|edge| corner(edge).at)).size();
     let sizes: Vec<_> = (0..mesh.face_count()).map(size).collect();
@@ -120,20 +116,21 @@ fn light(mesh: &MeshData, face: usize) -> f64 {
 }
 
 /// Where each point is in the picture.
-fn project(mesh: &MeshData) -> Vec<Corner> {
+fn project(mesh: &MeshData, frame: Size) -> Vec<Corner> {
     let turned = mesh.points.iter().map(|&[x, y, z, _]| to_camera([x, y, z]));
     let points: Vec<_> = turned.map(|[x, y, z]| (Point::new(x, -y), z)).collect();
     let shown = match mesh.face_count() {
         0 => bounds(points.iter().map(|&(at, _)| at)),
         _ => bounds(mesh.edge_points.iter().map(|&point| points[point as usize].0)),
     };
-    let side = f64::from(SIDE);
-    let scale = (side - 2.0 * MARGIN) / shown.size().max_side().max(1e-100);
-    let middle = Point::new(side / 2.0, side / 2.0);
+    let margins = 2.0 * MARGIN * frame.min_side();
+    let fitted = |room: f64, extent: f64| (room - margins) / extent.max(1e-100);
+    let scale = fitted(frame.width, shown.width()).min(fitted(frame.height, shown.height()));
+    let middle = frame.to_rect().center();
     let place = |at: Point| middle + (at - shown.center()) * scale;
     points
         .into_iter()
-        .map(|(at, nearness)| Corner { at: place(at), nearness, is_edge: true })
+        .map(|(at, camera_z)| Corner { at: place(at), camera_z, is_edge: true })
         .collect()
 }
 

@@ -23,7 +23,7 @@ const GEOMETRY_ATTRIBUTES: &[&str] = &[
 /// The digits of the largest `f32`.
 const F32_DIGITS: usize = 39;
 
-pub fn survey(document: &Document<'_>, warnings: &mut Warnings) {
+pub fn check(document: &Document<'_>, warnings: &mut Warnings) {
     let is_svg = |node: &Node<'_, '_>| {
         node.is_element() && matches!(node.tag_name().namespace(), None | Some(SVG_NAMESPACE))
     };
