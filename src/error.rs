@@ -164,6 +164,11 @@ pub enum Error {
     #[error(transparent)]
     Chart(#[from] crate::chart::ChartError),
 
+    /// A table cannot be read or plotted.
+    #[cfg(feature = "table")]
+    #[error(transparent)]
+    Table(#[from] crate::table::TableError),
+
     /// The input is not an SVG that can be read.
     #[error("not a readable SVG: {0}")]
     InvalidSvg(String),

@@ -30,6 +30,7 @@
 //! |---|---|---|
 //! | `chart` | Charts drawn from device buffers | Yes |
 //! | `svg` | SVG files as scenes | Yes |
+//! | `table` | CSV and other text tables as columns and charts | Yes |
 //! | `text` | Fonts, shaped strings and glyph runs | Yes |
 //! | `window` | A window for scenes and charts, with pan and zoom | Yes |
 //! | `image-files`, `mesh-files` | `decode` and `encode` for images and for meshes, and the `file` module | Yes |
@@ -57,6 +58,8 @@ pub mod scan;
 mod scene;
 #[cfg(feature = "svg")]
 pub mod svg;
+#[cfg(feature = "table")]
+pub mod table;
 #[cfg(feature = "text")]
 pub mod text;
 #[cfg(feature = "window")]

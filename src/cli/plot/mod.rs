@@ -1,25 +1,22 @@
 //! `windrule plot`.
 
-mod data;
-mod heatmap;
-mod look;
-mod roles;
-mod series;
-mod table;
+mod appearance;
+mod columns;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use serde_json::json;
-use windrule::chart::{AxisReport, ChartReport, Figure, OutputFormat};
+use windrule::chart::{AxisReport, ChartReport, OutputFormat};
+use windrule::table::{ChartOptions, MAX_TABLE_BYTES, Plots, Series, Table, TableError};
 
-use self::look::Look;
-use self::roles::Roles;
-use self::series::Series;
-use self::table::{MAX_TABLE_BYTES, ReadOptions, Table};
+use self::appearance::Appearance;
+use self::columns::{Reading, Roles};
 use crate::backend::BackendChoice;
 use crate::{files, report, usage_error};
 
+/// The most characters without a font that a warning lists.
+const LISTED_CHARACTERS: usize = 40;
 const WRITABLE: &str = "png, svg, jpg, webp, tiff, tga or exr";
 
 #[derive(clap::Args)]
@@ -55,17 +52,19 @@ pub struct Args {
     roles: Roles,
 
     #[command(flatten)]
-    look: Look,
+    appearance: Appearance,
 
     #[command(flatten)]
-    reading: ReadOptions,
+    reading: Reading,
 }
 
 pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     let output = args.output().unwrap_or_else(|message| usage_error(message));
-    args.roles.check().unwrap_or_else(|message| usage_error(message));
-    let (figure, series) = args.figure().with_context(|| args.input.display().to_string())?;
-    let mut plotter = args.look.plotter(&backend.open()?)?;
+    let options = args.appearance.apply(args.roles.options());
+    options.validate().unwrap_or_else(|error| usage_error(error.message(as_flag)));
+    let plots = args.plots(&options).with_context(|| args.input.display().to_string())?;
+    let figure = args.appearance.figure(&plots);
+    let mut plotter = args.appearance.plotter(&backend.open()?)?;
     if output.is_none() && !args.describe {
         #[cfg(feature = "window")]
         return plotter.show(&figure).map_err(suggest_a_file);
@@ -76,14 +75,12 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
         Some((_, format)) => plotter.encode(&figure, format)?,
         None => (Vec::new(), plotter.describe(&figure)?),
     };
-    let missing = String::from_iter(&drawn.missing_characters);
-    let warning = format!("no font has {}; give --fonts", table::quoted(&missing));
-    args.warn((!missing.is_empty()).then_some(warning))?;
+    args.warn(missing_glyphs(&drawn.missing_characters))?;
     if let Some((path, _)) = output {
         files::write(path, &bytes)?;
     }
     if args.describe {
-        let line = format!("{}\n", describe(&drawn.charts[0], &series));
+        let line = format!("{}\n", describe(&drawn.charts[0], plots.series()));
         files::write(Path::new("-"), line.as_bytes())?;
     }
     Ok(())
@@ -108,16 +105,15 @@ impl Args {
         Ok(Some((path, format?)))
     }
 
-    fn figure(&self) -> anyhow::Result<(Figure, Vec<Series>)> {
-        let table = Table::parse(&files::read(&self.input, MAX_TABLE_BYTES)?, &self.reading)?;
-        if table.len() == 0 {
-            table.warn("it has no rows of data".into());
-        }
-        let figure = series::arrange(&table, &self.roles, &self.look)
-            .and_then(|content| Ok((self.look.figure(&content, &table)?, content.series)));
-        // What was made of the table often explains an error.
-        let strictness = self.warn(table.take_warnings());
-        figure.and_then(|figure| strictness.map(|()| figure))
+    fn plots(&self, options: &ChartOptions) -> anyhow::Result<Plots> {
+        let with_flags = |error: TableError| anyhow!(error.message(as_flag));
+        let reading = self.reading.options().map_err(with_flags)?;
+        let table = Table::parse_with(&files::read(&self.input, MAX_TABLE_BYTES)?, &reading);
+        let table = table.map_err(with_flags)?;
+        let plots = table.plots(options).map_err(with_flags);
+        // The warnings often explain an error.
+        let strictness = self.warn(table.take_warnings().iter().map(|it| it.message(as_flag)));
+        plots.and_then(|plots| strictness.map(|()| plots))
     }
 
     fn warn(&self, warnings: impl IntoIterator<Item = String>) -> anyhow::Result<()> {
@@ -131,6 +127,17 @@ impl Args {
     }
 }
 
+fn as_flag(option: &str) -> String {
+    format!("--{option}")
+}
+
+fn missing_glyphs(characters: &[char]) -> Option<String> {
+    let listed: String =
+        characters.iter().take(LISTED_CHARACTERS).filter(|it| !it.is_control()).collect();
+    let more = if characters.len() > LISTED_CHARACTERS { "…" } else { "" };
+    (!characters.is_empty()).then(|| format!("no font has `{listed}{more}`; give --fonts"))
+}
+
 fn output_format(extension: &str) -> Result<OutputFormat, String> {
     let name = format!("chart.{extension}");
     OutputFormat::from_path(name).ok_or_else(|| format!("expected {WRITABLE}"))
@@ -139,8 +146,8 @@ fn output_format(extension: &str) -> Result<OutputFormat, String> {
 fn describe(chart: &ChartReport, series: &[Series]) -> serde_json::Value {
     let axis = |axis: &AxisReport| json!({ "min": axis.min, "max": axis.max, "ticks": axis.ticks });
     let series = series.iter().zip(&chart.plots).map(|(series, plot)| {
-        let skipped = plot.skipped + series.left_out;
-        json!({ "name": series.name, "points": plot.points, "skipped": skipped })
+        let skipped = plot.skipped + series.rows_left_out();
+        json!({ "name": series.name(), "points": plot.points, "skipped": skipped })
     });
     json!({ "x": axis(&chart.x), "y": axis(&chart.y), "series": series.collect::<Vec<_>>() })
 }
@@ -148,7 +155,7 @@ fn describe(chart: &ChartReport, series: &[Series]) -> serde_json::Value {
 #[cfg(feature = "window")]
 fn suggest_a_file(error: windrule::Error) -> anyhow::Error {
     match error {
-        windrule::Error::Window(_) => anyhow::anyhow!("{error}; give -o to draw into a file"),
+        windrule::Error::Window(_) => anyhow!("{error}; give -o to draw into a file"),
         error => error.into(),
     }
 }

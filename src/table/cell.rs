@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::date::Stamp;
+use super::date::Timestamp;
 use super::number::Numeral;
 
 /// What people and programs write for no value.
@@ -27,7 +27,7 @@ impl Kind {
     pub fn of(cell: &str) -> Self {
         if is_missing(cell) {
             Self::Missing
-        } else if Stamp::parse(cell).is_some() {
+        } else if Timestamp::parse(cell).is_some() {
             Self::Time
         } else if Numeral::parse(cell).is_some() {
             Self::Number

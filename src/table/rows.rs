@@ -1,7 +1,8 @@
 //! From text to rows of cells.
 
-use anyhow::{bail, ensure};
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
+
+use super::error::{ErrorKind, Result};
 
 /// As many as a spreadsheet has.
 const MAX_COLUMNS: usize = 16_384;
@@ -78,7 +79,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Replaces `row` with the next one, unless the text has ended.
-    pub fn read(&mut self, row: &mut Row) -> anyhow::Result<bool> {
+    pub fn read(&mut self, row: &mut Row) -> Result<bool> {
         loop {
             let start = self.rest.trim_start_matches([' ', '\r', '\n']);
             // The blanks before a row belong with the end of the last, which may split a CRLF.
@@ -90,11 +91,11 @@ impl<'a> Rows<'a> {
             row.line = self.line;
             row.cells.truncate(0);
             while !self.read_cell(&mut row.cells)? {
-                ensure!(
-                    row.cells.len() < MAX_COLUMNS,
-                    "line {} is over the limit of {MAX_COLUMNS} columns",
-                    row.line
-                );
+                if row.cells.len() >= MAX_COLUMNS {
+                    let line = row.line;
+                    let fault = format!("line {line} is over the limit of {MAX_COLUMNS} columns");
+                    return Err(ErrorKind::limit(MAX_COLUMNS).because(fault).on_line(line));
+                }
             }
             if row.cells.extent() > 0 && !is_rule(&row.cells) {
                 return Ok(true);
@@ -103,15 +104,18 @@ impl<'a> Rows<'a> {
     }
 
     /// Returns whether it was the last of its row. The row's line end is left in `rest`.
-    fn read_cell(&mut self, cells: &mut Cells) -> anyhow::Result<bool> {
+    fn read_cell(&mut self, cells: &mut Cells) -> Result<bool> {
         let (start, line) = (self.rest.trim_start_matches(' '), self.line);
         let (outcome, read, written) = self.parser.read_field(start.as_bytes(), &mut self.cell);
         let (end, is_last) = match outcome {
             ReadFieldResult::Field { record_end } => (read.saturating_sub(1), record_end),
             ReadFieldResult::InputEmpty | ReadFieldResult::End => (read, true),
-            ReadFieldResult::OutputFull => bail!(
-                "line {line} has a cell over the limit of 1 MiB, or a quote that is never closed"
-            ),
+            ReadFieldResult::OutputFull => {
+                let fault = format!(
+                    "line {line} has a cell over the limit of 1 MiB, or a quote that is never closed"
+                );
+                return Err(ErrorKind::limit(MAX_CELL_BYTES).because(fault).on_line(line));
+            }
         };
         let written_as = &start[..end];
         if let Some(quoted) = written_as.strip_prefix('"') {
@@ -125,11 +129,14 @@ impl<'a> Rows<'a> {
                     .split_once('"')
                     .is_some_and(|(_, rest)| rest.is_empty()),
             };
-            ensure!(is_closed, "line {line} has a quote that is never closed");
+            if !is_closed {
+                let fault = format!("line {line} has a quote that is never closed");
+                return Err(ErrorKind::Malformed.because(fault).on_line(line));
+            }
             self.line += inner_lines as u32;
         }
         self.rest = &start[if is_last { end } else { read }..];
-        cells.push(str::from_utf8(&self.cell[..written])?.trim());
+        cells.push(str::from_utf8(&self.cell[..written]).expect("cells end at ASCII").trim());
         Ok(is_last)
     }
 }

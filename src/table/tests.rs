@@ -1,6 +1,5 @@
 use proptest::prelude::*;
 
-use super::options::{Dates, Decimal, Header};
 use super::*;
 
 const DAY: f64 = 86_400.0;
@@ -8,16 +7,24 @@ const DAY: f64 = 86_400.0;
 const JANUARY_31: f64 = 19_753.0 * DAY;
 
 fn table(text: &str) -> Table {
-    Table::parse(text.as_bytes(), &ReadOptions::default()).unwrap()
+    Table::parse(text.as_bytes()).unwrap()
+}
+
+fn flag(name: &str) -> String {
+    format!("--{name}")
+}
+
+fn warnings(table: &Table) -> Vec<String> {
+    table.take_warnings().iter().map(|warning| warning.message(flag)).collect()
 }
 
 /// The values of the last column.
 fn values_with(text: &str, options: &ReadOptions) -> Result<Vec<f64>, String> {
     let read = || {
-        let table = Table::parse(text.as_bytes(), options)?;
+        let table = Table::parse_with(text.as_bytes(), options)?;
         table.positions(table.width() - 1)
     };
-    read().map(|column| column.values).map_err(|error| error.to_string())
+    read().map(|column| column.values).map_err(|error| error.message(flag))
 }
 
 fn values(text: &str) -> Result<Vec<f64>, String> {
@@ -65,7 +72,7 @@ fn every_way_of_saving_gives_the_same_table() {
         assert_eq!(table.values(0).unwrap().values, [1.0, 2.0, 3.0], "{text}");
         assert_eq!(table.labels(1, 3).unwrap().names, ["Oslo", "Rome", "Lima"], "{text}");
         assert_eq!(table.values(2).unwrap().values, [1.5, 1200.25, -3.0], "{text}");
-        let warnings = table.take_warnings().join("\n");
+        let warnings = warnings(&table).join("\n");
         assert!(
             warnings.contains(warning) && warnings.is_empty() == warning.is_empty(),
             "{warnings}"
@@ -77,12 +84,12 @@ fn every_way_of_saving_gives_the_same_table() {
 fn an_encoding_comes_from_the_mark_or_the_flag() {
     let utf16: Vec<_> = "\u{feff}é\tb\n1\t2\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let mut options = ReadOptions::default();
-    assert_eq!(Table::parse(&utf16, &options).unwrap().listing(), "`é`, `b`");
+    assert_eq!(Table::parse_with(&utf16, &options).unwrap().listing(), "`é`, `b`");
     for bytes in [&b"\xe9,b\n1,2\n"[..], b"a\0,\0b\0"] {
-        assert!(Table::parse(bytes, &options).err().unwrap().to_string().contains("--encoding"));
+        assert!(Table::parse(bytes).unwrap_err().message(flag).contains("--encoding"));
     }
     options.encoding = Some(encoding_rs::WINDOWS_1252);
-    assert_eq!(Table::parse(b"\xe9,b\n1,2\n", &options).unwrap().listing(), "`é`, `b`");
+    assert_eq!(Table::parse_with(b"\xe9,b\n1,2\n", &options).unwrap().listing(), "`é`, `b`");
 }
 
 #[test]
@@ -222,7 +229,7 @@ fn faults_name_their_line() {
     let table = table("a,b\n1,2\n2,n/a\n3,#DIV/0!\n4,about 5\n5\n6,7\n");
     let read = table.values(1).unwrap().values;
     assert_eq!(read.iter().filter(|value| value.is_nan()).count(), 4);
-    let warnings = table.take_warnings();
+    let warnings = warnings(&table);
     assert!(
         warnings[0].starts_with("line 6: too few") && warnings[1].contains("`about 5` on line 5")
     );
@@ -245,7 +252,27 @@ fn names_that_look_equal_are_equal() {
         (labels.names[1].as_str(), labels.of_rows),
         ("Le Mans", [0, 0, 1, 2].map(Some).to_vec())
     );
-    assert!(table.take_warnings()[0].contains("`Le Mans` and `le mans`"));
+    assert!(warnings(&table)[0].contains("`Le Mans` and `le mans`"));
+}
+
+#[test]
+fn an_error_has_a_kind_and_a_line_and_spells_its_options() {
+    let error = table("i;n\n1;2\n2;1,234\n").column("n").unwrap_err();
+    assert_eq!((error.kind(), error.line()), (ErrorKind::Ambiguous, Some(3)));
+    assert!(error.to_string().ends_with("give `decimal` point or `decimal` comma"), "{error}");
+
+    let error = table("a,b\n1,2\n").column("\0x\0").unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::MissingColumn);
+    assert_eq!(error.message(flag), "there is no column `x`; the columns are `a`, `b`");
+    assert!(ReadOptions::new().with_delimiter('é').is_err());
+}
+
+#[test]
+fn threads_may_share_a_table() {
+    let table = table("town,rain\nOslo,1\nRome,2\nOslo,3\n");
+    let (towns, plots) = rayon::join(|| table.column("town"), || table.plots(&ChartOptions::new()));
+    assert_eq!(towns.unwrap().values(), [0.0, 1.0, 0.0]);
+    assert_eq!(plots.unwrap().series()[0].name(), "rain");
 }
 
 proptest! {
@@ -259,7 +286,7 @@ proptest! {
     fn any_text_is_read_or_refused(
         text in r##"([0-9]{1,4}|[-,,,;.:/ "#\t\r\n\n\n+(e$T]|é|²|−|Jan|Total|sep=|2024-01-31){0,40}"##
     ) {
-        if let Ok(table) = Table::parse(text.as_bytes(), &ReadOptions::default()) {
+        if let Ok(table) = Table::parse(text.as_bytes()) {
             for column in 0..table.width() {
                 prop_assert!(table.positions(column).iter().all(|read| read.values.len() == table.len()));
                 prop_assert_eq!(table.labels(column, 99).unwrap().of_rows.len(), table.len());

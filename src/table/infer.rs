@@ -1,4 +1,4 @@
-//! What a column holds, going by a sample of its cells.
+//! Inferring a column's type from a sample of its cells.
 
 use super::cell::Kind;
 use super::layout::mode;
@@ -8,7 +8,7 @@ use super::rows::Cells;
 const SAMPLE_CELLS: usize = 1000;
 
 #[derive(Clone)]
-pub struct Survey {
+pub struct Inferred {
     /// A few cells of another kind do not change it.
     pub kind: Kind,
     /// What stands beside its numbers.
@@ -17,7 +17,7 @@ pub struct Survey {
     pub is_mixed: bool,
 }
 
-impl Survey {
+impl Inferred {
     pub fn of(cells: &Cells) -> Self {
         let cells = cells.iter().filter(|cell| !cell.is_empty());
         let step = cells.clone().count().div_ceil(SAMPLE_CELLS).max(1);

@@ -1,58 +1,60 @@
 //! Heat maps, from a matrix or from a row for each cell.
 
-use anyhow::{bail, ensure};
-use windrule::chart::Plot;
-
-use super::data::{Data, Meaning, all_rows};
-use super::roles::{self, Cast};
-use super::series::{Content, Series};
-use super::table::{Kind, Table, quoted};
+use super::roles::Roles;
+use super::{ChartKind, Content, Series};
+use crate::chart::Plot;
+use crate::table::Table;
+use crate::table::cell::{Kind, quoted};
+use crate::table::data::{ColumnData, Meaning, all_rows};
+use crate::table::error::{ErrorKind, Result, option};
 
 const MAX_CELLS: usize = 1 << 24;
 
-pub fn arrange(table: &Table, named: Cast) -> anyhow::Result<Content> {
+pub fn build(table: &Table, named: Roles) -> Result<Content> {
     let has_roles = named.x.or(named.color).is_some() || !named.ys.is_empty();
     if has_roles || has_a_row_for_each_cell(table)? {
-        from_rows(table, &named.complete(table, Some(roles::Kind::Heatmap))?)
+        from_rows(table, &named.complete(table, Some(ChartKind::Heatmap))?)
     } else {
         from_matrix(table)
     }
 }
 
 /// Whether the first two columns look like places on a grid.
-fn has_a_row_for_each_cell(table: &Table) -> anyhow::Result<bool> {
+fn has_a_row_for_each_cell(table: &Table) -> Result<bool> {
     if table.width() < 3 || !table.is_named(2) {
         return Ok(false);
     }
     let count =
-        |column| Data::any(table, column).map(|data| data.distinct(&all_rows(table)).0.len());
+        |column| ColumnData::any(table, column).map(|data| data.distinct(&all_rows(table)).0.len());
     let (across, rows) = (count(0)?, table.len());
     Ok(across < rows && (table.width() == 3 || (rows..=2 * rows).contains(&(across * count(1)?))))
 }
 
 /// The first column may label the rows, and the header labels the columns.
-fn from_matrix(table: &Table) -> anyhow::Result<Content> {
-    let (first, rows) = (Data::any(table, 0)?, all_rows(table));
+fn from_matrix(table: &Table) -> Result<Content> {
+    let (first, rows) = (ColumnData::any(table, 0)?, all_rows(table));
     let has_header = (0..table.width()).any(|column| table.is_named(column));
     let is_scale = first.is_in_order(&rows) && first.distinct(&rows).0.len() == rows.len();
     let has_labels = table.kind(0) != Kind::Number || has_header && is_scale;
     let columns = usize::from(has_labels && table.width() > 1)..table.width();
 
-    let y = if columns.start == 1 { first } else { Data::row_numbers(rows.len()) };
+    let y = if columns.start == 1 { first } else { ColumnData::row_numbers(rows.len()) };
     y.warn_of_gaps(table, false);
     let names: Vec<_> = columns.clone().map(|column| table.name(column)).collect();
     let numbers = names.iter().map(|name| name.parse().ok().filter(|at: &f64| at.is_finite()));
     let x = match numbers.collect() {
-        _ if !has_header => Data { title: "column".into(), ..Data::row_numbers(names.len()) },
-        Some(numbers) => Data::numbers("", numbers),
+        _ if !has_header => {
+            ColumnData { title: "column".into(), ..ColumnData::row_numbers(names.len()) }
+        }
+        Some(numbers) => ColumnData::numbers("", numbers),
         None => {
             let values = (0..names.len()).map(|name| name as f64).collect();
-            Data { values, meaning: Meaning::Names(names), ..Data::default() }
+            ColumnData { values, meaning: Meaning::Names(names), ..ColumnData::default() }
         }
     };
     let mut grid = Grid::new(&x, &y)?;
     for (column, &across) in columns.zip(&x.values) {
-        let values = Data::values(table, column)?.values;
+        let values = ColumnData::numeric(table, column)?.values;
         for (row, (&up, value)) in y.values.iter().zip(values).enumerate() {
             grid.set([across, up], value, table.line(row))?;
         }
@@ -62,17 +64,22 @@ fn from_matrix(table: &Table) -> anyhow::Result<Content> {
         series: vec![grid.into_series("matrix")],
         x,
         y,
-        color: Data::default(),
+        color: ColumnData::default(),
         runs_down,
     })
 }
 
-fn from_rows(table: &Table, cast: &Cast) -> anyhow::Result<Content> {
-    let (Some(x), &[y], Some(color)) = (cast.x, &cast.ys[..], cast.color) else {
-        bail!("a heat map needs --x, --y and --color; the columns are {}", table.listing());
+fn from_rows(table: &Table, roles: &Roles) -> Result<Content> {
+    let (Some(x), &[y], Some(color)) = (roles.x, &roles.ys[..], roles.color) else {
+        let ([x, y, color], all) = (["x", "y", "color"].map(option), table.listing());
+        let fault = format!("a heat map needs {x}, {y} and {color}; the columns are {all}");
+        return Err(ErrorKind::MissingColumn.because(fault));
     };
-    let (x, y, color) =
-        (Data::positions(table, x)?, Data::any(table, y)?, Data::any(table, color)?);
+    let (x, y, color) = (
+        ColumnData::positions(table, x)?,
+        ColumnData::any(table, y)?,
+        ColumnData::any(table, color)?,
+    );
     [&x, &y, &color].iter().for_each(|data| data.warn_of_gaps(table, false));
     let mut grid = Grid::new(&x, &y)?;
     for row in 0..table.len() {
@@ -92,20 +99,22 @@ struct Grid {
 }
 
 impl Grid {
-    fn new(x: &Data, y: &Data) -> anyhow::Result<Self> {
+    fn new(x: &ColumnData, y: &ColumnData) -> Result<Self> {
         let centres =
             [x, y].map(|axis| axis.distinct(&Vec::from_iter(0..axis.values.len() as u32)).0);
         let [across, up] = centres.each_ref().map(Vec::len);
-        ensure!(
-            across * up <= MAX_CELLS,
-            "{across} by {up} cells are over the limit of {MAX_CELLS} in a heat map; \
-             for points on no grid, give --kind scatter or density"
-        );
+        if across.saturating_mul(up) > MAX_CELLS {
+            return Err(ErrorKind::limit(MAX_CELLS).because(format!(
+                "{across} by {up} cells are over the limit of {MAX_CELLS} in a heat map; \
+                 for points on no grid, give {} scatter or density",
+                option("kind")
+            )));
+        }
         let (values, lines) = (vec![f64::NAN; across * up], vec![0; across * up]);
         Ok(Self { centres, values, lines, left_out: 0 })
     }
 
-    fn set(&mut self, place: [f64; 2], value: f64, line: u32) -> anyhow::Result<()> {
+    fn set(&mut self, place: [f64; 2], value: f64, line: u32) -> Result<()> {
         if !place.iter().all(|at| at.is_finite()) {
             self.left_out += 1;
             return Ok(());
@@ -113,14 +122,17 @@ impl Grid {
         let [column, row] =
             [0, 1].map(|axis| self.centres[axis].partition_point(|&at| at < place[axis]));
         let cell = row * self.centres[0].len() + column;
-        match std::mem::replace(&mut self.lines[cell], line) {
-            0 => self.values[cell] = value,
-            same if same == line => {
-                bail!("two columns are named {}", quoted(&place[0].to_string()))
+        let fault = match std::mem::replace(&mut self.lines[cell], line) {
+            0 => {
+                self.values[cell] = value;
+                return Ok(());
             }
-            other => bail!("lines {other} and {line} are both for the same cell of the heat map"),
-        }
-        Ok(())
+            same if same == line => {
+                format!("two columns are named {}", quoted(&place[0].to_string()))
+            }
+            other => format!("lines {other} and {line} are both for the same cell of the heat map"),
+        };
+        Err(ErrorKind::Malformed.because(fault).on_line(line))
     }
 
     fn into_series(self, name: &str) -> Series {

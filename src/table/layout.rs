@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use anyhow::{Context, ensure};
-
 use super::cell::{Kind, is_missing};
+use super::error::{ErrorKind, Result, option};
 use super::options::Header;
 use super::rows::{Cells, Row, Rows};
 
@@ -107,41 +106,43 @@ struct Trial {
 }
 
 impl Layout {
-    pub fn find(sample: &[Row], asked: Option<Header>) -> anyhow::Result<Self> {
+    pub fn find(sample: &[Row], asked: Option<Header>) -> Result<Self> {
         let first_asked = if let Some(Header::Line(line)) = asked { line } else { 0 };
         let sample = &sample[sample.partition_point(|row| row.line < first_asked)..];
-        let shape = Shape::of(&body(sample));
+        let kinds = ColumnKinds::of(&body(sample));
         let (header, first_data) = match asked {
             Some(Header::Line(line)) => {
-                let is_there = sample.first().is_some_and(|row| row.line == line);
-                ensure!(is_there, "--header {line}: no row begins on that line");
+                if sample.first().is_none_or(|row| row.line != line) {
+                    let fault = format!("{} {line}: no row begins on that line", option("header"));
+                    return Err(ErrorKind::InvalidOption.because(fault).on_line(line));
+                }
                 (Some(0), 0)
             }
             Some(Header::None) => (None, 0),
-            None => shape.find_header(sample),
+            None => kinds.find_header(sample),
         };
-        let units = header.and_then(|at| sample.get(at + 1)).filter(|row| shape.is_units(row));
+        let units = header.and_then(|at| sample.get(at + 1)).filter(|row| kinds.is_units(row));
         let header = header.map(|at| &sample[at]);
         let first_line = match units.or(header) {
             Some(row) => row.line + 1,
-            None => sample.get(first_data).context("it has no rows")?.line,
+            None => sample.get(first_data).ok_or(ErrorKind::Empty.because("it has no rows"))?.line,
         };
         Ok(Self {
-            is_doubtful: asked.is_none() && header.is_some_and(|row| shape.compare(row).0 > 0),
+            is_doubtful: asked.is_none() && header.is_some_and(|row| kinds.compare(row).0 > 0),
             header: header
-                .map(|row| Row { line: row.line, cells: without_hash(&row.cells, &shape) }),
+                .map(|row| Row { line: row.line, cells: without_hash(&row.cells, &kinds) }),
             units: units.cloned(),
             first_line,
-            kinds: shape.0,
+            kinds: kinds.0,
         })
     }
 }
 
 /// NumPy and gnuplot write the header as a comment.
-fn without_hash(header: &Cells, shape: &Shape) -> Cells {
+fn without_hash(header: &Cells, kinds: &ColumnKinds) -> Cells {
     let mut names = Cells::default();
     match header.get(0).strip_prefix('#') {
-        Some("") if header.extent() > shape.0.len() => {}
+        Some("") if header.extent() > kinds.0.len() => {}
         Some(name) if name.starts_with(' ') && !name.starts_with(" of ") => names.push(name.trim()),
         _ => names.push(header.get(0)),
     }
@@ -150,9 +151,9 @@ fn without_hash(header: &Cells, shape: &Shape) -> Cells {
 }
 
 /// What most cells of each column hold.
-struct Shape(Vec<Kind>);
+struct ColumnKinds(Vec<Kind>);
 
-impl Shape {
+impl ColumnKinds {
     fn of(body: &[&Row]) -> Self {
         let width = mode(body.iter().map(|row| row.cells.extent())).map_or(0, |(width, _)| width);
         let kind = |column| {

@@ -1,75 +1,56 @@
 //! From columns to plots.
 
-use anyhow::ensure;
-use windrule::chart::Plot;
-
-use super::data::{Data, all_rows};
-use super::heatmap;
-use super::look::Look;
-use super::roles::{Cast, Kind, MAX_SERIES, Roles};
-use super::table::{Table, quoted};
-
-/// What a chart shows. Of its columns, only the titles and meanings matter from here on.
-pub struct Content {
-    pub series: Vec<Series>,
-    pub x: Data,
-    pub y: Data,
-    pub color: Data,
-    /// Whether y runs down the page, as the rows of a table do.
-    pub runs_down: bool,
-}
-
-pub struct Series {
-    pub name: String,
-    pub plot: Plot,
-    /// The rows that are skipped before the plot sees them.
-    pub left_out: u64,
-}
+use super::roles::{MAX_SERIES, Roles};
+use super::{ChartKind, ChartOptions, Content, Series};
+use crate::chart::Plot;
+use crate::table::Table;
+use crate::table::cell::quoted;
+use crate::table::data::{ColumnData, all_rows};
+use crate::table::error::{ErrorKind, Result, option};
 
 /// Some of the rows, and their name if they are not all.
 type Group = (Option<String>, Vec<u32>);
 
-pub fn arrange(table: &Table, roles: &Roles, look: &Look) -> anyhow::Result<Content> {
-    let kind = roles.kind().or(look.implied_kind().filter(|_| roles.size.is_none()));
-    let named = roles.named(table)?;
-    if kind == Some(Kind::Heatmap) {
-        return heatmap::arrange(table, named);
+pub fn build(table: &Table, roles: &Roles, options: &ChartOptions) -> Result<Content> {
+    let color = roles.color.map(|column| ColumnData::any(table, column)).transpose()?;
+    if let Some(ColumnData { name, .. }) = color.as_ref().filter(|color| too_many(color)) {
+        let fault = format!("{} has over {MAX_SERIES} names, too many for colours", quoted(name));
+        return Err(ErrorKind::limit(MAX_SERIES).because(fault));
     }
-    let cast = named.complete(table, kind)?;
-    let color = cast.color.map(|column| Data::any(table, column)).transpose()?;
-    if let Some(Data { name, .. }) = color.as_ref().filter(|color| too_many(color)) {
-        anyhow::bail!("{} has over {MAX_SERIES} names, too many for colours", quoted(name));
-    }
-    let job = Job { table, look, rows: all_rows(table), color };
-    match kind {
-        Some(Kind::Histogram) => job.histogram(&cast.ys),
-        _ => job.against_x(&cast, kind),
+    let logs = [options.x_axis.is_log, options.y_axis.is_log];
+    let builder = Builder { table, logs, rows: all_rows(table), color };
+    match options.kind() {
+        Some(ChartKind::Histogram) => builder.histogram(&roles.ys),
+        kind => builder.against_x(roles, kind),
     }
 }
 
-fn too_many(color: &Data) -> bool {
+fn too_many(color: &ColumnData) -> bool {
     color.categories().is_some_and(|names| names.len() > MAX_SERIES)
 }
 
-struct Job<'a> {
+struct Builder<'a> {
     table: &'a Table,
-    look: &'a Look,
+    /// Whether x and y are logarithmic.
+    logs: [bool; 2],
     rows: Vec<u32>,
-    color: Option<Data>,
+    color: Option<ColumnData>,
 }
 
-impl Job<'_> {
-    fn against_x(mut self, cast: &Cast, kind: Option<Kind>) -> anyhow::Result<Content> {
-        let (table, [log_x, log_y]) = (self.table, self.look.logs());
-        let x = cast.x.map_or(Ok(Data::row_numbers(table.len())), |x| Data::positions(table, x))?;
-        if cast.ys.is_empty() {
-            return self.tally(x);
+impl Builder<'_> {
+    fn against_x(mut self, roles: &Roles, kind: Option<ChartKind>) -> Result<Content> {
+        let (table, [log_x, log_y]) = (self.table, self.logs);
+        let x = roles.x.map_or(Ok(ColumnData::row_numbers(table.len())), |x| {
+            ColumnData::positions(table, x)
+        })?;
+        if roles.ys.is_empty() {
+            return self.count_names(x);
         }
-        let has_names_up = cast.ys.len() == 1 && kind == Some(Kind::Scatter);
-        let read_y = if has_names_up { Data::any } else { Data::values };
-        let ys: Vec<_> = cast.ys.iter().map(|&y| read_y(table, y)).collect::<Result<_, _>>()?;
-        let [size, u, v] =
-            [cast.size, cast.u, cast.v].map(|at| at.map(|at| Data::values(table, at)).transpose());
+        let has_names_up = roles.ys.len() == 1 && kind == Some(ChartKind::Scatter);
+        let read_y = if has_names_up { ColumnData::any } else { ColumnData::numeric };
+        let ys: Vec<_> = roles.ys.iter().map(|&y| read_y(table, y)).collect::<Result<_>>()?;
+        let [size, u, v] = [roles.size, roles.u, roles.v]
+            .map(|at| at.map(|at| ColumnData::numeric(table, at)).transpose());
         let (size, vectors) = (size?, u?.zip(v?));
 
         x.warn_of_gaps(table, log_x);
@@ -77,9 +58,10 @@ impl Job<'_> {
         size.iter().for_each(|size| size.warn_of_gaps(table, true));
         vectors.iter().flat_map(|(u, v)| [u, v]).for_each(|part| part.warn_of_gaps(table, false));
 
-        let kind =
-            kind.unwrap_or_else(|| if size.is_some() { Kind::Scatter } else { self.suit(&x) });
-        if let Some(size) = size.as_ref().filter(|_| kind == Kind::Scatter) {
+        let kind = kind.unwrap_or_else(|| {
+            if size.is_some() { ChartKind::Scatter } else { self.suitable_kind(&x) }
+        });
+        if let Some(size) = size.as_ref().filter(|_| kind == ChartKind::Scatter) {
             // Large bubbles would hide small ones.
             let size = |&row: &u32| size.values[row as usize];
             self.rows.sort_by(|a, b| size(b).total_cmp(&size(a)));
@@ -87,18 +69,19 @@ impl Job<'_> {
         if let (Some((u, v)), None) = (&vectors, &self.color) {
             self.color = lengths(u, v);
         }
-        let is_split = kind == Kind::Line || kind == Kind::Bar && x.distinct(&self.rows).1;
+        let is_split =
+            kind == ChartKind::Line || kind == ChartKind::Bar && x.distinct(&self.rows).1;
         let groups = self.groups(is_split);
-        if kind == Kind::Bar && groups.iter().any(|(_, rows)| x.distinct(rows).1) {
+        if kind == ChartKind::Bar && groups.iter().any(|(_, rows)| x.distinct(rows).1) {
             table.warn(format!("{} has repeats, whose bars hide one another", quoted(&x.name)));
         }
-        let series = self.each(&ys, &groups, |y, rows| {
+        let series = self.series_for(&ys, &groups, |y, rows| {
             let (across, up) = (x.column(rows), y.column(rows));
             let mut plot = match (kind, &vectors) {
                 (_, Some((u, v))) => Plot::field(across, up, u.column(rows), v.column(rows)),
-                (Kind::Line, _) => Plot::line(across, up),
-                (Kind::Bar, _) => Plot::bars(across, up),
-                (Kind::Density, _) => Plot::density(across, up),
+                (ChartKind::Line, _) => Plot::line(across, up),
+                (ChartKind::Bar, _) => Plot::bars(across, up),
+                (ChartKind::Density, _) => Plot::density(across, up),
                 _ => Plot::scatter(across, up),
             };
             if let Some(size) = &size {
@@ -109,13 +92,13 @@ impl Job<'_> {
                 None => plot,
             }
         })?;
-        let counts = (kind == Kind::Density).then(|| Data::numbers("count", Vec::new()));
+        let counts = (kind == ChartKind::Density).then(|| ColumnData::numbers("count", Vec::new()));
         let color = self.color.or(counts).unwrap_or_default();
-        Ok(Content { series, x, y: shared(ys)?, color, runs_down: false })
+        Ok(Content { series, x, y: shared_axis(ys)?, color, runs_down: false })
     }
 
     /// The kind of chart that suits the rows.
-    fn suit(&self, x: &Data) -> Kind {
+    fn suitable_kind(&self, x: &ColumnData) -> ChartKind {
         let has_repeats = || x.distinct(&self.rows).1;
         let is_line = || match &self.color {
             None => x.is_in_order(&self.rows),
@@ -125,30 +108,31 @@ impl Job<'_> {
             Some(_) => false,
         };
         match () {
-            () if x.categories().is_some() => Kind::Bar,
-            () if is_line() => Kind::Line,
-            () => Kind::Scatter,
+            () if x.categories().is_some() => ChartKind::Bar,
+            () if is_line() => ChartKind::Line,
+            () => ChartKind::Scatter,
         }
     }
 
-    fn histogram(mut self, columns: &[usize]) -> anyhow::Result<Content> {
-        let read = if columns.len() == 1 { Data::positions } else { Data::values };
+    fn histogram(mut self, columns: &[usize]) -> Result<Content> {
+        let read = if columns.len() == 1 { ColumnData::positions } else { ColumnData::numeric };
         let mut counted: Vec<_> =
-            columns.iter().map(|&at| read(self.table, at)).collect::<Result<_, _>>()?;
+            columns.iter().map(|&at| read(self.table, at)).collect::<Result<_>>()?;
         if counted[0].categories().is_some() {
-            return self.tally(counted.remove(0));
+            return self.count_names(counted.remove(0));
         }
-        counted.iter().for_each(|values| values.warn_of_gaps(self.table, self.look.logs()[0]));
+        counted.iter().for_each(|values| values.warn_of_gaps(self.table, self.logs[0]));
         let groups = self.counted_groups()?;
-        let series = self.each(&counted, &groups, |x, rows| Plot::histogram(x.column(rows)))?;
-        Ok(Content::of_counts(series, shared(counted)?))
+        let series =
+            self.series_for(&counted, &groups, |x, rows| Plot::histogram(x.column(rows)))?;
+        Ok(Content::of_counts(series, shared_axis(counted)?))
     }
 
     /// A bar for each name, as high as it is common.
-    fn tally(mut self, x: Data) -> anyhow::Result<Content> {
+    fn count_names(mut self, x: ColumnData) -> Result<Content> {
         x.warn_of_gaps(self.table, false);
         let (names, groups) = (x.categories().unwrap_or_default().len(), self.counted_groups()?);
-        let mut series = self.each(std::slice::from_ref(&x), &groups, |x, rows| {
+        let mut series = self.series_for(std::slice::from_ref(&x), &groups, |x, rows| {
             let mut counts = vec![0.0; names];
             x.at(rows)
                 .filter(|name| name.is_finite())
@@ -161,7 +145,7 @@ impl Job<'_> {
         Ok(Content::of_counts(series, x))
     }
 
-    /// The rows of each name in the colour column, which then has done its part, or else all rows.
+    /// The rows of each name in the colour column, which then colours no single mark; or all rows.
     fn groups(&mut self, is_split: bool) -> Vec<Group> {
         match self.color.take_if(|color| is_split && color.categories().is_some()) {
             Some(color) => split(&color),
@@ -169,21 +153,28 @@ impl Job<'_> {
         }
     }
 
-    fn counted_groups(&mut self) -> anyhow::Result<Vec<Group>> {
+    fn counted_groups(&mut self) -> Result<Vec<Group>> {
         let groups = self.groups(true);
-        ensure!(self.color.is_none(), "counts are coloured by names; give --text for that column");
+        if self.color.is_some() {
+            let text = option("text");
+            let fault = format!("counts are coloured by names; give {text} for that column");
+            return Err(ErrorKind::UnsuitableColumn.because(fault));
+        }
         Ok(groups)
     }
 
     /// A series for each column in each group.
-    fn each(
+    fn series_for(
         &self,
-        columns: &[Data],
+        columns: &[ColumnData],
         groups: &[Group],
-        plot: impl Fn(&Data, &[u32]) -> Plot,
-    ) -> anyhow::Result<Vec<Series>> {
+        plot: impl Fn(&ColumnData, &[u32]) -> Plot,
+    ) -> Result<Vec<Series>> {
         let count = columns.len() * groups.len();
-        ensure!(count <= MAX_SERIES, "{count} series are over the limit of {MAX_SERIES}");
+        if count > MAX_SERIES {
+            let fault = format!("{count} series are over the limit of {MAX_SERIES}");
+            return Err(ErrorKind::limit(MAX_SERIES).because(fault));
+        }
         let pairs =
             columns.iter().flat_map(|column| groups.iter().map(move |group| (column, group)));
         let series = pairs.map(|(column, (group, rows))| {
@@ -206,13 +197,13 @@ impl Job<'_> {
 }
 
 impl Content {
-    fn of_counts(series: Vec<Series>, x: Data) -> Self {
-        let y = Data::numbers("count", Vec::new());
-        Self { series, x, y, color: Data::default(), runs_down: false }
+    fn of_counts(series: Vec<Series>, x: ColumnData) -> Self {
+        let y = ColumnData::numbers("count", Vec::new());
+        Self { series, x, y, color: ColumnData::default(), runs_down: false }
     }
 }
 
-fn split(by: &Data) -> Vec<Group> {
+fn split(by: &ColumnData) -> Vec<Group> {
     let names = by.categories().unwrap_or_default();
     let blank = format!("no {}", by.name);
     let mut groups: Vec<Group> =
@@ -225,10 +216,11 @@ fn split(by: &Data) -> Vec<Group> {
 }
 
 /// What stands for all of `columns` on their axis.
-fn shared(mut columns: Vec<Data>) -> anyhow::Result<Data> {
+fn shared_axis(mut columns: Vec<ColumnData>) -> Result<ColumnData> {
     if let Some(odd) = columns.iter().find(|column| column.meaning != columns[0].meaning) {
         let [first, odd] = [&columns[0], odd].map(|column| quoted(&column.name));
-        anyhow::bail!("{first} and {odd} cannot share an axis, as only one holds dates");
+        let fault = format!("{first} and {odd} cannot share an axis, as only one holds dates");
+        return Err(ErrorKind::UnsuitableColumn.because(fault));
     }
     if columns.len() > 1 {
         columns[0].title.clear();
@@ -237,9 +229,9 @@ fn shared(mut columns: Vec<Data>) -> anyhow::Result<Data> {
 }
 
 /// The vectors' lengths, unless they are all about the same. A colour bar then gives their scale.
-fn lengths(u: &Data, v: &Data) -> Option<Data> {
+fn lengths(u: &ColumnData, v: &ColumnData) -> Option<ColumnData> {
     let lengths: Vec<_> = u.values.iter().zip(&v.values).map(|(u, v)| u.hypot(*v)).collect();
     let finite = lengths.iter().copied().filter(|length| length.is_finite());
     let varies = finite.clone().reduce(f64::min)? < 0.99 * finite.reduce(f64::max)?;
-    varies.then(|| Data::numbers(&format!("length of ({}, {})", u.name, v.name), lengths))
+    varies.then(|| ColumnData::numbers(&format!("length of ({}, {})", u.name, v.name), lengths))
 }

@@ -16,17 +16,17 @@ const CENTURY_PIVOT: i16 = 69;
 
 /// A moment whose order of day and month is yet to be settled.
 #[derive(Debug, PartialEq)]
-pub struct Stamp {
+pub struct Timestamp {
     /// Its date by each of [`ORDERS`] that it can be read in. There is at least one.
     dates: [Option<Date>; 3],
-    /// Whether a year in front would be unusual enough to need `--dates`.
+    /// Whether a year in front would be so unusual that it must be asked for.
     year_first_is_rare: bool,
     /// From that date's midnight in UTC, or in no zone.
     seconds: f64,
     pub has_zone: bool,
 }
 
-impl Stamp {
+impl Timestamp {
     pub fn parse(cell: &str) -> Option<Self> {
         let clock_start = cell.find(':').map_or(cell.len(), |colon| {
             cell[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len()

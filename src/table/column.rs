@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, bail, ensure};
 use rayon::prelude::*;
 
 use super::Table;
 use super::cell::{Kind, folded, is_missing, label, quoted};
-use super::date::{self, DAY_SECONDS, ORDERS, Stamp};
+use super::date::{self, DAY_SECONDS, ORDERS, Timestamp};
+use super::error::{ErrorKind, Result, TableError, option};
+use super::infer::Inferred;
 use super::number::Numeral;
 use super::options::{Dates, Decimal};
-use super::survey::Survey;
 
 /// The day of 1 January 1970, as spreadsheets count.
 const SERIAL_EPOCH: f64 = 25_569.0;
@@ -42,41 +42,48 @@ struct Evidence<const N: usize> {
 
 impl Table {
     /// What the column holds. A few cells of another kind do not change that.
-    pub fn kind(&self, column: usize) -> Kind {
-        if self.as_text.contains(&column) { Kind::Text } else { self.survey(column).kind }
+    pub(super) fn kind(&self, column: usize) -> Kind {
+        if self.as_text.contains(&column) { Kind::Text } else { self.inferred(column).kind }
     }
 
     /// Says why a column with many numbers or dates is not read as such.
-    pub fn warn_if_mixed(&self, column: usize, outcome: &str) {
-        if self.survey(column).is_mixed && !self.as_text.contains(&column) {
-            let (name, cell) = (quoted(&self.name(column)), self.odd_cell(column));
+    pub(super) fn warn_if_mixed(&self, column: usize, outcome: &str) {
+        if self.inferred(column).is_mixed && !self.as_text.contains(&column) {
+            let (name, cell) =
+                (quoted(&self.name(column)), self.cite(column, self.odd_row(column)));
             self.warn(format!("{name} {outcome}, since it has {cell} among its values"));
         }
     }
 
-    fn odd_cell(&self, column: usize) -> String {
+    fn odd_row(&self, column: usize) -> usize {
         let is_odd = |cell| match Kind::of(cell) {
             Kind::Number => Numeral::parse(cell).is_some_and(|numeral| !numeral.unit.is_empty()),
             kind => kind == Kind::Text,
         };
-        self.cite(column, self.columns[column].iter().position(is_odd).unwrap_or(0))
+        self.columns[column].iter().position(is_odd).unwrap_or(0)
     }
 
-    fn survey(&self, column: usize) -> &Survey {
-        self.surveys[column].get_or_init(|| Survey::of(&self.columns[column]))
+    fn inferred(&self, column: usize) -> &Inferred {
+        self.inferred[column].get_or_init(|| Inferred::of(&self.columns[column]))
     }
 
     /// The numbers or times of a column. It is an error if it holds text.
-    pub fn values(&self, column: usize) -> anyhow::Result<Column> {
+    pub(super) fn values(&self, column: usize) -> Result<Column> {
         let name = quoted(&self.name(column));
-        ensure!(!self.as_text.contains(&column), "{name} must hold numbers, but --text names it");
-        let &Survey { kind, ref unit, .. } = self.survey(column);
+        if self.as_text.contains(&column) {
+            let fault = format!("{name} must hold numbers, but {} names it", option("text"));
+            return Err(ErrorKind::UnsuitableColumn.because(fault));
+        }
+        let &Inferred { kind, ref unit, .. } = self.inferred(column);
         let (values, unit) = match kind {
             Kind::Time => self.times(column)?,
             Kind::Number | Kind::Missing => (self.numbers(column, unit)?, unit.clone()),
             Kind::Text => {
-                let cell = self.odd_cell(column);
-                bail!("{name} must hold dates, or numbers of one unit, but has {cell}")
+                let row = self.odd_row(column);
+                let cell = self.cite(column, row);
+                let fault =
+                    format!("{name} must hold dates, or numbers of one unit, but has {cell}");
+                return Err(ErrorKind::UnsuitableColumn.because(fault).on_line(self.lines[row]));
             }
         };
         let cells = self.columns[column].iter().zip(&values).enumerate();
@@ -95,7 +102,7 @@ impl Table {
     }
 
     /// As [`values`](Self::values), for the x axis, where numbers may stand for times.
-    pub fn positions(&self, column: usize) -> anyhow::Result<Column> {
+    pub(super) fn positions(&self, column: usize) -> Result<Column> {
         let Column { title, mut values, is_time } = self.values(column)?;
         let name: String = folded(&self.names[column]).collect();
         let is_named_date = name.contains("date") || name == "day" || name.contains("datum");
@@ -117,8 +124,9 @@ impl Table {
             _ => {
                 if is_named_date && all(|number| LIKELY_SERIALS.contains(&number)) {
                     self.warn(format!(
-                        "{} is drawn as numbers; if they are a spreadsheet's dates, give --dates serial",
-                        quoted(&title)
+                        "{} is drawn as numbers; if they are a spreadsheet's dates, give {} serial",
+                        quoted(&title),
+                        option("dates")
                     ));
                 }
                 return Ok(Column { title, values, is_time });
@@ -129,22 +137,24 @@ impl Table {
     }
 
     /// Seconds since 1970 for a limit that was typed: a year, a date, or those seconds.
-    pub fn moment(&self, text: &str) -> anyhow::Result<f64> {
-        let year = (text.len() == 4).then(|| Stamp::parse(&format!("{text}-01"))).flatten();
-        let Some(stamp) = year.or_else(|| Stamp::parse(text)) else {
-            let number =
-                text.parse().ok().with_context(|| format!("{} is no date", quoted(text)))?;
+    pub(super) fn parse_time_limit(&self, text: &str) -> Result<f64> {
+        let year = (text.len() == 4).then(|| Timestamp::parse(&format!("{text}-01"))).flatten();
+        let Some(stamp) = year.or_else(|| Timestamp::parse(text)) else {
+            let fault =
+                |_| ErrorKind::InvalidOption.because(format!("{} is no date", quoted(text)));
+            let number = text.parse().map_err(fault)?;
             return Ok(date::from_compact(number).unwrap_or(number));
         };
         let mut readings = ORDERS.iter().filter_map(|&order| stamp.likely_seconds(order));
         let only = readings.next().filter(|&first| readings.all(|other| other == first));
         let asked = self.options.dates.and_then(|order| stamp.seconds(order));
-        asked
-            .or(only)
-            .with_context(|| format!("{} is ambiguous; write it as 2024-01-31", quoted(text)))
+        asked.or(only).ok_or_else(|| {
+            ErrorKind::Ambiguous
+                .because(format!("{} is ambiguous; write it as 2024-01-31", quoted(text)))
+        })
     }
 
-    pub fn labels(&self, column: usize, most: usize) -> anyhow::Result<Labels> {
+    pub(super) fn labels(&self, column: usize, most: usize) -> Result<Labels> {
         let (mut by_cell, mut by_name) = (HashMap::new(), HashMap::new());
         let mut labels = Labels { names: Vec::new(), of_rows: Vec::with_capacity(self.len()) };
         for cell in self.columns[column].iter() {
@@ -155,18 +165,18 @@ impl Table {
                     labels.names.len() as u32 - 1
                 }))
             }));
-            ensure!(
-                labels.names.len() <= most,
-                "{} has over {most} different names, which is the limit",
-                quoted(&self.name(column))
-            );
+            if labels.names.len() > most {
+                let name = quoted(&self.name(column));
+                let fault = format!("{name} has over {most} different names, which is the limit");
+                return Err(ErrorKind::limit(most).because(fault));
+            }
         }
         let mut spellings = HashMap::new();
-        let twins = labels.names.iter().find_map(|name| {
+        let lookalikes = labels.names.iter().find_map(|name| {
             let spelling: String = folded(name.trim_end_matches('.')).collect();
             Some([spellings.insert(spelling, name)?, name].map(|name| quoted(name)))
         });
-        if let Some([first, second]) = twins {
+        if let Some([first, second]) = lookalikes {
             let name = quoted(&self.name(column));
             self.warn(format!("{name} has both {first} and {second}, which are kept apart"));
         }
@@ -184,7 +194,11 @@ impl Table {
         format!("{} on line {}", quoted(self.columns[column].get(row)), self.lines[row])
     }
 
-    fn map_cells(&self, column: usize, read: impl Fn(&str) -> Option<f64> + Sync) -> Vec<f64> {
+    fn ambiguous(&self, row: usize, fault: String) -> TableError {
+        ErrorKind::Ambiguous.because(fault).on_line(self.lines[row])
+    }
+
+    fn map_cells(&self, column: usize, read: &(dyn Fn(&str) -> Option<f64> + Sync)) -> Vec<f64> {
         let cells = &self.columns[column];
         let rows = (0..cells.len()).into_par_iter();
         rows.map(|row| read(cells.get(row)).unwrap_or(f64::NAN)).collect()
@@ -193,7 +207,7 @@ impl Table {
     fn evidence<const N: usize>(
         &self,
         column: usize,
-        readings: impl Fn(&str) -> Option<[Option<f64>; N]> + Sync,
+        readings: &(dyn Fn(&str) -> Option<[Option<f64>; N]> + Sync),
     ) -> Evidence<N> {
         let cells = &self.columns[column];
         let of_row = |row| {
@@ -214,28 +228,30 @@ impl Table {
         )
     }
 
-    fn numbers(&self, column: usize, unit: &str) -> anyhow::Result<Vec<f64>> {
+    fn numbers(&self, column: usize, unit: &str) -> Result<Vec<f64>> {
         let mark = self.options.decimal.map_or_else(|| self.find_decimal(column), Ok)?;
-        Ok(self.map_cells(column, |cell| {
+        Ok(self.map_cells(column, &|cell| {
             let numeral = Numeral::parse(cell)?;
             numeral.value(mark).filter(|&value| numeral.unit == unit || value == 0.0)
         }))
     }
 
     fn decimal_evidence(&self, column: usize) -> Evidence<2> {
-        self.evidence(column, |cell| {
+        self.evidence(column, &|cell| {
             let numeral = Numeral::parse(cell)?;
             Some([Decimal::Point, Decimal::Comma].map(|mark| numeral.value(mark)))
         })
     }
 
-    fn find_decimal(&self, column: usize) -> anyhow::Result<Decimal> {
-        const FLAG: &str = "give --decimal point or --decimal comma";
+    fn find_decimal(&self, column: usize) -> Result<Decimal> {
+        let advice = format!("give {0} point or {0} comma", option("decimal"));
         let name = quoted(&self.name(column));
         let row = match self.decimal_evidence(column) {
             Evidence { against: [Some(a), Some(b)], .. } => {
-                let (a, b) = (self.cite(column, a.min(b)), self.cite(column, a.max(b)));
-                bail!("{name} has two decimal marks, in {a} and {b}; {FLAG}")
+                let [first, second] = [a.min(b), a.max(b)].map(|row| self.cite(column, row));
+                let fault =
+                    format!("{name} has two decimal marks, in {first} and {second}; {advice}");
+                return Err(self.ambiguous(a.max(b), fault));
             }
             Evidence { against: [Some(_), None], .. } => return Ok(Decimal::Comma),
             Evidence { against: [None, None], in_doubt: Some(row) } => row,
@@ -250,31 +266,34 @@ impl Table {
             {
                 Ok(mark)
             }
-            _ => bail!(
-                "{name} is ambiguous: in {} the mark may be decimal or group thousands; {FLAG}",
+            _ => Err(self.ambiguous(row, format!(
+                "{name} is ambiguous: in {} the mark may be decimal or group thousands; {advice}",
                 self.cite(column, row)
-            ),
+            ))),
         }
     }
 
     fn table_decimal(&self) -> Option<Decimal> {
-        *self.decimal.get_or_init(|| {
-            let numeric = (0..self.width()).filter(|&column| self.kind(column) == Kind::Number);
-            let against: Vec<_> = numeric.map(|at| self.decimal_evidence(at).against).collect();
-            match [0, 1].map(|mark| against.iter().any(|against| against[mark].is_some())) {
-                [false, true] => Some(Decimal::Point),
-                [true, false] => Some(Decimal::Comma),
-                _ => None,
-            }
-        })
+        // Not in `get_or_init`: a rayon thread that waits there may take up a job that needs it.
+        if let Some(&known) = self.decimal.get() {
+            return known;
+        }
+        let numeric = (0..self.width()).filter(|&column| self.kind(column) == Kind::Number);
+        let against: Vec<_> = numeric.map(|at| self.decimal_evidence(at).against).collect();
+        let found = match [0, 1].map(|mark| against.iter().any(|rows| rows[mark].is_some())) {
+            [false, true] => Some(Decimal::Point),
+            [true, false] => Some(Decimal::Comma),
+            _ => None,
+        };
+        *self.decimal.get_or_init(|| found)
     }
 
     /// Seconds since 1970, and the zone that they are in, if any.
-    fn times(&self, column: usize) -> anyhow::Result<(Vec<f64>, String)> {
+    fn times(&self, column: usize) -> Result<(Vec<f64>, String)> {
         let asked = self.options.dates.filter(|asked| ORDERS.contains(asked));
         let order = asked.map_or_else(|| self.find_order(column), Ok)?;
-        let zoned = self.evidence(column, |cell| {
-            let has_zone = Stamp::parse(cell)?.has_zone;
+        let zoned = self.evidence(column, &|cell| {
+            let has_zone = Timestamp::parse(cell)?.has_zone;
             Some([has_zone.then_some(0.0), (!has_zone).then_some(0.0)])
         });
         if let [Some(row), Some(_)] = zoned.against {
@@ -284,33 +303,35 @@ impl Table {
             ));
         }
         let zone = if zoned.against[1].is_some() { "UTC" } else { "" };
-        Ok((self.map_cells(column, |cell| Stamp::parse(cell)?.seconds(order)), zone.into()))
+        Ok((self.map_cells(column, &|cell| Timestamp::parse(cell)?.seconds(order)), zone.into()))
     }
 
-    fn find_order(&self, column: usize) -> anyhow::Result<Dates> {
+    fn find_order(&self, column: usize) -> Result<Dates> {
         let name = quoted(&self.name(column));
+        let advice = format!("give {} dmy, mdy or ymd", option("dates"));
         let readings = |cell: &str| {
-            let stamp = Stamp::parse(cell)?;
+            let stamp = Timestamp::parse(cell)?;
             Some(ORDERS.map(|order| stamp.likely_seconds(order)))
         };
-        let against = self.evidence(column, readings).against;
+        let against = self.evidence(column, &readings).against;
         let Some(possible) = against.iter().position(Option::is_none) else {
             let mut rows = [0, 1].map(|order| against[order].unwrap_or(0));
             rows.sort_unstable();
             let [a, b] = rows.map(|row| self.cite(column, row));
-            bail!("{name} has dates in two orders, {a} and {b}; give --dates dmy, mdy or ymd")
+            let fault = format!("{name} has dates in two orders, {a} and {b}; {advice}");
+            return Err(self.ambiguous(rows[1], fault));
         };
         if against.iter().flatten().count() + 1 < ORDERS.len() {
             let still_possible = |cell: &str| {
                 let readings = readings(cell)?;
                 Some([0, 1, 2].map(|order| readings[order].filter(|_| against[order].is_none())))
             };
-            if let Some(row) = self.evidence(column, still_possible).in_doubt {
-                bail!(
-                    "{name} is ambiguous: {} has no clear order of day, month and year; \
-                     give --dates dmy, mdy or ymd",
-                    self.cite(column, row)
+            if let Some(row) = self.evidence(column, &still_possible).in_doubt {
+                let cell = self.cite(column, row);
+                let fault = format!(
+                    "{name} is ambiguous: {cell} has no clear order of day, month and year; {advice}"
                 );
+                return Err(self.ambiguous(row, fault));
             }
         }
         Ok(ORDERS[possible])

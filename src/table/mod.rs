@@ -1,36 +1,56 @@
-//! Reading a table as people save it.
+//! CSV and other text tables as people save them, and the charts that they make.
+//!
+//! ```
+//! use windrule::chart::Figure;
+//! use windrule::table::{ChartOptions, Table};
+//!
+//! let table = Table::parse(b"day;rain;wind\n2024-01-30;1,5;3\n2024-01-31;0,25;n/a\n")?;
+//! assert_eq!(table.column("rain")?.values(), [1.5, 0.25]);
+//!
+//! let plots = table.plots(&ChartOptions::new().with_y("wind"))?;
+//! let figure = Figure::new(640, 480).with_chart(plots.to_chart());
+//! let warnings = table.take_warnings();
+//! assert_eq!(warnings[0].to_string(), "line 3: skipped where `wind` is empty or not finite");
+//! # Ok::<(), windrule::Error>(())
+//! ```
 //!
 //! The delimiter and the header follow from the first rows, and the decimal mark and the order of
-//! a date from its whole column. What stays open is an error that names the flag to settle it.
+//! a date from its whole column. What stays open is an error that names the option to settle it.
 //! Each line or cell that is left out gets a warning.
 
 mod cell;
 mod column;
+mod data;
 mod date;
+mod error;
+mod infer;
 mod layout;
 mod number;
 mod options;
+mod plots;
 mod rows;
-mod survey;
 #[cfg(test)]
 mod tests;
 
 use std::borrow::Cow;
-use std::cell::{OnceCell, RefCell};
+use std::fmt;
+use std::sync::OnceLock;
 
-use anyhow::{Context, bail, ensure};
 use encoding_rs::{Encoding, UTF_8};
+use parking_lot::Mutex;
 
-use self::cell::{folded, label};
+use self::cell::{Kind, folded, label, quoted};
+use self::error::{Result, option};
+use self::infer::Inferred;
 use self::layout::Layout;
-use self::options::Decimal;
 use self::rows::{Cells, Row, Rows, line_ends};
-use self::survey::Survey;
 
-pub use cell::{Kind, quoted};
-pub use column::{Column, Labels};
-pub use options::ReadOptions;
+pub use data::ColumnData;
+pub use error::{ErrorKind, TableError, Warning};
+pub use options::{Dates, Decimal, Header, ReadOptions};
+pub use plots::{AxisOptions, ChartKind, ChartOptions, Plots, Series};
 
+/// The longest table, in bytes.
 pub const MAX_TABLE_BYTES: u64 = 512 << 20;
 /// Lines times columns.
 const MAX_CELLS: usize = 1 << 27;
@@ -39,6 +59,7 @@ const TOTALS: [&str; 5] = ["total", "totals", "grand total", "sum", "overall"];
 /// The most names or line numbers in one message.
 const LISTED: usize = 40;
 
+/// Rows of cells, whose columns are read as numbers, times or names when they are asked for.
 pub struct Table {
     options: ReadOptions,
     delimiter: u8,
@@ -46,25 +67,35 @@ pub struct Table {
     names: Vec<String>,
     units: Cells,
     columns: Vec<Cells>,
-    surveys: Vec<OnceCell<Survey>>,
+    inferred: Vec<OnceLock<Inferred>>,
     /// Where each row begins.
     lines: Vec<u32>,
-    /// The columns of `--text`.
+    /// The columns that the options take as names.
     as_text: Vec<usize>,
     /// The decimal mark that the whole table shows, if it shows one.
-    decimal: OnceCell<Option<Decimal>>,
-    warnings: RefCell<Vec<String>>,
+    decimal: OnceLock<Option<Decimal>>,
+    warnings: Mutex<Vec<Warning>>,
 }
 
 impl Table {
-    pub fn parse(bytes: &[u8], options: &ReadOptions) -> anyhow::Result<Self> {
+    /// Reads a table in UTF-8, or in UTF-16 with a byte order mark.
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        Self::parse_with(bytes, &ReadOptions::new())
+    }
+
+    /// Reads a table as `options` say.
+    pub fn parse_with(bytes: &[u8], options: &ReadOptions) -> Result<Self> {
+        if bytes.len() as u64 > MAX_TABLE_BYTES {
+            let fault = format!("it is over the limit of {} MiB", MAX_TABLE_BYTES >> 20);
+            return Err(ErrorKind::LimitExceeded { limit: MAX_TABLE_BYTES }.because(fault));
+        }
         let text = decode(bytes, options.encoding.unwrap_or(UTF_8))?;
         let delimiter = options.delimiter.unwrap_or_else(|| layout::find_delimiter(&text));
         let sample = layout::sample(&text, delimiter);
         if sample.is_empty() {
             // The sample ends at a fault without naming it.
             Rows::new(&text, delimiter).read(&mut Row::default())?;
-            bail!("it is empty");
+            return Err(ErrorKind::Empty.because("it is empty"));
         }
         let layout = Layout::find(&sample, options.header)?;
         let data = &sample[sample.partition_point(|row| row.line < layout.first_line)..];
@@ -73,21 +104,22 @@ impl Table {
             None => vec![String::new(); layout.kinds.len().max(data[0].cells.len())],
         };
         let (lines, width) = (line_ends(&text), names.len());
-        ensure!(
-            lines.saturating_mul(width) <= MAX_CELLS,
-            "{lines} lines of {width} columns are over the limit of {MAX_CELLS} cells"
-        );
+        if lines.saturating_mul(width) > MAX_CELLS {
+            return Err(ErrorKind::limit(MAX_CELLS).because(format!(
+                "{lines} lines of {width} columns are over the limit of {MAX_CELLS} cells"
+            )));
+        }
         let mut table = Self {
             options: options.clone(),
             delimiter,
             units: layout.units.clone().unwrap_or_default().cells,
             columns: vec![Cells::default(); width],
-            surveys: vec![OnceCell::new(); width],
+            inferred: vec![OnceLock::new(); width],
             names,
             lines: Vec::new(),
             as_text: Vec::new(),
-            decimal: OnceCell::new(),
-            warnings: RefCell::default(),
+            decimal: OnceLock::new(),
+            warnings: Mutex::default(),
         };
         if options.header.is_none() {
             table.explain(&layout, &sample)?;
@@ -100,20 +132,24 @@ impl Table {
     }
 
     /// Says what was made of the lines above the data, where that is not plain.
-    fn explain(&self, layout: &Layout, sample: &[Row]) -> anyhow::Result<()> {
+    fn explain(&self, layout: &Layout, sample: &[Row]) -> Result<()> {
         let top = layout.header.as_ref().map_or(layout.first_line, |header| header.line);
         let (above, rest) = sample.split_at(sample.partition_point(|row| row.line < top));
+        let [header, delimiter] = ["header", "delimiter"].map(option);
         match (&layout.header, above.last()) {
             (Some(_), _) if layout.is_doubtful => self.warn(format!(
                 "line {top} is taken as the header, though it holds values; \
-                 give --header {top} or --header none"
+                 give {header} {top} or {header} none"
             )),
             (Some(_), _) => {}
-            (None, Some(name)) if self.delimiter == b',' && is_split_decimal(name, rest) => bail!(
-                "line {} has one name, and the lines below may be two columns or have decimal \
-                 commas; give --header none, or --delimiter ';'",
-                name.line
-            ),
+            (None, Some(name)) if self.delimiter == b',' && is_split_decimal(name, rest) => {
+                let fault = format!(
+                    "line {} has one name, and the lines below may be two columns or have decimal \
+                     commas; give {header} none, or {delimiter} ';'",
+                    name.line
+                );
+                return Err(ErrorKind::Ambiguous.because(fault).on_line(name.line));
+            }
             (None, _) => self.warn("no line names the columns, so they go by number".into()),
         }
         let is_content = |row: &&Row| !row.cells.get(0).starts_with("sep=");
@@ -122,7 +158,7 @@ impl Table {
         Ok(())
     }
 
-    fn fill(&mut self, text: &str, layout: &Layout) -> anyhow::Result<()> {
+    fn fill(&mut self, text: &str, layout: &Layout) -> Result<()> {
         let (mut rows, mut row) = (Rows::new(text, self.delimiter), Row::default());
         let (mut remarks, mut short) = (Vec::new(), Vec::new());
         let header = layout.header.as_ref().map(|header| &header.cells);
@@ -137,13 +173,17 @@ impl Table {
                 continue;
             }
             // Empty cells at the end are harmless, but cells that have moved along are not.
-            ensure!(
-                cells.len() <= width || cells.extent() <= named,
-                "line {line} has {} cells where the table has {width}; quote any cell that holds \
-                 {:?}, or give --delimiter or --header",
-                cells.len(),
-                char::from(self.delimiter)
-            );
+            if cells.len() > width && cells.extent() > named {
+                let fault = format!(
+                    "line {line} has {} cells where the table has {width}; quote any cell that \
+                     holds {:?}, or give {} or {}",
+                    cells.len(),
+                    char::from(self.delimiter),
+                    option("delimiter"),
+                    option("header")
+                );
+                return Err(ErrorKind::Malformed.because(fault).on_line(line));
+            }
             short.extend((cells.len() < named).then_some(line));
             self.lines.push(line);
             self.columns.iter_mut().enumerate().for_each(|(at, column)| column.push(cells.get(at)));
@@ -171,7 +211,8 @@ impl Table {
             is_total(column.get(last)) && column.iter().position(is_total) == Some(last)
         };
         if last > 1 && self.columns.iter().any(is_summed) {
-            self.warn_of_lines(&self.lines[last..], "left out as a total; --keep-total keeps it");
+            let what = format!("left out as a total; {} keeps it", option("keep-total"));
+            self.warn_of_lines(&self.lines[last..], &what);
             self.lines.truncate(last);
             self.columns.iter_mut().for_each(|column| column.truncate(last));
         }
@@ -182,19 +223,41 @@ impl Table {
         self.lines.len()
     }
 
-    pub fn width(&self) -> usize {
+    /// Whether it has no row of data.
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// The name of each column. One that has none is called `column 1` or the like.
+    pub fn names(&self) -> Vec<String> {
+        (0..self.width()).map(|column| self.name(column)).collect()
+    }
+
+    /// Reads a column, given by its name or by its number from 1. Case, spaces, `_`, `-` and `.` in
+    /// a name matter only where they tell two columns apart.
+    pub fn column(&self, name: &str) -> Result<ColumnData> {
+        ColumnData::any(self, self.find(name)?)
+    }
+
+    /// The warnings since the last call. Reading a column may add some, and after an error they
+    /// often explain it.
+    pub fn take_warnings(&self) -> Vec<Warning> {
+        std::mem::take(&mut self.warnings.lock())
+    }
+
+    fn width(&self) -> usize {
         self.names.len()
     }
 
-    pub fn line(&self, row: usize) -> u32 {
+    fn line(&self, row: usize) -> u32 {
         self.lines[row]
     }
 
-    pub fn is_named(&self, column: usize) -> bool {
+    fn is_named(&self, column: usize) -> bool {
         !self.names[column].is_empty()
     }
 
-    pub fn name(&self, column: usize) -> String {
+    fn name(&self, column: usize) -> String {
         match &*self.names[column] {
             "" => format!("column {}", column + 1),
             name => name.into(),
@@ -203,40 +266,44 @@ impl Table {
 
     /// The column with this name, else with this name in another case or spacing, else with this
     /// number.
-    pub fn find(&self, wanted: &str) -> anyhow::Result<usize> {
+    fn find(&self, wanted: &str) -> Result<usize> {
         let loose = |name: &str| folded(name).filter(|c| !" _-.".contains(*c)).collect::<String>();
         for key in [&label as &dyn Fn(&str) -> String, &loose] {
             let wanted_key = key(wanted);
             let mut found = (0..self.width()).filter(|&at| key(&self.name(at)) == wanted_key);
             match (found.next(), found.next()) {
                 (Some(only), None) => return Ok(only),
-                (Some(first), Some(second)) => bail!(
-                    "columns {} and {} are both named {}; give the number of one",
-                    first + 1,
-                    second + 1,
-                    quoted(wanted)
-                ),
+                (Some(first), Some(second)) => {
+                    return Err(ErrorKind::Ambiguous.because(format!(
+                        "columns {} and {} are both named {}; give the number of one",
+                        first + 1,
+                        second + 1,
+                        quoted(wanted)
+                    )));
+                }
                 _ => {}
             }
         }
         let number = wanted.parse::<usize>().ok().filter(|at| (1..=self.width()).contains(at));
-        number.map(|number| number - 1).with_context(|| {
-            format!("there is no column {}; the columns are {}", quoted(wanted), self.listing())
+        number.map(|number| number - 1).ok_or_else(|| {
+            let (wanted, all) = (quoted(wanted), self.listing());
+            ErrorKind::MissingColumn
+                .because(format!("there is no column {wanted}; the columns are {all}"))
         })
     }
 
-    pub fn listing(&self) -> String {
+    fn listing(&self) -> String {
         list((0..self.width()).map(|column| quoted(&self.name(column))))
     }
 
-    pub fn warn(&self, warning: String) {
-        let mut warnings = self.warnings.borrow_mut();
+    fn warn(&self, warning: String) {
+        let (warning, mut warnings) = (Warning(warning), self.warnings.lock());
         if !warnings.contains(&warning) {
             warnings.push(warning);
         }
     }
 
-    pub fn warn_of_lines(&self, lines: &[u32], what: &str) {
+    fn warn_of_lines(&self, lines: &[u32], what: &str) {
         match lines {
             [] => {}
             [line] => self.warn(format!("line {line}: {what}")),
@@ -246,21 +313,23 @@ impl Table {
             _ => self.warn(format!("lines {}: {what}", list(lines.iter().map(u32::to_string)))),
         }
     }
+}
 
-    pub fn take_warnings(&self) -> Vec<String> {
-        self.warnings.take()
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table").field("names", &self.names()).field("len", &self.len()).finish()
     }
 }
 
-fn decode<'a>(bytes: &'a [u8], assumed: &'static Encoding) -> anyhow::Result<Cow<'a, str>> {
+fn decode<'a>(bytes: &'a [u8], assumed: &'static Encoding) -> Result<Cow<'a, str>> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((assumed, 0));
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
-    text.filter(|text| !text.bytes().take(8).any(|byte| byte == 0)).with_context(|| {
-        format!(
-            "it is not {} text; save it as CSV in UTF-8, or give its --encoding, such as \
-             windows-1252",
-            encoding.name()
-        )
+    text.filter(|text| !text.bytes().take(8).any(|byte| byte == 0)).ok_or_else(|| {
+        ErrorKind::Encoding.because(format!(
+            "it is not {} text; save it as CSV in UTF-8, or give its {}, such as windows-1252",
+            encoding.name(),
+            option("encoding")
+        ))
     })
 }
 

@@ -2,22 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use windrule::Device;
-use windrule::chart::{Axis, Chart, ColorMap, Figure, MAX_BINS, Marker, Plot, Plotter, Theme};
+use windrule::chart::{ColorMap, Figure, MAX_BINS, Marker, Plot, Plotter, Theme};
 use windrule::peniko::Color;
+use windrule::table::{AxisOptions, ChartKind, ChartOptions, Plots};
 use windrule::text::Fonts;
 
-use super::data::{Data, Meaning};
-use super::roles::Kind;
-use super::series::Content;
-use super::table::{Table, quoted};
 use crate::render::css_color;
 
 #[derive(clap::Args)]
-pub struct Look {
+pub struct Appearance {
     #[command(flatten)]
     axes: Axes,
 
@@ -146,7 +142,7 @@ struct Page {
 
     /// The colours of the page, the text and the series
     #[arg(long, value_enum, default_value_t)]
-    theme: Shade,
+    theme: ThemeChoice,
 
     /// A CSS colour for the page, such as `transparent`
     #[arg(long, value_name = "COLOR", value_parser = css_color)]
@@ -170,7 +166,7 @@ struct Page {
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Shade {
+enum ThemeChoice {
     #[default]
     Light,
     Dark,
@@ -180,18 +176,32 @@ enum Shade {
 #[derive(Clone)]
 struct Range([Option<String>; 2]);
 
-impl Look {
-    /// The kind of chart that the flags leave as the only one.
-    pub fn implied_kind(&self) -> Option<Kind> {
-        let marks = &self.marks;
-        [(marks.bins.is_some(), Kind::Histogram), (!marks.dashes.is_empty(), Kind::Line)]
-            .into_iter()
-            .find_map(|(is_implied, kind)| is_implied.then_some(kind))
-    }
-
-    /// Whether x and y are logarithmic.
-    pub fn logs(&self) -> [bool; 2] {
-        [self.axes.log_x, self.axes.log_y]
+impl Appearance {
+    /// Adds the axes, and the kind of chart that the marks imply.
+    pub fn apply(&self, options: ChartOptions) -> ChartOptions {
+        let Self { axes, marks, .. } = self;
+        let axis = |is_log, range: &Option<Range>, title: &Option<String>| {
+            let axis =
+                title.iter().fold(AxisOptions::new().with_log(is_log), AxisOptions::with_title);
+            let axis = if axes.no_grid { axis.with_grid(false) } else { axis };
+            let Some(Range([start, end])) = range else { return axis };
+            axis.with_range(start.as_deref(), end.as_deref())
+        };
+        let options = options
+            .with_x_axis(
+                axis(axes.log_x, &axes.x_range, &axes.x_title).with_reversed(axes.reverse_x),
+            )
+            .with_y_axis(
+                axis(axes.log_y, &axes.y_range, &axes.y_title).with_reversed(axes.reverse_y),
+            )
+            .with_color_axis(axis(axes.log_color, &axes.color_range, &axes.color_title));
+        if marks.bins.is_some() {
+            options.with_default_kind(ChartKind::Histogram)
+        } else if !marks.dashes.is_empty() {
+            options.with_default_kind(ChartKind::Line)
+        } else {
+            options
+        }
     }
 
     pub fn plotter(&self, device: &Device) -> windrule::Result<Plotter> {
@@ -203,39 +213,22 @@ impl Look {
         Ok(plotter.with_fonts(fonts.with_system_fonts()))
     }
 
-    pub fn figure(&self, content: &Content, table: &Table) -> anyhow::Result<Figure> {
+    pub fn figure(&self, plots: &Plots) -> Figure {
         let Self { axes, marks, page } = self;
-        let axis = |name: &str, data, is_log, range: &Option<Range>, title: &Option<String>| {
-            let axis = scale_for(data, is_log).with_context(|| format!("--log-{name}"))?;
-            let axis = axis.with_title(title.as_ref().unwrap_or(&data.title));
-            let axis = if axes.no_grid { axis.with_grid(false) } else { axis };
-            let Some(range) = range else { return Ok(axis) };
-            range.limit(axis, data, table).with_context(|| format!("--{name}-range"))
-        };
-        let turned =
-            |axis: Axis, is_turned| if is_turned { axis.with_reversed(true) } else { axis };
-        let x = axis("x", &content.x, axes.log_x, &axes.x_range, &axes.x_title)?;
-        let y = axis("y", &content.y, axes.log_y, &axes.y_range, &axes.y_title)?;
-        let color =
-            axis("color", &content.color, axes.log_color, &axes.color_range, &axes.color_title)?;
-        let chart = Chart::new()
+        let chart = (plots.to_chart_with(|plot| marks.style(plot)))
             .with_title(page.title.clone().unwrap_or_default())
-            .with_x(turned(x, axes.reverse_x))
-            .with_y(turned(y, axes.reverse_y != content.runs_down))
-            .with_color_axis(color)
             .with_color_map(marks.color_map)
             .with_equal_scales(axes.equal_scales)
             .with_legend(!page.no_legend);
-        let plots = content.series.iter().map(|series| marks.style(series.plot.clone()));
         let figure = Figure::new(page.width, page.height).with_scale(page.scale);
-        Ok(figure.with_theme(self.theme()).with_chart(plots.fold(chart, Chart::with_plot)))
+        figure.with_theme(self.theme()).with_chart(chart)
     }
 
     fn theme(&self) -> Theme {
         let (page, palette) = (&self.page, &self.marks.palette);
         let theme = match page.theme {
-            Shade::Light => Theme::light(),
-            Shade::Dark => Theme::dark(),
+            ThemeChoice::Light => Theme::light(),
+            ThemeChoice::Dark => Theme::dark(),
         };
         let theme = page.background.into_iter().fold(theme, Theme::with_background);
         let theme = page.font.iter().fold(theme, Theme::with_font);
@@ -252,33 +245,6 @@ impl Marks {
         let plot = self.line_width.into_iter().fold(plot, Plot::with_width);
         let plot = self.opacity.into_iter().fold(plot, Plot::with_opacity);
         self.bins.into_iter().map(usize::from).fold(plot, Plot::with_bins)
-    }
-}
-
-fn scale_for(data: &Data, is_log: bool) -> anyhow::Result<Axis> {
-    let is_numbers = data.meaning == Meaning::Numbers;
-    ensure!(is_numbers || !is_log, "it needs numbers, and {} has none", quoted(&data.name));
-    Ok(match &data.meaning {
-        Meaning::Numbers if is_log => Axis::log(),
-        Meaning::Numbers => Axis::new(),
-        Meaning::Times => Axis::time(),
-        Meaning::Names(names) => Axis::categories(names),
-    })
-}
-
-impl Range {
-    fn limit(&self, axis: Axis, data: &Data, table: &Table) -> anyhow::Result<Axis> {
-        let read = |text: &String| match data.meaning {
-            Meaning::Times => table.moment(text),
-            _ => text.parse().ok().with_context(|| format!("{} is not a number", quoted(text))),
-        };
-        let [start, end] = self.0.each_ref().map(|text| text.as_ref().map(read).transpose());
-        Ok(match (start?, end?) {
-            (Some(start), Some(end)) => axis.with_range(start, end),
-            (start, end) => {
-                end.into_iter().fold(start.into_iter().fold(axis, Axis::with_min), Axis::with_max)
-            }
-        })
     }
 }
 

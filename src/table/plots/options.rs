@@ -1,0 +1,200 @@
+//! What a chart of a table is to show.
+
+use crate::table::error::{ErrorKind, Result, option};
+
+/// A kind of chart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ChartKind {
+    /// A line through the rows for each y.
+    Line,
+    /// A marker or a bubble for each row.
+    Scatter,
+    /// A bar for each row, or for each name with its count.
+    Bar,
+    /// The counts of values in bins.
+    Histogram,
+    /// Arrows along u and v.
+    Field,
+    /// A matrix, or the colour at each x and y.
+    Heatmap,
+    /// Points counted into pixels.
+    Density,
+}
+
+/// The kind of chart, the column for each role, and the axes. What is not given follows from the
+/// table.
+///
+/// A column goes by its name or by its number from 1, as in [`Table::column`](crate::table::Table::column).
+#[derive(Clone, Debug, Default)]
+pub struct ChartOptions {
+    kind: Option<ChartKind>,
+    default_kind: Option<ChartKind>,
+    pub(super) x: Option<String>,
+    pub(super) ys: Vec<String>,
+    pub(super) size: Option<String>,
+    pub(super) color: Option<String>,
+    pub(super) u: Option<String>,
+    pub(super) v: Option<String>,
+    pub(super) x_axis: AxisOptions,
+    pub(super) y_axis: AxisOptions,
+    pub(super) color_axis: AxisOptions,
+}
+
+/// Changes to an axis, which otherwise follows its column.
+#[derive(Clone, Debug, Default)]
+pub struct AxisOptions {
+    pub(super) title: Option<String>,
+    pub(super) is_log: bool,
+    pub(super) limits: [Option<String>; 2],
+    pub(super) is_reversed: bool,
+    pub(super) has_grid: Option<bool>,
+}
+
+impl ChartOptions {
+    /// The default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The kind of chart. By default it is bars for names along x, lines for an x in order, and
+    /// else a scatter.
+    #[must_use]
+    pub fn with_kind(self, kind: ChartKind) -> Self {
+        Self { kind: Some(kind), ..self }
+    }
+
+    /// The kind to take unless one is given, or sizes or vectors imply one.
+    #[must_use]
+    pub fn with_default_kind(self, kind: ChartKind) -> Self {
+        Self { default_kind: Some(kind), ..self }
+    }
+
+    /// The column along the horizontal axis.
+    #[must_use]
+    pub fn with_x(self, column: impl Into<String>) -> Self {
+        Self { x: Some(column.into()), ..self }
+    }
+
+    /// One more column along the vertical axis.
+    #[must_use]
+    pub fn with_y(mut self, column: impl Into<String>) -> Self {
+        self.ys.push(column.into());
+        self
+    }
+
+    /// The column with the area of each bubble.
+    #[must_use]
+    pub fn with_size(self, column: impl Into<String>) -> Self {
+        Self { size: Some(column.into()), ..self }
+    }
+
+    /// The column of names, which get a legend, or of numbers or dates, which get a colour bar.
+    #[must_use]
+    pub fn with_color(self, column: impl Into<String>) -> Self {
+        Self { color: Some(column.into()), ..self }
+    }
+
+    /// The column with the part of each arrow along x.
+    #[must_use]
+    pub fn with_u(self, column: impl Into<String>) -> Self {
+        Self { u: Some(column.into()), ..self }
+    }
+
+    /// The column with the part of each arrow along y.
+    #[must_use]
+    pub fn with_v(self, column: impl Into<String>) -> Self {
+        Self { v: Some(column.into()), ..self }
+    }
+
+    /// The horizontal axis.
+    #[must_use]
+    pub fn with_x_axis(self, x_axis: AxisOptions) -> Self {
+        Self { x_axis, ..self }
+    }
+
+    /// The vertical axis.
+    #[must_use]
+    pub fn with_y_axis(self, y_axis: AxisOptions) -> Self {
+        Self { y_axis, ..self }
+    }
+
+    /// The axis of colours.
+    #[must_use]
+    pub fn with_color_axis(self, color_axis: AxisOptions) -> Self {
+        Self { color_axis, ..self }
+    }
+
+    /// Refuses roles that the kind has no use for. It needs no table.
+    pub fn validate(&self) -> Result<()> {
+        use ChartKind::*;
+        let [kind, x, y, size, color, u, v] =
+            ["kind", "x", "y", "size", "color", "u", "v"].map(option);
+        let is_one_of = |kinds: &[_]| self.given_kind().is_none_or(|kind| kinds.contains(&kind));
+        let fault = if self.has_vectors() && !is_one_of(&[Field]) {
+            format!("{u} and {v} are for {kind} field")
+        } else if self.size.is_some() && !is_one_of(&[Scatter, Line]) {
+            format!("{size} is for {kind} scatter or line")
+        } else if self.color.is_some() && self.kind == Some(Density) {
+            format!("a density's colours are its counts, so it takes no {color}")
+        } else if self.ys.len() > 1 && !is_one_of(&[Line, Scatter, Bar, Histogram]) {
+            format!("this {kind} takes one {y}")
+        } else if self.x.is_some() && !self.ys.is_empty() && self.kind == Some(Histogram) {
+            format!("a histogram counts {x}, or each {y}, but not both")
+        } else {
+            return Ok(());
+        };
+        Err(ErrorKind::InvalidOption.because(fault))
+    }
+
+    /// `None` leaves it to the table.
+    pub(super) fn kind(&self) -> Option<ChartKind> {
+        self.given_kind().or(self.default_kind.filter(|_| self.size.is_none()))
+    }
+
+    fn given_kind(&self) -> Option<ChartKind> {
+        self.kind.or(self.has_vectors().then_some(ChartKind::Field))
+    }
+
+    fn has_vectors(&self) -> bool {
+        self.u.is_some() || self.v.is_some()
+    }
+}
+
+impl AxisOptions {
+    /// No changes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A title in place of the column's name and unit.
+    #[must_use]
+    pub fn with_title(self, title: impl Into<String>) -> Self {
+        Self { title: Some(title.into()), ..self }
+    }
+
+    /// Whether it is logarithmic.
+    #[must_use]
+    pub fn with_log(self, log: bool) -> Self {
+        Self { is_log: log, ..self }
+    }
+
+    /// Fixes either limit, or both. They are text, since only the column tells whether `2020` is a
+    /// number or a year.
+    #[must_use]
+    pub fn with_range(self, start: Option<&str>, end: Option<&str>) -> Self {
+        Self { limits: [start, end].map(|limit| limit.map(String::from)), ..self }
+    }
+
+    /// Whether it runs the other way than it would.
+    #[must_use]
+    pub fn with_reversed(self, reversed: bool) -> Self {
+        Self { is_reversed: reversed, ..self }
+    }
+
+    /// Whether grid lines cross the chart at its ticks. By default they do, except between names.
+    #[must_use]
+    pub fn with_grid(self, grid: bool) -> Self {
+        Self { has_grid: Some(grid), ..self }
+    }
+}
