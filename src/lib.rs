@@ -64,6 +64,7 @@ pub mod table;
 pub mod text;
 #[cfg(feature = "window")]
 pub mod window;
+mod workload;
 
 pub use {kurbo, peniko, wgpu};
 
@@ -82,6 +83,7 @@ pub use scene::{
     ClipOptions, DrawOptions, GroupOptions, MaskKind, Paint, Pattern, Picture, Scene, Series,
     filter,
 };
+pub use workload::Workload;
 
 #[cfg(all(doctest, feature = "image-files"))]
 #[doc = include_str!("../README.md")]

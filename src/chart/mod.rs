@@ -45,6 +45,7 @@ mod scale;
 mod theme;
 mod ticks;
 mod typeset;
+mod workload;
 
 pub use axis::Axis;
 pub use color_map::ColorMap;

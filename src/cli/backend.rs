@@ -1,10 +1,10 @@
 //! The `--backend` flag.
 
-use windrule::{Backend, Device};
+use windrule::{Backend, Device, Workload};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum BackendChoice {
-    /// A hardware GPU if there is one, else the CPU
+    /// A hardware GPU if there is one and the job repays opening it, else the CPU
     #[default]
     Auto,
     Wgpu,
@@ -22,6 +22,15 @@ impl BackendChoice {
             Self::Opencl => Some(Backend::OpenCl),
             Self::Cpu => Some(Backend::Cpu),
         }
+    }
+
+    /// Whether `auto` leaves a job to the CPU without looking for a GPU.
+    pub fn skips_gpu(self, workload: Workload) -> bool {
+        self.named().is_none() && !workload.repays_gpu()
+    }
+
+    pub fn open_for(self, workload: Workload) -> windrule::Result<Device> {
+        if self.skips_gpu(workload) { Ok(Device::cpu()) } else { self.open() }
     }
 
     pub fn open(self) -> windrule::Result<Device> {

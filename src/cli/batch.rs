@@ -1,7 +1,8 @@
 //! Turning each of several input files into an output file.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -14,6 +15,9 @@ use crate::{files, report, usage_error};
 
 /// As much as a main thread usually has, so that a deeply nested file fares alike on any thread.
 const STACK_BYTES: usize = 8 << 20;
+
+/// Fewer would let one odd file speak for a whole batch.
+const MIN_SAMPLE: usize = 4;
 
 /// The flags that say where results go. Exactly one must be given.
 #[derive(clap::Args)]
@@ -34,11 +38,12 @@ pub struct Batch<'a> {
     pairs: Vec<(&'a Path, PathBuf)>,
 }
 
-/// One file's turn.
+/// One file of a batch.
 pub struct Item<'a> {
     pub input: &'a Path,
     pub output: &'a Path,
-    index: usize,
+    /// Its place among the inputs.
+    pub index: usize,
     log: &'a Mutex<Log>,
 }
 
@@ -73,6 +78,30 @@ impl<'a> Batch<'a> {
             (input.as_path(), output)
         };
         Self { folder, pairs: inputs.iter().map(pair).collect() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.pairs.len()
+    }
+
+    /// What `load` makes of evenly spaced inputs, one for each core, by their places. The first is
+    /// among them.
+    pub fn sample<T: Send>(
+        &self,
+        load: impl Fn(usize, &Path) -> T + Sync,
+    ) -> std::io::Result<BTreeMap<usize, T>> {
+        let count = rayon::current_num_threads().max(MIN_SAMPLE).min(self.len());
+        let take = &|turn: usize| {
+            let index = turn * self.len() / count;
+            (index, load(index, self.pairs[index].0))
+        };
+        thread::scope(|scope| {
+            let builder = || thread::Builder::new().stack_size(STACK_BYTES);
+            let others = (1..count).map(|turn| builder().spawn_scoped(scope, move || take(turn)));
+            let others = others.collect::<Result<Vec<_>, _>>()?.into_iter();
+            let others = others.map(|other| other.join().unwrap_or_else(|it| resume_unwind(it)));
+            Ok([take(0)].into_iter().chain(others).collect())
+        })
     }
 
     /// Calls `convert` for each file. One that fails is reported, and the rest go on.
@@ -111,7 +140,7 @@ impl<'a> Batch<'a> {
         let count = self.pairs.len();
         let progress =
             if count > 1 { ProgressBar::new(count as u64) } else { ProgressBar::hidden() };
-        let log = Log { progress, files: vec![Entry::default(); count], turn: 0, failures: 0 };
+        let log = Log { progress, files: vec![Entry::default(); count], next: 0, failures: 0 };
         Ok(Run { pairs: &self.pairs, taken: AtomicUsize::new(0), log: Mutex::new(log) })
     }
 }
@@ -149,8 +178,8 @@ impl Run<'_> {
 struct Log {
     progress: ProgressBar,
     files: Vec<Entry>,
-    /// The first file that is not done. Those after it must wait to be heard.
-    turn: usize,
+    /// The first file that is not done. The messages of later ones are held back.
+    next: usize,
     failures: usize,
 }
 
@@ -163,7 +192,7 @@ struct Entry {
 impl Log {
     fn say(&mut self, index: usize, message: String) {
         self.files[index].messages.push(message);
-        self.catch_up();
+        self.flush();
     }
 
     fn close(&mut self, index: usize, outcome: anyhow::Result<()>) {
@@ -173,18 +202,18 @@ impl Log {
         }
         self.files[index].is_done = true;
         self.progress.inc(1);
-        self.catch_up();
+        self.flush();
     }
 
-    fn catch_up(&mut self) {
-        while let Some(entry) = self.files.get_mut(self.turn) {
+    fn flush(&mut self) {
+        while let Some(entry) = self.files.get_mut(self.next) {
             for message in entry.messages.drain(..) {
                 self.progress.suspend(|| report(format_args!("{message}")));
             }
             if !entry.is_done {
                 return;
             }
-            self.turn += 1;
+            self.next += 1;
         }
     }
 }

@@ -5,8 +5,8 @@ mod steps;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use windrule::Device;
 use windrule::bitmap::{Bitmap, Depth, FileFormat, Format, Image, Op, Processor, ResizeOptions};
+use windrule::{Device, Workload};
 
 use self::steps::{Step, Steps};
 use crate::backend::BackendChoice;
@@ -79,8 +79,9 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
         let fallback = format_of(input).is_none().then_some(FileFormat::Png);
         args.format.or(fallback).map(FileFormat::extension)
     });
-    let device = backend.open()?;
-    let mut job = Job { args, processor: Processor::new(&device), device };
+    // A named back end that is missing fails the job, and not each file.
+    let chosen = backend.named().map(|_| backend.open().map(Worker::new)).transpose()?;
+    let mut job = Job { args, backend, cpu: Worker::new(Device::cpu()), chosen };
     batch.run(|item| job.convert(item))
 }
 
@@ -98,6 +99,29 @@ impl Args {
             }
             _ => Ok(()),
         }
+    }
+
+    fn resize_options(&self, is_linear: bool) -> ResizeOptions {
+        ResizeOptions::new()
+            .with_alpha_weighting(!self.independent_channels)
+            .with_linear_light(self.linear_light && !is_linear)
+    }
+
+    fn workload(&self, image: &Image, format: Format) -> Workload {
+        let options = self.resize_options(image.format().depth().is_float());
+        let pixels = |(width, height): (u32, u32)| u64::from(width) * u64::from(height);
+        let transfer = |size| Workload::transfer(format.pixel_bytes() as u64).times(pixels(size));
+        let mut size = (image.width(), image.height());
+        let upload = transfer(size);
+        let steps = self.steps.iter().map(|step| match step {
+            Step::Chain(ops) => Workload::pixel_ops(pixels(size), ops),
+            Step::Resize(to) => {
+                let from = pixels(size);
+                size = to.of(size.0, size.1);
+                Workload::resize(from, pixels(size), format, &options)
+            }
+        });
+        upload + steps.sum() + transfer(size)
     }
 
     /// The format to compute in, and the one to save.
@@ -127,8 +151,21 @@ impl Args {
 
 struct Job<'a> {
     args: &'a Args,
+    backend: BackendChoice,
+    cpu: Worker,
+    /// On the device of `--backend`, once a file has needed it.
+    chosen: Option<Worker>,
+}
+
+struct Worker {
     device: Device,
     processor: Processor,
+}
+
+impl Worker {
+    fn new(device: Device) -> Self {
+        Self { processor: Processor::new(&device), device }
+    }
 }
 
 impl Job<'_> {
@@ -168,23 +205,31 @@ impl Job<'_> {
     }
 
     fn process(&mut self, image: &Image, format: Format) -> anyhow::Result<Image> {
-        let mut bitmap = Bitmap::from_image(&self.device, &image.convert(format)?)?;
+        // The other files are taken to be like this one.
+        let workload = self.args.workload(image, format).times(self.args.inputs.len() as u64);
+        let Worker { device, processor } = match &mut self.chosen {
+            _ if self.backend.skips_gpu(workload) => &mut self.cpu,
+            Some(chosen) => chosen,
+            unopened => unopened.insert(Worker::new(self.backend.open()?)),
+        };
+        let mut bitmap = match image.format() == format {
+            true => Bitmap::from_image(device, image),
+            false => Bitmap::from_image(device, &image.convert(format)?),
+        }?;
         let mut is_linear = image.format().depth().is_float();
         for step in self.args.steps.iter() {
             match step {
                 Step::Chain(ops) => {
-                    self.processor.apply(&mut bitmap, ops)?;
+                    processor.apply(&mut bitmap, ops)?;
                     let transfer = ops.iter().rfind(|op| matches!(op, Op::ToLinear | Op::ToSrgb));
                     is_linear = transfer.map_or(is_linear, |&op| op == Op::ToLinear);
                 }
                 Step::Resize(size) => {
                     let (width, height) = size.of(bitmap.width(), bitmap.height());
-                    let options = ResizeOptions::new()
-                        .with_alpha_weighting(!self.args.independent_channels)
-                        .with_linear_light(self.args.linear_light && !is_linear);
-                    let mut target = Bitmap::new(&self.device, width, height, format)
-                        .context("cannot resize it")?;
-                    self.processor.resize(&bitmap, &mut target, &options)?;
+                    let options = self.args.resize_options(is_linear);
+                    let mut target =
+                        Bitmap::new(device, width, height, format).context("cannot resize it")?;
+                    processor.resize(&bitmap, &mut target, &options)?;
                     bitmap = target;
                 }
             }

@@ -1,18 +1,19 @@
 //! `windrule render`.
 
-use std::panic::resume_unwind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::thread;
 
 use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish};
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use windrule::bitmap::FileFormat;
 use windrule::file::FrameEncoder;
 use windrule::peniko::Color;
 use windrule::peniko::color::{ParseError, parse_color};
-use windrule::{Antialias, Backend, RenderOptions, Renderer};
+use windrule::svg::{Drawing, Fit};
+use windrule::{Antialias, Backend, Device, RenderOptions, Renderer, Workload};
 
 use crate::backend::BackendChoice;
 use crate::batch::{Batch, Destination};
@@ -77,25 +78,37 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     let encoder = args.encoder();
     let batch = Batch::plan(&args.inputs, &args.destination, |_| Some(FileFormat::Png.extension()));
     let loader = args.resources.loader()?;
-    // Opening a GPU takes as long as parsing a large drawing.
-    let (device, first) = thread::scope(|scope| {
-        let opening = scope.spawn(|| backend.open());
-        let first = Mutex::new(Some(loader.load(&args.inputs[0])));
-        (opening.join().unwrap_or_else(|panic| resume_unwind(panic)), first)
-    });
-    let device = device?;
-    let count = match device.info().backend {
-        Backend::Cpu => rayon::current_num_threads(),
-        _ => GPU_RENDERERS,
+    let load = |index, input: &Path| match index {
+        0 => loader.load(input),
+        _ => loader.load_another(input),
     };
-    let renderers: Vec<_> = (0..count).map(|_| Mutex::new(Renderer::new(&device))).collect();
+    // A named back end opens meanwhile, which takes as long as parsing a large drawing.
+    let chosen = LazyLock::new(|| backend.open().map(|device| Renderers::new(&device)));
+    let sample = thread::scope(|scope| {
+        if backend.named().is_some() {
+            scope.spawn(|| LazyLock::force(&chosen));
+        }
+        batch.sample(load)
+    })?;
+    let drawings = sample.values().flatten().map(|(drawing, _)| drawing);
+    let sampled: Workload = drawings.filter_map(|it| Some(it.workload(&args.fit(it).ok()?))).sum();
+    let skips_gpu = backend.skips_gpu(sampled.times(batch.len().div_ceil(sample.len()) as u64));
+    if !skips_gpu {
+        chosen.as_ref().map_err(Clone::clone)?;
+    }
+    let (sample, cpu) = (Mutex::new(sample), Renderers::new(&Device::cpu()));
     batch.run_on_all_cores(|item, worker| {
-        let loaded = first.lock().take_if(|_| item.input == args.inputs[0]);
-        let (drawing, warnings) = loaded.unwrap_or_else(|| loader.load_another(item.input))?;
+        let loaded = sample.lock().remove(&item.index);
+        let (drawing, warnings) = loaded.unwrap_or_else(|| load(item.index, item.input))?;
         warnings.iter().for_each(|warning| item.warn(warning));
         ensure!(!args.strict || warnings.is_empty(), "--strict allows no warnings");
 
-        let fit = drawing.fit(args.size.width, args.size.height)?;
+        let fit = args.fit(&drawing)?;
+        // A file outside the sample may repay a GPU by itself.
+        let renderers = match skips_gpu && backend.skips_gpu(drawing.workload(&fit)) {
+            true => &cpu,
+            false => chosen.as_ref().map_err(Clone::clone)?,
+        };
         let (size, options) = ([fit.width, fit.height], args.options().with_view(fit.view));
         // Several files have a bar of their own.
         let rows = if args.inputs.len() == 1 {
@@ -110,13 +123,34 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
                     rows.set_position(done.into());
                 }
             };
-            let (renderer, scene) = (&mut renderers[worker % count].lock(), drawing.scene());
+            let (renderer, scene) = (&mut renderers.lock(worker), drawing.scene());
             encoder.encode_with_progress(renderer, scene, size, &options, out, &mut progress)
         })
     })
 }
 
+/// One for each thread, or on a GPU a few that the threads share.
+struct Renderers(Vec<Mutex<Renderer>>);
+
+impl Renderers {
+    fn new(device: &Device) -> Self {
+        let count = match device.info().backend {
+            Backend::Cpu => rayon::current_num_threads(),
+            _ => GPU_RENDERERS,
+        };
+        Self((0..count).map(|_| Mutex::new(Renderer::new(device))).collect())
+    }
+
+    fn lock(&self, worker: usize) -> MutexGuard<'_, Renderer> {
+        self.0[worker % self.0.len()].lock()
+    }
+}
+
 impl Args {
+    fn fit(&self, drawing: &Drawing) -> windrule::Result<Fit> {
+        drawing.fit(self.size.width, self.size.height)
+    }
+
     /// What kind of file to write, or else a usage error.
     fn encoder(&self) -> FrameEncoder {
         let path =

@@ -25,6 +25,7 @@
 //! has none. A program that has one passes them on with [`forward_log`].
 
 mod budget;
+mod complexity;
 mod convert;
 mod expansion;
 mod filter;
@@ -40,8 +41,9 @@ mod warning;
 
 use kurbo::{Affine, Size};
 
+use self::complexity::Complexity;
 use crate::bitmap::MAX_SIDE;
-use crate::{Error, Result, Scene};
+use crate::{Error, Result, Scene, Workload};
 
 pub use options::ParseOptions;
 pub use parser_log::{capture_log, forward_log};
@@ -57,6 +59,7 @@ pub struct Drawing {
     scene: Scene,
     size: Size,
     warnings: Vec<Warning>,
+    complexity: Complexity,
 }
 
 /// A frame for a drawing, and the view that puts the drawing in it.
@@ -84,7 +87,8 @@ impl Drawing {
         warnings.extend(logged.into_iter().map(Warning::Parser));
         let scene = convert::to_scene(&tree, &mut warnings);
         let size = Size::new(tree.size().width().into(), tree.size().height().into());
-        Ok(Self { scene, size, warnings: warnings.into_iter().collect() })
+        let complexity = Complexity::of(tree.root(), size.to_rect());
+        Ok(Self { scene, size, warnings: warnings.into_iter().collect(), complexity })
     }
 
     /// The drawing, in CSS pixels from its top left.
@@ -100,6 +104,11 @@ impl Drawing {
     /// Each way in which the scene falls short of the file, once.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
+    }
+
+    /// Drawing it once in `fit`, and reading the pixels back.
+    pub fn workload(&self, fit: &Fit) -> Workload {
+        self.complexity.workload(fit)
     }
 
     /// A frame of the given sides. The aspect ratio is kept: a missing side follows from the

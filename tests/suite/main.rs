@@ -30,3 +30,5 @@ mod svg;
 mod text;
 #[cfg(all(feature = "cli", feature = "window", target_os = "linux"))]
 mod window;
+#[cfg(feature = "cli")]
+mod workload;

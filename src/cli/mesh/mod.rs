@@ -11,7 +11,7 @@ use serde_json::json;
 use windrule::file::FrameEncoder;
 use windrule::mesh::{FileFormat, Mesh, MeshData, Warning};
 use windrule::peniko::Color;
-use windrule::{Device, RenderOptions, Renderer, bitmap, preview};
+use windrule::{Device, RenderOptions, Renderer, Workload, bitmap, preview};
 
 use self::operations::Operations;
 use self::source::Source;
@@ -58,7 +58,8 @@ enum Output {
 
 pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     let output = args.output().unwrap_or_else(|message| usage_error(message));
-    let mesh = args.source.load(backend).and_then(|mesh| args.operations.apply(mesh));
+    let open = |half_edges, is_uploaded| backend.open_for(args.workload(half_edges, is_uploaded));
+    let mesh = args.source.load(open).and_then(|mesh| args.operations.apply(mesh));
     let mesh = mesh.with_context(|| args.source.name())?;
     if let Some((path, output)) = output {
         let bytes = encode(&mesh, output, path);
@@ -79,6 +80,16 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
 }
 
 impl Args {
+    fn workload(&self, half_edges: u64, is_uploaded: bool) -> Workload {
+        let (operations, in_result) = self.operations.workload(half_edges);
+        let others = [
+            is_uploaded.then(|| Workload::mesh_transfer(half_edges)),
+            self.output.is_some().then(|| Workload::mesh_transfer(in_result)),
+            self.info.then(|| Workload::adjacency(in_result)),
+        ];
+        operations + others.into_iter().flatten().sum()
+    }
+
     fn output(&self) -> Result<Option<(&Path, Output)>, String> {
         let Some(path) = self.output.as_deref() else { return Ok(None) };
         let mut extension = path.extension().and_then(|name| name.to_str()).unwrap_or_default();

@@ -3,6 +3,7 @@
 use anyhow::bail;
 use clap::builder::TypedValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use windrule::Workload;
 use windrule::mesh::Mesh;
 use windrule::mesh::points::{self, Matrix};
 
@@ -16,6 +17,25 @@ enum Operation {
 pub struct Operations(Vec<Operation>);
 
 impl Operations {
+    /// That of applying them to a mesh of this many half-edges, and how many the result has.
+    pub fn workload(&self, mut half_edges: u64) -> (Workload, u64) {
+        let of_step = |operation: &Operation| {
+            let (workload, growth) = match *operation {
+                Operation::SubdivideEdges(inserts) => {
+                    (Workload::subdivide_edges(half_edges, inserts), u64::from(inserts) + 1)
+                }
+                Operation::CatmullClark(levels) => {
+                    (Workload::catmull_clark(half_edges, levels), 4_u64.saturating_pow(levels))
+                }
+                // The points are read back to be checked, at about 4 bytes for each half-edge.
+                Operation::Transform(_) => (Workload::transfer(4).times(half_edges), 1),
+            };
+            half_edges = half_edges.saturating_mul(growth);
+            workload
+        };
+        (self.0.iter().map(of_step).sum(), half_edges)
+    }
+
     pub fn apply(&self, mesh: Mesh) -> anyhow::Result<Mesh> {
         self.0.iter().try_fold(mesh, |mesh, operation| match operation {
             Operation::SubdivideEdges(inserts) => {

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::Context;
+use windrule::Device;
 use windrule::mesh::{FileFormat, Grid, Mesh, MeshData, Orientation};
 
-use crate::backend::BackendChoice;
 use crate::{files, report};
 
 const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -63,9 +63,14 @@ impl Source {
         self.input.as_ref().map_or("the grid".into(), |path| path.display().to_string())
     }
 
-    pub fn load(&self, backend: BackendChoice) -> anyhow::Result<Mesh> {
+    /// `open` gets the number of half-edges, and whether they will be uploaded.
+    pub fn load(
+        &self,
+        open: impl FnOnce(u64, bool) -> windrule::Result<Device>,
+    ) -> anyhow::Result<Mesh> {
         let Some(path) = &self.input else {
-            return Ok(Mesh::grid(&backend.open()?, &self.grid())?);
+            let faces: u64 = self.grid.into_iter().flatten().map(u64::from).product();
+            return Ok(Mesh::grid(&open(faces.saturating_mul(4), false)?, &self.grid())?);
         };
         let format =
             self.format(path).context("end its name in .obj, .ply or .stl, or give --from")?;
@@ -75,7 +80,7 @@ impl Source {
         if data.face_count() == 0 {
             report(format_args!("warning: {}: it has no faces", path.display()));
         }
-        Ok(Mesh::from_data(&backend.open()?, &data)?)
+        Ok(Mesh::from_data(&open(data.edge_points.len() as u64, true)?, &data)?)
     }
 
     fn format(&self, path: &Path) -> Option<FileFormat> {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
 use serde_json::json;
+use windrule::Workload;
 use windrule::chart::{AxisReport, ChartReport, OutputFormat};
 use windrule::table::{ChartOptions, MAX_TABLE_BYTES, Plots, Series, Table, TableError};
 
@@ -64,8 +65,15 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     options.validate().unwrap_or_else(|error| usage_error(error.message(as_flag)));
     let plots = args.plots(&options).with_context(|| args.input.display().to_string())?;
     let figure = args.appearance.figure(&plots);
-    let mut plotter = args.appearance.plotter(&backend.open()?)?;
-    if output.is_none() && !args.describe {
+    let is_shown = output.is_none() && !args.describe;
+    let device = match output {
+        Some((_, OutputFormat::Image(_))) => backend.open_for(figure.workload()),
+        // A window draws many frames.
+        None if is_shown => backend.open(),
+        _ => backend.open_for(Workload::default()),
+    };
+    let mut plotter = args.appearance.plotter(&device?)?;
+    if is_shown {
         #[cfg(feature = "window")]
         return plotter.show(&figure).map_err(suggest_a_file);
         #[cfg(not(feature = "window"))]

@@ -1,0 +1,32 @@
+//! What a figure costs to draw.
+
+use super::plot::PlotKind;
+use super::{Figure, Plot};
+use crate::Workload;
+
+/// On one core, to clear and store a pixel.
+const PIXEL_NS: f64 = 3.0;
+
+impl Figure {
+    /// Uploading its columns, drawing it at its own size and reading the pixels back.
+    pub fn workload(&self) -> Workload {
+        let pixels =
+            self.pixels().map_or(0, |[width, height]| u64::from(width) * u64::from(height));
+        let plots = self.charts.iter().flat_map(|chart| &chart.plots).map(Plot::workload);
+        (Workload::compute(PIXEL_NS) + Workload::transfer(4)).times(pixels) + plots.sum()
+    }
+}
+
+impl Plot {
+    fn workload(&self) -> Workload {
+        // On one core. Lines and the counting kinds reduce their rows before they draw.
+        let row_ns = match self.kind {
+            PlotKind::Line(_) if self.marker.is_none() && self.sizes.is_none() => 100.0,
+            PlotKind::Histogram(_) | PlotKind::Density(_) | PlotKind::Cells(_) => 130.0,
+            PlotKind::Field(_) => 4000.0,
+            _ => 1600.0,
+        };
+        let row_bytes = 8 * self.columns().count() as u64;
+        (Workload::compute(row_ns) + Workload::transfer(row_bytes)).times(self.rows() as u64)
+    }
+}
