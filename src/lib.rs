@@ -50,6 +50,7 @@ mod device;
 mod error;
 #[cfg(any(feature = "image-files", feature = "mesh-files"))]
 pub mod file;
+mod loops;
 pub mod mesh;
 mod parallel;
 pub mod preview;

@@ -4,12 +4,11 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use rayon::prelude::*;
 
 use super::format::{Layout, Stored, with_sample};
 use super::{Channels, Depth, Format, Op, Sample};
 use crate::device::host_zeros;
-use crate::{Alpha, Result};
+use crate::{Alpha, Result, loops};
 
 /// Pixels in the host's memory, with their colour profile if they have one. It needs no device.
 #[derive(Clone)]
@@ -136,13 +135,16 @@ impl fmt::Debug for Image {
 }
 
 fn convert_samples<From: Sample, To: Sample>(image: &Image, samples: &mut [To], to: Format) {
+    const BLOCK: usize = 1 << 13;
     let from = image.format();
-    let sources = cast_slice::<_, From>(image.bytes()).par_chunks(from.channels.count());
-    let pixels = sources.zip(samples.par_chunks_mut(to.channels.count())).with_min_len(1 << 12);
-    pixels.for_each(|(source, target)| {
-        let rgba = convert_pixel(from.channels.load(source), from, to);
-        for (sample, &lane) in target.iter_mut().zip(to.channels.lanes()) {
-            *sample = To::from_value(rgba[lane]);
+    let (sources, from_count) = (cast_slice::<_, From>(image.bytes()), from.channels.count());
+    loops::chunks_mut(samples, BLOCK * to.channels.count(), |block, targets| {
+        let sources = sources[block * BLOCK * from_count..].chunks(from_count);
+        for (source, target) in sources.zip(targets.chunks_mut(to.channels.count())) {
+            let rgba = convert_pixel(from.channels.load(source), from, to);
+            for (sample, &lane) in target.iter_mut().zip(to.channels.lanes()) {
+                *sample = To::from_value(rgba[lane]);
+            }
         }
     });
 }

@@ -1,13 +1,11 @@
 //! A mesh on a device.
 
-use rayon::prelude::*;
-
 use super::limits::Size;
 use super::{
     Adjacency, EdgeCounts, Grid, Indices, MeshData, MeshError, Point, Subdivision, Workspace,
 };
 use crate::device::gpu::block_on;
-use crate::{Buffer, Device, Result};
+use crate::{Buffer, Device, Result, loops};
 
 /// A valid polygon mesh on a [`Device`], in the layout of [`MeshData`]. Clones share its memory.
 ///
@@ -35,7 +33,8 @@ impl Mesh {
         let points = data.points.len() as u64;
         Size { points, half_edges: half_edges as u64, has_texcoords }.check(device)?;
         let positions = data.traverse()?;
-        let is_shuffled = positions.par_iter().enumerate().any(|(edge, &at)| edge != at as usize);
+        let is_shuffled =
+            loops::position(positions.len(), |edge| edge != positions[edge] as usize).is_some();
         let upload = |indices| Buffer::from_slice(device, indices);
         let edge_selection = Buffer::zeroed(device, half_edges)?;
         edge_selection.write(0, &data.edge_selection)?;

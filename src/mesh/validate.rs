@@ -1,9 +1,7 @@
 //! The one check of a mesh, after which kernels trust its indices.
 
-use rayon::prelude::*;
-
 use super::{MAX_ELEMENTS, MeshData, MeshError};
-use crate::{Error, Result};
+use crate::{Error, Result, loops};
 
 const UNVISITED: u32 = u32::MAX;
 
@@ -89,7 +87,7 @@ fn check_finite<const N: usize>(
     element: &'static str,
     values: &[[f32; N]],
 ) -> Result<(), MeshError> {
-    let found = values.par_iter().position_first(|value| !value.iter().all(|x| x.is_finite()));
+    let found = loops::position(values.len(), |index| !values[index].iter().all(|x| x.is_finite()));
     found.map_or(Ok(()), |index| Err(MeshError::NotFinite { element, index }))
 }
 
@@ -99,7 +97,7 @@ fn check_indices(
     target: &'static str,
     count: usize,
 ) -> Result<(), MeshError> {
-    values.par_iter().position_first(|&value| value as usize >= count).map_or(Ok(()), |index| {
+    loops::position(values.len(), |index| values[index] as usize >= count).map_or(Ok(()), |index| {
         let value = values[index].into();
         Err(MeshError::IndexOutOfRange { element, index, target, value, count })
     })

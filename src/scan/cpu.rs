@@ -1,8 +1,7 @@
 //! The CPU twin. Blocks have a fixed size, so a float sum does not depend on the thread count.
 
-use rayon::prelude::*;
-
 use super::{Element, Kind};
+use crate::loops;
 
 const BLOCK: usize = 1 << 15;
 
@@ -12,9 +11,9 @@ pub fn scan<T: Element>(input: &[T], output: &mut [T], kind: Kind) {
     for start in &mut starts {
         sum = T::add(sum, std::mem::replace(start, sum));
     }
-    let blocks = input.par_chunks(BLOCK).zip(output.par_chunks_mut(BLOCK));
-    blocks.zip(starts).for_each(|((input, output), mut sum)| {
-        for (value, slot) in input.iter().zip(output) {
+    loops::chunks_mut(&mut output[..input.len()], BLOCK, |block, output| {
+        let mut sum = starts[block];
+        for (value, slot) in input[block * BLOCK..].iter().zip(output) {
             let before = sum;
             sum = T::add(sum, value.widen());
             *slot = T::narrow(if kind == Kind::Inclusive { sum } else { before });
@@ -29,5 +28,5 @@ pub fn reduce<T: Element>(input: &[T]) -> T {
 fn block_totals<T: Element>(input: &[T]) -> Vec<T::Sum> {
     let total =
         |block: &[T]| block.iter().map(|value| value.widen()).fold(T::Sum::default(), T::add);
-    input.par_chunks(BLOCK).map(total).collect()
+    loops::map_ranges(input.len(), BLOCK, &|block| total(&input[block]))
 }

@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-use rayon::prelude::*;
-
 use super::Table;
 use super::cell::{Kind, folded, is_missing, label, quoted};
 use super::date::{self, DAY_SECONDS, ORDERS, Timestamp};
@@ -11,6 +9,7 @@ use super::error::{ErrorKind, Result, TableError, option};
 use super::infer::Inferred;
 use super::number::Numeral;
 use super::options::{Dates, Decimal};
+use crate::loops;
 
 /// The day of 1 January 1970, as spreadsheets count.
 const SERIAL_EPOCH: f64 = 25_569.0;
@@ -200,8 +199,7 @@ impl Table {
 
     fn map_cells(&self, column: usize, read: &(dyn Fn(&str) -> Option<f64> + Sync)) -> Vec<f64> {
         let cells = &self.columns[column];
-        let rows = (0..cells.len()).into_par_iter();
-        rows.map(|row| read(cells.get(row)).unwrap_or(f64::NAN)).collect()
+        loops::tabulate(cells.len(), |row| read(cells.get(row)).unwrap_or(f64::NAN))
     }
 
     fn evidence<const N: usize>(
@@ -219,13 +217,14 @@ impl Table {
                 in_doubt: readings.into_iter().flatten().any(differs).then_some(row),
             })
         };
-        (0..cells.len()).into_par_iter().filter_map(of_row).reduce(
-            || Evidence { against: [None; N], in_doubt: None },
-            |earlier, later| Evidence {
-                against: std::array::from_fn(|way| earlier.against[way].or(later.against[way])),
-                in_doubt: earlier.in_doubt.or(later.in_doubt),
-            },
-        )
+        let none = Evidence { against: [None; N], in_doubt: None };
+        let merge = |earlier: Evidence<N>, later: Evidence<N>| Evidence {
+            against: std::array::from_fn(|way| earlier.against[way].or(later.against[way])),
+            in_doubt: earlier.in_doubt.or(later.in_doubt),
+        };
+        let in_blocks =
+            loops::map_blocks(cells.len(), &|rows| rows.filter_map(of_row).fold(none, merge));
+        in_blocks.into_iter().fold(none, merge)
     }
 
     fn numbers(&self, column: usize, unit: &str) -> Result<Vec<f64>> {

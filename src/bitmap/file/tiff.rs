@@ -1,17 +1,20 @@
 //! TIFF. The `image` crate lacks its palettes, grey floats, grey with alpha and associated alpha.
 
 use std::io::Cursor;
-use std::marker::PhantomData;
 
 use image::metadata::Orientation;
 use tiff::ColorType;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
-use tiff::encoder::{Compression, DeflateLevel, TiffEncoder, TiffValue, colortype};
-use tiff::tags::{ByteOrder, ExtraSamples, PhotometricInterpretation, SampleFormat, Tag};
+use tiff::encoder::compression::{CompressionAlgorithm, Deflate};
+use tiff::encoder::{DeflateLevel, Rational, TiffEncoder};
+use tiff::tags::{
+    ByteOrder, CompressionMethod, ExtraSamples, PhotometricInterpretation, ResolutionUnit,
+    SampleFormat, Tag,
+};
 
 use super::{Fault, FileFormat, MAX_DECODED_BYTES, check_decoded_bytes, common};
-use crate::Alpha;
-use crate::bitmap::{Channels, Depth, Format, Image, Sample};
+use crate::bitmap::{Channels, Depth, Format, Image};
+use crate::{Alpha, loops};
 
 type Reader<'a> = Decoder<Cursor<&'a [u8]>>;
 
@@ -134,52 +137,65 @@ fn relabel_as_grey(reader: &mut Reader<'_>, bytes: &[u8]) -> Option<Vec<u8>> {
     Some(copy)
 }
 
-/// `N` samples of type `T`.
-struct Pixel<T, const N: usize>(PhantomData<T>);
-
-impl<T: Sample + TiffValue, const N: usize> colortype::ColorType for Pixel<T, N> {
-    type Inner = T;
-    const TIFF_VALUE: PhotometricInterpretation =
-        if N < 3 { PhotometricInterpretation::BlackIsZero } else { PhotometricInterpretation::RGB };
-    const BITS_PER_SAMPLE: &'static [u16] = &[8 * size_of::<T>() as u16; N];
-    const SAMPLE_FORMAT: &'static [SampleFormat] =
-        &[if T::DEPTH.is_float() { SampleFormat::IEEEFP } else { SampleFormat::Uint }; N];
-
-    fn horizontal_predict(_: &[T], _: &mut Vec<T>) {
-        unreachable!("no predictor is asked for")
-    }
-}
-
+/// The crate's image encoder is compiled anew for each kind of pixel, and uses one thread.
 pub fn encode(image: &Image) -> Result<Vec<u8>, Fault> {
-    fn of_depth<const N: usize>(image: &Image) -> Result<Vec<u8>, Fault> {
-        match image.format().depth {
-            Depth::U8 => write::<u8, N>(image),
-            Depth::U16 => write::<u16, N>(image),
-            Depth::F16 | Depth::F32 => write::<f32, N>(image),
+    const STRIP_BYTES: usize = 1 << 20;
+
+    let Format { channels, depth, alpha } = image.format();
+    let row_bytes = image.width() as usize * image.format().pixel_bytes();
+    let strip_rows = STRIP_BYTES.div_ceil(row_bytes);
+    let strips = loops::map_ranges(image.bytes().len(), strip_rows * row_bytes, &|strip| {
+        let (mut deflate, mut packed) = (Deflate::with_level(DeflateLevel::Fast), Vec::new());
+        deflate.write_to(&mut packed, &image.bytes()[strip]).map(|_| packed)
+    });
+
+    let mut bytes = Vec::new();
+    let mut file = TiffEncoder::new(Cursor::new(&mut bytes))?;
+    let mut page = file.image_directory()?;
+    let (mut offsets, mut lengths) = (Vec::new(), Vec::new());
+    for strip in strips {
+        let strip = strip?;
+        let offset = u32::try_from(page.write_data(&strip[..])?);
+        offsets.push(offset.map_err(|_| "it would be over 4 GiB")?);
+        lengths.push(strip.len() as u32);
+    }
+    for (tag, values) in [
+        (Tag::ImageWidth, &[image.width()][..]),
+        (Tag::ImageLength, &[image.height()]),
+        (Tag::RowsPerStrip, &[strip_rows as u32]),
+        (Tag::StripOffsets, &offsets),
+        (Tag::StripByteCounts, &lengths),
+    ] {
+        page.write_tag(tag, values)?;
+    }
+    let interpretation = match channels.has_color() {
+        true => PhotometricInterpretation::RGB,
+        false => PhotometricInterpretation::BlackIsZero,
+    };
+    let samples = if depth.is_float() { SampleFormat::IEEEFP } else { SampleFormat::Uint };
+    let extra = match alpha {
+        Alpha::Premultiplied => ExtraSamples::AssociatedAlpha,
+        Alpha::Straight => ExtraSamples::UnassociatedAlpha,
+    };
+    for (tag, value, count) in [
+        (Tag::BitsPerSample, 8 * depth.bytes() as u16, channels.count()),
+        (Tag::SampleFormat, samples.to_u16(), channels.count()),
+        (Tag::SamplesPerPixel, channels.count() as u16, 1),
+        (Tag::PhotometricInterpretation, interpretation.to_u16(), 1),
+        (Tag::Compression, CompressionMethod::Deflate.to_u16(), 1),
+        (Tag::ResolutionUnit, ResolutionUnit::None.to_u16(), 1),
+        (Tag::ExtraSamples, extra.to_u16(), channels.has_alpha().into()),
+    ] {
+        if count > 0 {
+            page.write_tag(tag, &[value; 4][..count])?;
         }
     }
-    [of_depth::<1>, of_depth::<2>, of_depth::<3>, of_depth::<4>]
-        [image.format().channels.count() - 1](image)
-}
-
-fn write<T: Sample + TiffValue, const N: usize>(image: &Image) -> Result<Vec<u8>, Fault>
-where
-    [T]: TiffValue,
-{
-    let mut bytes = Vec::new();
-    let compression = Compression::Deflate(DeflateLevel::Fast);
-    let mut file = TiffEncoder::new(Cursor::new(&mut bytes))?.with_compression(compression);
-    let mut page = file.new_image::<Pixel<T, N>>(image.width(), image.height())?;
-    if image.format().channels.has_alpha() {
-        let alpha = match image.format().alpha {
-            Alpha::Premultiplied => ExtraSamples::AssociatedAlpha,
-            Alpha::Straight => ExtraSamples::UnassociatedAlpha,
-        };
-        page.encoder().write_tag(Tag::ExtraSamples, alpha.to_u16())?;
+    for tag in [Tag::XResolution, Tag::YResolution] {
+        page.write_tag(tag, Rational { n: 1, d: 1 })?;
     }
     if let Some(profile) = image.matching_icc_profile() {
-        page.encoder().write_tag::<&[u8]>(Tag::IccProfile, profile)?;
+        page.write_tag(Tag::IccProfile, profile)?;
     }
-    page.write_data(image.samples().expect("the image has the file's stored format"))?;
+    page.finish()?;
     Ok(bytes)
 }

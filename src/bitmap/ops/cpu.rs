@@ -1,17 +1,19 @@
 //! The CPU twin of `apply`.
 
 use multiversion::multiversion;
-use rayon::prelude::*;
 
 use super::Op;
 use crate::bitmap::{Format, Sample};
+use crate::loops;
 
 /// Pixels that go through the whole chain together, while they are in the nearest cache.
 const BLOCK: usize = 512;
 
 pub fn apply<T: Sample>(samples: &mut [T], format: Format, ops: &[Op]) {
-    let blocks = samples.par_chunks_mut(BLOCK * format.channels.count()).with_min_len(16);
-    blocks.for_each(|block| apply_to_block(block, format, ops));
+    let block = BLOCK * format.channels.count();
+    loops::chunks_mut(samples, 16 * block, |_, blocks| {
+        blocks.chunks_mut(block).for_each(|block| apply_to_block(block, format, ops));
+    });
 }
 
 #[multiversion(targets("x86_64+avx2+f16c"))]

@@ -5,13 +5,14 @@ use std::ops::{AddAssign, Mul};
 use bytemuck::{cast_slice, cast_slice_mut};
 use half::f16;
 use multiversion::multiversion;
-use rayon::prelude::*;
 
 use super::{Job, light};
 use crate::bitmap::{Depth, Sample, srgb};
+use crate::loops;
 
 /// The most values that a pixel is lifted to: its channels, and its colours times alpha.
 const MAX_LANES: usize = 7;
+const BANDS_PER_THREAD: usize = 8;
 
 pub fn resize(job: Job, source: &[u32], target: &mut [u32]) {
     // Narrow sums are much the faster, and sides are short enough for most.
@@ -117,9 +118,7 @@ where
     let ([across, down], lanes) = (job.axes(), job.lanes());
     let (row_samples, total_weight) =
         (job.from.row_samples(), across.total_weight * down.total_weight);
-    let new_columns = || vec![Column::default(); job.from.width as usize * lanes];
-    let rows = target.par_chunks_mut(job.to.row_samples()).zip(&down.spans);
-    rows.for_each_init(new_columns, |columns, (row, &span)| {
+    let make_row = |columns: &mut [Column], row: &mut [T], span| {
         columns.fill(Column::default());
         for (y, weight) in down.cells(span) {
             add_row::<T, Column, Total>(
@@ -137,6 +136,14 @@ where
                 }
             }
             finish(job, &sums, total_weight.into(), pixel);
+        }
+    };
+    // The rows of a band share their sums' memory.
+    let band = down.spans.len().div_ceil(BANDS_PER_THREAD * rayon::current_num_threads());
+    loops::chunks_mut(target, band * job.to.row_samples(), |index, rows| {
+        let mut columns = vec![Column::default(); job.from.width as usize * lanes];
+        for (row, &span) in rows.chunks_mut(job.to.row_samples()).zip(&down.spans[index * band..]) {
+            make_row(&mut columns, row, span);
         }
     });
 }

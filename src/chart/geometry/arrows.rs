@@ -2,14 +2,13 @@
 
 use bytemuck::{Pod, Zeroable};
 use kurbo::{BezPath, Vec2};
-use rayon::prelude::*;
 
 use super::channel::position;
 use super::launch::{Columns, Threads};
-use super::{Channel, GeometryBuilder, in_parallel};
+use super::{Channel, GeometryBuilder};
 use crate::chart::marker::polygon;
 use crate::device::gpu::resources;
-use crate::{Result, Series};
+use crate::{Result, Series, loops};
 
 /// The longest arrow, in pixels. Shorter ones are thinner by the square root of their share.
 pub struct ArrowStyle {
@@ -62,8 +61,10 @@ impl GeometryBuilder<'_> {
                 (vector.is_finite() && !position(&xy, row)[0].is_nan()).then_some(vector)
             };
             let size_of = |vector: Vec2| vector.x.hypot(vector.y);
-            let longest =
-                in_parallel(rows).filter_map(vector).map(size_of).reduce(|| 0.0, f64::max);
+            let in_blocks = loops::map_blocks(rows, &|block| {
+                block.filter_map(vector).map(size_of).fold(0.0, f64::max)
+            });
+            let longest = in_blocks.into_iter().fold(0.0, f64::max);
             let axis = |row| {
                 let vector = vector(row)?;
                 let axis = vector / if style.is_normalized { size_of(vector) } else { longest };

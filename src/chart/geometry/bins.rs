@@ -1,16 +1,15 @@
 //! Counting values into bins.
 
 use bytemuck::{Pod, Zeroable};
-use rayon::prelude::*;
 
 use super::channel::{order_key, value_of_key};
 use super::launch::{Columns, Threads};
-use super::{Channel, GeometryBuilder, in_parallel};
+use super::{Channel, GeometryBuilder};
 use crate::chart::Column;
 use crate::chart::column::{Kind, Source};
 use crate::chart::scale::Map;
 use crate::device::gpu::resources;
-use crate::{Buffer, Result};
+use crate::{Buffer, Result, loops};
 
 /// The most bins that a histogram may have.
 pub const MAX_BINS: usize = 4096;
@@ -86,6 +85,7 @@ pub fn tally(
         counts
     };
     // Each share has counts of its own, so it must be long enough to pay for them.
-    let shares = in_parallel(rows).with_min_len(4 * slots).fold(|| vec![0; slots], add_row);
-    shares.reduce_with(add_counts).unwrap_or_else(|| vec![0; slots])
+    let share = rows.div_ceil(2 * rayon::current_num_threads()).max(4 * slots).max(1 << 15);
+    let shares = loops::map_ranges(rows, share, &|share| share.fold(vec![0; slots], add_row));
+    shares.into_iter().reduce(add_counts).unwrap_or_else(|| vec![0; slots])
 }

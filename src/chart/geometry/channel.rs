@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use parking_lot::MappedRwLockReadGuard;
-use rayon::prelude::*;
 
 use super::GeometryBuilder;
 use crate::chart::Column;
 use crate::chart::column::{Kind, Lane, Source};
 use crate::chart::scale::Map;
-use crate::{Buffer, Result};
+use crate::{Buffer, Result, loops};
 
 /// Host values are uploaded in units that are a power of this, from a multiple of this many
 /// units. Then `f32` places them within a forty-thousandth of the axis, and nearby views share
@@ -113,11 +112,9 @@ impl GeometryBuilder<'_> {
         let upload = match self.uploads.0.iter().position(is_it) {
             Some(index) => &mut self.uploads.0[index],
             None => {
-                let anchored = values
-                    .par_iter()
-                    .with_min_len(1 << 14)
-                    .map(|&value| anchor.apply(value) as f32);
-                let buffer = Buffer::from_slice(self.device, &anchored.collect::<Vec<_>>())?;
+                let anchored =
+                    loops::tabulate(values.len(), |row| anchor.apply(values[row]) as f32);
+                let buffer = Buffer::from_slice(self.device, &anchored)?;
                 let values = Arc::clone(values);
                 self.uploads.0.push_mut(Upload { values, anchor, buffer, is_in_use: true })
             }

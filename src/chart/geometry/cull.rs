@@ -10,12 +10,11 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use bytemuck::{Pod, Zeroable};
-use rayon::prelude::*;
 
 use super::GeometryBuilder;
 use crate::chart::Marker;
 use crate::device::gpu::{Kernel, resources};
-use crate::{Result, Series};
+use crate::{Result, Series, loops};
 
 /// The rows of the last window, which nothing hides. Each earlier one is as long as all after it.
 const FIRST_WINDOW: usize = 1 << 14;
@@ -67,17 +66,18 @@ impl GeometryBuilder<'_> {
         let (radii, pixels) = (marker.radii(), size[0] as usize * size[1] as usize);
 
         if self.is_cpu() {
+            const TASK_ROWS: usize = 256;
             let depths = Depths { size, values: (0..pixels).map(|_| AtomicU32::new(0)).collect() };
             let (positions, mut sizes) =
                 (series.positions.on_host().read(), sizes.on_host().write());
             let colors = series.colors.as_ref().map(|colors| colors.on_host().read());
             for (drops, window) in phases {
-                (&mut sizes[window.clone()], window.clone()).into_par_iter().for_each(
-                    |(size, row)| {
+                loops::chunks_mut(&mut sizes[window.clone()], TASK_ROWS, |task, sizes| {
+                    for (size, row) in sizes.iter_mut().zip(window.start + task * TASK_ROWS..) {
                         let (centre, [inner, outer]) =
                             (positions[row], radii.map(|radius| radius * *size));
                         if centre[0].is_nan() || outer > MAX_REACH {
-                            return;
+                            continue;
                         }
                         if drops && depths.hide(centre, outer) {
                             *size = 0.0;
@@ -87,8 +87,8 @@ impl GeometryBuilder<'_> {
                                 .map_or(1.0, |colors| f32::from(colors[row][3]) / 255.0);
                             depths.deepen(centre, inner - TOLERANCE, opacity * alpha);
                         }
-                    },
-                );
+                    }
+                });
             }
             return Ok(());
         }

@@ -2,7 +2,6 @@
 
 use bytemuck::{Pod, Zeroable};
 use kurbo::Rect;
-use rayon::prelude::*;
 
 use super::channel::position;
 use super::launch::{BLOCK, Columns, Threads};
@@ -11,7 +10,7 @@ use crate::chart::Column;
 use crate::chart::scale::Map;
 use crate::device::gpu::resources;
 use crate::scan::Kind;
-use crate::{Buffer, Result};
+use crate::{Buffer, Result, loops};
 
 pub const LANES_A_PIXEL: f64 = 2.0;
 /// Thinning keeps up to this many positions in a lane.
@@ -78,11 +77,11 @@ impl GeometryBuilder<'_> {
         let blocks = rows.div_ceil(BLOCK);
         if self.is_cpu() {
             let readers = xy.map(Channel::read);
-            let kept = (0..blocks).into_par_iter().flat_map_iter(|block| {
-                let block = block * BLOCK..rows.min((block + 1) * BLOCK);
-                choose(&block.map(|row| position(&readers, row)).collect::<Vec<_>>(), bounds)
+            let kept = loops::map_ranges(rows, BLOCK, &|block| {
+                let points: Vec<_> = block.map(|row| position(&readers, row)).collect();
+                Vec::from_iter(choose(&points, bounds))
             });
-            return Ok(Buffer::from_host(self.device, kept.collect()));
+            return Ok(Buffer::from_host(self.device, kept.concat()));
         }
 
         let words = blocks * BLOCK / 32;

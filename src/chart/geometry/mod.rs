@@ -19,12 +19,11 @@ mod shading;
 mod survey;
 
 use bytemuck::Pod;
-use rayon::prelude::*;
 
 use crate::device::gpu::Recorder;
 use crate::scan::Kind;
 use crate::scan::gpu::{Sum, TileStatus};
-use crate::{Buffer, Device, Error, Result};
+use crate::{Buffer, Device, Error, Result, loops};
 
 pub use arrows::ArrowStyle;
 pub use bars::BarStyle;
@@ -120,13 +119,8 @@ impl<'a> GeometryBuilder<'a> {
         rows: usize,
         make: impl Fn(usize) -> T + Sync + Send,
     ) -> Buffer<T> {
-        Buffer::from_host(self.device, in_parallel(rows).map(make).collect())
+        Buffer::from_host(self.device, loops::tabulate(rows, make))
     }
-}
-
-/// The rows, in shares that are worth a thread.
-fn in_parallel(rows: usize) -> impl IndexedParallelIterator<Item = usize> {
-    (0..rows).into_par_iter().with_min_len(1 << 14)
 }
 
 #[cfg(test)]

@@ -1,14 +1,13 @@
 //! How many rows can be shown, and between which limits they lie.
 
-use rayon::prelude::*;
-
 use super::channel::value_of_key;
 use super::launch::Threads;
-use super::{Channel, GeometryBuilder, in_parallel};
+use super::{Channel, GeometryBuilder};
 use crate::Result;
 use crate::chart::Column;
 use crate::chart::scale::Map;
 use crate::device::gpu::resources;
+use crate::loops;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Survey {
@@ -88,6 +87,7 @@ fn on_host(channels: &[Channel<'_>]) -> Survey {
         }
         survey
     };
-    let rows = in_parallel(channels[0].column.len());
-    rows.fold(|| Survey::EMPTY, add_row).reduce(|| Survey::EMPTY, Survey::merge)
+    let rows = channels[0].column.len();
+    let in_blocks = loops::map_blocks(rows, &|block| block.fold(Survey::EMPTY, add_row));
+    in_blocks.into_iter().fold(Survey::EMPTY, Survey::merge)
 }

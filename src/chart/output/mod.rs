@@ -7,8 +7,8 @@ use std::path::Path;
 use super::drawing::Drawing;
 use super::plotter::Viewport;
 use super::{ChartError, Figure, Plotter, Report};
-use crate::device::gpu::block_on;
 use crate::bitmap::FileFormat;
+use crate::device::gpu::block_on;
 use crate::file::{FrameEncoder, replace};
 use crate::{RenderOptions, Result};
 

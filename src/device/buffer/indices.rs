@@ -1,9 +1,7 @@
 //! Moving indices between a host's 64 bits and a device's 32.
 
-use rayon::prelude::*;
-
 use super::Buffer;
-use crate::{Device, Error, Result};
+use crate::{Device, Error, Result, loops};
 
 impl Buffer<u32> {
     /// A buffer that holds `indices`, each of which must fit in 32 bits.
@@ -19,13 +17,14 @@ impl Buffer<u32> {
 
     /// Like [`read`](Self::read), with each element widened to 64 bits.
     pub fn read_indices(&self) -> Result<Vec<u64>> {
-        Ok(self.read()?.into_par_iter().map(u64::from).collect())
+        let indices = self.read()?;
+        Ok(loops::tabulate(indices.len(), |at| indices[at].into()))
     }
 }
 
 fn narrow(indices: &[u64]) -> Result<Vec<u32>> {
-    match indices.par_iter().position_first(|&index| index > u32::MAX.into()) {
+    match loops::position(indices.len(), |at| indices[at] > u32::MAX.into()) {
         Some(position) => Err(Error::IndexTooLarge { position, index: indices[position] }),
-        None => Ok(indices.par_iter().map(|&index| index as u32).collect()),
+        None => Ok(loops::tabulate(indices.len(), |at| indices[at] as u32)),
     }
 }

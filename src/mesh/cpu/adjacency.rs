@@ -1,18 +1,22 @@
 //! Adjacency and edge counts.
 
-use rayon::prelude::*;
-
 use super::topology::{Topology, count_uses, sort_groups};
 use crate::Buffer;
+use crate::loops;
 use crate::mesh::{Adjacency, EdgeCounts, Mesh};
 
 pub fn adjacency(mesh: &Mesh) -> Adjacency {
     let topology = Topology::of(mesh);
-    let pair = |edge: usize| match topology.find(topology.ends[edge], topology.starts[edge]) {
-        Some(companion) => (companion, 0),
-        None => (edge as u32, 1),
-    };
-    let (companions, boundaries) = (0..topology.half_edges()).into_par_iter().map(pair).unzip();
+    const NONE: u32 = u32::MAX;
+    let mut companions = loops::tabulate(topology.half_edges(), |edge| {
+        topology.find(topology.ends[edge], topology.starts[edge]).unwrap_or(NONE)
+    });
+    let boundaries = loops::tabulate(companions.len(), |edge| u32::from(companions[edge] == NONE));
+    loops::update(&mut companions, |edge, companion| {
+        if *companion == NONE {
+            *companion = edge as u32;
+        }
+    });
     let edge_faces = topology.edge_faces(&topology.face_starts());
 
     let Topology { mut valences, mut first_edges, edges_by_end: mut point_edges, .. } = topology;
@@ -33,10 +37,11 @@ pub fn adjacency(mesh: &Mesh) -> Adjacency {
 
 pub fn edge_counts(mesh: &Mesh) -> EdgeCounts {
     let uses = count_uses(&Topology::of(mesh).leaders());
-    let count = |is_counted: fn(&&u32) -> bool| uses.par_iter().filter(is_counted).count();
+    let count =
+        |is_counted: fn(u32) -> bool| loops::count(uses.len(), |edge| is_counted(uses[edge]));
     EdgeCounts {
-        edges: count(|&&uses| uses > 0),
-        boundary: count(|&&uses| uses == 1),
-        non_manifold: count(|&&uses| uses > 2),
+        edges: count(|uses| uses > 0),
+        boundary: count(|uses| uses == 1),
+        non_manifold: count(|uses| uses > 2),
     }
 }

@@ -13,15 +13,9 @@ pub use subdivide::subdivide_edges;
 
 use std::sync::atomic::AtomicU32;
 
-use rayon::prelude::*;
-
+use crate::loops::tabulate;
 use crate::scan::Scanner;
 use crate::{Buffer, Device};
-
-/// `value` at each index below `len`.
-fn tabulate<T: Send>(len: usize, value: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
-    (0..len).into_par_iter().map(value).collect()
-}
 
 /// The array that `fill` makes of `len` zeros, which many threads may change at once.
 fn with_atomics(len: usize, fill: impl FnOnce(&[AtomicU32])) -> Vec<u32> {

@@ -3,14 +3,12 @@
 use std::array::from_fn;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
-
 use super::grid::quads;
 use super::subdivide::{Owners, lerp};
 use super::topology::{Topology, count_uses};
 use super::{tabulate, with_atomics};
 use crate::mesh::{Mesh, Point};
-use crate::{Buffer, Result};
+use crate::{Buffer, Result, loops};
 
 /// Takes the first of `levels` steps, if the device has room for them all.
 pub fn catmull_clark(mesh: &Mesh, levels: u32) -> Result<Mesh> {
@@ -18,7 +16,7 @@ pub fn catmull_clark(mesh: &Mesh, levels: u32) -> Result<Mesh> {
     let Topology { starts, nexts, ends, .. } = &topology;
     let leaders = topology.leaders();
     let uses = count_uses(&leaders);
-    if let Some(edge) = uses.par_iter().position_first(|&uses| uses > 2) {
+    if let Some(edge) = loops::position(uses.len(), |edge| uses[edge] > 2) {
         let (points, faces) = ([starts[edge], ends[edge]], uses[edge]);
         return Err(crate::mesh::MeshError::NonManifoldEdge { points, faces }.into());
     }
@@ -27,14 +25,17 @@ pub fn catmull_clark(mesh: &Mesh, levels: u32) -> Result<Mesh> {
 
     // Each half-edge's predecessor, and the other half-edge on its edge.
     let previous = with_atomics(starts.len(), |previous| {
-        (nexts.par_iter().enumerate())
-            .for_each(|(edge, &next)| previous[next as usize].store(edge as u32, Relaxed));
+        loops::for_each(nexts.len(), |edge| {
+            previous[nexts[edge] as usize].store(edge as u32, Relaxed)
+        });
     });
     let partners = with_atomics(starts.len(), |partners| {
-        let followers = leaders.par_iter().enumerate().filter(|&(edge, &at)| edge != at as usize);
-        followers.for_each(|(edge, &leader)| {
-            partners[edge].store(leader, Relaxed);
-            partners[leader as usize].store(edge as u32, Relaxed);
+        loops::for_each(leaders.len(), |edge| {
+            let leader = leaders[edge];
+            if edge != leader as usize {
+                partners[edge].store(leader, Relaxed);
+                partners[leader as usize].store(edge as u32, Relaxed);
+            }
         });
     });
     let face_starts = topology.face_starts();
@@ -49,15 +50,15 @@ pub fn catmull_clark(mesh: &Mesh, levels: u32) -> Result<Mesh> {
         selected(mean(face_edges(face).map(|edge| at(starts[edge]))))
     });
     let face_point = |edge: usize| face_points[edge_faces[edge] as usize];
-    let edge_points = edges.list.par_iter().map(|&edge| {
-        let edge = edge as usize;
+    let edge_point = |edge: usize| {
         let (start, end) = (at(starts[edge]), at(ends[edge]));
         if uses[leaders[edge] as usize] == 1 {
             return selected(lerp(start, end, 0.5));
         }
         selected(mean([start, end, face_point(edge), face_point(partners[edge] as usize)]))
-    });
-    let old_points = old.par_iter().enumerate().map(|(point, &here)| {
+    };
+    let old_point = |point: usize| {
+        let here = old[point];
         let corners = || topology.leaving(point).iter().map(|&edge| edge as usize);
         // Each half-edge that starts or ends here, and the point at its other end.
         let spokes = |edge: usize| {
@@ -78,10 +79,14 @@ pub fn catmull_clark(mesh: &Mesh, levels: u32) -> Result<Mesh> {
             _ => here,
         };
         [x, y, z, here[3]]
-    });
-    let points = old_points.chain(edge_points).chain(face_points.par_iter().copied()).collect();
-
+    };
     let (first_edge_point, first_face_point) = (old.len(), old.len() + edges.list.len());
+    let points = tabulate(first_face_point + face_points.len(), |point| match point {
+        _ if point < first_edge_point => old_point(point),
+        _ if point < first_face_point => edge_point(edges.list[point - first_edge_point] as usize),
+        _ => face_points[point - first_face_point],
+    });
+
     let corners = tabulate(starts.len(), |position| {
         let edge = topology.edge_at(position);
         let [ahead, behind] =

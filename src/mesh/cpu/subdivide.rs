@@ -3,12 +3,10 @@
 use std::array::from_fn;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
-
 use super::topology::Topology;
 use super::{sums_before, tabulate, with_atomics};
 use crate::mesh::{Mesh, NO_POINT, Subdivision};
-use crate::{Buffer, Result};
+use crate::{Buffer, Result, loops};
 
 /// The edges to split, each known by its first selected half-edge in traversal order.
 pub struct Owners {
@@ -24,20 +22,24 @@ impl Owners {
         leaders: &[u32],
         is_selected: impl Fn(&usize) -> bool + Sync + Send,
     ) -> Self {
-        let edges = || (0..leaders.len()).into_par_iter();
         // A claim is the complement of a position, so that the earliest is the greatest.
         let claim_of = |edge| !(topology.position(edge) as u32);
         let claims = with_atomics(leaders.len(), |claims| {
-            edges().filter(is_selected).for_each(|edge| {
-                claims[leaders[edge] as usize].fetch_max(claim_of(edge), Relaxed);
+            loops::for_each(leaders.len(), |edge| {
+                if is_selected(&edge) {
+                    claims[leaders[edge] as usize].fetch_max(claim_of(edge), Relaxed);
+                }
             });
         });
         let claim_on = |edge: usize| claims[leaders[edge] as usize];
         let marks = tabulate(leaders.len(), |position| {
             u32::from(claim_on(topology.edge_at(position)) == !(position as u32))
         });
-        let positions = edges().filter(|&position| marks[position] == 1);
-        let list = positions.map(|position| topology.edge_at(position) as u32).collect();
+        let in_blocks = loops::map_blocks(marks.len(), &|block| {
+            let positions = block.filter(|&position| marks[position] == 1);
+            positions.map(|position| topology.edge_at(position) as u32).collect::<Vec<_>>()
+        });
+        let list = in_blocks.concat();
         let before = sums_before(marks);
         Self {
             list,
@@ -55,23 +57,21 @@ pub fn subdivide_edges(mesh: &Mesh, inserts: u32) -> Result<Subdivision> {
     let selection = mesh.edge_selection.on_host().read_recursive();
     let owners = Owners::find(&topology, &topology.leaders(), |&edge| selection[edge] != 0);
     let is_split = |edge: usize| owners.ranks[edge] != NO_POINT;
-    let splits = (0..starts.len()).into_par_iter().filter(|&edge| is_split(edge)).count();
+    let splits = loops::count(starts.len(), is_split);
     let size = mesh.subdivided_size(inserts, splits as u32, owners.list.len() as u32)?;
 
     let last_step = |edge| if is_split(edge) { inserts } else { 0 };
     let firsts = sums_before(tabulate(starts.len(), |at| 1 + last_step(topology.edge_at(at))));
     let edge_map = tabulate(starts.len(), |edge| firsts[topology.position(edge)]);
     let sources = with_atomics(size.half_edges as usize, |sources| {
-        edge_map.par_iter().enumerate().for_each(|(edge, &first)| {
+        loops::for_each(edge_map.len(), |edge| {
+            let first = edge_map[edge];
             let pieces = &sources[first as usize..=(first + last_step(edge)) as usize];
             pieces.iter().for_each(|piece| piece.store(edge as u32, Relaxed));
         });
     });
     // Each new half-edge's source, and how many of its pieces come before.
-    let pieces = || {
-        let piece = |(new, &edge)| (edge as usize, new as u32 - edge_map[edge as usize]);
-        sources.par_iter().enumerate().map(piece)
-    };
+    let piece = |new: usize| (sources[new] as usize, new as u32 - edge_map[sources[new] as usize]);
     let along = |step: u32| step as f32 / (inserts as f32 + 1.0);
 
     let old_points = mesh.points.on_host().read_recursive();
@@ -86,7 +86,8 @@ pub fn subdivide_edges(mesh: &Mesh, inserts: u32) -> Result<Subdivision> {
         let [x, y, z, _] = lerp(start, end, along(index as u32 % inserts + 1));
         [x, y, z, 1.0]
     });
-    let edge_points = pieces().map(|(edge, step)| {
+    let edge_points = tabulate(sources.len(), |new| {
+        let (edge, step) = piece(new);
         if step == 0 {
             return starts[edge];
         }
@@ -94,26 +95,27 @@ pub fn subdivide_edges(mesh: &Mesh, inserts: u32) -> Result<Subdivision> {
         let ascends = owner == edge || starts[owner] != ends[edge];
         first_new_points[edge] + if ascends { step - 1 } else { inserts - step }
     });
-    let clockwise_edges = pieces().map(|(edge, step)| match step == last_step(edge) {
-        true => edge_map[nexts[edge] as usize],
-        false => edge_map[edge] + step + 1,
+    let clockwise_edges = tabulate(sources.len(), |new| match piece(new) {
+        (edge, step) if step == last_step(edge) => edge_map[nexts[edge] as usize],
+        (edge, step) => edge_map[edge] + step + 1,
     });
     let device = mesh.device();
     let texcoords = mesh.texcoords.as_ref().map(|old| {
         let old = old.on_host().read_recursive();
-        let corner = |(edge, step)| lerp(old[edge], old[nexts[edge] as usize], along(step));
-        Buffer::from_host(device, pieces().map(corner).collect())
+        let corner =
+            |(edge, step): (usize, u32)| lerp(old[edge], old[nexts[edge] as usize], along(step));
+        Buffer::from_host(device, tabulate(sources.len(), |new| corner(piece(new))))
     });
-    let loops = mesh.loop_first_edges.on_host().read_recursive();
+    let firsts = mesh.loop_first_edges.on_host().read_recursive();
     let buffer = |values| Buffer::from_host(device, values);
     Ok(Subdivision {
         mesh: Mesh {
             points: Buffer::from_host(device, points),
             face_first_loops: mesh.face_first_loops.clone(),
             face_loop_counts: mesh.face_loop_counts.clone(),
-            loop_first_edges: buffer(tabulate(loops.len(), |at| edge_map[loops[at] as usize])),
-            edge_points: buffer(edge_points.collect()),
-            clockwise_edges: buffer(clockwise_edges.collect()),
+            loop_first_edges: buffer(tabulate(firsts.len(), |at| edge_map[firsts[at] as usize])),
+            edge_points: buffer(edge_points),
+            clockwise_edges: buffer(clockwise_edges),
             edge_selection: buffer(vec![0; sources.len()]),
             texcoords,
             positions: None,

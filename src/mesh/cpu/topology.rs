@@ -3,9 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::RwLockReadGuard;
-use rayon::prelude::*;
 
 use super::{sums_before, tabulate, with_atomics};
+use crate::loops;
 use crate::mesh::Mesh;
 
 pub struct Topology<'a> {
@@ -28,25 +28,29 @@ impl<'a> Topology<'a> {
         let starts = mesh.edge_points.on_host().read_recursive();
         let nexts = mesh.clockwise_edges.on_host().read_recursive();
         let positions = mesh.positions.as_ref().map(|buffer| buffer.on_host().read_recursive());
-        let ends: Vec<_> = nexts.par_iter().map(|&next| starts[next as usize]).collect();
+        let ends = tabulate(nexts.len(), |edge| starts[nexts[edge] as usize]);
         let order = positions.as_ref().map(|positions| {
             with_atomics(positions.len(), |order| {
-                (positions.par_iter().enumerate())
-                    .for_each(|(edge, &at)| order[at as usize].store(edge as u32, Relaxed));
+                loops::for_each(positions.len(), |edge| {
+                    order[positions[edge] as usize].store(edge as u32, Relaxed)
+                });
             })
         });
 
         let mut tickets = Vec::new();
         let valences = with_atomics(mesh.points.len() + 1, |valences| {
-            let take = |&start: &u32| valences[start as usize].fetch_add(1, Relaxed);
-            tickets = starts.par_iter().map(take).collect();
+            tickets = tabulate(starts.len(), |edge| {
+                valences[starts[edge] as usize].fetch_add(1, Relaxed)
+            });
         });
         let first_edges = sums_before(valences.clone());
         let mut edges_by_end = with_atomics(starts.len(), |slots| {
-            (starts.par_iter().zip(tickets).enumerate()).for_each(|(edge, (&start, ticket))| {
-                slots[(first_edges[start as usize] + ticket) as usize].store(edge as u32, Relaxed);
+            loops::for_each(starts.len(), |edge| {
+                let slot = first_edges[starts[edge] as usize] + tickets[edge];
+                slots[slot as usize].store(edge as u32, Relaxed);
             });
         });
+        drop(tickets);
         sort_groups(&mut edges_by_end, &first_edges, &|&edge| (ends[edge as usize], edge));
         Self { mesh, starts, nexts, ends, positions, order, valences, first_edges, edges_by_end }
     }
@@ -91,13 +95,15 @@ impl<'a> Topology<'a> {
         let outlines = self.mesh.face_first_loops.on_host().read_recursive();
         let first_edges = self.mesh.loop_first_edges.on_host().read_recursive();
         let start = |&outline: &u32| self.position(first_edges[outline as usize] as usize) as u32;
-        outlines.par_iter().map(start).chain([self.half_edges() as u32]).collect()
+        tabulate(outlines.len() + 1, |face| {
+            outlines.get(face).map_or(self.half_edges() as u32, start)
+        })
     }
 
     pub fn edge_faces(&self, face_starts: &[u32]) -> Vec<u32> {
         with_atomics(self.half_edges(), |faces| {
-            face_starts.par_windows(2).enumerate().for_each(|(face, range)| {
-                for position in range[0]..range[1] {
+            loops::for_each(face_starts.len() - 1, |face| {
+                for position in face_starts[face]..face_starts[face + 1] {
                     faces[self.edge_at(position as usize)].store(face as u32, Relaxed);
                 }
             });
@@ -108,7 +114,9 @@ impl<'a> Topology<'a> {
 /// At each leader, how many half-edges it leads. Zero elsewhere.
 pub fn count_uses(leaders: &[u32]) -> Vec<u32> {
     with_atomics(leaders.len(), |uses| {
-        leaders.par_iter().for_each(|&leader| _ = uses[leader as usize].fetch_add(1, Relaxed));
+        loops::for_each(leaders.len(), |edge| {
+            _ = uses[leaders[edge] as usize].fetch_add(1, Relaxed)
+        });
     })
 }
 

@@ -4,11 +4,9 @@ use std::panic::resume_unwind;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
-
 use super::{Matrix, narrow, start_transform};
 use crate::mesh::{MeshError, Point};
-use crate::{Buffer, Device, Error, Result, Staging};
+use crate::{Buffer, Device, Error, Result, Staging, loops};
 
 /// The chunks in flight at once.
 const LANES: usize = 4;
@@ -94,7 +92,10 @@ fn transform_in_chunks(
     for (positions, weights) in positions.chunks_mut(chunk).zip(weights.chunks(chunk)) {
         timed(&mut times.upload, || {
             for (positions, offset) in positions.chunks(STAGED).zip(offsets()) {
-                rounded(positions, &weights[offset..]).collect_into_vec(&mut points);
+                points.resize(positions.len(), [0.0; 4]);
+                loops::update(&mut points, |at, point| {
+                    *point = rounded(positions[at], weights[offset + at])
+                });
                 staging.upload(&buffer, offset, &points)?;
             }
             device.synchronize()
@@ -128,18 +129,21 @@ fn check(positions: &[[f64; 3]], weights: &[f64], matrix: &Matrix) -> Result<[[f
     if found != expected {
         return Err(Error::LengthMismatch { what: "weights", expected, found });
     }
-    match rounded(positions, weights).position_first(|point| !point.iter().all(|x| x.is_finite())) {
+    let is_finite = |at: usize| rounded(positions[at], weights[at]).iter().all(|x| x.is_finite());
+    match loops::position(positions.len(), |at| !is_finite(at)) {
         Some(index) => Err(MeshError::NotFinite { element: "point", index }.into()),
         None => narrow(matrix),
     }
 }
 
-fn rounded(positions: &[[f64; 3]], weights: &[f64]) -> impl IndexedParallelIterator<Item = Point> {
-    let points = positions.par_iter().zip(weights).with_min_len(1 << 14);
-    points.map(|(&[x, y, z], &weight)| [x, y, z, weight].map(|value| value as f32))
+fn rounded([x, y, z]: [f64; 3], weight: f64) -> Point {
+    [x, y, z, weight].map(|value| value as f32)
 }
 
 fn widen(points: &[Point], positions: &mut [[f64; 3]]) {
-    (positions.par_iter_mut().zip(points).with_min_len(1 << 14))
-        .for_each(|(position, &[x, y, z, _])| *position = [x, y, z].map(f64::from));
+    let len = positions.len().min(points.len());
+    loops::update(&mut positions[..len], |at, position| {
+        let [x, y, z, _] = points[at];
+        *position = [x, y, z].map(f64::from);
+    });
 }

@@ -14,12 +14,11 @@
 mod host;
 
 use bytemuck::{Pod, Zeroable};
-use rayon::prelude::*;
 
 use super::Point;
 use super::gpu::launch_over;
 use crate::device::gpu::{Gpu, Kernel, Memory, Resource, Submission};
-use crate::{Buffer, Error, Result};
+use crate::{Buffer, Error, Result, loops};
 
 pub use host::{PhaseTimes, transform_host, transform_host_chunked};
 
@@ -57,7 +56,7 @@ pub fn set_selection(points: &Buffer<Point>, weight: f32) -> Result<()> {
         return Err(Error::NotFinite("selection weight"));
     }
     let Some(on_gpu) = points.on_gpu() else {
-        points.on_host().write().par_iter_mut().for_each(|point| point[3] = weight);
+        loops::update(&mut points.on_host().write(), |_, point| point[3] = weight);
         return Ok(());
     };
     let params = |first, end| SelectParams { first, end, weight };
@@ -78,7 +77,7 @@ fn start_transform(
     timed: bool,
 ) -> Result<Option<Submission>> {
     let Some(on_gpu) = points.on_gpu() else {
-        points.on_host().write()[..count].par_iter_mut().for_each(|point| {
+        loops::update(&mut points.on_host().write()[..count], |_, point| {
             let [x, y, z, weight] = *point;
             let image = rows.map(|row| row[0] * x + row[1] * y + row[2] * z + row[3]);
             for axis in 0..3 {
