@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
+use std::io::Write;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -11,6 +12,7 @@ use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
 use parking_lot::Mutex;
 
+use crate::originals::{Originals, identity};
 use crate::{files, report, usage_error};
 
 /// As much as a main thread usually has, so that a deeply nested file fares alike on any thread.
@@ -36,6 +38,7 @@ pub struct Destination {
 pub struct Batch<'a> {
     folder: Option<&'a Path>,
     pairs: Vec<(&'a Path, PathBuf)>,
+    originals: Originals,
 }
 
 /// One file of a batch.
@@ -44,6 +47,7 @@ pub struct Item<'a> {
     pub output: &'a Path,
     /// Its place among the inputs.
     pub index: usize,
+    originals: &'a Originals,
     log: &'a Mutex<Log>,
 }
 
@@ -51,10 +55,12 @@ impl<'a> Batch<'a> {
     /// Pairs the files up, or ends the program with a usage error.
     ///
     /// Under `--out-dir` an output has its input's name, and the extension that `extension` gives
-    /// for that input, if any.
+    /// for that input, if any. A file that is listed twice is taken once. Unless `in_place`, an input
+    /// that an output replaces is kept under another name.
     pub fn plan(
         inputs: &'a [PathBuf],
         destination: &'a Destination,
+        in_place: bool,
         extension: impl Fn(&Path) -> Option<&'static str>,
     ) -> Self {
         if destination.output.is_some() && inputs.len() > 1 {
@@ -66,18 +72,23 @@ impl<'a> Batch<'a> {
             let output = folder.unwrap_or(Path::new("")).join(name.unwrap_or("stdin".as_ref()));
             extension(input).map(|extension| output.with_extension(extension)).unwrap_or(output)
         };
-        let mut sources = HashMap::new();
-        let pair = |input: &'a PathBuf| {
+        let (mut sources, mut pairs) = (HashMap::<_, &Path>::new(), Vec::new());
+        for input in inputs {
             let output = destination.output.clone().unwrap_or_else(|| in_folder(input));
-            if let Some(other) =
-                sources.insert(output.clone(), input).filter(|&other| other != input)
-            {
-                let (other, input, output) = (other.display(), input.display(), output.display());
-                usage_error(format!("{other} and {input} would both be written to {output}"));
+            let is_same = |other: &Path| {
+                other == input || identity(other).is_some_and(|file| Some(file) == identity(input))
+            };
+            match sources.insert(output.clone(), input) {
+                None => pairs.push((input.as_path(), output)),
+                Some(other) if is_same(other) => {}
+                Some(other) => {
+                    let [other, input, output] = [other, input, &output].map(Path::display);
+                    usage_error(format!("{other} and {input} would both be written to {output}"));
+                }
             }
-            (input.as_path(), output)
-        };
-        Self { folder, pairs: inputs.iter().map(pair).collect() }
+        }
+        let originals = if in_place { Originals::default() } else { Originals::of(inputs) };
+        Self { folder, pairs, originals }
     }
 
     pub fn len(&self) -> usize {
@@ -141,13 +152,19 @@ impl<'a> Batch<'a> {
         let progress =
             if count > 1 { ProgressBar::new(count as u64) } else { ProgressBar::hidden() };
         let log = Log { progress, files: vec![Entry::default(); count], next: 0, failures: 0 };
-        Ok(Run { pairs: &self.pairs, taken: AtomicUsize::new(0), log: Mutex::new(log) })
+        Ok(Run {
+            pairs: &self.pairs,
+            originals: &self.originals,
+            taken: AtomicUsize::new(0),
+            log: Mutex::new(log),
+        })
     }
 }
 
 /// A batch under way.
 struct Run<'a> {
     pairs: &'a [(&'a Path, PathBuf)],
+    originals: &'a Originals,
     taken: AtomicUsize,
     log: Mutex<Log>,
 }
@@ -158,7 +175,7 @@ impl Run<'_> {
         loop {
             let index = self.taken.fetch_add(1, Ordering::Relaxed);
             let Some((input, output)) = self.pairs.get(index) else { return Ok(()) };
-            let item = Item { input, output, index, log: &self.log };
+            let item = Item { input, output, index, originals: self.originals, log: &self.log };
             match convert(&item).with_context(|| input.display().to_string()) {
                 Err(error) if self.pairs.len() == 1 => return Err(error),
                 outcome => self.log.lock().close(index, outcome),
@@ -219,6 +236,18 @@ impl Log {
 }
 
 impl Item<'_> {
+    /// Writes all of its output, or leaves that as it was.
+    pub fn write(
+        &self,
+        produce: impl FnOnce(&mut dyn Write) -> windrule::Result<()>,
+    ) -> anyhow::Result<()> {
+        let write = || files::write_with(self.output, produce);
+        if let Some(note) = self.originals.keep_through(self.output, write)? {
+            self.log.lock().say(self.index, note);
+        }
+        Ok(())
+    }
+
     pub fn warn(&self, warning: impl Display) {
         self.log.lock().say(self.index, format!("warning: {}: {warning}", self.input.display()));
     }

@@ -4,7 +4,7 @@ mod steps;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use windrule::bitmap::{Bitmap, Depth, FileFormat, Format, Image, Op, Processor, ResizeOptions};
 use windrule::{Device, Workload};
 
@@ -30,6 +30,10 @@ pub struct Args {
     #[command(flatten)]
     destination: Destination,
 
+    /// Where --out-dir replaces an input, keep no copy of that as NAME.orig
+    #[arg(long)]
+    in_place: bool,
+
     /// png, jpg, webp, tiff, tga or exr, for --out-dir and standard output [default: the input's]
     #[arg(long, value_parser = writable_format)]
     format: Option<FileFormat>,
@@ -49,6 +53,10 @@ pub struct Args {
     /// Resize each channel by itself, where straight colour is otherwise weighted by alpha
     #[arg(long)]
     independent_channels: bool,
+
+    /// Fail on any warning, such as a page or a channel that is left out
+    #[arg(long)]
+    strict: bool,
 
     #[command(flatten)]
     steps: Steps,
@@ -75,7 +83,9 @@ fn format_of(path: &Path) -> Option<FileFormat> {
 
 pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     args.check_output().unwrap_or_else(|message| usage_error(message));
-    let batch = Batch::plan(&args.inputs, &args.destination, |input| {
+    // To name an input with -o is to ask for that.
+    let in_place = args.in_place || args.destination.output.is_some();
+    let batch = Batch::plan(&args.inputs, &args.destination, in_place, |input| {
         let fallback = format_of(input).is_none().then_some(FileFormat::Png);
         args.format.or(fallback).map(FileFormat::extension)
     });
@@ -122,6 +132,37 @@ impl Args {
             }
         });
         upload + steps.sum() + transfer(size)
+    }
+
+    /// Of how `result` fares in a `file` of `saved` pixels.
+    fn warnings(
+        &self,
+        result: &Image,
+        source: Option<FileFormat>,
+        file: FileFormat,
+        saved: Format,
+    ) -> impl Iterator<Item = String> {
+        // EXR shows colour that has no alpha, and other formats hide it.
+        let alpha = (result.format().channels().has_alpha() && file != FileFormat::Exr)
+            .then(|| result.alpha_range());
+        let is_from_exr = source == Some(FileFormat::Exr);
+        let is_invisible = is_from_exr && alpha == Some(0.0..=0.0);
+        let is_flattened =
+            !saved.channels().has_alpha() && alpha.is_some_and(|it| *it.start() < 1.0);
+        let is_encoded = self.steps.ops().any(|op| matches!(op, Op::ToSrgb | Op::Gamma(_)));
+        let is_dark = is_from_exr && !saved.depth().is_float() && !is_encoded;
+        let ignores_quality = self.quality.is_some() && file != FileFormat::Jpeg;
+        [
+            is_invisible
+                .then(|| "its alpha is zero everywhere; --matte-invert makes it opaque".into()),
+            is_flattened.then(|| format!("{file} has no alpha, so the picture is laid over white")),
+            is_dark.then(|| {
+                "its linear values are written as they are and will look dark; see --to-srgb".into()
+            }),
+            ignores_quality.then(|| format!("--quality has no effect: {file} is written lossless")),
+        ]
+        .into_iter()
+        .flatten()
     }
 
     /// The format to compute in, and the one to save.
@@ -176,32 +217,22 @@ impl Job<'_> {
         let file = self.args.format.or(format_of(item.output));
         let file = file.or(source.filter(|format| format.is_writable())).unwrap_or(FileFormat::Png);
         let [working, saved] = self.args.pixel_formats(image.format(), file)?;
+        let (width, height) = self.args.steps.final_size(image.width(), image.height());
+        file.check_size(width, height)?;
         let result = self.process(&image, working)?;
 
-        for omission in image.omissions() {
-            item.warn(format_args!("left out {omission}"));
-        }
-        // EXR shows colour that has no alpha, and other formats hide it.
-        let alpha = (working.channels().has_alpha() && file != FileFormat::Exr)
-            .then(|| result.alpha_range());
-        if source == Some(FileFormat::Exr) && alpha == Some(0.0..=0.0) {
-            item.warn("its alpha is zero everywhere; --matte-invert makes it opaque");
-        }
-        if !saved.channels().has_alpha() && alpha.is_some_and(|alpha| *alpha.start() < 1.0) {
-            item.warn(format_args!("{file} has no alpha, so the picture is laid over white"));
-        }
-        let is_encoded = self.args.steps.ops().any(|op| matches!(op, Op::ToSrgb | Op::Gamma(_)));
-        if source == Some(FileFormat::Exr) && !saved.depth().is_float() && !is_encoded {
-            item.warn(
-                "its linear values are written as they are and will look dark; see --to-srgb",
-            );
-        }
-        let result = result.convert(saved)?;
+        let omissions = image.omissions().iter().map(|omission| format!("left out {omission}"));
+        let warnings: Vec<_> =
+            omissions.chain(self.args.warnings(&result, source, file, saved)).collect();
+        warnings.iter().for_each(|warning| item.warn(warning));
+        ensure!(!self.args.strict || warnings.is_empty(), "--strict allows no warnings");
+
+        let result = if saved == working { result } else { result.convert(saved)? };
         let bytes = match self.args.quality.filter(|_| file == FileFormat::Jpeg) {
             Some(quality) => result.encode_jpeg(quality)?,
             None => result.encode(file)?,
         };
-        files::write(item.output, &bytes)
+        item.write(|out| Ok(out.write_all(&bytes)?))
     }
 
     fn process(&mut self, image: &Image, format: Format) -> anyhow::Result<Image> {

@@ -10,6 +10,7 @@ mod image;
 mod interrupt;
 mod load;
 mod mesh;
+mod originals;
 mod plot;
 mod render;
 mod typed_order;

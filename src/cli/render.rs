@@ -36,6 +36,10 @@ pub struct Args {
     #[command(flatten)]
     destination: Destination,
 
+    /// Where an output replaces an input, keep no copy of that as NAME.orig
+    #[arg(long)]
+    in_place: bool,
+
     #[command(flatten)]
     size: FrameSize,
 
@@ -76,7 +80,9 @@ pub fn css_color(text: &str) -> Result<Color, ParseError> {
 
 pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     let encoder = args.encoder();
-    let batch = Batch::plan(&args.inputs, &args.destination, |_| Some(FileFormat::Png.extension()));
+    let batch = Batch::plan(&args.inputs, &args.destination, args.in_place, |_| {
+        Some(FileFormat::Png.extension())
+    });
     let loader = args.resources.loader()?;
     let load = |index, input: &Path| match index {
         0 => loader.load(input),
@@ -117,7 +123,7 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
             ProgressBar::hidden()
         };
         let rows = rows.with_finish(ProgressFinish::AndClear);
-        files::write_with(item.output, |out| {
+        item.write(|out| {
             let mut progress = |done: u32| {
                 if done < fit.height {
                     rows.set_position(done.into());

@@ -259,3 +259,23 @@ fn bench_prints_a_line_of_json_for_each_back_end() {
         );
     }
 }
+
+#[test]
+fn a_source_outlasts_a_picture_that_takes_its_name() {
+    let desk = Desk::new();
+    desk.write("drawing.png", HALF_RED);
+    desk.expect("render drawing.png --out-dir .", 0, "drawing.png.orig");
+    assert_eq!(desk.read("drawing.png.orig"), HALF_RED.as_bytes());
+    desk.write("t.csv", "x,y\n1,2\n");
+    desk.expect("plot t.csv -o t.csv --format svg", 0, "t.csv.orig");
+    assert_eq!(desk.read("t.csv.orig"), b"x,y\n1,2\n");
+}
+
+#[test]
+fn a_strict_mesh_job_fails_on_what_is_dropped() {
+    let desk = Desk::new();
+    desk.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nl 1 2\n");
+    desk.expect("mesh a.obj -o b.ply --strict", 1, "line and point elements");
+    assert!(!desk.path().join("b.ply").exists());
+    desk.expect("mesh --grid 1x1 -o b.ply --strict", 0, "");
+}

@@ -16,6 +16,8 @@ pub enum Size {
     Width(u32),
     Height(u32),
     Scale(f64),
+    /// The largest that fits this box, and is no larger than it was.
+    Within(u32, u32),
 }
 
 impl Size {
@@ -28,6 +30,10 @@ impl Size {
             Self::Width(width) => (width, round(old_height * f64::from(width) / old_width)),
             Self::Height(height) => (round(old_width * f64::from(height) / old_height), height),
             Self::Scale(factor) => (round(old_width * factor), round(old_height * factor)),
+            Self::Within(across, down) => {
+                let factor = (f64::from(across) / old_width).min(f64::from(down) / old_height);
+                Self::Scale(factor.min(1.0)).of(width, height)
+            }
         }
     }
 }
@@ -40,6 +46,13 @@ impl Steps {
         self.0.iter()
     }
 
+    pub fn final_size(&self, width: u32, height: u32) -> (u32, u32) {
+        self.iter().fold((width, height), |(width, height), step| match step {
+            Step::Chain(_) => (width, height),
+            Step::Resize(size) => size.of(width, height),
+        })
+    }
+
     pub fn ops(&self) -> impl Iterator<Item = Op> {
         self.iter()
             .flat_map(|step| match step {
@@ -50,7 +63,7 @@ impl Steps {
     }
 }
 
-fn flags() -> [Arg; 13] {
+fn flags() -> [Arg; 14] {
     let flag = |name: &'static str, help: &'static str| {
         let heading = "Operations, run in the order typed, on values where 1 is white";
         Arg::new(name).long(name).help(help).help_heading(heading).action(ArgAction::Append)
@@ -68,6 +81,7 @@ fn flags() -> [Arg; 13] {
             "Resize by area averaging. 800x and x600 keep the aspect ratio",
             resize,
         ),
+        with_value("fit", "WxH", "Shrink to fit within this box, if it is larger", fit),
         with_value("scale", "F", "Resize both sides by this factor", scale),
         with_value("add", "V", "Add V to each colour", |text| one(Op::Add(number(text)?))),
         with_value("subtract", "V", "Subtract V from each colour", |text| {
@@ -131,6 +145,15 @@ fn resize(text: &str) -> Result<Step, String> {
         Some((width, "")) => Size::Width(side(width)?),
         Some(("", height)) => Size::Height(side(height)?),
         Some((width, height)) => Size::Exact(side(width)?, side(height)?),
+    }))
+}
+
+fn fit(text: &str) -> Result<Step, String> {
+    Ok(Step::Resize(match resize(text)? {
+        Step::Resize(Size::Exact(width, height)) => Size::Within(width, height),
+        Step::Resize(Size::Width(width)) => Size::Within(width, u32::MAX),
+        Step::Resize(Size::Height(height)) => Size::Within(u32::MAX, height),
+        other => return Ok(other),
     }))
 }
 

@@ -3,13 +3,14 @@
 mod operations;
 mod source;
 
+use std::fmt::Display;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use serde_json::json;
 use windrule::file::FrameEncoder;
-use windrule::mesh::{FileFormat, Mesh, MeshData, Warning};
+use windrule::mesh::{FileFormat, Mesh, MeshData};
 use windrule::peniko::Color;
 use windrule::{Device, RenderOptions, Renderer, Workload, bitmap, preview};
 
@@ -44,6 +45,10 @@ pub struct Args {
     #[arg(long, group = "result")]
     info: bool,
 
+    /// Fail on any warning, such as a property that is dropped
+    #[arg(long)]
+    strict: bool,
+
     #[command(flatten)]
     operations: Operations,
 }
@@ -59,10 +64,10 @@ enum Output {
 pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     let output = args.output().unwrap_or_else(|message| usage_error(message));
     let open = |half_edges, is_uploaded| backend.open_for(args.workload(half_edges, is_uploaded));
-    let mesh = args.source.load(open).and_then(|mesh| args.operations.apply(mesh));
+    let mesh = args.source.load(open, args.strict).and_then(|mesh| args.operations.apply(mesh));
     let mesh = mesh.with_context(|| args.source.name())?;
     if let Some((path, output)) = output {
-        let bytes = encode(&mesh, output, path);
+        let bytes = encode(&mesh, output, path, args.strict);
         files::write(path, &bytes.with_context(|| format!("cannot write {}", path.display()))?)?;
     }
     if args.info {
@@ -109,7 +114,7 @@ impl Args {
     }
 }
 
-fn encode(mesh: &Mesh, output: Output, path: &Path) -> anyhow::Result<Vec<u8>> {
+fn encode(mesh: &Mesh, output: Output, path: &Path, strict: bool) -> anyhow::Result<Vec<u8>> {
     let data = mesh.read()?;
     let format = match output {
         Output::Obj => FileFormat::Obj,
@@ -118,7 +123,7 @@ fn encode(mesh: &Mesh, output: Output, path: &Path) -> anyhow::Result<Vec<u8>> {
         Output::Png => return Ok(draw(mesh.device(), &data)?),
     };
     let (bytes, dropped) = data.encode(format)?;
-    warn(path, &dropped);
+    warn(path, &dropped, strict)?;
     Ok(bytes)
 }
 
@@ -130,6 +135,8 @@ fn draw(device: &Device, data: &MeshData) -> windrule::Result<Vec<u8>> {
     Ok(png)
 }
 
-fn warn(path: &Path, dropped: &[Warning]) {
-    dropped.iter().for_each(|what| report(format_args!("warning: {}: {what}", path.display())));
+fn warn(path: &Path, warnings: &[impl Display], strict: bool) -> anyhow::Result<()> {
+    warnings.iter().for_each(|what| report(format_args!("warning: {}: {what}", path.display())));
+    ensure!(!strict || warnings.is_empty(), "--strict allows no warnings");
+    Ok(())
 }

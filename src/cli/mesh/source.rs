@@ -7,7 +7,7 @@ use anyhow::Context;
 use windrule::Device;
 use windrule::mesh::{FileFormat, Grid, Mesh, MeshData, Orientation};
 
-use crate::{files, report};
+use crate::files;
 
 const MAX_FILE_BYTES: u64 = 2 << 30;
 
@@ -67,6 +67,7 @@ impl Source {
     pub fn load(
         &self,
         open: impl FnOnce(u64, bool) -> windrule::Result<Device>,
+        strict: bool,
     ) -> anyhow::Result<Mesh> {
         let Some(path) = &self.input else {
             let faces: u64 = self.grid.into_iter().flatten().map(u64::from).product();
@@ -76,9 +77,9 @@ impl Source {
             self.format(path).context("end its name in .obj, .ply or .stl, or give --from")?;
         let bytes = files::read(path, MAX_FILE_BYTES)?;
         let (data, dropped) = MeshData::decode(&bytes, format)?;
-        super::warn(path, &dropped);
+        super::warn(path, &dropped, strict)?;
         if data.face_count() == 0 {
-            report(format_args!("warning: {}: it has no faces", path.display()));
+            super::warn(path, &["it has no faces"], strict)?;
         }
         Ok(Mesh::from_data(&open(data.edge_points.len() as u64, true)?, &data)?)
     }

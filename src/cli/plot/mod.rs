@@ -14,6 +14,7 @@ use windrule::table::{ChartOptions, MAX_TABLE_BYTES, Plots, Series, Table, Table
 use self::appearance::Appearance;
 use self::columns::{Reading, Roles};
 use crate::backend::BackendChoice;
+use crate::originals::Originals;
 use crate::{files, report, usage_error};
 
 /// The most characters without a font that a warning lists.
@@ -36,6 +37,10 @@ pub struct Args {
     /// The file to write, or - for standard output. Its extension picks the format
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+
+    /// Where an output replaces an input, keep no copy of that as NAME.orig
+    #[arg(long)]
+    in_place: bool,
 
     /// png, svg, jpg, webp, tiff, tga or exr, for standard output [default: png]
     #[arg(long, requires = "output", value_parser = output_format)]
@@ -85,7 +90,10 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     };
     args.warn(missing_glyphs(&drawn.missing_characters))?;
     if let Some((path, _)) = output {
-        files::write(path, &bytes)?;
+        let kept = if args.in_place { &[] } else { std::slice::from_ref(&args.input) };
+        if let Some(note) = Originals::of(kept).keep_through(path, || files::write(path, &bytes))? {
+            report(format_args!("{note}"));
+        }
     }
     if args.describe {
         let line = format!("{}\n", describe(&drawn.charts[0], plots.series()));

@@ -62,6 +62,9 @@ fn sizes_keep_the_aspect_ratio_and_round_to_the_nearest_pixel() {
         ("--resize 5x70", (5, 70)),
         ("--scale 0.9999", (32, 24)),
         ("--scale 0.001", (1, 1)),
+        ("--fit 16x16", (16, 12)),
+        ("--fit x6", (8, 6)),
+        ("--fit 800x800", (32, 24)),
         ("--resize 10x4 --scale 2", (20, 8)),
     ];
     for (arguments, size) in cases {
@@ -165,4 +168,31 @@ fn bad_usage_exits_with_two() {
     for arguments in cases {
         assert_eq!(folder.run(arguments).0, 2, "{arguments}");
     }
+}
+
+#[test]
+fn an_original_that_out_dir_replaces_is_kept_once() {
+    let folder = Folder::with("in.png", &photo());
+    let (code, messages) = folder.run("in.png ./in.png --out-dir . --scale 0.5");
+    assert!(code == 0 && messages.contains("kept as ./in.png.orig"), "{messages}");
+    assert_eq!(folder.run("in.png --out-dir . --scale 0.5").0, 0);
+    assert_eq!(folder.run("in.png --out-dir . --scale 0.5 --in-place"), (0, String::new()));
+    assert_eq!(folder.run("in.png --out-dir . --quality 5 --strict").0, 1);
+    let widths = ["in.png.orig", "in.png.orig2", "in.png"].map(|name| folder.read(name).width());
+    assert_eq!((widths, fs::read_dir(&folder.0).unwrap().count()), ([32, 16, 4], 3));
+}
+
+#[test]
+fn strict_fails_on_a_warning_and_a_size_is_checked_first() {
+    let folder = Folder::with("in.png", &photo());
+    for (arguments, code, message) in [
+        ("-o a.png --quality 50", 0, "--quality has no effect"),
+        ("-o b.png --quality 50 --strict", 1, "--strict"),
+        // Resizing it would be refused for another reason.
+        ("-o b.webp --resize 60000x60000", 1, "limit of 16384"),
+    ] {
+        let (found, messages) = folder.run(&format!("in.png {arguments}"));
+        assert!(found == code && messages.contains(message), "{messages}");
+    }
+    assert!(!folder.path("b.png").exists());
 }
