@@ -13,7 +13,7 @@ impl Element for f32 {}
 pub trait Summable: Pod + Send + Sync {
     const IS_FLOAT: bool;
     /// What the CPU twin adds in.
-    type Sum: Copy + Default + Send;
+    type Sum: Copy + Default + Send + Sync;
 
     fn widen(self) -> Self::Sum;
     fn narrow(sum: Self::Sum) -> Self;

@@ -51,10 +51,11 @@ impl Complexity {
         let transform = parent * affine(group.transform());
         let shown = |bounds| transform.transform_rect_bbox(rect(bounds)).intersect(page).area();
         for filter in group.filters() {
-            self.filtered_area += shown(filter.rect().to_rect()) * filter.primitives().len() as f64;
+            self.filtered_area += shown(filter.rect().to_rect()) * filter.nodes().len() as f64;
         }
-        if group.opacity().get() < 1.0 || group.blend_mode() != usvg::BlendMode::Normal {
-            self.blended_area += COSTLY_PAINT * shown(group.layer_bounding_box().to_rect());
+        let is_layer = group.opacity().get() < 1.0 || group.blend_mode() != usvg::BlendMode::Normal;
+        if let Some(bounds) = group.layer_bounding_box().filter(|_| is_layer) {
+            self.blended_area += COSTLY_PAINT * shown(bounds.to_rect());
         }
         for mask in successors(group.mask(), |mask| mask.mask()) {
             self.add_group(mask.root(), transform, page);
@@ -73,7 +74,8 @@ impl Complexity {
     }
 
     fn add_path(&mut self, path: &usvg::Path, transform: Affine, page: Rect) {
-        let bounds = transform.transform_rect_bbox(rect(path.stroke_bounding_box()));
+        let Some(bounds) = path.stroke_bounding_box() else { return };
+        let bounds = transform.transform_rect_bbox(rect(bounds));
         let shown = bounds.intersect(page);
         if !path.is_visible() || shown.is_zero_area() {
             return;

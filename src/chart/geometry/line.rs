@@ -78,8 +78,7 @@ impl GeometryBuilder<'_> {
         if self.is_cpu() {
             let readers = xy.map(Channel::read);
             let kept = loops::map_ranges(rows, BLOCK, &|block| {
-                let points: Vec<_> = block.map(|row| position(&readers, row)).collect();
-                Vec::from_iter(choose(&points, bounds))
+                choose(&block.map(|row| position(&readers, row)).collect::<Vec<_>>(), bounds)
             });
             return Ok(Buffer::from_host(self.device, kept.concat()));
         }

@@ -1,13 +1,12 @@
 //! Adjacency and edge counts.
 
 use super::topology::{Topology, count_uses, sort_groups};
-use crate::Buffer;
-use crate::loops;
 use crate::mesh::{Adjacency, EdgeCounts, Mesh};
+use crate::{Buffer, loops};
 
 pub fn adjacency(mesh: &Mesh) -> Adjacency {
-    let topology = Topology::of(mesh);
     const NONE: u32 = u32::MAX;
+    let topology = Topology::of(mesh);
     let mut companions = loops::tabulate(topology.half_edges(), |edge| {
         topology.find(topology.ends[edge], topology.starts[edge]).unwrap_or(NONE)
     });
