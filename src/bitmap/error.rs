@@ -39,6 +39,14 @@ pub enum BitmapError {
         reason: String,
     },
 
+    /// Colours cannot be converted from an image's profile.
+    #[error("its colour profile cannot be applied: {reason}")]
+    #[non_exhaustive]
+    UnusableProfile {
+        /// Why not.
+        reason: String,
+    },
+
     /// A file format cannot hold the image.
     #[error("cannot make a {format} file: {reason}")]
     Unwritable {

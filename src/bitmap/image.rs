@@ -18,6 +18,8 @@ pub struct Image {
     pub(super) words: Vec<u32>,
     pub(super) icc_profile: Option<Vec<u8>>,
     pub(super) omissions: Vec<String>,
+    #[cfg(feature = "image-files")]
+    pub(super) metadata: super::file::Metadata,
 }
 
 impl Image {
@@ -40,7 +42,14 @@ impl Image {
     }
 
     pub(super) fn from_words(layout: Layout, words: Vec<u32>) -> Self {
-        Self { layout, words, icc_profile: None, omissions: Vec::new() }
+        Self {
+            layout,
+            words,
+            icc_profile: None,
+            omissions: Vec::new(),
+            #[cfg(feature = "image-files")]
+            metadata: Default::default(),
+        }
     }
 
     /// Says how the colours relate to alpha, without changing them.
@@ -50,10 +59,16 @@ impl Image {
         self
     }
 
-    /// Attaches an ICC profile, or removes it. The samples do not change.
+    /// Attaches an ICC profile, or none, in place of any colour space that it had. The samples do
+    /// not change.
     #[must_use]
-    pub fn with_icc_profile(self, icc_profile: Option<Vec<u8>>) -> Self {
-        Self { icc_profile, ..self }
+    pub fn with_icc_profile(mut self, icc_profile: Option<Vec<u8>>) -> Self {
+        #[cfg(feature = "image-files")]
+        {
+            self.metadata.png_color = Default::default();
+        }
+        self.icc_profile = icc_profile;
+        self
     }
 
     /// The width in pixels.
@@ -71,7 +86,7 @@ impl Image {
         self.layout.format
     }
 
-    /// The ICC profile. windrule carries it along and never applies it.
+    /// The ICC profile. It is carried along, and applied only by `to_srgb`.
     pub fn icc_profile(&self) -> Option<&[u8]> {
         self.icc_profile.as_deref()
     }
@@ -124,7 +139,10 @@ impl Image {
         with_sample!(self.format().depth, From => with_sample!(format.depth, To => {
             convert_samples::<From, To>(self, image.samples_mut(), format);
         }));
-        Ok(image.with_icc_profile(self.icc_profile.clone()))
+        image.icc_profile.clone_from(&self.icc_profile);
+        #[cfg(feature = "image-files")]
+        image.metadata.clone_from(&self.metadata);
+        Ok(image)
     }
 }
 

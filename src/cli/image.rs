@@ -54,6 +54,10 @@ pub struct Args {
     #[arg(long)]
     independent_channels: bool,
 
+    /// Leave out the metadata that does not change how the picture looks, with no warning
+    #[arg(long)]
+    strip: bool,
+
     /// Fail on any warning, such as a page or a channel that is left out
     #[arg(long)]
     strict: bool,
@@ -212,18 +216,30 @@ impl Worker {
 impl Job<'_> {
     fn convert(&mut self, item: &Item<'_>) -> anyhow::Result<()> {
         let bytes = files::read(item.input, MAX_FILE_BYTES)?;
-        let (image, source) = (Image::decode(&bytes)?, FileFormat::detect(&bytes));
+        let (mut image, source) = (Image::decode(&bytes)?, FileFormat::detect(&bytes));
         drop(bytes);
         let file = self.args.format.or(format_of(item.output));
         let file = file.or(source.filter(|format| format.is_writable())).unwrap_or(FileFormat::Png);
         let [working, saved] = self.args.pixel_formats(image.format(), file)?;
         let (width, height) = self.args.steps.final_size(image.width(), image.height());
         file.check_size(width, height)?;
+        let mut warnings = Vec::new();
+        if !image.color_space_fits(file) {
+            match image.to_srgb() {
+                Ok(converted) => image = converted,
+                Err(error) => {
+                    warnings.push(error.to_string());
+                    image = image.with_icc_profile(None);
+                }
+            }
+        }
         let result = self.process(&image, working)?;
+        let result = if self.args.strip { result.stripped() } else { result };
 
-        let omissions = image.omissions().iter().map(|omission| format!("left out {omission}"));
-        let warnings: Vec<_> =
-            omissions.chain(self.args.warnings(&result, source, file, saved)).collect();
+        let omissions = [image.omissions(), &result.omissions_in(file)].concat();
+        warnings
+            .extend((!omissions.is_empty()).then(|| format!("left out {}", omissions.join("; "))));
+        warnings.extend(self.args.warnings(&result, source, file, saved));
         warnings.iter().for_each(|warning| item.warn(warning));
         ensure!(!self.args.strict || warnings.is_empty(), "--strict allows no warnings");
 
@@ -265,6 +281,12 @@ impl Job<'_> {
                 }
             }
         }
-        Ok(bitmap.read()?.with_icc_profile(image.icc_profile().map(<[u8]>::to_vec)))
+        let result = bitmap.read()?.with_metadata_of(image);
+        // A PNG's own gamma no longer describes samples that were given another.
+        let is_curve = |op| matches!(op, Op::ToLinear | Op::ToSrgb | Op::Gamma(_));
+        Ok(match self.args.steps.ops().any(is_curve) {
+            true => result.with_icc_profile(image.icc_profile().map(<[u8]>::to_vec)),
+            false => result,
+        })
     }
 }

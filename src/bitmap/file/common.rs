@@ -2,14 +2,17 @@
 
 use std::io::Cursor;
 
-use image::codecs::jpeg::JpegEncoder;
+use image::codecs::jpeg::{JpegEncoder, PixelDensity, PixelDensityUnit};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::codecs::tga::TgaEncoder;
 use image::codecs::webp::WebPEncoder;
 use image::{ColorType, ImageDecoder, ImageEncoder, ImageReader, Limits};
 
-use super::{Fault, FileFormat, MAX_DECODED_BYTES};
+use super::{Fault, FileFormat, MAX_DECODED_BYTES, jpeg, png};
 use crate::bitmap::{Channels, Depth, Format, Image};
+
+/// EXIF data of this size holds no more than an orientation.
+const LONE_EXIF_TAG_BYTES: usize = 32;
 
 const COLOR_TYPES: [(ColorType, Format); 8] = [
     (ColorType::L8, Format::new(Channels::Gray, Depth::U8)),
@@ -37,14 +40,38 @@ pub fn decode(bytes: &[u8], file: FileFormat) -> Result<Image, Fault> {
     let mut image =
         Image::for_file(width, height, *format)?.with_icc_profile(decoder.icc_profile()?);
     let orientation = decoder.orientation()?;
-    decoder.read_image(image.samples_mut())?;
+    let kinds = [
+        ("its EXIF data", decoder.exif_metadata(), LONE_EXIF_TAG_BYTES),
+        ("its XMP data", decoder.xmp_metadata(), 0),
+        ("its IPTC data", decoder.iptc_metadata(), 0),
+    ];
+    for (name, data, least) in kinds {
+        let is_there = data.is_ok_and(|data| data.is_some_and(|data| data.len() > least));
+        image.metadata.uncarried.extend(is_there.then_some(name));
+    }
+    if file == FileFormat::Png && png::read(bytes, &mut image.metadata) {
+        image.omissions.push("the frames after the first".into());
+    }
+    if file != FileFormat::Jpeg {
+        decoder.read_image(image.samples_mut())?;
+    } else {
+        jpeg::read_resolution(bytes, &mut image.metadata);
+        if let Err(damage) = jpeg::decode_strictly(bytes, &mut image) {
+            decoder.read_image(image.samples_mut())?;
+            let damage = damage.to_string();
+            let damage = damage.trim();
+            image
+                .omissions
+                .push(format!("a damaged part, which may show grey or shifted ({damage})"));
+        }
+    }
     Ok(image.upright(orientation)?)
 }
 
 /// These two decoders make up the missing pixels of a truncated file.
 fn is_cut_short(bytes: &[u8], file: FileFormat) -> bool {
     match (file, bytes) {
-        (FileFormat::Jpeg, _) => !jpeg_has_end(&bytes[2..]),
+        (FileFormat::Jpeg, _) => !jpeg::has_end(bytes),
         // The length counts a last byte of padding, which some writers leave out.
         (FileFormat::WebP, &[_, _, _, _, a, b, c, d, ref rest @ ..]) => {
             rest.len() + 1 < u32::from_le_bytes([a, b, c, d]) as usize
@@ -53,36 +80,32 @@ fn is_cut_short(bytes: &[u8], file: FileFormat) -> bool {
     }
 }
 
-/// Looks for the end marker, stepping over segments since a thumbnail in one has its own.
-fn jpeg_has_end(mut rest: &[u8]) -> bool {
-    loop {
-        let step = match *rest {
-            [] => return false,
-            [0xff, 0xd9, ..] => return true,
-            [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => {
-                2 + usize::from(u16::from_be_bytes([high, low]))
-            }
-            _ => 1,
-        };
-        rest = rest.get(step..).unwrap_or_default();
-    }
-}
-
 pub fn encode(image: &Image, file: FileFormat, quality: u8) -> Result<Vec<u8>, Fault> {
     let mut bytes = Vec::new();
     let out = &mut bytes;
-    let profile = image.matching_icc_profile().filter(|_| file.holds_icc_profile());
+    let profile = image.profile_for(file);
+    let profile = profile.as_deref();
     match file {
         FileFormat::Png => {
             let encoder =
                 PngEncoder::new_with_quality(out, CompressionType::Fast, FilterType::Adaptive);
             write(encoder, image, profile)
         }
-        FileFormat::Jpeg => write(JpegEncoder::new_with_quality(out, quality), image, profile),
+        FileFormat::Jpeg => {
+            let mut encoder = JpegEncoder::new_with_quality(out, quality);
+            if let Some(per_inch) = image.metadata.resolution {
+                let density = per_inch.map(|pixels| pixels.round() as u16).into();
+                encoder.set_pixel_density(PixelDensity { density, unit: PixelDensityUnit::Inches });
+            }
+            write(encoder, image, profile)
+        }
         FileFormat::WebP => write(WebPEncoder::new_lossless(out), image, profile),
         FileFormat::Tga => write(TgaEncoder::new(out), image, profile),
         _ => Err("this format can only be read".into()),
     }?;
+    if file == FileFormat::Png {
+        png::write(&mut bytes, &image.metadata);
+    }
     Ok(bytes)
 }
 

@@ -1,12 +1,13 @@
 //! OpenEXR, whose half floats the `image` crate cannot keep.
 
 use std::io::Cursor;
+use std::sync::Arc;
 
 use exr::meta::MetaData;
 use exr::meta::header::Header;
 use exr::prelude::{
-    AnyChannel, AnyChannels, Encoding, FlatSamples, IntegerBounds, Layer, LayerAttributes,
-    ReadChannels, ReadLayers, SampleType, WritableImage, read,
+    AnyChannel, AnyChannels, Compression, Encoding, FlatSamples, ImageAttributes, IntegerBounds,
+    Layer, LayerAttributes, ReadChannels, ReadLayers, SampleType, Text, WritableImage, read,
 };
 use half::f16;
 
@@ -20,6 +21,59 @@ const fn channel_names(channels: Channels) -> &'static [&'static str] {
         Channels::GrayAlpha => &["Y", "A"],
         Channels::Rgb => &["R", "G", "B"],
         Channels::Rgba => &["R", "G", "B", "A"],
+    }
+}
+
+/// What a header says besides the size and the place of its pixels.
+pub struct Attributes {
+    image: ImageAttributes,
+    layer: LayerAttributes,
+    /// In the order of the image's channels.
+    channels: Vec<String>,
+    compression: Compression,
+}
+
+impl Attributes {
+    fn of(header: &Header, channels: Vec<String>) -> Self {
+        let layer = LayerAttributes {
+            // These would be stale.
+            layer_position: Default::default(),
+            original_data_window: None,
+            preview: None,
+            multi_view_names: None,
+            // A place is private.
+            latitude: None,
+            longitude: None,
+            altitude: None,
+            ..header.own_attributes.clone()
+        };
+        // A lossy method would lose more with each pass.
+        use Compression::{PIZ, RLE, Uncompressed, ZIP1, ZIP16};
+        let compression = match header.compression {
+            lossless @ (Uncompressed | RLE | ZIP1 | ZIP16 | PIZ) => lossless,
+            _ => Encoding::SMALL_LOSSLESS.compression,
+        };
+        Self { image: header.shared_attributes.clone(), layer, channels, compression }
+    }
+
+    pub fn stripped(&self) -> Self {
+        Self {
+            image: ImageAttributes { time_code: None, other: Default::default(), ..self.image },
+            layer: LayerAttributes::default(),
+            channels: self.channels.clone(),
+            compression: self.compression,
+        }
+    }
+
+    /// Those that change how the picture looks.
+    pub fn visible(&self) -> impl Iterator<Item = &'static str> {
+        const REC_709: [f32; 4] = [0.64, 0.6, 0.15, 0.3127];
+        let has_primaries = self.image.chromaticities.is_some_and(|all| {
+            let own = [all.red.x(), all.green.y(), all.blue.x(), all.white.x()];
+            own.into_iter().zip(REC_709).any(|(own, usual)| (own - usual).abs() > 0.002)
+        });
+        let aspect = (self.image.pixel_aspect != 1.0).then_some("its pixel aspect ratio");
+        aspect.into_iter().chain(has_primaries.then_some("its chromaticities"))
     }
 }
 
@@ -53,6 +107,8 @@ pub fn decode(bytes: &[u8]) -> Result<Image, Fault> {
         }
     }
     image.omissions = omissions(&headers, header, &names, &chosen);
+    let chosen_names = chosen.iter().map(|&at| names[at].clone()).collect();
+    image.metadata.exr = Some(Arc::new(Attributes::of(header, chosen_names)));
     Ok(image)
 }
 
@@ -123,8 +179,11 @@ pub fn encode(image: &Image) -> Result<Vec<u8>, Fault> {
         let count = image.format().channels.count();
         Some(image.samples()?[channel..].iter().step_by(count).copied().collect())
     }
-    let names = channel_names(image.format().channels).iter().enumerate();
-    let channels = names.map(|(channel, &name)| {
+    let (kept, usual) = (image.metadata.exr.as_deref(), channel_names(image.format().channels));
+    let own_names = kept.map(|kept| &kept.channels).filter(|names| names.len() == usual.len());
+    let channels = usual.iter().enumerate().map(|(channel, &usual)| {
+        let own = own_names.and_then(|names| Text::new_or_none(&names[channel]));
+        let name = own.unwrap_or_else(|| usual.into());
         let halves = plane::<f16>(image, channel).map(FlatSamples::F16);
         let samples = halves.or_else(|| plane(image, channel).map(FlatSamples::F32));
         AnyChannel::new(name, samples.expect("the image has the file's stored format"))
@@ -132,7 +191,13 @@ pub fn encode(image: &Image) -> Result<Vec<u8>, Fault> {
     let size = (image.width() as usize, image.height() as usize);
     let channels = AnyChannels::sort(channels.collect());
     let layer = Layer::new(size, LayerAttributes::default(), Encoding::SMALL_LOSSLESS, channels);
-    let mut bytes = Vec::new();
-    exr::image::Image::from_layer(layer).write().to_buffered(Cursor::new(&mut bytes))?;
+    let (mut file, mut bytes) = (exr::image::Image::from_layer(layer), Vec::new());
+    if let Some(kept) = kept {
+        let display_window = file.attributes.display_window;
+        file.attributes = ImageAttributes { display_window, ..kept.image.clone() };
+        file.layer_data.attributes = kept.layer.clone();
+        file.layer_data.encoding.compression = kept.compression;
+    }
+    file.write().to_buffered(Cursor::new(&mut bytes))?;
     Ok(bytes)
 }

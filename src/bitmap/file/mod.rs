@@ -1,7 +1,11 @@
 //! Image files.
 
+mod color;
 mod common;
 mod exr;
+mod jpeg;
+mod metadata;
+mod png;
 mod tiff;
 
 use std::borrow::Cow;
@@ -14,6 +18,8 @@ use ::image::metadata::Orientation;
 use super::format::Layout;
 use super::{BitmapError, Channels, Depth, Format, Image};
 use crate::{Alpha, Error, Result};
+
+pub(super) use metadata::Metadata;
 
 /// The most bytes of samples that a file may unpack to.
 const MAX_DECODED_BYTES: u64 = 4 << 30;
@@ -197,17 +203,6 @@ impl Image {
         Self::zeroed(layout)
     }
 
-    /// The profile, unless it describes other channels, as a grey image's does once that is RGB.
-    fn matching_icc_profile(&self) -> Option<&[u8]> {
-        let has_color = self.format().channels.has_color();
-        self.icc_profile().filter(|profile| match profile.get(16..20) {
-            Some(b"CMYK") => false,
-            Some(b"GRAY") => !has_color,
-            Some(b"RGB ") => has_color,
-            _ => true,
-        })
-    }
-
     fn upright(mut self, orientation: Orientation) -> Result<Self> {
         // How a stored row and column follow from an upright pixel's.
         let (transposes, mirrors_x, mirrors_y) = match orientation {
@@ -232,6 +227,9 @@ impl Image {
                 let y = if mirrors_y { height - 1 - y } else { y };
                 pixel.copy_from_slice(&self.bytes()[(y * width + x) as usize * size..][..size]);
             }
+        }
+        if let Some(per_inch) = self.metadata.resolution.as_mut().filter(|_| transposes) {
+            per_inch.reverse();
         }
         (self.layout, self.words) = (layout, turned.words);
         Ok(self)

@@ -1,10 +1,12 @@
 //! TIFF. The `image` crate lacks its palettes, grey floats, grey with alpha and associated alpha.
 
+use std::borrow::Cow;
 use std::io::Cursor;
 
 use image::metadata::Orientation;
 use tiff::ColorType;
-use tiff::decoder::{Decoder, DecodingResult, Limits};
+use tiff::decoder::ifd::Value;
+use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
 use tiff::encoder::compression::{CompressionAlgorithm, Deflate};
 use tiff::encoder::{DeflateLevel, Rational, TiffEncoder};
 use tiff::tags::{
@@ -12,7 +14,7 @@ use tiff::tags::{
     SampleFormat, Tag,
 };
 
-use super::{Fault, FileFormat, MAX_DECODED_BYTES, check_decoded_bytes, common};
+use super::{Fault, FileFormat, MAX_DECODED_BYTES, Metadata, check_decoded_bytes, common};
 use crate::bitmap::{Channels, Depth, Format, Image};
 use crate::{Alpha, loops};
 
@@ -26,17 +28,74 @@ fn open(bytes: &[u8]) -> Result<Reader<'_>, Fault> {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Image, Fault> {
+    let bytes = &*with_high_bits_first(bytes)?;
     let mut reader = open(bytes)?;
+    match reader.find_tag_unsigned(Tag::Compression)?.map(CompressionMethod::from_u16_exhaustive) {
+        Some(CompressionMethod::Huffman | CompressionMethod::Fax3) => Err("CCITT Group 3"),
+        Some(CompressionMethod::JPEG) => Err("old-style JPEG"),
+        Some(CompressionMethod::ZSTD) => Err("ZSTD"),
+        _ => Ok(()),
+    }
+    .map_err(|name| format!("{name} compression is not supported"))?;
+
     let interpretation = reader.get_tag_unsigned(Tag::PhotometricInterpretation)?;
-    let mut image = match PhotometricInterpretation::from_u16(interpretation) {
-        Some(PhotometricInterpretation::CMYK) => return common::decode(bytes, FileFormat::Tiff),
-        Some(PhotometricInterpretation::RGBPalette) => read_indexed(&mut reader, bytes)?,
-        _ => read_samples(&mut reader)?,
+    let orientation = reader.find_tag_unsigned(Tag::Orientation)?.and_then(Orientation::from_exif);
+    let (mut image, orientation) = match PhotometricInterpretation::from_u16(interpretation) {
+        Some(PhotometricInterpretation::CMYK) => (common::decode(bytes, FileFormat::Tiff)?, None),
+        Some(PhotometricInterpretation::RGBPalette) => {
+            (read_indexed(&mut reader, bytes)?, orientation)
+        }
+        _ => (read_samples(&mut reader)?, orientation),
     };
     image.icc_profile = reader.get_tag_u8_vec(Tag::IccProfile).ok();
     image.omissions.extend(reader.more_images().then(|| "the pages after the first".into()));
-    let orientation = reader.find_tag_unsigned(Tag::Orientation)?.and_then(Orientation::from_exif);
+    read_metadata(&mut reader, &mut image.metadata);
     Ok(image.upright(orientation.unwrap_or(Orientation::NoTransforms))?)
+}
+
+/// The `tiff` crate ignores `FillOrder`. As in libtiff, it applies to the compressed bytes.
+fn with_high_bits_first(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Fault> {
+    let mut reader = open(bytes)?;
+    let is_jpeg =
+        reader.find_tag_unsigned(Tag::Compression)? == Some(CompressionMethod::ModernJPEG.to_u16());
+    if reader.find_tag_unsigned(Tag::FillOrder)? != Some(2_u16) || is_jpeg {
+        return Ok(Cow::Borrowed(bytes));
+    }
+    let tags = match reader.get_chunk_type() {
+        ChunkType::Strip => [Tag::StripOffsets, Tag::StripByteCounts],
+        ChunkType::Tile => [Tag::TileOffsets, Tag::TileByteCounts],
+    };
+    let [offsets, lengths] = tags.map(|tag| reader.get_tag_u64_vec(tag));
+    let mut chunks: Vec<_> = offsets?.into_iter().zip(lengths?).collect();
+    chunks.sort_unstable();
+    // Chunks may share bytes, which must be reversed only once.
+    let (mut copy, mut done) = (bytes.to_vec(), 0);
+    for (offset, length) in chunks {
+        let [start, end] = [offset, offset.saturating_add(length)]
+            .map(|at| at.clamp(done as u64, bytes.len() as u64) as usize);
+        copy[start..end].iter_mut().for_each(|byte| *byte = byte.reverse_bits());
+        done = end;
+    }
+    Ok(Cow::Owned(copy))
+}
+
+fn read_metadata(reader: &mut Reader<'_>, metadata: &mut Metadata) {
+    let mut find = |tag| reader.find_tag(tag).ok().flatten();
+    let unit_inches = match find(Tag::ResolutionUnit).and_then(|unit| unit.into_u16().ok()) {
+        None | Some(2) => Some(1.0),
+        Some(3) => Some(1.0 / 2.54),
+        _ => None,
+    };
+    let per_unit = [Tag::XResolution, Tag::YResolution].map(|tag| match find(tag)? {
+        Value::Rational(top, bottom) => Some(f64::from(top) / f64::from(bottom)),
+        _ => None,
+    });
+    if let ([Some(across), Some(down)], Some(inches)) = (per_unit, unit_inches) {
+        metadata.set_resolution([across, down], inches);
+    }
+    let kinds = [(34_665, "its EXIF data"), (700, "its XMP data"), (33_723, "its IPTC data")];
+    let found = kinds.into_iter().filter(|&(tag, _)| find(Tag::from_u16_exhaustive(tag)).is_some());
+    metadata.uncarried = found.map(|(_, name)| name).collect();
 }
 
 fn read_samples(reader: &mut Reader<'_>) -> Result<Image, Fault> {
@@ -46,7 +105,12 @@ fn read_samples(reader: &mut Reader<'_>) -> Result<Image, Fault> {
         ColorType::Multiband { bit_depth: 8 | 16 | 32 | 64, num_samples: 2 } => Channels::GrayAlpha,
         ColorType::RGB(8 | 16 | 32 | 64) | ColorType::YCbCr(8) => Channels::Rgb,
         ColorType::RGBA(8 | 16 | 32 | 64) => Channels::Rgba,
-        _ => return Err(format!("{color:?} pixels are not supported").into()),
+        _ => {
+            let bits = color.bit_depth();
+            return Err(
+                format!("{color:?} pixels, of {bits} bits a sample, are not supported").into()
+            );
+        }
     };
     let (width, height) = reader.dimensions()?;
     check_decoded_bytes(reader.image_buffer_layout()?.complete_len as u64)?;
@@ -108,6 +172,8 @@ fn ycbcr_to_rgb(pixel: &mut [u8; 3]) {
 fn read_indexed(reader: &mut Reader<'_>, bytes: &[u8]) -> Result<Image, Fault> {
     let colors = reader.get_tag_u16_vec(Tag::ColorMap)?;
     let entries = colors.len() / 3;
+    // Some writers store bytes where the format asks for 16 bits.
+    let shift = if colors.iter().all(|&level| level < 256) { 0 } else { 8 };
     let grey =
         read_samples(&mut open(&relabel_as_grey(reader, bytes).ok_or("its tags are damaged")?)?)?;
     let is_plain = grey.format().channels == Channels::Gray && [2, 4, 16, 256].contains(&entries);
@@ -117,7 +183,7 @@ fn read_indexed(reader: &mut Reader<'_>, bytes: &[u8]) -> Result<Image, Fault> {
         Image::for_file(grey.width(), grey.height(), Format::new(Channels::Rgb, Depth::U8))?;
     for (pixel, &level) in image.samples_mut().as_chunks_mut().0.iter_mut().zip(levels) {
         let index = usize::from(level) * (entries - 1) / 255;
-        *pixel = [0, 1, 2].map(|channel| (colors[channel * entries + index] >> 8) as u8);
+        *pixel = [0, 1, 2].map(|channel| (colors[channel * entries + index] >> shift) as u8);
     }
     Ok(image)
 }
@@ -173,6 +239,10 @@ pub fn encode(image: &Image) -> Result<Vec<u8>, Fault> {
         false => PhotometricInterpretation::BlackIsZero,
     };
     let samples = if depth.is_float() { SampleFormat::IEEEFP } else { SampleFormat::Uint };
+    let (unit, resolution) = match image.metadata.resolution {
+        Some(per_inch) => (ResolutionUnit::Inch, per_inch),
+        None => (ResolutionUnit::None, [1.0; 2]),
+    };
     let extra = match alpha {
         Alpha::Premultiplied => ExtraSamples::AssociatedAlpha,
         Alpha::Straight => ExtraSamples::UnassociatedAlpha,
@@ -183,18 +253,18 @@ pub fn encode(image: &Image) -> Result<Vec<u8>, Fault> {
         (Tag::SamplesPerPixel, channels.count() as u16, 1),
         (Tag::PhotometricInterpretation, interpretation.to_u16(), 1),
         (Tag::Compression, CompressionMethod::Deflate.to_u16(), 1),
-        (Tag::ResolutionUnit, ResolutionUnit::None.to_u16(), 1),
+        (Tag::ResolutionUnit, unit.to_u16(), 1),
         (Tag::ExtraSamples, extra.to_u16(), channels.has_alpha().into()),
     ] {
         if count > 0 {
             page.write_tag(tag, &[value; 4][..count])?;
         }
     }
-    for tag in [Tag::XResolution, Tag::YResolution] {
-        page.write_tag(tag, Rational { n: 1, d: 1 })?;
+    for (tag, pixels) in [Tag::XResolution, Tag::YResolution].into_iter().zip(resolution) {
+        page.write_tag(tag, Rational { n: (pixels * 100.0).round() as u32, d: 100 })?;
     }
-    if let Some(profile) = image.matching_icc_profile() {
-        page.write_tag(Tag::IccProfile, profile)?;
+    if let Some(profile) = image.profile_for(FileFormat::Tiff) {
+        page.write_tag(Tag::IccProfile, &profile[..])?;
     }
     page.finish()?;
     Ok(bytes)

@@ -4,6 +4,8 @@
 mod command;
 #[cfg(feature = "image-files")]
 mod files;
+#[cfg(feature = "cli")]
+mod metadata;
 mod ops;
 mod resize;
 
