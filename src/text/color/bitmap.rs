@@ -6,7 +6,7 @@ use kurbo::{Affine, Rect, Shape, Vec2};
 use peniko::{ImageAlphaType, ImageBrush, ImageData, ImageFormat};
 use png::{ColorType, Transformations};
 use skrifa::font::glyph::bitmap::{BitmapGlyph, BitmapStrikes, Origin, Pixels};
-use skrifa::raw::TableProvider;
+use skrifa::raw::{ReadError, TableProvider};
 use skrifa::{Font, GlyphId, GlyphSource, GlyphSourceOrder};
 
 use super::{Fault, Picture};
@@ -28,7 +28,15 @@ pub fn has_any(font: &Font, id: GlyphId) -> bool {
     });
     let in_cblc = tables.cblc().is_ok_and(|cblc| {
         let mut strikes = cblc.bitmap_sizes().iter();
-        strikes.any(|size| size.location(cblc.offset_data(), id).is_ok_and(|it| !it.is_empty()))
+        strikes.any(|size| match size.location(cblc.offset_data(), id) {
+            Ok(location) => !location.is_empty(),
+            Err(ReadError::InvalidCollectionIndex(_)) => false,
+            // The other errors mean damage, unless the strike never claimed the glyph.
+            Err(_) => size.index_subtable_list(cblc.offset_data()).map_or(true, |list| {
+                let mut records = list.index_subtable_records().iter();
+                records.any(|it| (it.first_glyph_index()..=it.last_glyph_index()).contains(&id))
+            }),
+        })
     });
     let is_in_font = id.to_u32() < font.num_glyphs();
     is_in_font && (in_sbix || in_cblc || font.bitmap_strikes().select_bitmap(id, None).is_some())

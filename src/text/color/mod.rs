@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 use kurbo::{Affine, BezPath, Point, Rect, Shape};
 use peniko::{Color, FontData};
-use skrifa::raw::TableProvider;
+use skrifa::raw::{ReadError, TableProvider};
 use skrifa::{Font, GlyphId};
 
 use self::cache::{FontKey, Key};
@@ -41,6 +41,21 @@ fn has_pictures(font: &Font) -> bool {
     !font.color_glyphs().is_empty()
         || !font.bitmap_strikes().is_empty()
         || font.tables().svg().is_ok()
+        || damaged_table(font).is_some()
+}
+
+/// A table of pictures that is there but cannot be opened, so that any glyph may be in it.
+fn damaged_table(font: &Font) -> Option<&'static str> {
+    let tables = font.tables();
+    let errors = [
+        ("COLR", tables.colr().err()),
+        ("CBDT", tables.cbdt().err()),
+        ("CBLC", tables.cblc().err()),
+        ("sbix", tables.sbix().err()),
+        ("SVG", tables.svg().err()),
+    ];
+    let is_damage = |error: &ReadError| !matches!(error, ReadError::TableIsMissing(_));
+    errors.into_iter().find_map(|(name, error)| error.filter(is_damage).map(|_| name))
 }
 
 /// Whether the font has colour glyphs in a format that we draw.
@@ -172,6 +187,8 @@ fn paint(font: &Font, id: GlyphId, foreground: Color) -> Result<Option<Picture>,
         bitmap::paint(&glyph, font.units_per_em())?
     } else if plain.is_some() {
         return Ok(None);
+    } else if let Some(table) = damaged_table(font) {
+        return Err(format!("has no outline, and the `{table}` table is damaged"));
     } else if font.tables().svg().is_ok_and(|table| table.glyph_data(id).is_some()) {
         return Err("is only an SVG document, which is not drawn".into());
     } else if bitmap::has_any(font, id) {

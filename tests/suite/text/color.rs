@@ -137,6 +137,22 @@ fn a_glyph_that_cannot_be_drawn_is_an_error_or_comes_from_another_font() {
 }
 
 #[test]
+fn a_table_that_is_cut_short_does_not_blank_its_glyphs() {
+    for (file, tag, length, reason) in [
+        (LAYERS, b"COLR", 1, "`COLR` table is damaged"),
+        (SBIX, b"sbix", 1, "`sbix` table is damaged"),
+        (CBDT, b"CBDT", 1, "`CBDT` table is damaged"),
+        (CBDT, b"CBDT", 20, "damaged"),
+        (CBDT, b"CBLC", 66, "damaged"),
+    ] {
+        let (mut file, record) = (file.to_vec(), file.windows(4).position(|it| it == tag).unwrap());
+        file[record + 12..][..4].copy_from_slice(&u32::to_be_bytes(length));
+        let error = run(&file, 'A').unwrap_err().to_string();
+        assert!(error.contains(reason), "{error}");
+    }
+}
+
+#[test]
 fn emoji_prefer_a_colour_font_unless_text_is_asked_for() {
     // DejaVu has all of these in outline.
     let is_colored =
