@@ -52,8 +52,8 @@ fn a_callers_texture_is_copied_at_any_pitch() {
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Bgra8UnormSrgb,
-        usage: wgpu::TextureUsages::COPY_SRC,
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        usage: wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::STORAGE_BINDING,
         view_formats: &[],
         texture_binding_view_dimension: None,
     };
@@ -65,8 +65,7 @@ fn a_callers_texture_is_copied_at_any_pitch() {
         order,
         bytemuck::cast_slice(&texels),
     );
-    let (image, is_bgra) = device.adopt_source_texture(&texture).unwrap();
-    assert!(is_bgra);
+    let image = device.adopt_texture(&texture).unwrap();
     for pitch in [3, 5, 64] {
         let mut recorder = device.gpu().unwrap().record();
         let memory = recorder.zeros::<u32>("a test", 1 + pitch + 3).unwrap();
