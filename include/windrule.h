@@ -72,7 +72,7 @@ enum WrBackend
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // The best hardware GPU, or the CPU twin if there is none.
+  // The best hardware GPU, or the CPU back end if there is none.
   WR_BACKEND_AUTO = 0,
   // WGSL on Vulkan, Metal or DX12.
   WR_BACKEND_WGPU = 1,
@@ -619,7 +619,7 @@ typedef struct WrChart WrChart;
 // One value for each row of a plot. NaN and infinite values count as missing.
 typedef struct WrColumn WrColumn;
 
-// An open GPU, or the CPU twin.
+// An open GPU, or the CPU back end.
 typedef struct WrDevice WrDevice;
 
 // A picture that holds a grid of charts. A setting that is out of range fails when it is drawn.
@@ -674,7 +674,7 @@ typedef struct {
   const char *driver;
   // Never `WR_BACKEND_AUTO`.
   WrBackend backend;
-  // False for the CPU twin and for software drivers.
+  // False for the CPU back end and for software drivers.
   bool is_hardware_gpu;
 } WrDeviceInfo;
 
@@ -844,7 +844,7 @@ typedef struct {
   bool timing;
 } WrRenderOptions;
 
-// How long one stage of a frame took: by the GPU's timestamps, or by the clock on the CPU twin.
+// How long one stage of a frame took: by the GPU's timestamps, or by the clock on the CPU back end.
 typedef struct {
   const char *stage;
   double seconds;
@@ -857,7 +857,7 @@ typedef struct {
   // call with the renderer.
   const WrStageTime *stages;
   size_t stage_count;
-  // The device memory that held the scene and the work. Zero on the CPU twin.
+  // The device memory that held the scene and the work. Zero on the CPU back end.
   uint64_t device_bytes;
 } WrFrameStats;
 
@@ -1123,7 +1123,7 @@ WrStatus wr_device_open(WrBackend backend, WrDevice **out);
 WrStatus wr_device_info(const WrDevice *device, WrDeviceInfo *out);
 
 // The bytes that have crossed between the host and the GPU since the device was opened. On the CPU
-// twin they stay zero.
+// back end they stay zero.
 WrStatus wr_device_traffic(const WrDevice *device, WrTraffic *out);
 
 // On the CPU back end both counts stay zero.

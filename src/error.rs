@@ -18,7 +18,7 @@ pub enum Error {
         reason: String,
     },
 
-    /// The back end cannot do this. The wgpu back end and the CPU twin can do everything.
+    /// The back end cannot do this. The wgpu back end and the CPU back end can do everything.
     #[error("the {backend} back end does not support {feature}")]
     Unsupported {
         /// What the job needs, such as "filters".

@@ -1,6 +1,6 @@
 // What makes the kernels OpenCL C 1.2. `cuda.h` has the same names.
 
-// As on the CPU twin, a multiply and an add are fused only by `fma`.
+// As on the CPU back end, a multiply and an add are fused only by `fma`.
 #pragma OPENCL FP_CONTRACT OFF
 
 #define KERNEL(threads) __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void ENTRY

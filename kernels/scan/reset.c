@@ -1,11 +1,11 @@
-// Zeroes the board that `chain` posts on, so that its epochs can start again.
+// Zeroes the tile statuses of `chain`, so that its epochs can start again.
 
 typedef struct {
     uint words;
 } Params;
 
-KERNEL(256)(Params params, GLOBAL uint *board) {
+KERNEL(256)(Params params, GLOBAL uint *tile_status) {
     if (global_index() < params.words) {
-        board[global_index()] = 0u;
+        tile_status[global_index()] = 0u;
     }
 }

@@ -15,7 +15,7 @@ typedef struct {
     uint last_tile;
     uint last_len;
     uint inclusive;
-    // Tells this scan's posts from those that earlier ones left on the board.
+    // Tells this scan's tile statuses from those that earlier scans left.
     uint epoch;
 } Params;
 

@@ -1,7 +1,8 @@
 // Scanning one tile. It stays in registers while the workgroup learns what came before it.
 //
 // Threads read and write a row at a time, so that their accesses coalesce. Only the quads' totals
-// change hands: each thread adds up ROWS consecutive ones, and one scan of the workgroup does the rest.
+// pass between threads: each thread adds up ROWS consecutive ones, and one scan of the workgroup
+// does the rest.
 
 #include "scan/tile.h"
 

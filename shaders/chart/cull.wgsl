@@ -7,7 +7,7 @@
 const DROPS = 0u;
 const HAS_COLORS = 1u;
 
-// A unit of depth halves the light that comes through, and is counted in this many steps.
+// A unit of optical depth halves the light that comes through, and is counted in this many steps.
 const DEPTH_STEPS = 16f;
 const OPAQUE = 160u;
 const MAX_REACH = 16f;
@@ -48,7 +48,7 @@ fn is_hidden(centre: vec2f, radius: f32) -> bool {
     return true;
 }
 
-fn deepen(centre: vec2f, radius: f32, alpha: f32) {
+fn add_depth(centre: vec2f, radius: f32, alpha: f32) {
     let box = pixels_around(centre, radius + 0.2);
     for (var y = box.y; y < box.w; y++) {
         for (var x = box.x; x < box.z; x++) {
@@ -80,7 +80,7 @@ fn main(
             }
         } else if radii.x - TOLERANCE >= HALF_DIAGONAL {
             let alpha = select(1.0, unpack4x8unorm(colors[row]).a, HAS_COLORS != 0u);
-            deepen(centre, radii.x - TOLERANCE, params.opacity * alpha);
+            add_depth(centre, radii.x - TOLERANCE, params.opacity * alpha);
         }
     }
 }

@@ -1,6 +1,6 @@
-// A thread for each position of a line: the width of its dot, if no link shows it.
+// A thread for each position of a line: the width of its dot, if no segment shows it.
 
-#import chart/common/track
+#import chart/common/polyline
 #import raster/common/grid
 
 struct DotParams {
@@ -20,10 +20,10 @@ fn main(
 ) {
     for (var row = first_block(group) + thread; row < params.rows; row += stride(groups)) {
         var size = params.dot;
-        if is_on_track(row + 1u) {
+        if has_point(row + 1u) {
             // The line may never leave a repeated point. If it does, this hides under its cap.
-            size = select(0.0, params.line_width, all(track[row] == track[row + 1u]));
+            size = select(0.0, params.line_width, all(polyline[row] == polyline[row + 1u]));
         }
-        sizes[row] = select(size, 0.0, is_on_track(row - 1u));
+        sizes[row] = select(size, 0.0, has_point(row - 1u));
     }
 }

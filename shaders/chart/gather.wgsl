@@ -1,4 +1,4 @@
-// A thread for each 32 rows of a line: writes the positions of those that `choose` chose.
+// A thread for each 32 rows of a line: writes the positions of those that `decimate` kept.
 
 #import chart/common/columns
 
@@ -7,8 +7,8 @@ struct Params {
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(5) var<storage> chosen: array<u32>;
-// For each word of `chosen`, the bits that are set up to its end.
+@group(0) @binding(5) var<storage> is_kept: array<u32>;
+// For each word of `is_kept`, the bits that are set up to its end.
 @group(0) @binding(6) var<storage> ends: array<u32>;
 @group(0) @binding(7) var<storage, read_write> positions: array<vec2u>;
 
@@ -20,7 +20,7 @@ fn main(
 ) {
     for (var own = first_block(group) + thread; 32u * own < params.columns.rows; own += stride(groups)) {
         let word = params.columns.first_row / 32u + own;
-        for (var rest = chosen[word]; rest != 0u; rest &= rest - 1u) {
+        for (var rest = is_kept[word]; rest != 0u; rest &= rest - 1u) {
             let row = 32u * own + firstTrailingBit(rest);
             positions[ends[word] - countOneBits(rest)] = position_bits(load_position(row));
         }

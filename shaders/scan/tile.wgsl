@@ -17,7 +17,7 @@ struct Params {
     last_tile: u32,
     last_len: u32,
     inclusive: u32,
-    // Tells this scan's posts from those that earlier ones left on the board.
+    // Tells this scan's tile statuses from those that earlier scans left.
     epoch: u32,
 }
 

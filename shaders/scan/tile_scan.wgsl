@@ -9,24 +9,24 @@
 var<private> quads: array<vec4u, ROWS>;
 
 // A subgroup owns consecutive quads and takes them a row at a time, so its accesses coalesce.
-struct Share {
+struct Stripe {
     tile: u32,
     first_quad: u32,
     width: u32,
 }
 
-fn share_of(thread: u32, tile: u32) -> Share {
+fn stripe_of(thread: u32, tile: u32) -> Stripe {
     let width = 1u << subgroup_bits();
     let lane = thread & (width - 1u);
-    return Share(tile, (thread - lane) * ROWS + lane, width);
+    return Stripe(tile, (thread - lane) * ROWS + lane, width);
 }
 
-fn load_row(share: Share, row: u32) {
-    let at = share.first_quad + row * share.width;
-    if share.tile == params.last_tile {
+fn load_row(stripe: Stripe, row: u32) {
+    let at = stripe.first_quad + row * stripe.width;
+    if stripe.tile == params.last_tile {
         quads[row] = load_last_quad(at);
     } else {
-        quads[row] = values[share.tile * TILE_QUADS + at];
+        quads[row] = values[stripe.tile * TILE_QUADS + at];
     }
 }
 
@@ -35,26 +35,26 @@ fn add_to_quad(sum: u32, quad: vec4u) -> vec4u {
 }
 
 // Takes the subgroup's sum before the row, and returns its sum after it.
-fn scan_row(share: Share, row: u32, start: u32) -> u32 {
+fn scan_row(stripe: Stripe, row: u32, start: u32) -> u32 {
     var quad = quads[row];
     quad.y = scan_add(quad.x, quad.y);
     quad.z = scan_add(quad.y, quad.z);
     quad.w = scan_add(quad.z, quad.w);
     let before = subgroup_before(quad.w);
     quads[row] = add_to_quad(scan_add(start, before), select(vec4(0u, quad.xyz), quad, params.inclusive != 0u));
-    return scan_add(start, subgroup_last(scan_add(before, quad.w), share.width));
+    return scan_add(start, subgroup_last(scan_add(before, quad.w), stripe.width));
 }
 
-fn store_row(share: Share, row: u32, before: u32) {
-    let at = share.first_quad + row * share.width;
+fn store_row(stripe: Stripe, row: u32, before: u32) {
+    let at = stripe.first_quad + row * stripe.width;
     let quad = add_to_quad(before, quads[row]);
-    if share.tile == params.last_tile {
+    if stripe.tile == params.last_tile {
         store_last(4u * at, quad.x);
         store_last(4u * at + 1u, quad.y);
         store_last(4u * at + 2u, quad.z);
         store_last(4u * at + 3u, quad.w);
     } else {
-        sums[share.tile * TILE_QUADS + at] = quad;
+        sums[stripe.tile * TILE_QUADS + at] = quad;
     }
 }
 
@@ -66,35 +66,35 @@ fn store_last(at: u32, sum: u32) {
 
 // Leaves in `quads` the prefix sums within each subgroup, and returns what lies before that.
 // Every thread must call this together.
-fn scan_tile(thread: u32, share: Share) -> Sums {
-    load_row(share, 0u);
-    load_row(share, 1u);
-    load_row(share, 2u);
-    load_row(share, 3u);
-    load_row(share, 4u);
-    load_row(share, 5u);
-    load_row(share, 6u);
-    load_row(share, 7u);
+fn scan_tile(thread: u32, stripe: Stripe) -> Sums {
+    load_row(stripe, 0u);
+    load_row(stripe, 1u);
+    load_row(stripe, 2u);
+    load_row(stripe, 3u);
+    load_row(stripe, 4u);
+    load_row(stripe, 5u);
+    load_row(stripe, 6u);
+    load_row(stripe, 7u);
     var sum = 0u;
-    sum = scan_row(share, 0u, sum);
-    sum = scan_row(share, 1u, sum);
-    sum = scan_row(share, 2u, sum);
-    sum = scan_row(share, 3u, sum);
-    sum = scan_row(share, 4u, sum);
-    sum = scan_row(share, 5u, sum);
-    sum = scan_row(share, 6u, sum);
-    sum = scan_row(share, 7u, sum);
-    let ends_subgroup = ((thread + 1u) & (share.width - 1u)) == 0u;
+    sum = scan_row(stripe, 0u, sum);
+    sum = scan_row(stripe, 1u, sum);
+    sum = scan_row(stripe, 2u, sum);
+    sum = scan_row(stripe, 3u, sum);
+    sum = scan_row(stripe, 4u, sum);
+    sum = scan_row(stripe, 5u, sum);
+    sum = scan_row(stripe, 6u, sum);
+    sum = scan_row(stripe, 7u, sum);
+    let ends_subgroup = ((thread + 1u) & (stripe.width - 1u)) == 0u;
     return workgroup_scan(thread, select(0u, sum, ends_subgroup));
 }
 
-fn store_tile(share: Share, before: u32) {
-    store_row(share, 0u, before);
-    store_row(share, 1u, before);
-    store_row(share, 2u, before);
-    store_row(share, 3u, before);
-    store_row(share, 4u, before);
-    store_row(share, 5u, before);
-    store_row(share, 6u, before);
-    store_row(share, 7u, before);
+fn store_tile(stripe: Stripe, before: u32) {
+    store_row(stripe, 0u, before);
+    store_row(stripe, 1u, before);
+    store_row(stripe, 2u, before);
+    store_row(stripe, 3u, before);
+    store_row(stripe, 4u, before);
+    store_row(stripe, 5u, before);
+    store_row(stripe, 6u, before);
+    store_row(stripe, 7u, before);
 }

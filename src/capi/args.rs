@@ -173,12 +173,12 @@ pub unsafe fn strings<'a>(texts: *const *const c_char, count: usize) -> Result<V
 /// # Safety
 ///
 /// It must be `repr(C)`, begin with `struct_size: usize`, and be valid as all zeros.
-pub unsafe trait Growable: Copy {}
+pub unsafe trait Extensible: Copy {}
 
 /// # Safety
 ///
 /// `start` must point to a struct of any version of the header.
-unsafe fn struct_size<T: Growable>(start: *const T) -> Result<usize> {
+unsafe fn struct_size<T: Extensible>(start: *const T) -> Result<usize> {
     check_array(start, 1, c_name::<T>())?;
     // SAFETY: The pointer was checked, and every version begins with this field.
     let size = unsafe { start.cast::<usize>().read() };
@@ -194,7 +194,7 @@ unsafe fn struct_size<T: Growable>(start: *const T) -> Result<usize> {
 /// # Safety
 ///
 /// Unless it is null, `start` must point to `struct_size` bytes that hold valid fields.
-pub unsafe fn read_struct<T: Growable>(start: *const T) -> Result<T> {
+pub unsafe fn read_struct<T: Extensible>(start: *const T) -> Result<T> {
     let mut value = MaybeUninit::<T>::zeroed();
     if !start.is_null() {
         // SAFETY: The caller vouches for the struct.
@@ -221,7 +221,7 @@ pub struct StructOut<T> {
     size: usize,
 }
 
-impl<T: Growable> StructOut<T> {
+impl<T: Extensible> StructOut<T> {
     /// Zeroes all but `struct_size`, which is how a failure leaves it.
     ///
     /// # Safety

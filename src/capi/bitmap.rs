@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use bytemuck::CheckedBitPattern;
 use parking_lot::RwLock;
 
-use super::args::{Growable, StructOut, check_bytes, elements, known, mirror, output};
+use super::args::{Extensible, StructOut, check_bytes, elements, known, mirror, output};
 use super::buffer::WrBuffer;
 use super::device::{WrDevice, device_of};
 use super::files;
@@ -84,7 +84,7 @@ pub struct WrBitmapInfo {
 }
 
 // SAFETY: It holds only numbers.
-unsafe impl Growable for WrBitmapInfo {}
+unsafe impl Extensible for WrBitmapInfo {}
 
 fn bytes_of(bitmap: &Bitmap) -> usize {
     bitmap.width() as usize * bitmap.height() as usize * bitmap.format().pixel_bytes()

@@ -12,7 +12,7 @@ use parking_lot::RwLock;
 use super::args::{array, check_bytes, count_of, elements, known, output, required};
 use super::device::{WrDevice, device_of};
 use super::handle::{Mut, create, free, handle, read, write};
-use super::sharing::Loan;
+use super::sharing::AnySharedBuffer;
 use super::status::{Failure, Result, WrStatus, call};
 use crate::Buffer;
 use crate::device::{check_range, host_zeros};
@@ -82,7 +82,7 @@ pub struct AnyBuffer {
     len: usize,
     buffer: Box<dyn Any + Send + Sync>,
     /// How the caller's kernels borrow it, if they can.
-    pub loan: Option<Box<dyn Loan>>,
+    pub loan: Option<Box<dyn AnySharedBuffer>>,
     pub is_lent: bool,
 }
 

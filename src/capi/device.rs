@@ -6,22 +6,22 @@ use std::mem::MaybeUninit;
 use bytemuck::CheckedBitPattern;
 use parking_lot::RwLock;
 
-use super::args::{Growable, StructOut, known};
+use super::args::{Extensible, StructOut, known};
 use super::handle::{create, free, handle, read};
 use super::status::{Result, WrStatus, c_string, call};
 use crate::{Backend, Device, MemoryUse, Traffic};
 
-/// An open GPU, or the CPU twin.
-pub struct WrDevice(RwLock<Opened>);
-handle!(WrDevice(Opened), "device");
+/// An open GPU, or the CPU back end.
+pub struct WrDevice(RwLock<DeviceState>);
+handle!(WrDevice(DeviceState), "device");
 
-pub struct Opened {
+pub struct DeviceState {
     device: Device,
     name: CString,
     driver: CString,
 }
 
-impl From<Device> for Opened {
+impl From<Device> for DeviceState {
     fn from(device: Device) -> Self {
         let info = device.info();
         Self { name: c_string(&info.name), driver: c_string(&info.driver), device }
@@ -36,7 +36,7 @@ pub fn device_of(handle: Option<&WrDevice>) -> Result<Device> {
 #[derive(Clone, Copy, Debug, CheckedBitPattern)]
 #[repr(u32)]
 pub enum WrBackend {
-    /// The best hardware GPU, or the CPU twin if there is none.
+    /// The best hardware GPU, or the CPU back end if there is none.
     Auto = 0,
     /// WGSL on Vulkan, Metal or DX12.
     Wgpu = 1,
@@ -71,12 +71,12 @@ pub struct WrDeviceInfo {
     driver: *const c_char,
     /// Never `WR_BACKEND_AUTO`.
     backend: WrBackend,
-    /// False for the CPU twin and for software drivers.
+    /// False for the CPU back end and for software drivers.
     is_hardware_gpu: bool,
 }
 
 // SAFETY: Zeros are null pointers, `Auto` and false.
-unsafe impl Growable for WrDeviceInfo {}
+unsafe impl Extensible for WrDeviceInfo {}
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -87,7 +87,7 @@ pub struct WrTraffic {
 }
 
 // SAFETY: It holds only numbers.
-unsafe impl Growable for WrTraffic {}
+unsafe impl Extensible for WrTraffic {}
 
 /// The device memory behind buffers, bitmaps, meshes and work, in bytes. Targets are not counted.
 #[derive(Clone, Copy)]
@@ -101,7 +101,7 @@ pub struct WrMemoryUse {
 }
 
 // SAFETY: It holds only numbers.
-unsafe impl Growable for WrMemoryUse {}
+unsafe impl Extensible for WrMemoryUse {}
 
 /// Opens the best adapter of a back end. No other back end stands in for one that is named.
 #[unsafe(no_mangle)]
@@ -120,7 +120,7 @@ pub unsafe extern "C" fn wr_device_info(
     call(|| {
         // SAFETY: The caller lends a struct of the size that it states.
         let out = unsafe { StructOut::new(out) }?;
-        let Opened { device, name, driver } = &*read(device)?;
+        let DeviceState { device, name, driver } = &*read(device)?;
         let backend = match device.info().backend {
             Backend::Wgpu => WrBackend::Wgpu,
             Backend::Cuda => WrBackend::Cuda,
@@ -139,7 +139,7 @@ pub unsafe extern "C" fn wr_device_info(
 }
 
 /// The bytes that have crossed between the host and the GPU since the device was opened. On the CPU
-/// twin they stay zero.
+/// back end they stay zero.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wr_device_traffic(
     device: Option<&WrDevice>,

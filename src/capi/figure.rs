@@ -7,7 +7,7 @@ use bytemuck::CheckedBitPattern;
 use parking_lot::RwLock;
 
 use super::args::{
-    Growable, array, known, mirror, optional_string, read_struct, required, strings,
+    Extensible, array, known, mirror, optional_string, read_struct, required, strings,
 };
 use super::handle::{Mut, create, free, handle, read, write};
 use super::paint::WrColor;
@@ -72,7 +72,7 @@ pub struct WrAxis<'a> {
 }
 
 // SAFETY: Zeros are numbers, null pointers and `None`.
-unsafe impl Growable for WrAxis<'_> {}
+unsafe impl Extensible for WrAxis<'_> {}
 
 /// # Safety
 ///
@@ -132,7 +132,7 @@ pub struct WrChartOptions<'a> {
 }
 
 // SAFETY: It holds numbers and raw pointers.
-unsafe impl Growable for WrChartOptions<'_> {}
+unsafe impl Extensible for WrChartOptions<'_> {}
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -157,7 +157,7 @@ pub struct WrFigureOptions<'a> {
 }
 
 // SAFETY: Zeros are numbers, null pointers, `None` and false.
-unsafe impl Growable for WrFigureOptions<'_> {}
+unsafe impl Extensible for WrFigureOptions<'_> {}
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wr_chart_new(

@@ -6,24 +6,24 @@ use std::ptr;
 
 use parking_lot::RwLock;
 
-use super::args::{Growable, StructOut, known, required};
+use super::args::{Extensible, StructOut, known, required};
 use super::buffer::{AnyBuffer, WrBuffer, WrType};
 use super::device::{WrBackend, WrDevice, device_of};
 use super::handle::{Mut, create, free, handle, read, write};
-use super::sharing::{self, Loan, Producer};
+use super::sharing::{self, AnySharedBuffer, Producer};
 use super::status::{Result, WrStatus, c_string, call, warn};
 use crate::Backend;
 
 /// A CUDA or OpenCL device on which your own kernels write data for a `WrDevice`.
-pub struct WrProducer(RwLock<Connected>);
-handle!(WrProducer(Connected), "producer");
+pub struct WrProducer(RwLock<ProducerState>);
+handle!(WrProducer(ProducerState), "producer");
 
-pub struct Connected {
+pub struct ProducerState {
     producer: Producer,
     copy_reason: Option<CString>,
 }
 
-impl From<Producer> for Connected {
+impl From<Producer> for ProducerState {
     fn from(producer: Producer) -> Self {
         let reason = sharing::copy_reason(&producer);
         warn(reason.map(|reason| format!("shared buffers are copied through the host: {reason}")));
@@ -45,7 +45,7 @@ pub struct WrProducerInfo {
 }
 
 // SAFETY: It holds a number and raw pointers.
-unsafe impl Growable for WrProducerInfo {}
+unsafe impl Extensible for WrProducerInfo {}
 
 /// Opens the CUDA or OpenCL device that is the same GPU as `device`, or else the best one. It warns
 /// if they cannot share memory.
@@ -86,7 +86,7 @@ pub unsafe extern "C" fn wr_producer_info(
     call(|| {
         // SAFETY: The caller lends a struct of the size that it states.
         let out = unsafe { StructOut::new(out) }?;
-        let Connected { producer, copy_reason } = &*read(producer)?;
+        let ProducerState { producer, copy_reason } = &*read(producer)?;
         out.write(WrProducerInfo {
             struct_size: 0,
             copy_reason: copy_reason.as_ref().map_or(ptr::null(), |reason| reason.as_ptr()),
@@ -114,7 +114,7 @@ pub extern "C" fn wr_producer_free(producer: Option<Box<WrProducer>>) {
 }
 
 impl AnyBuffer {
-    fn shared(&mut self) -> Result<&mut Box<dyn Loan>> {
+    fn shared(&mut self) -> Result<&mut Box<dyn AnySharedBuffer>> {
         let reason = "the buffer is not from wr_producer_share";
         self.loan.as_mut().ok_or_else(|| WrStatus::BadArgument.because(reason))
     }

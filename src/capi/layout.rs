@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use kurbo::Rect;
 use parking_lot::RwLock;
 
-use super::args::{Growable, StructOut, array_mut, read_struct, required};
+use super::args::{Extensible, StructOut, array_mut, read_struct, required};
 use super::handle::{Mut, create, free, handle, read, write};
 use super::paint::WrPaint;
 use super::scene::{WrDrawOptions, WrScene, WrStrokeOptions};
@@ -48,7 +48,7 @@ pub struct WrTextInfo {
 }
 
 // SAFETY: It holds only numbers.
-unsafe impl Growable for WrTextInfo {}
+unsafe impl Extensible for WrTextInfo {}
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -67,7 +67,7 @@ pub struct WrTextLine {
 }
 
 // SAFETY: Zeros are numbers and false.
-unsafe impl Growable for WrTextLine {}
+unsafe impl Extensible for WrTextLine {}
 
 /// A place for the caret on a line.
 #[repr(C)]

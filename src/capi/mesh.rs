@@ -7,7 +7,7 @@ use std::path::Path;
 use bytemuck::CheckedBitPattern;
 use parking_lot::RwLock;
 
-use super::args::{Growable, array, known, read_struct, required};
+use super::args::{Extensible, array, known, read_struct, required};
 use super::buffer::WrBuffer;
 use super::device::{WrDevice, device_of};
 use super::files;
@@ -51,7 +51,7 @@ pub struct WrMeshData {
 }
 
 // SAFETY: It holds numbers and raw pointers.
-unsafe impl Growable for WrMeshData {}
+unsafe impl Extensible for WrMeshData {}
 
 impl WrMeshData {
     /// # Safety

@@ -5,7 +5,7 @@ use std::ptr;
 
 use bytemuck::CheckedBitPattern;
 
-use super::args::{Growable, StructOut, known, mirror};
+use super::args::{Extensible, StructOut, known, mirror};
 use super::buffer::WrBuffer;
 use super::handle::{Handle, Mut, create, read};
 use super::mesh::WrMesh;
@@ -52,7 +52,7 @@ pub struct WrAdjacency {
 }
 
 // SAFETY: It holds only raw pointers.
-unsafe impl Growable for WrAdjacency {}
+unsafe impl Extensible for WrAdjacency {}
 
 /// How many undirected edges a mesh has.
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ pub struct WrEdgeCounts {
 }
 
 // SAFETY: It holds only numbers.
-unsafe impl Growable for WrEdgeCounts {}
+unsafe impl Extensible for WrEdgeCounts {}
 
 fn for_c(buffer: Buffer<u32>) -> *mut WrBuffer {
     WrBuffer::for_c(buffer.into())

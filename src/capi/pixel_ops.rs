@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use bytemuck::CheckedBitPattern;
 
-use super::args::{Growable, array, known, read_struct};
+use super::args::{Extensible, array, known, read_struct};
 use super::bitmap::WrBitmap;
 use super::handle::{Mut, read, write};
 use super::status::{Result, WrStatus, call};
@@ -78,7 +78,7 @@ pub struct WrResizeOptions {
 }
 
 // SAFETY: Zero is false.
-unsafe impl Growable for WrResizeOptions {}
+unsafe impl Extensible for WrResizeOptions {}
 
 /// Fills `target` with `source` at the target's size. Each pixel is the average of the area that it
 /// covers. The two must have the same format.

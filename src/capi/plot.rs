@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use bytemuck::CheckedBitPattern;
 
-use super::args::{Growable, array, known, optional_string, required};
+use super::args::{Extensible, array, known, optional_string, required};
 use super::column::WrColumn;
 use super::handle::copy;
 use super::paint::WrColor;
@@ -104,7 +104,7 @@ pub struct WrPlot<'a> {
 }
 
 // SAFETY: Zeros are numbers, null pointers, `None` and false.
-unsafe impl Growable for WrPlot<'_> {}
+unsafe impl Extensible for WrPlot<'_> {}
 
 /// A builder, and the settings that C left at zero.
 pub trait Refine: Sized {

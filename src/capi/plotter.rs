@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use parking_lot::RwLock;
 
-use super::args::{Growable, StructOut, read_struct, required};
+use super::args::{Extensible, StructOut, read_struct, required};
 use super::device::{WrDevice, device_of};
 use super::figure::WrFigure;
 use super::files;
@@ -18,10 +18,10 @@ use crate::Error;
 use crate::chart::{ChartReport, Figure, OutputFormat, Plotter, Report};
 
 /// Draws figures on one device, which must hold their buffers. It warns of rows that it skips.
-pub struct WrPlotter(RwLock<Plotting>);
-handle!(WrPlotter(Plotting), "plotter");
+pub struct WrPlotter(RwLock<PlotterState>);
+handle!(WrPlotter(PlotterState), "plotter");
 
-pub struct Plotting {
+pub struct PlotterState {
     plotter: Plotter,
     /// Those of the last figure that was rendered or saved.
     charts: Vec<ChartReport>,
@@ -36,7 +36,7 @@ pub struct WrPlotterOptions<'a> {
 }
 
 // SAFETY: Zero is `None`.
-unsafe impl Growable for WrPlotterOptions<'_> {}
+unsafe impl Extensible for WrPlotterOptions<'_> {}
 
 /// How one chart came out. Times are Unix seconds, and names are numbered from zero.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ pub struct WrChartReport {
 }
 
 // SAFETY: It holds only numbers.
-unsafe impl Growable for WrChartReport {}
+unsafe impl Extensible for WrChartReport {}
 
 /// Gives the figure for the next frame, which is copied at once, or null to close the window. It
 /// must return: no exception or `longjmp` may leave it.
@@ -106,7 +106,7 @@ pub unsafe extern "C" fn wr_plotter_new(
         // SAFETY: The caller lends a struct of the size that it states.
         let fonts = copy(unsafe { read_struct(options) }?.fonts)?;
         let plotter = Plotter::new(&device_of(device)?).with_some(fonts, Plotter::with_fonts);
-        Ok(Plotting { plotter, charts: Vec::new() })
+        Ok(PlotterState { plotter, charts: Vec::new() })
     })
 }
 

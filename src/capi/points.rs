@@ -1,6 +1,6 @@
 //! Moving and selecting points.
 
-use super::args::{Growable, StructOut, array, array_mut, read_struct};
+use super::args::{Extensible, StructOut, array, array_mut, read_struct};
 use super::buffer::WrBuffer;
 use super::device::{WrDevice, device_of};
 use super::handle::{Mut, read};
@@ -20,7 +20,7 @@ pub struct WrHostTransformOptions {
 }
 
 // SAFETY: Zero is false.
-unsafe impl Growable for WrHostTransformOptions {}
+unsafe impl Extensible for WrHostTransformOptions {}
 
 /// Where the time of a transform from the host went, in seconds.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub struct WrPhaseTimes {
 }
 
 // SAFETY: It holds only numbers.
-unsafe impl Growable for WrPhaseTimes {}
+unsafe impl Extensible for WrPhaseTimes {}
 
 /// # Safety
 ///

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use bytemuck::CheckedBitPattern;
 use parking_lot::RwLock;
 
-use super::args::{Growable, StructOut, check_bytes, known, mirror, output, read_struct};
+use super::args::{Extensible, StructOut, check_bytes, known, mirror, output, read_struct};
 use super::bitmap::{WrAlpha, WrBitmap};
 use super::device::{WrDevice, device_of};
 use super::handle::{Mut, create, free, handle, read, write};
@@ -21,10 +21,10 @@ pub struct WrTarget(RwLock<Target>);
 handle!(WrTarget(Target), "target");
 
 /// Draws scenes on one device. It keeps the last scene there, so a new view of it is cheap.
-pub struct WrRenderer(RwLock<Drawer>);
-handle!(WrRenderer(Drawer), "renderer");
+pub struct WrRenderer(RwLock<RendererState>);
+handle!(WrRenderer(RendererState), "renderer");
 
-pub struct Drawer {
+pub struct RendererState {
     renderer: Renderer,
     /// Those of the last frame, which the caller borrows.
     stages: Vec<WrStageTime>,
@@ -71,7 +71,7 @@ pub struct WrRenderOptions<'a> {
 }
 
 // SAFETY: Zeros are numbers, `None` and false.
-unsafe impl Growable for WrRenderOptions<'_> {}
+unsafe impl Extensible for WrRenderOptions<'_> {}
 
 impl WrRenderOptions<'_> {
     fn checked(&self) -> Result<RenderOptions> {
@@ -85,14 +85,15 @@ impl WrRenderOptions<'_> {
     }
 }
 
-/// How long one stage of a frame took: by the GPU's timestamps, or by the clock on the CPU twin.
+/// How long one stage of a frame took: by the GPU's timestamps, or by the clock on the CPU back
+/// end.
 #[repr(C)]
 pub struct WrStageTime {
     stage: *const c_char,
     seconds: f64,
 }
 
-// SAFETY: Rust never follows the pointer, and the `Drawer` that holds it owns the string.
+// SAFETY: Rust never follows the pointer, and the `RendererState` that holds it owns the string.
 unsafe impl Send for WrStageTime {}
 // SAFETY: As above.
 unsafe impl Sync for WrStageTime {}
@@ -106,14 +107,14 @@ pub struct WrFrameStats {
     /// call with the renderer.
     stages: *const WrStageTime,
     stage_count: usize,
-    /// The device memory that held the scene and the work. Zero on the CPU twin.
+    /// The device memory that held the scene and the work. Zero on the CPU back end.
     device_bytes: u64,
 }
 
 // SAFETY: It holds numbers and a raw pointer.
-unsafe impl Growable for WrFrameStats {}
+unsafe impl Extensible for WrFrameStats {}
 
-impl Drawer {
+impl RendererState {
     fn keep(&mut self, stages: &[StageTime]) -> &[WrStageTime] {
         self.names = stages.iter().map(|time| c_string(time.stage)).collect();
         let convert = |(time, name): (&StageTime, &CString)| WrStageTime {
@@ -176,7 +177,7 @@ pub extern "C" fn wr_renderer_new(
 ) -> WrStatus {
     create(out, || {
         let renderer = Renderer::new(&device_of(device)?);
-        Ok(Drawer { renderer, stages: Vec::new(), names: Vec::new() })
+        Ok(RendererState { renderer, stages: Vec::new(), names: Vec::new() })
     })
 }
 

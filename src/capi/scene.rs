@@ -7,7 +7,7 @@ use kurbo::{Cap, Join, Stroke};
 use parking_lot::RwLock;
 use peniko::{BlendMode, Compose, Fill, Mix};
 
-use super::args::{Growable, array, known, mirror, read_struct};
+use super::args::{Extensible, array, known, mirror, read_struct};
 use super::handle::{Mut, change, create, free, handle, read, write};
 use super::paint::WrPaint;
 use super::path::{WrPath, WrTransform, affine};
@@ -37,7 +37,7 @@ pub struct WrDrawOptions<'a> {
 }
 
 // SAFETY: Zeros are `None` and false.
-unsafe impl Growable for WrDrawOptions<'_> {}
+unsafe impl Extensible for WrDrawOptions<'_> {}
 
 impl WrDrawOptions<'_> {
     fn fill_rule(&self) -> Fill {
@@ -87,7 +87,7 @@ pub struct WrStrokeOptions {
 }
 
 // SAFETY: It holds numbers and a raw pointer.
-unsafe impl Growable for WrStrokeOptions {}
+unsafe impl Extensible for WrStrokeOptions {}
 
 impl WrStrokeOptions {
     /// # Safety
@@ -160,7 +160,7 @@ pub struct WrGroupOptions {
 }
 
 // SAFETY: It holds only numbers.
-unsafe impl Growable for WrGroupOptions {}
+unsafe impl Extensible for WrGroupOptions {}
 
 /// What of a mask lets its group show.
 #[derive(Clone, Copy, Debug, CheckedBitPattern)]

@@ -7,7 +7,7 @@ use super::status::Result;
 use crate::{Backend, Device};
 
 /// A shared buffer of any element.
-pub trait Loan: Send + Sync {
+pub trait AnySharedBuffer: Send + Sync {
     fn acquire(&mut self) -> crate::Result<*mut c_void>;
     fn release(&mut self) -> crate::Result<()>;
 }
@@ -18,7 +18,7 @@ cfg_select! {
         pub use crate::interop::Producer;
         use crate::interop::{Route, SharedBuffer};
 
-        impl<T: Element> Loan for SharedBuffer<T> {
+        impl<T: Element> AnySharedBuffer for SharedBuffer<T> {
             fn acquire(&mut self) -> crate::Result<*mut c_void> {
                 self.acquire()
             }

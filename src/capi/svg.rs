@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::path::Path;
 
-use super::args::{Growable, array, elements, read_struct};
+use super::args::{Extensible, array, elements, read_struct};
 use super::files;
 use super::handle::{copy, create};
 use super::scene::WrScene;
@@ -25,7 +25,7 @@ pub struct WrSvgOptions<'a> {
 }
 
 // SAFETY: Zeros are numbers, a null pointer and `None`.
-unsafe impl Growable for WrSvgOptions<'_> {}
+unsafe impl Extensible for WrSvgOptions<'_> {}
 
 /// The size that a drawing asks for, in CSS pixels.
 #[repr(C)]

@@ -7,7 +7,7 @@ use bytemuck::CheckedBitPattern;
 use kurbo::Affine;
 use parking_lot::RwLock;
 
-use super::args::{Growable, elements, known, mirror, optional_string, read_struct, string};
+use super::args::{Extensible, elements, known, mirror, optional_string, read_struct, string};
 use super::files;
 use super::handle::{Mut, change, copy, create, free, handle, write};
 use super::path::WrPath;
@@ -64,7 +64,7 @@ pub struct WrTextOptions<'a> {
 }
 
 // SAFETY: Zeros are numbers, a null pointer, `None` and false.
-unsafe impl Growable for WrTextOptions<'_> {}
+unsafe impl Extensible for WrTextOptions<'_> {}
 
 #[unsafe(no_mangle)]
 pub extern "C" fn wr_fonts_new(out: Option<&mut MaybeUninit<*mut WrFonts>>) -> WrStatus {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::RwLock;
 
-use super::args::{Growable, read_struct, required};
+use super::args::{Extensible, read_struct, required};
 use super::device::{WrDevice, device_of};
 use super::handle::{create, free, handle, read, write};
 use super::status::{Result, WrStatus, call};
@@ -15,10 +15,10 @@ use crate::{Device, mesh};
 
 /// Runs scans and bitmap, point and mesh operations on one device, and keeps their working memory
 /// from call to call. On a GPU a call may return once its work is queued.
-pub struct WrWorkspace(RwLock<Tools>);
-handle!(WrWorkspace(Tools), "workspace");
+pub struct WrWorkspace(RwLock<WorkspaceState>);
+handle!(WrWorkspace(WorkspaceState), "workspace");
 
-pub struct Tools {
+pub struct WorkspaceState {
     pub device: Device,
     pub scanner: Scanner,
     pub processor: Processor,
@@ -31,7 +31,7 @@ pub struct Tools {
 /// Runs one operation, and times it by the host's clock unless it knows better.
 pub fn run<T>(
     workspace: Option<&WrWorkspace>,
-    operation: impl FnOnce(&mut Tools) -> Result<T>,
+    operation: impl FnOnce(&mut WorkspaceState) -> Result<T>,
 ) -> Result<T> {
     let mut tools = write(workspace)?;
     tools.elapsed = None;
@@ -55,7 +55,7 @@ pub struct WrWorkspaceOptions {
 }
 
 // SAFETY: Zero is false.
-unsafe impl Growable for WrWorkspaceOptions {}
+unsafe impl Extensible for WrWorkspaceOptions {}
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wr_workspace_new(
@@ -67,7 +67,7 @@ pub unsafe extern "C" fn wr_workspace_new(
         // SAFETY: The caller lends a struct of the size that it states.
         let WrWorkspaceOptions { timing, .. } = unsafe { read_struct(options) }?;
         let device = device_of(device)?;
-        Ok(Tools {
+        Ok(WorkspaceState {
             scanner: Scanner::new(&device).with_timing(timing),
             processor: Processor::new(&device).with_timing(timing),
             meshes: mesh::Workspace::new(&device),

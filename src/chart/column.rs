@@ -71,13 +71,13 @@ pub struct Column {
 
 #[derive(Clone)]
 pub(super) enum Source {
-    Device(Lane),
+    Device(Strided),
     Host(Arc<[f64]>, Meaning),
 }
 
 /// Where the values lie in a buffer, in bytes.
 #[derive(Clone)]
-pub(super) struct Lane {
+pub(super) struct Strided {
     pub buffer: Arc<dyn AnyBuffer>,
     pub kind: Kind,
     pub first: usize,
@@ -124,7 +124,7 @@ impl Column {
         [T; N]: Pod,
     {
         std::array::from_fn(|place| {
-            Self::lane::<T>(buffer, place * size_of::<T>(), size_of::<[T; N]>(), buffer.len())
+            Self::in_buffer::<T>(buffer, place * size_of::<T>(), size_of::<[T; N]>(), buffer.len())
         })
     }
 
@@ -148,7 +148,7 @@ impl Column {
         )?;
         let after_first = byte_len(buffer).checked_sub(offset.saturating_add(size));
         let len = after_first.map_or(0, |bytes| bytes / stride + 1);
-        Ok(Self::lane::<T>(buffer, offset, stride, len))
+        Ok(Self::in_buffer::<T>(buffer, offset, stride, len))
     }
 
     /// Moments, which make their axis a time axis. `None` is a missing one.
@@ -171,10 +171,10 @@ impl Column {
     /// Names, which an axis or a legend lists in the order that they first come. An empty one is
     /// missing.
     pub fn categories(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let mut catalogue = Catalogue::default();
-        let mut index = |name: &str| if name.is_empty() { f64::NAN } else { catalogue.index(name) };
+        let mut interner = Interner::default();
+        let mut index = |name: &str| if name.is_empty() { f64::NAN } else { interner.index(name) };
         let values = names.into_iter().map(|name| index(name.as_ref())).collect();
-        Self::on_host(values, Meaning::Categories(catalogue.names.into()))
+        Self::on_host(values, Meaning::Categories(interner.names.into()))
     }
 
     /// Some of the rows, such as those that a simulation has filled so far.
@@ -187,9 +187,10 @@ impl Column {
             Source::Host(values, meaning) => {
                 Self::on_host(values[offset..][..count].into(), meaning.clone())
             }
-            Source::Device(lane) => {
-                let lane = Lane { first: lane.first + offset * lane.stride, ..lane.clone() };
-                Self { source: Source::Device(lane), len: count }
+            Source::Device(strided) => {
+                let strided =
+                    Strided { first: strided.first + offset * strided.stride, ..strided.clone() };
+                Self { source: Source::Device(strided), len: count }
             }
         })
     }
@@ -213,7 +214,7 @@ impl Column {
 
     pub(super) fn check_device(&self, device: &Device) -> Result<()> {
         match &self.source {
-            Source::Device(lane) => device.check_owns("column", lane.buffer.device()),
+            Source::Device(strided) => device.check_owns("column", strided.buffer.device()),
             Source::Host(..) => Ok(()),
         }
     }
@@ -229,14 +230,14 @@ impl Column {
     pub(super) fn is_whole(&self) -> bool {
         match &self.source {
             Source::Host(values, _) => values.iter().all(|v| !v.is_finite() || v.fract() == 0.0),
-            Source::Device(lane) => lane.kind != Kind::F32,
+            Source::Device(strided) => strided.kind != Kind::F32,
         }
     }
 
     /// The value that stands for full intensity in a colour.
     pub(super) fn full_level(&self) -> f64 {
-        let Source::Device(lane) = &self.source else { return 1.0 };
-        match lane.kind {
+        let Source::Device(strided) = &self.source else { return 1.0 };
+        match strided.kind {
             Kind::F32 => 1.0,
             Kind::I32 => i32::MAX.into(),
             Kind::I16 => i16::MAX.into(),
@@ -255,8 +256,8 @@ impl Column {
                 values.iter().map(|seconds| seconds + shift).collect()
             }
             (Meaning::Categories(from), Meaning::Categories(to)) if !to.starts_with(from) => {
-                let mut catalogue = Catalogue::of(to.iter());
-                let indices: Vec<_> = from.iter().map(|name| catalogue.index(name)).collect();
+                let mut interner = Interner::of(to.iter());
+                let indices: Vec<_> = from.iter().map(|name| interner.index(name)).collect();
                 values
                     .iter()
                     .map(|&at| if at.is_nan() { at } else { indices[at as usize] })
@@ -271,25 +272,25 @@ impl Column {
         Self { len: values.len(), source: Source::Host(values, meaning) }
     }
 
-    fn lane<T: Element>(
+    fn in_buffer<T: Element>(
         buffer: &Buffer<impl Pod + Send + Sync>,
         first: usize,
         stride: usize,
         len: usize,
     ) -> Self {
-        let lane = Lane { buffer: Arc::new(buffer.clone()), kind: T::KIND, first, stride };
-        Self { source: Source::Device(lane), len }
+        let strided = Strided { buffer: Arc::new(buffer.clone()), kind: T::KIND, first, stride };
+        Self { source: Source::Device(strided), len }
     }
 }
 
 /// Distinct names, numbered as they come.
 #[derive(Default)]
-pub(super) struct Catalogue {
+pub(super) struct Interner {
     pub names: Vec<String>,
     indices: HashMap<String, usize>,
 }
 
-impl Catalogue {
+impl Interner {
     pub fn of<'a>(names: impl Iterator<Item = &'a String>) -> Self {
         let names: Vec<_> = names.cloned().collect();
         Self { indices: names.iter().cloned().zip(0..).collect(), names }
@@ -307,7 +308,7 @@ impl Catalogue {
 
 impl<T: Element> From<&Buffer<T>> for Column {
     fn from(buffer: &Buffer<T>) -> Self {
-        Self::lane::<T>(buffer, 0, size_of::<T>(), buffer.len())
+        Self::in_buffer::<T>(buffer, 0, size_of::<T>(), buffer.len())
     }
 }
 
@@ -345,7 +346,9 @@ impl fmt::Debug for Column {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.source {
             Source::Host(..) => write!(f, "Column({} on the host)", self.len),
-            Source::Device(lane) => write!(f, "Column({} {:?} in a buffer)", self.len, lane.kind),
+            Source::Device(strided) => {
+                write!(f, "Column({} {:?} in a buffer)", self.len, strided.kind)
+            }
         }
     }
 }

@@ -28,7 +28,7 @@ pub enum Item {
 pub enum Mark {
     Instances(BezPath, Series, Color),
     /// A line through positions, where NaN is a gap.
-    Track(Buffer<[f32; 2]>, Stroke, Color),
+    Polyline(Buffer<[f32; 2]>, Stroke, Color),
     /// A texel for each pixel of the area, and an opacity.
     Picture(CellTexels, f32),
 }
@@ -57,8 +57,8 @@ impl Mark {
     fn record(&self, area: Rect, scene: &mut Scene) {
         let draw = match self {
             Self::Instances(shape, series, color) => scene.fill_instances(shape, series, *color),
-            Self::Track(track, stroke, color) => {
-                scene.stroke_polyline(&Series::new(track), stroke, *color)
+            Self::Polyline(polyline, stroke, color) => {
+                scene.stroke_polyline(&Series::new(polyline), stroke, *color)
             }
             Self::Picture(picture, opacity) => {
                 scene.fill(&area.size().to_rect(), &picture.picture()).opacity(*opacity)

@@ -1,17 +1,17 @@
 //! Settling what an axis shows, and between which limits.
 
 use super::axis::AxisKind;
-use super::column::{Catalogue, Meaning};
+use super::column::{Interner, Meaning};
 use super::scale::{Scale, unwarp, warp};
 use super::{Axis, ChartError, Column};
 
 /// The share of the data's span that is left free at each end.
 pub const MARGIN: f64 = 0.04;
 /// Values that differ by less than this share of their size count as one.
-const SAMENESS: f64 = 1e-13;
+const RELATIVE_EPSILON: f64 = 1e-13;
 const DAY: f64 = 86_400.0;
 
-/// Gathers what must fit on one axis.
+/// Collects what must fit on one axis.
 #[derive(Clone)]
 pub struct Limits<'a> {
     name: &'static str,
@@ -19,7 +19,7 @@ pub struct Limits<'a> {
     pub meaning: Meaning,
     pub is_log: bool,
     /// Warped values, each with the share of the span that it wants free on both sides.
-    claims: Vec<(f64, f64)>,
+    values: Vec<(f64, f64)>,
 }
 
 impl<'a> Limits<'a> {
@@ -52,11 +52,11 @@ impl<'a> Limits<'a> {
             Some(_) if is_time => return mixed("names", "times"),
             Some(_) if has_numbers && given.is_none() => return mixed("names", "numbers"),
             Some(first) => {
-                let mut catalogue = Catalogue::of(first.iter());
+                let mut interner = Interner::of(first.iter());
                 for name in lists.flat_map(|names| names.iter()) {
-                    catalogue.index(name);
+                    interner.index(name);
                 }
-                Meaning::Categories(catalogue.names.into())
+                Meaning::Categories(interner.names.into())
             }
             // Numbers count from 1970, and those on the device cannot be shifted.
             None if is_time => {
@@ -69,7 +69,7 @@ impl<'a> Limits<'a> {
             return mixed(if is_time { "times" } else { "names" }, "a log scale");
         }
         columns.iter_mut().for_each(|column| column.align(&meaning));
-        Ok(Self { name, axis, meaning, is_log, claims: Vec::new() })
+        Ok(Self { name, axis, meaning, is_log, values: Vec::new() })
     }
 
     /// The axis' own limits, in the terms of its columns.
@@ -78,23 +78,23 @@ impl<'a> Limits<'a> {
         [self.axis.min, self.axis.max].map(|limit| limit.map(|limit| limit - epoch))
     }
 
-    pub fn unclaimed(&self) -> Self {
-        Self { claims: Vec::new(), ..self.clone() }
+    pub fn emptied(&self) -> Self {
+        Self { values: Vec::new(), ..self.clone() }
     }
 
-    pub fn claim(&mut self, values: impl IntoIterator<Item = f64>, margin: f64) {
+    pub fn include(&mut self, values: impl IntoIterator<Item = f64>, margin: f64) {
         let is_log = self.is_log;
-        self.claim_warped(values.into_iter().map(|value| warp(value, is_log)), margin);
+        self.include_warped(values.into_iter().map(|value| warp(value, is_log)), margin);
     }
 
-    pub fn claim_warped(&mut self, values: impl IntoIterator<Item = f64>, margin: f64) {
+    pub fn include_warped(&mut self, values: impl IntoIterator<Item = f64>, margin: f64) {
         let finite = values.into_iter().filter(|value| value.is_finite());
-        self.claims.extend(finite.map(|value| (value, margin)));
+        self.values.extend(finite.map(|value| (value, margin)));
     }
 
-    /// The least and the greatest warped value that was claimed.
-    pub fn claimed(&self) -> Option<[f64; 2]> {
-        extent(self.claims.iter().map(|&(value, _)| value))
+    /// The least and the greatest warped value so far.
+    pub fn included(&self) -> Option<[f64; 2]> {
+        extent(self.values.iter().map(|&(value, _)| value))
     }
 
     pub fn settle(&self, is_reversed: bool) -> Result<Scale, ChartError> {
@@ -120,22 +120,22 @@ impl<'a> Limits<'a> {
 
     /// Warped limits for the ends that are not fixed.
     fn natural(&self, min: Option<f64>, max: Option<f64>) -> [f64; 2] {
-        let [low, high] = match (&self.meaning, self.claimed()) {
-            (Meaning::Categories(names), claimed) => {
+        let [low, high] = match (&self.meaning, self.included()) {
+            (Meaning::Categories(names), included) => {
                 let slots = [-0.5, names.len().max(1) as f64 - 0.5];
-                let all = slots.into_iter().chain(claimed.into_iter().flatten());
+                let all = slots.into_iter().chain(included.into_iter().flatten());
                 return extent(all).unwrap_or(slots);
             }
-            (_, Some(claimed)) => claimed,
+            (_, Some(included)) => included,
             (Meaning::Times { .. }, None) => [0.0, DAY],
             (_, None) => [0.0, if self.is_log { 10_f64.log2() } else { 1.0 }],
         };
         let [low, high] = [min.unwrap_or(low), max.unwrap_or(high)];
         let span = high - low;
-        if span > SAMENESS * low.abs().max(high.abs()) {
+        if span > RELATIVE_EPSILON * low.abs().max(high.abs()) {
             let padded =
                 |&(value, margin): &(f64, f64)| [value - margin * span, value + margin * span];
-            return extent(self.claims.iter().flat_map(padded)).unwrap_or([low, high]);
+            return extent(self.values.iter().flat_map(padded)).unwrap_or([low, high]);
         }
         let middle = min.or(max).unwrap_or(low);
         let room = match self.meaning {

@@ -35,7 +35,7 @@ impl Painter<'_> {
     pub async fn marks(&self, builder: &mut GeometryBuilder<'_>) -> Result<Vec<Mark>> {
         let mut marks = Vec::new();
         for measured in &self.chart.plots {
-            if measured.survey.points == 0 {
+            if measured.summary.points == 0 {
                 continue;
             }
             if let PlotKind::Line(xy) = &measured.plot.kind {
@@ -83,32 +83,33 @@ impl Painter<'_> {
         [x, y]: &[Column; 2],
         builder: &mut GeometryBuilder<'_>,
     ) -> Result<Vec<Mark>> {
-        let (plot, survey) = (&measured.plot, &measured.survey);
+        let (plot, summary) = (&measured.plot, &measured.summary);
         let (color, mut stroke) =
             (measured.color.multiply_alpha(measured.opacity), line_stroke(plot, self.unit));
         let dot = (2.0 * stroke.width).max(LEAST_DOT * self.unit);
         let bounds = self.size.to_rect().inflate(dot, dot);
-        let mut track = builder.track(self.channels(x, y), bounds).await?;
+        let mut polyline = builder.polyline(self.channels(x, y), bounds).await?;
 
         let mut marks = Vec::new();
-        let is_one_point = survey.extents[..2].iter().all(|[low, high]| low == high);
-        if is_one_point || survey.points < plot.rows() as u64 {
+        let is_one_point = summary.extents[..2].iter().all(|[low, high]| low == high);
+        if is_one_point || summary.points < plot.rows() as u64 {
             let sizes = builder.dots(
-                &track,
+                &polyline,
                 dot as f32,
                 if is_one_point { dot } else { stroke.width } as f32,
             )?;
             marks.push(Mark::Instances(
                 Marker::Circle.outline(),
-                Series::new(&track).with_sizes(&sizes)?,
+                Series::new(&polyline).with_sizes(&sizes)?,
                 color,
             ));
         }
         if !stroke.dash_pattern.is_empty() {
-            track =
-                builder.dashes(&track, &std::mem::take(&mut stroke.dash_pattern), bounds).await?;
+            polyline = builder
+                .dashes(&polyline, &std::mem::take(&mut stroke.dash_pattern), bounds)
+                .await?;
         }
-        marks.push(Mark::Track(track, stroke, color));
+        marks.push(Mark::Polyline(polyline, stroke, color));
         Ok(marks)
     }
 
@@ -129,7 +130,7 @@ impl Painter<'_> {
                 builder.sizes(Channel::new(column, Map::ratio(1.0, self.unit)), None)?
             }
             Some(Sizes { column, .. }) => {
-                let largest = measured.survey.extents[2][1];
+                let largest = measured.summary.extents[2][1];
                 let least = (self.unit * LEAST_BUBBLE).min(size / 4.0).powi(2).ceil() as u32;
                 builder
                     .sizes(Channel::new(column, Map::ratio(largest, size * size)), Some(least))?
@@ -148,7 +149,7 @@ impl Painter<'_> {
         [x, y, u, v]: &[Column; 4],
         builder: &mut GeometryBuilder<'_>,
     ) -> Result<[Mark; 2]> {
-        let ([x, y], [xs, ys, us, vs]) = (self.channels(x, y), measured.survey.extents);
+        let ([x, y], [xs, ys, us, vs]) = (self.channels(x, y), measured.summary.extents);
         let spread =
             |map: Map, [low, high]: [f64; 2]| (map.apply(high) - map.apply(low)).abs() / self.unit;
         let length = measured.arrow_length(Size::new(spread(x.map, xs), spread(y.map, ys)));
@@ -294,12 +295,12 @@ pub async fn count_densities(
     for measured in &mut chart.plots {
         let PlotKind::Density([x, y]) = &measured.plot.kind else { continue };
         // With about a row to a cell on average, the crowded parts have enough to show a shape.
-        let roomy = (area.area() / measured.survey.points as f64).sqrt().floor();
+        let roomy = (area.area() / measured.summary.points as f64).sqrt().floor();
         let side =
             measured.plot.size.map_or(roomy.min(LARGEST_CELL * unit), |size| size * unit).max(1.0);
         let cells =
             [area.width(), area.height()].map(|length| (length / side).round().max(1.0) as u32);
-        if measured.survey.points > 0
+        if measured.summary.points > 0
             && !matches!(measured.derived, Derived::Counts(_, counted, _) if counted == cells)
         {
             let maps =
@@ -307,7 +308,7 @@ pub async fn count_densities(
             let counts = Column::from(
                 &builder.density([Channel::new(x, maps[0]), Channel::new(y, maps[1])], cells)?,
             );
-            let most = builder.survey(&[(&counts, false)]).await?.extents[0][1];
+            let most = builder.summarize(&[(&counts, false)]).await?.extents[0][1];
             (measured.derived, is_new) = (Derived::Counts(counts, cells, most), true);
         }
         let most = if let Derived::Counts(.., most) = measured.derived { most } else { 0.0 };

@@ -7,7 +7,7 @@ use kurbo::Size;
 
 use super::drawing::{Drawing, Item};
 use super::geometry::{GeometryBuilder, Uploads};
-use super::layout::{Arranger, Layout, grid};
+use super::layout::{Layout, LayoutSolver, grid};
 use super::marks::{Painter, count_densities};
 use super::measure::{Measured, MeasuredPlot};
 use super::scale::View;
@@ -166,7 +166,7 @@ async fn lay_out<'a>(
     typesetter: &mut Typesetter,
 ) -> Result<(Vec<Measured<'a>>, Layout)> {
     figure.check()?;
-    if let Some(gpu) = builder.device().gpu().filter(|gpu| !gpu.has_kernel("chart/survey")) {
+    if let Some(gpu) = builder.device().gpu().filter(|gpu| !gpu.has_kernel("chart/summary")) {
         return Err(Error::Unsupported { feature: "charts", backend: gpu.backend() });
     }
     let (Viewport { size, unit, views }, grid) = (viewport, grid(figure));
@@ -180,9 +180,9 @@ async fn lay_out<'a>(
     }
 
     // A density's counts depend on its area, and its colour bar's labels on the counts.
-    let mut arranger = Arranger::new(figure, size, unit);
+    let mut solver = LayoutSolver::new(figure, size, unit);
     loop {
-        let (layout, mut is_settled) = (arranger.arrange(&charts, typesetter)?, true);
+        let (layout, mut is_settled) = (solver.arrange(&charts, typesetter)?, true);
         for (chart, frame) in charts.iter_mut().zip(&layout.frames) {
             is_settled &= !count_densities(chart, frame.area, unit, builder).await?;
         }

@@ -61,9 +61,9 @@ pub fn run(args: &Args, choice: BackendChoice) -> anyhow::Result<()> {
     warnings.iter().for_each(|warning| report(format_args!("warning: {name}: {warning}")));
     let (scene, fit) = (drawing.scene(), drawing.fit(args.size.width, args.size.height)?);
 
-    let mut twin = Bench::new(&Device::cpu(), fit)?;
-    twin.draw(scene, fit.view, false)?;
-    let reference = twin.target.read()?;
+    let mut cpu = Bench::new(&Device::cpu(), fit)?;
+    cpu.draw(scene, fit.view, false)?;
+    let reference = cpu.target.read()?;
 
     let mut columns = Vec::new();
     for backend in choice.named().map_or(Backend::ALL.to_vec(), |backend| vec![backend]) {
@@ -97,7 +97,7 @@ fn measure(
     let start_ms = milliseconds(began.elapsed());
     let pixels = bench.target.read()?;
     let max_diff =
-        pixels.iter().zip(reference).map(|(ours, twin)| ours.abs_diff(*twin)).max().unwrap_or(0);
+        pixels.iter().zip(reference).map(|(ours, cpu)| ours.abs_diff(*cpu)).max().unwrap_or(0);
 
     let moving_ms = median_ms(|run| bench.draw(scene, moved(fit.view, run), false))?;
     let mut figures = Figures {
@@ -249,7 +249,7 @@ impl Figures {
         cells.extend(self.times_ms.iter().map(|&(_, label, ms)| time(label.into(), ms)));
         cells.extend(self.stages_ms.iter().map(|&(stage, ms)| time(format!("stage {stage}"), ms)));
         cells.push(("device memory, MiB".into(), format!("{mebibytes:.1}")));
-        cells.push(("most levels off the CPU twin".into(), self.max_diff.to_string()));
+        cells.push(("most levels off the CPU".into(), self.max_diff.to_string()));
         cells
     }
 }

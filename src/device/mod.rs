@@ -107,7 +107,7 @@ pub struct AdapterInfo {
     pub name: String,
     /// The interface and driver that reach it.
     pub driver: String,
-    /// False for the CPU twin and for software drivers such as lavapipe.
+    /// False for the CPU back end and for software drivers such as lavapipe.
     pub is_hardware_gpu: bool,
 }
 
@@ -152,24 +152,24 @@ impl TargetFormat {
 pub struct StageTime {
     /// The stage's name.
     pub stage: &'static str,
-    /// GPU time by timestamp queries, or wall time on the CPU twin.
+    /// GPU time by timestamp queries, or wall time on the CPU back end.
     pub duration: Duration,
 }
 
-/// An open GPU, or the CPU twin. Clones share it, and it may be used from any thread.
+/// An open GPU, or the CPU back end. Clones share it, and it may be used from any thread.
 #[derive(Clone)]
 pub struct Device(Arc<Shared>);
 
 struct Shared {
     info: AdapterInfo,
-    /// `None` for the CPU twin.
+    /// `None` for the CPU back end.
     gpu: Option<Gpu>,
 }
 
 impl Device {
-    /// Opens the best hardware GPU, or the CPU twin if none can be used.
+    /// Opens the best hardware GPU, or the CPU back end if none can be used.
     ///
-    /// It never takes a software Vulkan driver, which is far slower than the twin.
+    /// It never takes a software Vulkan driver, which is far slower than the CPU back end.
     pub fn auto() -> Result<Self> {
         let is_hardware =
             |best: &wgpu::Origin| wgpu::describe(best.adapter.get_info()).is_hardware_gpu;
@@ -199,7 +199,7 @@ impl Device {
         Self::on_adapter(wgpu::best_adapter()?, wgpu::Tier::Portable)
     }
 
-    /// The CPU twin. It works on rayon's current thread pool.
+    /// The CPU back end. It works on rayon's current thread pool.
     pub fn cpu() -> Self {
         Self(Arc::new(Shared { info: AdapterInfo::cpu(), gpu: None }))
     }
@@ -271,7 +271,7 @@ impl Device {
         self.gpu()?.hal_as()
     }
 
-    /// The GPU, or `None` on the CPU twin.
+    /// The GPU, or `None` on the CPU back end.
     pub(crate) fn gpu(&self) -> Option<&Gpu> {
         self.0.gpu.as_ref()
     }

@@ -30,10 +30,10 @@ use crate::{Error, Result};
 pub struct Staging<T> {
     device: Device,
     capacity: usize,
-    /// `None` on the CPU twin.
+    /// `None` on the CPU back end.
     pool: Option<Arc<StagingPool>>,
     download: Option<Download>,
-    /// The last download on the CPU twin.
+    /// The last download on the CPU back end.
     copied: Vec<T>,
 }
 

@@ -16,12 +16,12 @@ pub struct Traffic {
 
 /// Each transfer is added to this as it is recorded.
 #[derive(Default)]
-pub struct Meter {
+pub struct TrafficCounter {
     uploaded: AtomicU64,
     downloaded: AtomicU64,
 }
 
-impl Meter {
+impl TrafficCounter {
     pub fn count_upload(&self, bytes: usize) {
         self.uploaded.fetch_add(bytes as u64, Ordering::Relaxed);
     }
@@ -32,7 +32,7 @@ impl Meter {
 }
 
 impl Device {
-    /// What has been moved so far. The CPU twin moves nothing.
+    /// What has been moved so far. The CPU back end moves nothing.
     pub fn traffic(&self) -> Traffic {
         self.gpu().map(|gpu| &gpu.meter).map_or_else(Traffic::default, |meter| Traffic {
             uploaded: meter.uploaded.load(Ordering::Relaxed),

@@ -1,4 +1,4 @@
-//! The CPU twin. Blocks have a fixed size, so a float sum does not depend on the thread count.
+//! The CPU back end. Blocks have a fixed size, so a float sum does not depend on the thread count.
 
 use super::{Element, Kind};
 use crate::loops;

@@ -12,7 +12,7 @@ impl Element for f32 {}
 /// Not exported, which keeps [`Element`] closed.
 pub trait Summable: Pod + Send + Sync {
     const IS_FLOAT: bool;
-    /// What the CPU twin adds in.
+    /// What the CPU back end adds in.
     type Sum: Copy + Default + Send + Sync;
 
     fn widen(self) -> Self::Sum;

@@ -70,7 +70,7 @@ impl Sum<'_> {
                 recorder.gpu().array("a scan's tile status", len)?
             }
         };
-        let table = ("board", &**status.words.insert(words));
+        let table = ("tile_status", &**status.words.insert(words));
         status.epoch = status.epoch % LAST_EPOCH + 1;
         if status.epoch == 1 {
             let words = (table.1.bytes / WORD) as u32;
@@ -92,7 +92,7 @@ impl Sum<'_> {
             let of_totals = Sum { input: &totals, output: &starts, len: tiles };
             of_totals.scan_floats(recorder, Kind::Exclusive)?;
         }
-        let kernel = Kernel::new("scan/spread").with("SCAN_FLOATS", 1);
+        let kernel = Kernel::new("scan/downsweep").with("SCAN_FLOATS", 1);
         self.over_tiles(recorder, &kernel, ("starts", &starts), Some(kind), 0)
     }
 
@@ -171,14 +171,14 @@ mod tests {
     fn host_and_shaders_agree() {
         assert_layout!("scan/chain", Params { first_tile, last_tile, last_len, inclusive, epoch });
         assert_eq!(constants("scan/chain")["TILE_QUADS"], (TILE / 4) as f64);
-        assert_portable(&Kernel::new("scan/spread").with("SCAN_FLOATS", 1));
+        assert_portable(&Kernel::new("scan/downsweep").with("SCAN_FLOATS", 1));
     }
 
     fn assert_chain_is_right(
         device: &Device,
         status: &mut TileStatus,
         tiles: u32,
-        posting_stride: u32,
+        publish_stride: u32,
     ) {
         let len = tiles * TILE as u32 + 5;
         let seed = status.epoch;
@@ -186,7 +186,7 @@ mod tests {
         let input = Buffer::from_slice(device, &values).unwrap();
         let output = Buffer::<u32>::zeroed(device, values.len()).unwrap();
         let ((gpu, from), (_, to)) = input.on_gpu().zip(output.on_gpu()).unwrap();
-        let kernel = Kernel::new("scan/chain").with("POSTING_STRIDE", posting_stride);
+        let kernel = Kernel::new("scan/chain").with("PUBLISH_STRIDE", publish_stride);
         let (mut recorder, sum) = (gpu.record(), Sum { input: from, output: to, len: len.into() });
         sum.chain(&mut recorder, &kernel, status, Kind::Inclusive).unwrap();
         recorder.flush().unwrap();
@@ -194,13 +194,13 @@ mod tests {
             *sum = sum.wrapping_add(value);
             Some(*sum)
         });
-        assert!(expected.eq(output.read().unwrap()), "one tile in {posting_stride} posts");
+        assert!(expected.eq(output.read().unwrap()), "one tile in {publish_stride} publishes");
     }
 
     #[test]
     fn tiles_that_never_post_are_added_up_by_those_that_wait() {
         for device in test_gpus() {
-            // The longer stall reaches past one window of the look back.
+            // The longer stall reaches past one window of the look-back.
             assert_chain_is_right(&device, &mut TileStatus::default(), 20, 2);
             assert_chain_is_right(&device, &mut TileStatus::default(), 75, 70);
         }

@@ -87,7 +87,7 @@ impl Scanner {
     }
 
     /// How long the last call's work took: by timestamps around all of its launches on a GPU, by
-    /// the clock on the CPU twin. `None` without timing, or on a GPU that has no timestamps.
+    /// the clock on the CPU back end. `None` without timing, or on a GPU that has no timestamps.
     pub fn elapsed(&self) -> Option<Duration> {
         self.stopwatch.elapsed
     }

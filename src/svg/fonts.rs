@@ -3,7 +3,7 @@
 use parking_lot::Mutex;
 use usvg::{FontFamily, FontKey};
 
-use crate::text::{Face, Fonts, Look};
+use crate::text::{Face, FaceAttributes, Fonts};
 
 /// It always selects a face. usvg itself logs a warning for a character that no face has.
 pub(super) fn resolver(fonts: &Fonts) -> impl usvg::FontResolver {
@@ -33,12 +33,12 @@ impl<'a> Resolver<'a> {
 
 impl usvg::FontResolver for Resolver<'_> {
     fn select_font(&self, font: &usvg::Font) -> Option<FontKey> {
-        Some(self.key(self.fonts.select(&families(font), look(font))))
+        Some(self.key(self.fonts.select(&families(font), attributes(font))))
     }
 
     fn select_fallback(&self, c: char, font: &usvg::Font, used: &[FontKey]) -> Option<FontKey> {
         let fits = |face: &Face| face.has(c) && used.iter().all(|&key| self.face(key) != face);
-        Some(self.key(self.fonts.fall_back(&families(font), look(font), fits)?))
+        Some(self.key(self.fonts.fall_back(&families(font), attributes(font), fits)?))
     }
 
     fn load(&self, key: FontKey) -> Option<usvg::FontData> {
@@ -55,6 +55,10 @@ fn families(font: &usvg::Font) -> Vec<String> {
     font.families().iter().map(name).collect()
 }
 
-fn look(font: &usvg::Font) -> Look {
-    Look { weight: font.weight(), stretch: font.stretch().into(), style: font.style().into() }
+fn attributes(font: &usvg::Font) -> FaceAttributes {
+    FaceAttributes {
+        weight: font.weight(),
+        stretch: font.stretch().into(),
+        style: font.style().into(),
+    }
 }

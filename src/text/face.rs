@@ -14,7 +14,7 @@ use super::{Glyph, GlyphRun, color, glyphs};
 
 /// What tells the faces of one family apart.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
+pub struct FaceAttributes {
     pub weight: u16,
     pub stretch: Stretch,
     pub style: Style,
@@ -68,16 +68,16 @@ impl Face {
     }
 
     /// Least for the face that CSS would choose: width counts most, then slant, then weight.
-    pub(super) fn distance(&self, look: Look) -> impl Ord + use<> {
-        let (wanted, width) = (look.stretch.to_number(), self.info.stretch.to_number());
-        let prefers_narrow = look.stretch <= Stretch::Normal;
+    pub(super) fn distance(&self, attributes: FaceAttributes) -> impl Ord + use<> {
+        let (wanted, width) = (attributes.stretch.to_number(), self.info.stretch.to_number());
+        let prefers_narrow = attributes.stretch <= Stretch::Normal;
         let wrong_side = if prefers_narrow { width > wanted } else { width < wanted };
         let by_width = (wrong_side, width.abs_diff(wanted));
 
         let style = self.info.style;
-        let by_slant = (style != look.style, style == Style::Normal);
+        let by_slant = (style != attributes.style, style == Style::Normal);
 
-        let (wanted, weight) = (look.weight, self.info.weight.0);
+        let (wanted, weight) = (attributes.weight, self.info.weight.0);
         let side = match wanted {
             ..400 => u8::from(weight > wanted),
             400..=500 if weight > 500 => 2,

@@ -2,7 +2,7 @@
 
 /// Families with equal advances, so that one replaces another and nothing moves.
 #[rustfmt::skip]
-const TWINS: &[&[&str]] = &[
+const METRIC_COMPATIBLE: &[&[&str]] = &[
     &["Arial", "ArialMT", "Helvetica", "Liberation Sans", "Arimo", "Nimbus Sans"],
     &["Times New Roman", "TimesNewRomanPSMT", "Times", "Liberation Serif", "Tinos", "Nimbus Roman"],
     &["Courier New", "CourierNewPSMT", "Courier", "Liberation Mono", "Cousine", "Nimbus Mono PS"],
@@ -69,15 +69,16 @@ impl Generic {
             ],
             Self::Fantasy => &["Impact", "Papyrus", "Luminari", "Copperplate", "Anton"],
         };
-        members.iter().copied().flat_map(with_twins)
+        members.iter().copied().flat_map(with_substitutes)
     }
 }
 
 /// `name`, then the families that can replace it.
-pub fn with_twins(name: &str) -> impl Iterator<Item = &str> {
-    let twins = TWINS.iter().find(|twins| twins.iter().any(|twin| is_same(twin, name)));
-    let others = twins.copied().unwrap_or_default().iter().copied();
-    std::iter::once(name).chain(others.filter(move |twin| !is_same(twin, name)))
+pub fn with_substitutes(name: &str) -> impl Iterator<Item = &str> {
+    let group =
+        METRIC_COMPATIBLE.iter().find(|group| group.iter().any(|family| is_same(family, name)));
+    let others = group.copied().unwrap_or_default().iter().copied();
+    std::iter::once(name).chain(others.filter(move |family| !is_same(family, name)))
 }
 
 fn is_same(name: &str, other: &str) -> bool {

@@ -6,8 +6,8 @@ use std::sync::{Arc, LazyLock};
 
 use fontdb::{Database, Source};
 
-use super::families::{Generic, with_twins};
-use super::{Face, Look};
+use super::families::{Generic, with_substitutes};
+use super::{Face, FaceAttributes};
 use crate::{Error, Result};
 
 static EMBEDDED: LazyLock<Vec<Face>> = LazyLock::new(|| {
@@ -79,10 +79,10 @@ impl Fonts {
     }
 
     /// The face for a list of families, as in CSS's `font-family`.
-    pub(crate) fn select(&self, families: &[impl AsRef<str>], look: Look) -> &Face {
-        self.preferred(families, look)
+    pub(crate) fn select(&self, families: &[impl AsRef<str>], attributes: FaceAttributes) -> &Face {
+        self.preferred(families, attributes)
             .next()
-            .or_else(|| nearest(EMBEDDED.iter(), look))
+            .or_else(|| nearest(EMBEDDED.iter(), attributes))
             .expect("the embedded font is readable")
     }
 
@@ -90,46 +90,46 @@ impl Fonts {
     pub(crate) fn fall_back(
         &self,
         families: &[impl AsRef<str>],
-        look: Look,
+        attributes: FaceAttributes,
         fits: impl Fn(&Face) -> bool,
     ) -> Option<&Face> {
         let fits = |face: &&Face| fits(face);
-        self.preferred(families, look)
+        self.preferred(families, attributes)
             .find(fits)
-            .or_else(|| nearest(self.added().filter(fits), look))
-            .or_else(|| nearest(self.system().filter(fits), look))
-            .or_else(|| nearest(EMBEDDED.iter().filter(fits), look))
+            .or_else(|| nearest(self.added().filter(fits), attributes))
+            .or_else(|| nearest(self.system().filter(fits), attributes))
+            .or_else(|| nearest(EMBEDDED.iter().filter(fits), attributes))
     }
 
     /// A face of each family in the list, then of families that are like them.
     fn preferred<'a>(
         &'a self,
         families: &[impl AsRef<str>],
-        look: Look,
+        attributes: FaceAttributes,
     ) -> impl Iterator<Item = &'a Face> {
         let names = families.iter().map(AsRef::as_ref);
         let listed = names.clone().filter_map(move |name| match Generic::from_keyword(name) {
-            Some(generic) => self.generic(generic, look),
-            None => with_twins(name)
-                .find_map(|name| self.family(name, look))
-                .or_else(|| nearest(EMBEDDED.iter().filter(|face| face.is_named(name)), look)),
+            Some(generic) => self.generic(generic, attributes),
+            None => with_substitutes(name).find_map(|name| self.family(name, attributes)).or_else(
+                || nearest(EMBEDDED.iter().filter(|face| face.is_named(name)), attributes),
+            ),
         });
         let kinds = names.filter_map(Generic::guess).chain([Generic::SansSerif]);
-        listed.chain(kinds.filter_map(move |generic| self.generic(generic, look)))
+        listed.chain(kinds.filter_map(move |generic| self.generic(generic, attributes)))
     }
 
-    fn generic(&self, generic: Generic, look: Look) -> Option<&Face> {
-        generic.members().find_map(|name| self.family(name, look)).or_else(|| {
+    fn generic(&self, generic: Generic, attributes: FaceAttributes) -> Option<&Face> {
+        generic.members().find_map(|name| self.family(name, attributes)).or_else(|| {
             let is_typewriter = |face: &&Face| face.is_monospaced() && face.has('m');
             let faces = self.added().chain(self.system()).filter(is_typewriter);
-            (generic == Generic::Monospace).then(|| nearest(faces, look))?
+            (generic == Generic::Monospace).then(|| nearest(faces, attributes))?
         })
     }
 
-    fn family(&self, name: &str, look: Look) -> Option<&Face> {
+    fn family(&self, name: &str, attributes: FaceAttributes) -> Option<&Face> {
         let is_named = |face: &&Face| face.is_named(name);
-        nearest(self.added().filter(is_named), look)
-            .or_else(|| nearest(self.system().filter(is_named), look))
+        nearest(self.added().filter(is_named), attributes)
+            .or_else(|| nearest(self.system().filter(is_named), attributes))
     }
 
     fn added(&self) -> impl Iterator<Item = &Face> {
@@ -142,9 +142,12 @@ impl Fonts {
 }
 
 /// The best match among those that can be read. The worse ones stay unread.
-fn nearest<'a>(faces: impl Iterator<Item = &'a Face>, look: Look) -> Option<&'a Face> {
+fn nearest<'a>(
+    faces: impl Iterator<Item = &'a Face>,
+    attributes: FaceAttributes,
+) -> Option<&'a Face> {
     let mut faces = Vec::from_iter(faces);
-    faces.sort_by_key(|face| face.distance(look));
+    faces.sort_by_key(|face| face.distance(attributes));
     faces.into_iter().find(|face| face.load().is_some())
 }
 

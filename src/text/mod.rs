@@ -35,7 +35,7 @@ use kurbo::{Affine, BezPath, Point, Stroke};
 
 use crate::{DrawOptions, Paint, Scene};
 
-pub(crate) use face::{Face, Look};
+pub(crate) use face::{Face, FaceAttributes};
 pub use fonts::Fonts;
 pub use glyphs::{Glyph, GlyphRun};
 pub use line::TextLine;

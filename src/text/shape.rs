@@ -59,7 +59,7 @@ pub struct Shaper<'a> {
 
 impl<'a> Shaper<'a> {
     pub fn new(fonts: &'a Fonts, style: &'a TextStyle) -> Self {
-        Self { fonts, style, primary: fonts.select(&style.families, style.look) }
+        Self { fonts, style, primary: fonts.select(&style.families, style.attributes) }
     }
 
     pub fn shape_line(
@@ -78,9 +78,9 @@ impl<'a> Shaper<'a> {
 
     /// The face, at the style's weight and slant if it is variable.
     pub fn instance(&self, face: &Face) -> Font {
-        let look = self.style.look;
-        let italic = f32::from(look.style == Style::Italic);
-        let axes = [("wght", look.weight.into()), ("ital", italic), ("slnt", -12.0 * italic)];
+        let attributes = self.style.attributes;
+        let italic = f32::from(attributes.style == Style::Italic);
+        let axes = [("wght", attributes.weight.into()), ("ital", italic), ("slnt", -12.0 * italic)];
         let (_, font) = face.load().expect("only readable faces are chosen");
         match font.axes().is_empty() {
             true => font.clone(),
@@ -149,7 +149,7 @@ impl<'a> Shaper<'a> {
         if fits(self.primary) {
             return Some(self.primary);
         }
-        self.fonts.fall_back(&self.style.families, self.style.look, fits)
+        self.fonts.fall_back(&self.style.families, self.style.attributes, fits)
     }
 
     fn can_draw(&self, face: &Face, glyph: u32) -> bool {

@@ -2,7 +2,7 @@
 
 use fontdb::{Stretch, Style};
 
-use super::Look;
+use super::FaceAttributes;
 
 /// Where each line lies, from left to right, against the text's anchor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub enum Baseline {
 pub struct TextStyle {
     pub(super) size: f64,
     pub(super) families: Vec<String>,
-    pub(super) look: Look,
+    pub(super) attributes: FaceAttributes,
     pub(super) line_height: Option<f64>,
     pub(super) max_width: Option<f64>,
     pub(super) requires_outlines: bool,
@@ -52,7 +52,11 @@ impl TextStyle {
         Self {
             size,
             families: Vec::new(),
-            look: Look { weight: 400, stretch: Stretch::Normal, style: Style::Normal },
+            attributes: FaceAttributes {
+                weight: 400,
+                stretch: Stretch::Normal,
+                style: Style::Normal,
+            },
             line_height: None,
             max_width: None,
             requires_outlines: false,
@@ -71,14 +75,14 @@ impl TextStyle {
     /// As in CSS, 400 is regular and 700 bold. The family's nearest weight is used.
     #[must_use]
     pub fn with_weight(mut self, weight: u16) -> Self {
-        self.look.weight = weight;
+        self.attributes.weight = weight;
         self
     }
 
     /// Asks for the family's italic or oblique face, if it has one.
     #[must_use]
     pub fn with_italic(mut self, italic: bool) -> Self {
-        self.look.style = if italic { Style::Italic } else { Style::Normal };
+        self.attributes.style = if italic { Style::Italic } else { Style::Normal };
         self
     }
 

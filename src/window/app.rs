@@ -28,13 +28,13 @@ pub trait Contents {
     fn attach(&mut self, window: &Arc<Window>) -> Result<Box<dyn Screen>>;
 
     /// Returns whether the picture has changed.
-    fn steer(&mut self, gesture: Gesture) -> bool;
+    fn apply_gesture(&mut self, gesture: Gesture) -> bool;
 
     fn draw(&mut self, target: &mut Target, scale_factor: f64) -> Result<()>;
 
     /// Goes back to the view of the last frame, since this one failed, as it may past a limit.
     /// A failure that the view did not cause comes again, and is then returned.
-    fn retreat(&mut self, error: Error) -> Result<()>;
+    fn revert_view(&mut self, error: Error) -> Result<()>;
 
     fn title(&self) -> String;
 
@@ -130,7 +130,7 @@ impl OpenWindow {
             WindowEvent::Resized(_)
             | WindowEvent::ScaleFactorChanged { .. }
             | WindowEvent::Occluded(false) => self.window.request_redraw(),
-            _ if gesture.is_some_and(|gesture| contents.steer(gesture)) => {
+            _ if gesture.is_some_and(|gesture| contents.apply_gesture(gesture)) => {
                 self.window.request_redraw()
             }
             _ => {}
@@ -153,7 +153,7 @@ impl OpenWindow {
         if let Err(error) =
             self.screen.present(pixels, &mut |target| contents.draw(target, scale_factor))
         {
-            contents.retreat(error)?;
+            contents.revert_view(error)?;
             self.window.request_redraw();
         }
         self.next_frame = contents.is_live().then_some(began + LEAST_FRAME_TIME);

@@ -131,7 +131,7 @@ impl Contents for FigureView<'_> {
         screen::open_for(window, self.plotter.device())
     }
 
-    fn steer(&mut self, gesture: Gesture) -> bool {
+    fn apply_gesture(&mut self, gesture: Gesture) -> bool {
         let scale_factor = self.scale_factor;
         let to_pixels =
             |point: Option<Point>| point.map(|point| Affine::scale(scale_factor) * point);
@@ -184,7 +184,7 @@ impl Contents for FigureView<'_> {
         Ok(())
     }
 
-    fn retreat(&mut self, error: Error) -> Result<()> {
+    fn revert_view(&mut self, error: Error) -> Result<()> {
         let Some(views) = self.shown_views.take() else { return Err(error) };
         (self.views, self.notice) = (views, Some(format!("cannot go further: {error}")));
         Ok(())

@@ -73,7 +73,7 @@ impl Viewer {
     }
 
     /// Draws with `backend`, or fails. By default a hardware GPU is used if there is one, and
-    /// else the CPU twin.
+    /// else the CPU back end.
     #[must_use]
     pub fn with_backend(self, backend: Backend) -> Self {
         Self { backend: Some(backend), ..self }

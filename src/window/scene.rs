@@ -68,7 +68,7 @@ impl Contents for SceneView<'_> {
         Ok(screen)
     }
 
-    fn steer(&mut self, gesture: Gesture) -> bool {
+    fn apply_gesture(&mut self, gesture: Gesture) -> bool {
         let before = self.camera;
         match gesture {
             Gesture::Pan(shift, _) => self.camera.pan(shift),
@@ -102,7 +102,7 @@ impl Contents for SceneView<'_> {
         Ok(())
     }
 
-    fn retreat(&mut self, error: Error) -> Result<()> {
+    fn revert_view(&mut self, error: Error) -> Result<()> {
         let Some(shown) = self.shown.take() else { return Err(error) };
         (self.camera, self.refusal) = (shown, Some(error));
         Ok(())

@@ -235,7 +235,7 @@ fn bench_shows_the_back_ends_side_by_side() {
     };
     let backends = available_backends();
     assert_eq!(cells("milliseconds"), backends);
-    assert_eq!(cells("most levels off the CPU twin"), vec!["0"; backends.len()]);
+    assert_eq!(cells("most levels off the CPU"), vec!["0"; backends.len()]);
     let binners = backends.iter().zip(cells("stage bin")).filter(|(_, cell)| *cell != "-");
     assert!(binners.map(|(backend, _)| *backend).eq(["cpu"]));
 }

@@ -3,12 +3,12 @@
 #include "mesh/common/params.h"
 
 KERNEL(THREADS)(Params params, const GLOBAL uint *restrict edge_points, const GLOBAL uint *restrict clockwise_edges,
-                GLOBAL uint *restrict valences, GLOBAL uint *restrict tickets, GLOBAL uint *restrict ends) {
+                GLOBAL uint *restrict valences, GLOBAL uint *restrict ranks, GLOBAL uint *restrict ends) {
     uint edge = element(params);
     if (edge >= params.end) {
         return;
     }
     uint start = edge_points[edge], end = edge_points[clockwise_edges[edge]];
-    tickets[edge] = atomic_add(&valences[start], 1u);
+    ranks[edge] = atomic_add(&valences[start], 1u);
     ends[edge] = end;
 }

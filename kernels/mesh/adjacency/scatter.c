@@ -3,10 +3,10 @@
 #include "mesh/common/params.h"
 
 KERNEL(THREADS)(Params params, const GLOBAL uint *restrict edge_points, const GLOBAL uint *restrict first_edges,
-                const GLOBAL uint *restrict tickets, GLOBAL uint *restrict grouped) {
+                const GLOBAL uint *restrict ranks, GLOBAL uint *restrict grouped) {
     uint edge = element(params);
     if (edge >= params.end) {
         return;
     }
-    grouped[first_edges[edge_points[edge]] + tickets[edge]] = edge;
+    grouped[first_edges[edge_points[edge]] + ranks[edge]] = edge;
 }

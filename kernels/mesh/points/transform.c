@@ -10,7 +10,7 @@ typedef struct {
     float4 transposed[4];
 } TransformParams;
 
-// In the order of the CPU twin's additions.
+// In the order of the CPU back end's additions.
 INLINE float row_times(float4 row, float4 point) {
     return row.x * point.x + row.y * point.y + row.z * point.z + row.w;
 }

@@ -1,4 +1,4 @@
-// A thread for each half-edge: gives texture coordinates to the corners that `corners` names.
+// A thread for each half-edge: gives texture coordinates to the corners that `corners` writes.
 
 #include "mesh/common/params.h"
 

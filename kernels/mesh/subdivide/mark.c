@@ -4,17 +4,17 @@
 #include "mesh/common/params.h"
 
 KERNEL(THREADS)(Params params, const GLOBAL uint *restrict positions, const GLOBAL uint *restrict leaders,
-                const GLOBAL uint *restrict claims, GLOBAL uint *restrict split_marks,
+                const GLOBAL uint *restrict owner_keys, GLOBAL uint *restrict split_marks,
                 GLOBAL uint *restrict owner_marks) {
     uint edge = element(params);
     if (edge >= params.end) {
         return;
     }
-    uint position = edge, claim = 0u;
+    uint position = edge, owner_key = 0u;
     if (edge < params.half_edges) {
         position = position_of(params, positions, edge);
-        claim = claims[leaders[edge]];
+        owner_key = owner_keys[leaders[edge]];
     }
-    split_marks[position] = claim != 0u;
-    owner_marks[position] = claim == ~position;
+    split_marks[position] = owner_key != 0u;
+    owner_marks[position] = owner_key == ~position;
 }

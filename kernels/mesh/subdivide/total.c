@@ -1,4 +1,4 @@
-// One thread: tells the host how many half-edges and edges are split.
+// One thread: stores for the host how many half-edges and edges are split.
 
 #include "mesh/common/params.h"
 #include "mesh/common/totals.h"

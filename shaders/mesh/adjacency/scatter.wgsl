@@ -4,7 +4,7 @@
 
 @group(0) @binding(1) var<storage> edge_points: array<u32>;
 @group(0) @binding(2) var<storage> first_edges: array<u32>;
-@group(0) @binding(3) var<storage> tickets: array<u32>;
+@group(0) @binding(3) var<storage> ranks: array<u32>;
 @group(0) @binding(4) var<storage, read_write> grouped: array<u32>;
 
 @compute @workgroup_size(THREADS)
@@ -13,5 +13,5 @@ fn main(thread: Thread) {
     if edge >= params.end {
         return;
     }
-    grouped[first_edges[edge_points[edge]] + tickets[edge]] = edge;
+    grouped[first_edges[edge_points[edge]] + ranks[edge]] = edge;
 }

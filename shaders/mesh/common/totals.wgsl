@@ -1,7 +1,7 @@
-// What the host learns from a batch. It starts at zero.
+// The counters that the host reads back. It starts at zero.
 struct Totals {
     // The highest valence, if it is over RUN.
-    crowd: atomic<u32>,
+    max_valence: atomic<u32>,
     // One more than the highest point that a half-edge starts at.
     used_points: u32,
     splits: u32,

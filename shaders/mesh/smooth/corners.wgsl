@@ -1,4 +1,4 @@
-// A thread for each half-edge: names three corners of its own quad, and the last of its
+// A thread for each half-edge: writes three corners of its own quad, and the last of its
 // successor's.
 
 #import mesh/common/position

@@ -1,5 +1,5 @@
-// A thread for each slot of the points' groups: finds how one quad pulls at the old point in its
-// first corner. Around a point of valence n, the pulls sum to n² times its Catmull-Clark move.
+// A thread for each slot of the points' groups: finds one quad's term for the old point in its
+// first corner. Around a point of valence n, the terms sum to n² times its Catmull-Clark move.
 
 #import mesh/common/position
 

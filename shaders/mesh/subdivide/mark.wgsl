@@ -4,7 +4,7 @@
 #import mesh/common/position
 
 @group(0) @binding(1) var<storage> leaders: array<u32>;
-@group(0) @binding(2) var<storage> claims: array<u32>;
+@group(0) @binding(2) var<storage> owner_keys: array<u32>;
 @group(0) @binding(3) var<storage, read_write> split_marks: array<u32>;
 @group(0) @binding(4) var<storage, read_write> owner_marks: array<u32>;
 
@@ -15,11 +15,11 @@ fn main(thread: Thread) {
         return;
     }
     var position = edge;
-    var claim = 0u;
+    var owner_key = 0u;
     if edge < params.half_edges {
         position = position_of(edge);
-        claim = claims[leaders[edge]];
+        owner_key = owner_keys[leaders[edge]];
     }
-    split_marks[position] = u32(claim != 0u);
-    owner_marks[position] = u32(claim == ~position);
+    split_marks[position] = u32(owner_key != 0u);
+    owner_marks[position] = u32(owner_key == ~position);
 }

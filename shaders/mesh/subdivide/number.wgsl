@@ -3,7 +3,7 @@
 #import mesh/common/position
 
 @group(0) @binding(1) var<storage> leaders: array<u32>;
-@group(0) @binding(2) var<storage> claims: array<u32>;
+@group(0) @binding(2) var<storage> owner_keys: array<u32>;
 @group(0) @binding(3) var<storage> owners_before: array<u32>;
 @group(0) @binding(4) var<storage, read_write> first_new_points: array<u32>;
 @group(0) @binding(5) var<storage, read_write> owners: array<u32>;
@@ -14,14 +14,14 @@ fn main(thread: Thread) {
     if edge >= params.end {
         return;
     }
-    let claim = claims[leaders[edge]];
-    if claim == 0u {
+    let owner_key = owner_keys[leaders[edge]];
+    if owner_key == 0u {
         first_new_points[edge] = NONE;
         return;
     }
-    let rank = owners_before[~claim];
+    let rank = owners_before[~owner_key];
     first_new_points[edge] = params.points + rank * params.inserts;
-    if ~claim == position_of(edge) {
+    if ~owner_key == position_of(edge) {
         owners[rank] = edge;
     }
 }

@@ -1,4 +1,4 @@
-// One thread: tells the host how many half-edges and edges are split.
+// One thread: stores for the host how many half-edges and edges are split.
 
 #import mesh/common/params
 #import mesh/common/totals

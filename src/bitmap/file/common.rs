@@ -8,7 +8,7 @@ use image::codecs::tga::TgaEncoder;
 use image::codecs::webp::WebPEncoder;
 use image::{ColorType, ImageDecoder, ImageEncoder, ImageReader, Limits};
 
-use super::{Fault, FileFormat, MAX_DECODED_BYTES, jpeg, png};
+use super::{CodecError, FileFormat, MAX_DECODED_BYTES, jpeg, png};
 use crate::bitmap::{Channels, Depth, Format, Image};
 
 /// EXIF data of this size holds no more than an orientation.
@@ -25,7 +25,7 @@ const COLOR_TYPES: [(ColorType, Format); 8] = [
     (ColorType::Rgba16, Format::new(Channels::Rgba, Depth::U16)),
 ];
 
-pub fn decode(bytes: &[u8], file: FileFormat) -> Result<Image, Fault> {
+pub fn decode(bytes: &[u8], file: FileFormat) -> Result<Image, CodecError> {
     if is_cut_short(bytes, file) {
         return Err("it is cut short".into());
     }
@@ -80,7 +80,7 @@ fn is_cut_short(bytes: &[u8], file: FileFormat) -> bool {
     }
 }
 
-pub fn encode(image: &Image, file: FileFormat, quality: u8) -> Result<Vec<u8>, Fault> {
+pub fn encode(image: &Image, file: FileFormat, quality: u8) -> Result<Vec<u8>, CodecError> {
     let mut bytes = Vec::new();
     let out = &mut bytes;
     let profile = image.profile_for(file);
@@ -113,7 +113,7 @@ fn write(
     mut encoder: impl ImageEncoder,
     image: &Image,
     profile: Option<&[u8]>,
-) -> Result<(), Fault> {
+) -> Result<(), CodecError> {
     if let Some(profile) = profile {
         encoder.set_icc_profile(profile.to_vec())?;
     }

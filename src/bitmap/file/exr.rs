@@ -11,7 +11,7 @@ use exr::prelude::{
 };
 use half::f16;
 
-use super::{Fault, check_decoded_bytes};
+use super::{CodecError, check_decoded_bytes};
 use crate::Alpha;
 use crate::bitmap::{Channels, Depth, Format, Image, Sample};
 
@@ -77,7 +77,7 @@ impl Attributes {
     }
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Image, Fault> {
+pub fn decode(bytes: &[u8]) -> Result<Image, CodecError> {
     let headers = MetaData::read_from_buffered(bytes, false)?.headers;
     let header = headers.iter().find(|header| !header.deep).ok_or("deep data is not supported")?;
     let pixels = header.layer_size.area() as u64;
@@ -113,7 +113,7 @@ pub fn decode(bytes: &[u8]) -> Result<Image, Fault> {
 }
 
 /// The picture's channels, and where each is in `names`.
-fn choose_channels(names: &[String]) -> Result<(Channels, Vec<usize>), Fault> {
+fn choose_channels(names: &[String]) -> Result<(Channels, Vec<usize>), CodecError> {
     let in_layer = |layer: &str| {
         let find = |name| names.iter().position(|other| other.strip_prefix(layer) == Some(name));
         [Channels::Rgba, Channels::Rgb, Channels::GrayAlpha, Channels::Gray].into_iter().find_map(
@@ -174,7 +174,7 @@ fn omissions(
     omissions.into_iter().flatten().collect()
 }
 
-pub fn encode(image: &Image) -> Result<Vec<u8>, Fault> {
+pub fn encode(image: &Image) -> Result<Vec<u8>, CodecError> {
     fn plane<T: Sample>(image: &Image, channel: usize) -> Option<Vec<T>> {
         let count = image.format().channels.count();
         Some(image.samples()?[channel..].iter().step_by(count).copied().collect())

@@ -26,7 +26,7 @@ const MAX_DECODED_BYTES: u64 = 4 << 30;
 const DEFAULT_JPEG_QUALITY: u8 = 90;
 
 /// Why a codec gave up.
-type Fault = Box<dyn std::error::Error>;
+type CodecError = Box<dyn std::error::Error>;
 
 /// A kind of image file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -241,7 +241,7 @@ fn check_decoded_bytes(bytes: u64) -> Result<()> {
 }
 
 /// Passes the library's own errors on, and wraps a codec's.
-fn into_error(fault: Fault, wrap: impl FnOnce(String) -> BitmapError) -> Error {
+fn into_error(fault: CodecError, wrap: impl FnOnce(String) -> BitmapError) -> Error {
     fault
         .downcast()
         .map_or_else(|fault| wrap(fault.to_string().trim().into()).into(), |error| *error)

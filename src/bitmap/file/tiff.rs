@@ -14,20 +14,20 @@ use tiff::tags::{
     SampleFormat, Tag,
 };
 
-use super::{Fault, FileFormat, MAX_DECODED_BYTES, Metadata, check_decoded_bytes, common};
+use super::{CodecError, FileFormat, MAX_DECODED_BYTES, Metadata, check_decoded_bytes, common};
 use crate::bitmap::{Channels, Depth, Format, Image};
 use crate::{Alpha, loops};
 
 type Reader<'a> = Decoder<Cursor<&'a [u8]>>;
 
-fn open(bytes: &[u8]) -> Result<Reader<'_>, Fault> {
+fn open(bytes: &[u8]) -> Result<Reader<'_>, CodecError> {
     let mut limits = Limits::default();
     limits.decoding_buffer_size = MAX_DECODED_BYTES.try_into().unwrap_or(usize::MAX);
     limits.intermediate_buffer_size = bytes.len();
     Ok(Decoder::new(Cursor::new(bytes))?.with_limits(limits))
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Image, Fault> {
+pub fn decode(bytes: &[u8]) -> Result<Image, CodecError> {
     let bytes = &*with_high_bits_first(bytes)?;
     let mut reader = open(bytes)?;
     match reader.find_tag_unsigned(Tag::Compression)?.map(CompressionMethod::from_u16_exhaustive) {
@@ -54,7 +54,7 @@ pub fn decode(bytes: &[u8]) -> Result<Image, Fault> {
 }
 
 /// The `tiff` crate ignores `FillOrder`. As in libtiff, it applies to the compressed bytes.
-fn with_high_bits_first(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Fault> {
+fn with_high_bits_first(bytes: &[u8]) -> Result<Cow<'_, [u8]>, CodecError> {
     let mut reader = open(bytes)?;
     let is_jpeg =
         reader.find_tag_unsigned(Tag::Compression)? == Some(CompressionMethod::ModernJPEG.to_u16());
@@ -98,7 +98,7 @@ fn read_metadata(reader: &mut Reader<'_>, metadata: &mut Metadata) {
     metadata.uncarried = found.map(|(_, name)| name).collect();
 }
 
-fn read_samples(reader: &mut Reader<'_>) -> Result<Image, Fault> {
+fn read_samples(reader: &mut Reader<'_>) -> Result<Image, CodecError> {
     let color = reader.colortype()?;
     let channels = match color {
         ColorType::Gray(1 | 2 | 4 | 8 | 16 | 32 | 64) => Channels::Gray,
@@ -169,7 +169,7 @@ fn ycbcr_to_rgb(pixel: &mut [u8; 3]) {
 }
 
 /// The `tiff` crate refuses palettes, so this shows it the indices as a grey image.
-fn read_indexed(reader: &mut Reader<'_>, bytes: &[u8]) -> Result<Image, Fault> {
+fn read_indexed(reader: &mut Reader<'_>, bytes: &[u8]) -> Result<Image, CodecError> {
     let colors = reader.get_tag_u16_vec(Tag::ColorMap)?;
     let entries = colors.len() / 3;
     // Some writers store bytes where the format asks for 16 bits.
@@ -204,7 +204,7 @@ fn relabel_as_grey(reader: &mut Reader<'_>, bytes: &[u8]) -> Option<Vec<u8>> {
 }
 
 /// The crate's image encoder is compiled anew for each kind of pixel, and uses one thread.
-pub fn encode(image: &Image) -> Result<Vec<u8>, Fault> {
+pub fn encode(image: &Image) -> Result<Vec<u8>, CodecError> {
     const STRIP_BYTES: usize = 1 << 20;
 
     let Format { channels, depth, alpha } = image.format();

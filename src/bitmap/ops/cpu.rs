@@ -1,4 +1,4 @@
-//! The CPU twin of `apply`.
+//! The CPU back end of `apply`.
 
 use multiversion::multiversion;
 

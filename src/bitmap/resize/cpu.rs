@@ -1,4 +1,4 @@
-//! The CPU twin. For each output row it adds up source columns, and then spans of those.
+//! The CPU back end. For each output row it adds up source columns, and then spans of those.
 
 use std::ops::{AddAssign, Mul};
 

@@ -29,7 +29,7 @@ impl GeometryBuilder<'_> {
     pub fn bins(&mut self, column: &Column, edges: &[f64]) -> Result<Buffer<u32>> {
         let (channel, bins) = (Channel::new(column, Map::IDENTITY), edges.len() - 1);
         let kind = match &column.source {
-            Source::Device(lane) => Some(lane.kind),
+            Source::Device(strided) => Some(strided.kind),
             Source::Host(..) => None,
         };
         // The f32 that was written as 0.7 is a little less, and yet belongs from 0.7 on.
@@ -40,7 +40,7 @@ impl GeometryBuilder<'_> {
 
         let Some(kind) = kind.filter(|_| !self.is_cpu() && !column.is_empty()) else {
             let reader = channel.read();
-            return self.upload(&tally(column.len(), bins, |row| {
+            return self.upload(&histogram(column.len(), bins, |row| {
                 let value =
                     Some(reader.value(row)).filter(|&value| value.is_finite() && value <= last)?;
                 starts.partition_point(|&start| start <= value).checked_sub(1)
@@ -71,7 +71,7 @@ impl GeometryBuilder<'_> {
 }
 
 /// How many of the rows go to each slot.
-pub fn tally(
+pub fn histogram(
     rows: usize,
     slots: usize,
     slot_of: impl Fn(usize) -> Option<usize> + Sync,

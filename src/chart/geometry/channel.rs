@@ -6,7 +6,7 @@ use parking_lot::MappedRwLockReadGuard;
 
 use super::GeometryBuilder;
 use crate::chart::Column;
-use crate::chart::column::{Kind, Lane, Source};
+use crate::chart::column::{Kind, Source, Strided};
 use crate::chart::scale::Map;
 use crate::{Buffer, Result, loops};
 
@@ -30,7 +30,7 @@ impl<'a> Channel<'a> {
     pub(super) fn read(self) -> Reader<'a> {
         let values = match &self.column.source {
             Source::Host(values, _) => Values::Floats(values),
-            Source::Device(lane) => Values::Bytes(lane.buffer.host_bytes(), lane),
+            Source::Device(strided) => Values::Bytes(strided.buffer.host_bytes(), strided),
         };
         Reader { values, map: self.map }
     }
@@ -43,7 +43,7 @@ pub struct Reader<'a> {
 
 enum Values<'a> {
     Floats(&'a [f64]),
-    Bytes(MappedRwLockReadGuard<'a, [u8]>, &'a Lane),
+    Bytes(MappedRwLockReadGuard<'a, [u8]>, &'a Strided),
 }
 
 impl Reader<'_> {
@@ -51,8 +51,8 @@ impl Reader<'_> {
     pub fn value(&self, row: usize) -> f64 {
         match &self.values {
             Values::Floats(values) => values[row],
-            Values::Bytes(bytes, lane) => {
-                lane.kind.decode(&bytes[lane.first + row * lane.stride..])
+            Values::Bytes(bytes, strided) => {
+                strided.kind.decode(&bytes[strided.first + row * strided.stride..])
             }
         }
     }
@@ -73,7 +73,7 @@ pub fn position([x, y]: &[Reader<'_>; 2], row: usize) -> [f32; 2] {
 
 /// A channel whose values are in a GPU's memory.
 pub struct Resident {
-    pub lane: Lane,
+    pub strided: Strided,
     pub map: Map,
     /// From a host column's values to the uploaded ones.
     pub anchor: Option<Map>,
@@ -99,7 +99,9 @@ impl Uploads {
 impl GeometryBuilder<'_> {
     pub(super) fn resident(&mut self, Channel { column, map }: Channel<'_>) -> Result<Resident> {
         let values = match &column.source {
-            Source::Device(lane) => return Ok(Resident { lane: lane.clone(), map, anchor: None }),
+            Source::Device(strided) => {
+                return Ok(Resident { strided: strided.clone(), map, anchor: None });
+            }
             Source::Host(values, _) => values,
         };
         // The anchor depends on the view alone, so a picture never depends on earlier frames.
@@ -122,7 +124,7 @@ impl GeometryBuilder<'_> {
         upload.is_in_use = true;
         let buffer = Arc::new(upload.buffer.clone());
         Ok(Resident {
-            lane: Lane { buffer, kind: Kind::F32, first: 0, stride: size_of::<f32>() },
+            strided: Strided { buffer, kind: Kind::F32, first: 0, stride: size_of::<f32>() },
             map: Map {
                 is_log: false,
                 origin: (map.origin - origin) / unit,

@@ -18,7 +18,7 @@ use crate::{Result, Series, loops};
 
 /// The rows of the last window, which nothing hides. Each earlier one is as long as all after it.
 const FIRST_WINDOW: usize = 1 << 14;
-/// A unit of depth halves the light that comes through, and is counted in this many steps.
+/// A unit of optical depth halves the light that comes through, and is counted in this many steps.
 pub const DEPTH_STEPS: f32 = 16.0;
 /// Ten units.
 pub const OPAQUE: u32 = 160;
@@ -60,7 +60,7 @@ impl GeometryBuilder<'_> {
         };
         let windows: Vec<_> =
             std::iter::successors(Some(rows - FIRST_WINDOW..rows), earlier).collect();
-        // Each window is deepened, and then the one before it is tested.
+        // Each window adds to the optical depths, and then the one before it is tested.
         let phases =
             windows.array_windows().flat_map(|[later, earlier]| [(false, later), (true, earlier)]);
         let (radii, pixels) = (marker.radii(), size[0] as usize * size[1] as usize);
@@ -85,7 +85,7 @@ impl GeometryBuilder<'_> {
                             let alpha = colors
                                 .as_ref()
                                 .map_or(1.0, |colors| f32::from(colors[row][3]) / 255.0);
-                            depths.deepen(centre, inner - TOLERANCE, opacity * alpha);
+                            depths.add_depth(centre, inner - TOLERANCE, opacity * alpha);
                         }
                     }
                 });
@@ -131,7 +131,7 @@ impl Depths {
         self.around(centre, radius + 0.5).all(|(_, depth)| depth.load(Relaxed) >= OPAQUE)
     }
 
-    fn deepen(&self, centre: [f32; 2], radius: f32, alpha: f32) {
+    fn add_depth(&self, centre: [f32; 2], radius: f32, alpha: f32) {
         for ([x, y], depth) in self.around(centre, radius + 0.2) {
             let inside = radius - ((x - centre[0]).powi(2) + (y - centre[1]).powi(2)).sqrt();
             let passed = 1.0 - alpha * least_coverage(inside);

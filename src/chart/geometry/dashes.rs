@@ -1,10 +1,10 @@
-//! Cutting a line's track into dashes.
+//! Cutting a polyline into dashes.
 
 use bytemuck::{Pod, Zeroable};
 use kurbo::{Point, Rect};
 
 use super::GeometryBuilder;
-use super::line::{Track, sides};
+use super::line::{Polyline, sides};
 use crate::device::gpu::{Kernel, resources};
 use crate::raster::clip::clip_line;
 use crate::scan::Kind;
@@ -26,8 +26,13 @@ pub struct Params {
 }
 
 impl GeometryBuilder<'_> {
-    /// The dashes of the part of `track` that lies in `bounds`, as a track with more gaps.
-    pub async fn dashes(&mut self, track: &Track, pattern: &[f64], bounds: Rect) -> Result<Track> {
+    /// The dashes of the part of `polyline` that lies in `bounds`, as a polyline with more gaps.
+    pub async fn dashes(
+        &mut self,
+        polyline: &Polyline,
+        pattern: &[f64],
+        bounds: Rect,
+    ) -> Result<Polyline> {
         // An odd pattern swaps dashes and gaps when it repeats.
         let pattern = pattern.repeat(1 + pattern.len() % 2);
         let in_steps = |length: &f64| (STEPS * length.clamp(LENGTHS.0, LENGTHS.1)).round() as u32;
@@ -35,21 +40,21 @@ impl GeometryBuilder<'_> {
         if self.is_cpu() {
             return Ok(Buffer::from_host(
                 self.device,
-                on_host(&track.on_host().read(), &pattern, bounds)?,
+                on_host(&polyline.on_host().read(), &pattern, bounds)?,
             ));
         }
 
-        // The last row starts no link, so each exclusive sum ends with the total.
-        let (rows, period) = (track.len(), pattern.iter().sum());
+        // The last row starts no segment, so each exclusive sum ends with the total.
+        let (rows, period) = (polyline.len(), pattern.iter().sum());
         let params = Params { bounds: sides(bounds), rows: rows as u32, period, padding: [0; 2] };
         let pattern = self.upload(&pattern)?;
         let (amounts, unused) = (self.buffer::<u32>(rows)?, self.buffer::<u32>(1)?);
         let run = |builder: &mut Self,
                    phase,
                    [distances, slots]: [&Buffer<u32>; 2],
-                   positions: &Track| {
+                   positions: &Polyline| {
             let kernel = Kernel::new("chart/dashes").with("PHASE", phase);
-            let buffers = resources![track, pattern, distances, slots, amounts, positions];
+            let buffers = resources![polyline, pattern, distances, slots, amounts, positions];
             builder.run(kernel, rows, &buffers, &params)
         };
         let no_dashes = self.buffer(1)?;
@@ -70,15 +75,18 @@ fn check_count(positions: usize) -> Result<()> {
     Error::check_limit("dashes in a line", positions as u64 / 3, MAX_DASHES)
 }
 
-fn on_host(track: &[[f32; 2]], pattern: &[u32], bounds: Rect) -> Result<Vec<[f32; 2]>> {
+fn on_host(polyline: &[[f32; 2]], pattern: &[u32], bounds: Rect) -> Result<Vec<[f32; 2]>> {
     let at = |row: usize| {
-        track.get(row).map(|&[x, y]| Point::new(x.into(), y.into())).filter(|point| !point.is_nan())
+        polyline
+            .get(row)
+            .map(|&[x, y]| Point::new(x.into(), y.into()))
+            .filter(|point| !point.is_nan())
     };
     let pack = |point: Point| [point.x as f32, point.y as f32];
     let (mut dashes, mut part, mut left_of_part) = (Vec::new(), 0, pattern[0]);
-    for row in 0..track.len() {
-        let link = at(row).zip(at(row + 1)).and_then(|ends| clip_line(ends.into(), bounds));
-        let Some([start, end]) = link else { continue };
+    for row in 0..polyline.len() {
+        let segment = at(row).zip(at(row + 1)).and_then(|ends| clip_line(ends.into(), bounds));
+        let Some([start, end]) = segment else { continue };
         if at(row.wrapping_sub(1)).is_none() || Some(start) != at(row) {
             dashes.push(GAP);
             dashes.extend((part % 2 == 0).then(|| pack(start)));

@@ -1,26 +1,26 @@
 //! Counting rows into a grid.
 //!
-//! An atomic in device memory for each row is slow, so many rows are first sorted into decks, as
-//! `shaders/chart/common/deck.wgsl` explains.
+//! An atomic in device memory for each row is slow, so many rows are first sorted into buckets, as
+//! `shaders/chart/common/buckets.wgsl` explains.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::bins::tally;
+use super::bins::histogram;
 use super::launch::{Columns, MANY_ROWS, THREADS, Threads};
 use super::{Channel, GeometryBuilder};
 use crate::device::gpu::resources;
 use crate::{Buffer, Result};
 
-pub const HANDS: usize = THREADS;
-pub const HAND_CELLS: usize = 4096;
-pub const DECK_ROWS: usize = 4096;
-pub const PILE_DECKS: usize = 1024;
+pub const BUCKETS: usize = THREADS;
+pub const BUCKET_CELLS: usize = 4096;
+pub const BLOCK_ROWS: usize = 4096;
+pub const JOB_BLOCKS: usize = 1024;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Deck {
-    pub hands: [u32; HANDS],
-    pub cards: [u16; DECK_ROWS],
+pub struct SortedBlock {
+    pub buckets: [u32; BUCKETS],
+    pub keys: [u16; BLOCK_ROWS],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -33,8 +33,8 @@ pub struct Params {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct TallyParams {
-    pub decks: u32,
+pub struct CountParams {
+    pub blocks: u32,
     pub cells: u32,
     pub padding: [u32; 2],
 }
@@ -49,26 +49,33 @@ impl GeometryBuilder<'_> {
             let cell = |place: f64, count: usize| {
                 (0.0..=count as f64).contains(&place).then(|| (place as usize).min(count - 1))
             };
-            let counts = tally(rows, across * down, |row| {
+            let counts = histogram(rows, across * down, |row| {
                 Some(cell(y.place(row), down)? * across + cell(x.place(row), across)?)
             });
             return Ok(Buffer::from_host(self.device, counts));
         }
         let counts = self.zeros(across * down)?;
         let params = |columns| Params { columns, cells, padding: [0; 2] };
-        let deck_count = rows.div_ceil(DECK_ROWS);
-        let decks_fit = self.buffer_fits::<Deck>(deck_count) && counts.len() <= HANDS * HAND_CELLS;
-        if rows < MANY_ROWS || !decks_fit {
+        let block_count = rows.div_ceil(BLOCK_ROWS);
+        let blocks_fit =
+            self.buffer_fits::<SortedBlock>(block_count) && counts.len() <= BUCKETS * BUCKET_CELLS;
+        if rows < MANY_ROWS || !blocks_fit {
             self.run_over("chart/density", Threads::PerRows(1), &resources![counts], xy, params)?;
             return Ok(counts);
         }
 
-        let decks = self.buffer::<Deck>(deck_count)?;
-        self.run_over("chart/deal", Threads::InBlocks(DECK_ROWS), &resources![decks], xy, params)?;
+        let blocks = self.buffer::<SortedBlock>(block_count)?;
+        self.run_over(
+            "chart/bucket_sort",
+            Threads::InBlocks(BLOCK_ROWS),
+            &resources![blocks],
+            xy,
+            params,
+        )?;
         let params =
-            TallyParams { decks: deck_count as u32, cells: counts.len() as u32, padding: [0; 2] };
-        let threads = deck_count.div_ceil(PILE_DECKS) * HANDS * THREADS;
-        self.run("chart/tally", threads, &resources![decks, counts], &params)?;
+            CountParams { blocks: block_count as u32, cells: counts.len() as u32, padding: [0; 2] };
+        let threads = block_count.div_ceil(JOB_BLOCKS) * BUCKETS * THREADS;
+        self.run("chart/bucket_count", threads, &resources![blocks, counts], &params)?;
         Ok(counts)
     }
 }

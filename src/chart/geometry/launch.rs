@@ -76,7 +76,7 @@ impl GeometryBuilder<'_> {
             let Some(channel) = channel.into() else { continue };
             let resident = self.resident(channel)?;
             columns.describe(slot, &resident)?;
-            residents.push((slot, resident.lane));
+            residents.push((slot, resident.strided));
             rows = channel.column.len();
         }
 
@@ -84,7 +84,7 @@ impl GeometryBuilder<'_> {
         let (gpu, kernel) = (self.recorder().gpu(), kernel.into().with("KINDS", kinds));
         let block = if let Threads::InBlocks(rows) = threads { rows } else { BLOCK };
         let room = gpu.limits().binding_bytes.min(MAX_BINDING) as usize - BINDING_ALIGNMENT;
-        let widest = residents.iter().map(|(_, lane)| lane.stride).max().unwrap_or(1);
+        let widest = residents.iter().map(|(_, strided)| strided.stride).max().unwrap_or(1);
         let window = (room / widest / block).max(1) * block;
         if let Threads::Exactly(_) = threads {
             Error::check_limit("cells in a heat map", rows as u64, window as u64)?;
@@ -94,13 +94,14 @@ impl GeometryBuilder<'_> {
             let count = window.min(rows - first_row);
             (columns.first_row, columns.rows) = (first_row as u32, count as u32);
             let mut resources = Vec::new();
-            for (slot, lane) in &residents {
-                let first = lane.first + first_row * lane.stride;
+            for (slot, strided) in &residents {
+                let first = strided.first + first_row * strided.stride;
                 let start = first / BINDING_ALIGNMENT * BINDING_ALIGNMENT;
                 // No element lies across two words.
-                let end = (first + (count - 1) * lane.stride + 1).next_multiple_of(4);
+                let end = (first + (count - 1) * strided.stride + 1).next_multiple_of(4);
                 columns.first[*slot] = (first - start) as u32;
-                let memory = lane.buffer.memory().expect("columns are checked to be this device's");
+                let memory =
+                    strided.buffer.memory().expect("columns are checked to be this device's");
                 resources.push((
                     COLUMN_NAMES[*slot],
                     Resource::Memory(memory, start as u64..end as u64),
@@ -125,7 +126,7 @@ impl Columns {
     fn describe(
         &mut self,
         slot: usize,
-        Resident { lane, map, .. }: &Resident,
+        Resident { strided, map, .. }: &Resident,
     ) -> Result<(), ChartError> {
         let half = map.origin / 2.0;
         // A shader splits a logarithm into its whole part and the rest.
@@ -133,11 +134,11 @@ impl Columns {
         let gain = (2.0 * (map.length / map.span)) as f32;
         let rule = "within the range of 32-bit floats, for a column in a buffer";
         ChartError::check(high.is_finite() && gain.is_normal(), "limits of an axis", rule)?;
-        self.stride[slot] = lane.stride as u32;
+        self.stride[slot] = strided.stride as u32;
         self.origin_high[slot] = high;
         self.origin_low[slot] = (half - f64::from(high)) as f32;
         self.gain[slot] = gain;
-        self.kinds[slot] = lane.kind as u8 | if map.is_log { LOG } else { 0 };
+        self.kinds[slot] = strided.kind as u8 | if map.is_log { LOG } else { 0 };
         Ok(())
     }
 }

@@ -16,7 +16,7 @@ mod launch;
 mod line;
 mod points;
 mod shading;
-mod survey;
+mod summary;
 
 use bytemuck::Pod;
 
@@ -31,7 +31,7 @@ pub use bins::MAX_BINS;
 pub use cells::CellTexels;
 pub(super) use channel::{Channel, Uploads};
 pub(super) use shading::Shading;
-pub use survey::Survey;
+pub use summary::Summary;
 
 /// Records the operations of one frame. On the CPU back end it runs them at once.
 pub struct GeometryBuilder<'a> {
@@ -134,8 +134,8 @@ mod tests {
     #[test]
     #[rustfmt::skip]
     fn layouts_match_the_shaders() {
-        use {launch::Columns, line::ChooseParams, line::DotParams};
-        assert_layout!("chart/survey", Columns {
+        use {launch::Columns, line::DecimateParams, line::DotParams};
+        assert_layout!("chart/summary", Columns {
             first, stride, origin_high, origin_low, gain, kinds, first_row, rows, padding,
         });
         { use arrows::Params; assert_layout!("chart/arrows", Params { columns, longest, least_share, dot, is_normalized }); }
@@ -145,16 +145,16 @@ mod tests {
         { use cull::Params; assert_layout!("chart/cull", Params { size, first_row, end_row, radii, opacity, padding }); }
         { use dashes::Params; assert_layout!("chart/dashes", Params { bounds, rows, period, padding }); }
         { use density::Params; assert_layout!("chart/density", Params { columns, cells, padding }); }
-        { use density::Deck; assert_layout!("chart/deal", Deck { hands, cards }); }
-        { use density::TallyParams as Params; assert_layout!("chart/tally", Params { decks, cells, padding }); }
+        { use density::SortedBlock; assert_layout!("chart/bucket_sort", SortedBlock { buckets, keys }); }
+        { use density::CountParams as Params; assert_layout!("chart/bucket_count", Params { blocks, cells, padding }); }
         { use shading::Params; assert_layout!("chart/colors", Params { columns, colors, missing, padding }); }
-        assert_layout!("chart/choose", ChooseParams { columns, bounds });
+        assert_layout!("chart/decimate", DecimateParams { columns, bounds });
         assert_layout!("chart/dots", DotParams { rows, dot, line_width });
     }
 
     #[test]
     fn constants_match_the_shaders() {
-        let columns = constants("chart/survey");
+        let columns = constants("chart/summary");
         for kind in [Kind::F32, Kind::I32, Kind::I16, Kind::U32, Kind::U16, Kind::U8] {
             assert_eq!(columns[&format!("{kind:?}")], f64::from(kind as u8));
         }
@@ -164,13 +164,13 @@ mod tests {
         assert_eq!(constants("chart/bars")["GAPS_ACROSS"], bars::GAPS_ACROSS);
         assert_eq!(constants("chart/bars")["LEAST_RISE"], bars::LEAST_RISE);
         assert_eq!(constants("chart/cells")["MAX_SAMPLES"], f64::from(cells::MAX_SAMPLES));
-        assert_eq!(constants("chart/choose")["BLOCK"], launch::BLOCK as f64);
+        assert_eq!(constants("chart/decimate")["BLOCK"], launch::BLOCK as f64);
         assert_eq!(
-            ["HANDS", "HAND_CELLS", "DECK_ROWS", "PILE_DECKS"]
-                .map(|name| constants("chart/tally")[name] as usize),
-            [density::HANDS, density::HAND_CELLS, density::DECK_ROWS, density::PILE_DECKS],
+            ["BUCKETS", "BUCKET_CELLS", "BLOCK_ROWS", "JOB_BLOCKS"]
+                .map(|name| constants("chart/bucket_count")[name] as usize),
+            [density::BUCKETS, density::BUCKET_CELLS, density::BLOCK_ROWS, density::JOB_BLOCKS],
         );
-        assert_eq!(constants("chart/choose")["LANES_A_PIXEL"], line::LANES_A_PIXEL);
+        assert_eq!(constants("chart/decimate")["STRIPS_A_PIXEL"], line::STRIPS_A_PIXEL);
         assert_eq!(constants("chart/dashes")["STEPS"], dashes::STEPS);
         let culling = constants("chart/cull");
         assert_eq!(culling["OPAQUE"], f64::from(cull::OPAQUE));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Rect};
 
-use super::sheet::Sheet;
+use super::canvas::Canvas;
 use crate::Result;
 use crate::chart::column::Meaning;
 use crate::chart::scale::{Map, Scale};
@@ -36,33 +36,37 @@ pub fn below(
     is_whole: bool,
     area: Rect,
     cell: Rect,
-    sheet: &mut Sheet<'_>,
+    canvas: &mut Canvas<'_>,
 ) -> Result<(Vec<Tick>, f64)> {
-    let (map, em) = (scale.map(area.width()), sheet.em);
+    let (map, em) = (scale.map(area.width()), canvas.em);
     let (ticks, labels, angle) = if let Meaning::Categories(_) = scale.meaning {
         let ticks = ticks::choices(scale, most(scale, map, 0, em)).next().unwrap_or_default();
-        let (labels, angle) = names_below(&ticks, map, NAME_SHARE * cell.height(), sheet)?;
+        let (labels, angle) = names_below(&ticks, map, NAME_SHARE * cell.height(), canvas)?;
         (ticks, labels, angle)
     } else {
-        let style = sheet.style(Align::Center);
-        let set = |label: &str| sheet.typesetter.set(label, style);
+        let style = canvas.style(Align::Center);
+        let set = |label: &str| canvas.typesetter.set(label, style);
         let choices = ticks::choices(scale, most(scale, map, 0, em))
             .filter(|ticks| !is_whole || ticks.iter().all(|tick| tick.value.fract() == 0.0));
         let (ticks, labels) = choose(choices, map, set, |bounds| bounds.width() + em)?;
         (ticks, labels, 0.0)
     };
 
-    let (start, color) = (area.y1 + sheet.rule, sheet.theme.muted);
+    let (start, color) = (area.y1 + canvas.rule, canvas.theme.muted);
     let (end, mut bottom) = (start + (MARK * em).round(), start);
     for (tick, label) in ticks.iter().zip(labels) {
-        let x = sheet.snap(area.x0 + map.apply(tick.value), [area.x0 - sheet.rule, area.x1]);
-        sheet.fill(Rect::new(x, start, x + sheet.rule, end), sheet.theme.axis);
-        let (x, top) = (x + sheet.rule / 2.0, end + GAP * em);
+        let x = canvas.snap(area.x0 + map.apply(tick.value), [area.x0 - canvas.rule, area.x1]);
+        canvas.fill(Rect::new(x, start, x + canvas.rule, end), canvas.theme.axis);
+        let (x, top) = (x + canvas.rule / 2.0, end + GAP * em);
         let bounds = if angle == 0.0 {
-            sheet.hang(&label, (x, top), color)
+            canvas.place_below(&label, (x, top), color)
         } else {
             let anchor = (x, top + angle.cos() * label.text.bounds().height() / 2.0);
-            sheet.turn(&label, Affine::rotate(-angle).then_translate(anchor.into()), color)
+            canvas.place_transformed(
+                &label,
+                Affine::rotate(-angle).then_translate(anchor.into()),
+                color,
+            )
         };
         bottom = bottom.max(bounds.y1);
     }
@@ -75,16 +79,16 @@ pub fn beside(
     area: Rect,
     side: Side,
     cell: Rect,
-    sheet: &mut Sheet<'_>,
+    canvas: &mut Canvas<'_>,
 ) -> Result<(Vec<Tick>, f64)> {
-    let (map, em) = (scale.map_down(area.height()), sheet.em);
+    let (map, em) = (scale.map_down(area.height()), canvas.em);
     let (start, outwards, align) = match side {
-        Side::Left => (area.x0 - sheet.rule, -1.0, Align::Right),
+        Side::Left => (area.x0 - canvas.rule, -1.0, Align::Right),
         Side::Right => (area.x1, 1.0, Align::Left),
     };
-    let (style, are_names) = (sheet.style(align), matches!(scale.meaning, Meaning::Categories(_)));
+    let (style, are_names) = (canvas.style(align), matches!(scale.meaning, Meaning::Categories(_)));
     let width = if are_names { NAME_SHARE * cell.width() } else { f64::INFINITY };
-    let set = |label: &str| sheet.typesetter.wrap(label, style, width, 1);
+    let set = |label: &str| canvas.typesetter.wrap(label, style, width, 1);
     let (ticks, labels) =
         choose(ticks::choices(scale, most(scale, map, 1, em)), map, set, |bounds| {
             bounds.height() + 1.0
@@ -92,11 +96,11 @@ pub fn beside(
 
     let (end, mut reach) = (start + outwards * (MARK * em).round(), 0.0_f64);
     for (tick, label) in ticks.iter().zip(labels) {
-        let last = if side == Side::Left { area.y1 + sheet.rule } else { area.y1 };
-        let y = sheet.snap(area.y0 + map.apply(tick.value), [area.y0, last]);
-        sheet.fill(Rect::new(start, y, end, y + sheet.rule).abs(), sheet.theme.axis);
-        let anchor = (end + outwards * GAP * em, y + sheet.rule / 2.0);
-        reach = reach.max(GAP * em + sheet.place(&label, anchor, sheet.theme.muted).width());
+        let last = if side == Side::Left { area.y1 + canvas.rule } else { area.y1 };
+        let y = canvas.snap(area.y0 + map.apply(tick.value), [area.y0, last]);
+        canvas.fill(Rect::new(start, y, end, y + canvas.rule).abs(), canvas.theme.axis);
+        let anchor = (end + outwards * GAP * em, y + canvas.rule / 2.0);
+        reach = reach.max(GAP * em + canvas.place(&label, anchor, canvas.theme.muted).width());
     }
     Ok((ticks, end + outwards * reach))
 }
@@ -140,12 +144,12 @@ fn names_below(
     ticks: &[Tick],
     map: Map,
     depth: f64,
-    sheet: &mut Sheet<'_>,
+    canvas: &mut Canvas<'_>,
 ) -> Result<(Vec<Arc<Label>>, f64)> {
-    let (slot, em) = (gaps(ticks, map).fold(map.length, f64::min), sheet.em);
+    let (slot, em) = (gaps(ticks, map).fold(map.length, f64::min), canvas.em);
     let mut set_all = |align, width, lines| -> Result<Vec<_>> {
-        let style = sheet.style(align);
-        ticks.iter().map(|tick| sheet.typesetter.wrap(&tick.label, style, width, lines)).collect()
+        let style = canvas.style(align);
+        ticks.iter().map(|tick| canvas.typesetter.wrap(&tick.label, style, width, lines)).collect()
     };
     if slot > NAME_SPACING * em {
         let level = set_all(Align::Center, slot - 0.6 * em, 3)?;

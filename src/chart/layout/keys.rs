@@ -3,7 +3,7 @@
 use kurbo::{Affine, BezPath, Cap, Line, Point, Rect, Shape, Size, Stroke};
 use peniko::Color;
 
-use super::sheet::Sheet;
+use super::canvas::Canvas;
 use crate::chart::Marker;
 use crate::chart::column::Meaning;
 use crate::chart::drawing::Item;
@@ -34,12 +34,12 @@ pub struct Sample {
 }
 
 /// None is empty, and none has over `most` entries.
-pub fn keys(measured: &Measured<'_>, sheet: &Sheet<'_>, most: usize) -> Vec<Key> {
+pub fn keys(measured: &Measured<'_>, canvas: &Canvas<'_>, most: usize) -> Vec<Key> {
     let named = || measured.plots.iter().filter(|plot| !plot.plot.name.trim().is_empty());
-    let entries = named().take(most).map(|plot| (Sample::of(plot, sheet), plot.plot.name.clone()));
+    let entries = named().take(most).map(|plot| (Sample::of(plot, canvas), plot.plot.name.clone()));
     let mut keys =
         vec![Key { title: String::new(), entries: entries.collect(), count: named().count() }];
-    keys.extend(measured.plots.iter().filter_map(|plot| bubbles(plot, sheet)));
+    keys.extend(measured.plots.iter().filter_map(|plot| bubbles(plot, canvas)));
 
     let has_values = |plot: &&MeasuredPlot| matches!(plot.plot.colors, Some(Colors::Values(_)));
     if let Some(Meaning::Categories(names)) = measured.colors.as_ref().map(|scale| &scale.meaning)
@@ -47,8 +47,8 @@ pub fn keys(measured: &Measured<'_>, sheet: &Sheet<'_>, most: usize) -> Vec<Key>
     {
         let entry = |(index, name): (usize, &String)| {
             let color =
-                sheet.theme.color(measured.first_category + index).multiply_alpha(plot.opacity);
-            (Sample { line: None, color, ..Sample::of(plot, sheet) }, name.clone())
+                canvas.theme.color(measured.first_category + index).multiply_alpha(plot.opacity);
+            (Sample { line: None, color, ..Sample::of(plot, canvas) }, name.clone())
         };
         let (title, entries) =
             (measured.chart.color.title.clone(), names.iter().enumerate().take(most).map(entry));
@@ -61,17 +61,17 @@ pub fn keys(measured: &Measured<'_>, sheet: &Sheet<'_>, most: usize) -> Vec<Key>
 }
 
 /// Up to three round values, from near the largest down.
-fn bubbles(measured: &MeasuredPlot, sheet: &Sheet<'_>) -> Option<Key> {
-    let title = measured.plot.area_title().filter(|_| measured.survey.points > 0)?.into();
-    let [least, largest] = measured.survey.extents[2];
+fn bubbles(measured: &MeasuredPlot, canvas: &Canvas<'_>) -> Option<Key> {
+    let title = measured.plot.area_title().filter(|_| measured.summary.points > 0)?.into();
+    let [least, largest] = measured.summary.extents[2];
     let smaller = |step: &Step| {
         Some(Step::at_most(BUBBLE_RATIO * step.times(1))).filter(|_| step.times(1) > least)
     };
     let entry = |step: Step| {
-        let size = sheet.unit * measured.marker_size() * (step.times(1) / largest).sqrt();
+        let size = canvas.unit * measured.marker_size() * (step.times(1) / largest).sqrt();
         let shape = Affine::scale(size) * measured.plot.marker.unwrap_or_default().outline();
         (
-            Sample { line: None, shape, color: sheet.theme.missing },
+            Sample { line: None, shape, color: canvas.theme.missing },
             step.label_nearest(step.times(1)),
         )
     };
@@ -81,15 +81,15 @@ fn bubbles(measured: &MeasuredPlot, sheet: &Sheet<'_>) -> Option<Key> {
 }
 
 impl Sample {
-    fn of(measured: &MeasuredPlot, sheet: &Sheet<'_>) -> Self {
-        let (plot, em) = (&measured.plot, sheet.em);
+    fn of(measured: &MeasuredPlot, canvas: &Canvas<'_>) -> Self {
+        let (plot, em) = (&measured.plot, canvas.em);
         let length = LINE_LENGTH * em;
         let shape = match (&plot.kind, plot.shown_marker()) {
             (_, Some(marker)) => {
                 let size = if plot.sizes.is_some() {
                     SWATCH * em
                 } else {
-                    sheet.unit * measured.marker_size()
+                    canvas.unit * measured.marker_size()
                 };
                 Affine::scale(size.clamp(0.65 * em, 1.1 * em)) * marker.outline()
             }
@@ -101,7 +101,7 @@ impl Sample {
             _ => Affine::scale(SWATCH * em) * Marker::Square.outline(),
         };
         let line = matches!(plot.kind, PlotKind::Line(_)).then(|| {
-            let mut stroke = line_stroke(plot, sheet.unit).with_caps(Cap::Butt);
+            let mut stroke = line_stroke(plot, canvas.unit).with_caps(Cap::Butt);
             stroke.width = stroke.width.min(0.6 * em);
             stroke.dash_pattern.iter_mut().for_each(|dash| *dash = dash.max(0.5));
             (Line::new((-length / 2.0, 0.0), (length / 2.0, 0.0)), stroke)
@@ -118,14 +118,14 @@ impl Sample {
         line.max(2.0 * Size::new(x1.max(-x0), y1.max(-y0)))
     }
 
-    pub fn add(&self, middle: Point, sheet: &mut Sheet<'_>) {
+    pub fn add(&self, middle: Point, canvas: &mut Canvas<'_>) {
         let (shift, bounds) =
             (Affine::translate(middle.to_vec2()), Rect::from_center_size(middle, self.size()));
         if let Some((line, stroke)) = &self.line {
-            sheet.add(Item::Stroke(shift * line.to_path(0.0), stroke.clone(), self.color), bounds);
+            canvas.add(Item::Stroke(shift * line.to_path(0.0), stroke.clone(), self.color), bounds);
         }
         if !self.shape.is_empty() {
-            sheet.add(Item::Fill(shift * &self.shape, self.color), bounds);
+            canvas.add(Item::Fill(shift * &self.shape, self.color), bounds);
         }
     }
 }

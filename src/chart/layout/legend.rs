@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use kurbo::{Point, Rect, Size};
 
+use super::canvas::Canvas;
 use super::keys::{Key, Sample, keys};
-use super::sheet::Sheet;
 use crate::Result;
 use crate::chart::measure::Measured;
 use crate::chart::typeset::{Label, Style};
@@ -35,19 +35,19 @@ pub fn add(
     area: Rect,
     top: f64,
     beside: Rect,
-    sheet: &mut Sheet<'_>,
+    canvas: &mut Canvas<'_>,
 ) -> Result<f64> {
-    let (keys, em) = (keys(measured, sheet, MAX_ENTRIES), sheet.em);
+    let (keys, em) = (keys(measured, canvas, MAX_ENTRIES), canvas.em);
     let entries: usize = keys.iter().map(|key| key.count).sum();
     let is_plain = matches!(keys.as_slice(), [Key { title, .. }] if title.is_empty());
-    let rows = rows(keys, 0.8 * beside.width(), sheet)?;
+    let rows = rows(keys, 0.8 * beside.width(), canvas)?;
 
     let width = rows.iter().map(|row| row.size.width + SPACING * em).sum::<f64>() - SPACING * em;
     if is_plain && width <= area.width() && rows.len() == entries {
         let height = rows.iter().map(|row| row.size.height).fold(0.0, f64::max);
         let mut x = area.center().x - width / 2.0;
         for row in &rows {
-            row.add(Point::new(x, top - height / 2.0), sheet);
+            row.add(Point::new(x, top - height / 2.0), canvas);
             x += row.size.width + SPACING * em;
         }
         return Ok(top - height - 0.3 * em);
@@ -59,21 +59,21 @@ pub fn add(
     if shown(&placed) < entries
         && let Some((last, at)) = placed.pop()
     {
-        let more = sheet
+        let more = canvas
             .typesetter
-            .set(&format!("and {} more", entries - shown(&placed)), sheet.style(Align::Left))?;
-        sheet.hang(&more, (at.x, at.y - last.size.height / 2.0), sheet.theme.muted);
+            .set(&format!("and {} more", entries - shown(&placed)), canvas.style(Align::Left))?;
+        canvas.place_below(&more, (at.x, at.y - last.size.height / 2.0), canvas.theme.muted);
     }
-    placed.into_iter().for_each(|(row, at)| row.add(at, sheet));
+    placed.into_iter().for_each(|(row, at)| row.add(at, canvas));
     Ok(top)
 }
 
-fn rows(keys: Vec<Key>, width: f64, sheet: &mut Sheet<'_>) -> Result<Vec<Row>> {
-    let (mut rows, style, em) = (Vec::new(), sheet.style(Align::Left), sheet.em);
+fn rows(keys: Vec<Key>, width: f64, canvas: &mut Canvas<'_>) -> Result<Vec<Row>> {
+    let (mut rows, style, em) = (Vec::new(), canvas.style(Align::Left), canvas.em);
     for Key { title, entries, .. } in keys {
         let mut lead = 0.9 * em;
         let mut add = |sample: Option<Sample>, name: &str, style, indent: f64| -> Result<()> {
-            let label = sheet.typesetter.wrap(name, style, (width - indent).max(5.0 * em), 3)?;
+            let label = canvas.typesetter.wrap(name, style, (width - indent).max(5.0 * em), 3)?;
             let height = label
                 .text
                 .bounds()
@@ -119,10 +119,10 @@ fn flow(rows: &[Row], room: Rect, em: f64) -> Vec<(&Row, Point)> {
 }
 
 impl Row {
-    fn add(&self, left_middle: Point, sheet: &mut Sheet<'_>) {
+    fn add(&self, left_middle: Point, canvas: &mut Canvas<'_>) {
         if let Some(sample) = &self.sample {
-            sample.add(left_middle + ((self.indent - GAP * sheet.em) / 2.0, 0.0), sheet);
+            sample.add(left_middle + ((self.indent - GAP * canvas.em) / 2.0, 0.0), canvas);
         }
-        sheet.place(&self.label, left_middle + (self.indent, 0.0), sheet.theme.text);
+        canvas.place(&self.label, left_middle + (self.indent, 0.0), canvas.theme.text);
     }
 }

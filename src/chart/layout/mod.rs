@@ -4,15 +4,15 @@
 //! margins start at nothing and grow by whatever sticks out, until nothing does.
 
 mod axes;
+mod canvas;
 mod chart;
 mod color_bar;
 mod keys;
 mod legend;
-mod sheet;
 
 use kurbo::{Insets, Rect};
 
-use self::sheet::Sheet;
+use self::canvas::Canvas;
 use super::drawing::Item;
 use super::measure::Measured;
 use super::typeset::Typesetter;
@@ -34,7 +34,7 @@ pub struct Layout {
 }
 
 /// Lays out one frame of a figure. A second call keeps what room the first one made.
-pub struct Arranger<'a> {
+pub struct LayoutSolver<'a> {
     figure: &'a Figure,
     size: [u32; 2],
     /// The pixels to a logical pixel.
@@ -44,7 +44,7 @@ pub struct Arranger<'a> {
     margins: [Vec<[f64; 2]>; 2],
 }
 
-impl<'a> Arranger<'a> {
+impl<'a> LayoutSolver<'a> {
     pub fn new(figure: &'a Figure, size: [u32; 2], unit: f64) -> Self {
         let margins = grid(figure).map(|count| vec![[0.0; 2]; count]);
         Self { figure, size, unit, shrinking: &SHRINKING, margins }
@@ -57,8 +57,8 @@ impl<'a> Arranger<'a> {
     ) -> Result<Layout> {
         typesetter.begin_figure(&self.figure.theme.font);
         while let [shrink, rest @ ..] = self.shrinking {
-            let mut sheet = Sheet::new(typesetter, &self.figure.theme, self.unit, *shrink);
-            if let Some(layout) = self.settle(charts, &mut sheet)? {
+            let mut canvas = Canvas::new(typesetter, &self.figure.theme, self.unit, *shrink);
+            if let Some(layout) = self.settle(charts, &mut canvas)? {
                 return Ok(layout);
             }
             self.shrinking = rest;
@@ -67,16 +67,21 @@ impl<'a> Arranger<'a> {
         Err(ChartError::NoRoom { width: self.size[0], height: self.size[1] }.into())
     }
 
-    fn settle(&mut self, charts: &[Measured<'_>], sheet: &mut Sheet<'_>) -> Result<Option<Layout>> {
-        let em = sheet.em;
+    fn settle(
+        &mut self,
+        charts: &[Measured<'_>],
+        canvas: &mut Canvas<'_>,
+    ) -> Result<Option<Layout>> {
+        let em = canvas.em;
         let mut page =
             Rect::new(0.0, 0.0, self.size[0].into(), self.size[1].into()).inset(-0.5 * em);
-        let heading = sheet.heading(&self.figure.title, 1.5, page.width() - em)?;
+        let heading = canvas.heading(&self.figure.title, 1.5, page.width() - em)?;
         if let Some(label) = heading {
-            page.y0 =
-                sheet.hang(&label, (page.center().x, page.y0 + 0.5 * em), sheet.theme.text).y1;
+            page.y0 = canvas
+                .place_below(&label, (page.center().x, page.y0 + 0.5 * em), canvas.theme.text)
+                .y1;
         }
-        let (title, _) = sheet.take();
+        let (title, _) = canvas.take();
         if page.width() < 0.0 || page.height() < 0.0 {
             return Ok(None);
         }
@@ -97,7 +102,7 @@ impl<'a> Arranger<'a> {
                     return Ok(None);
                 }
                 let frame =
-                    Frame::new(chart, cell, cell - Insets::new(left, top, right, bottom), sheet)?;
+                    Frame::new(chart, cell, cell - Insets::new(left, top, right, bottom), canvas)?;
                 let excess = frame.bounds - cell;
                 let grow = |margins: &mut [f64; 2], old: [f64; 2], excess: [f64; 2]| {
                     *margins = [0, 1]

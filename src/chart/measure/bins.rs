@@ -1,6 +1,6 @@
 //! Choosing the bins that a chart's histograms share, and filling them.
 
-use super::{Derived, MeasuredPlot, claim_heights};
+use super::{Derived, MeasuredPlot, include_heights};
 use crate::chart::column::Meaning;
 use crate::chart::geometry::GeometryBuilder;
 use crate::chart::limits::{Limits, MARGIN, extent};
@@ -17,23 +17,23 @@ pub async fn count(
     builder: &mut GeometryBuilder<'_>,
 ) -> Result<()> {
     let has_values = |measured: &&mut MeasuredPlot| {
-        matches!(measured.plot.kind, PlotKind::Histogram(_)) && measured.survey.points > 0
+        matches!(measured.plot.kind, PlotKind::Histogram(_)) && measured.summary.points > 0
     };
     let histograms: Vec<_> = plots.iter_mut().filter(has_values).collect();
-    let Some(values) = extent(histograms.iter().flat_map(|measured| measured.survey.extents[0]))
+    let Some(values) = extent(histograms.iter().flat_map(|measured| measured.summary.extents[0]))
     else {
         return Ok(());
     };
-    let rows = histograms.iter().map(|measured| measured.survey.points).max().unwrap_or(0);
+    let rows = histograms.iter().map(|measured| measured.summary.points).max().unwrap_or(0);
     let are_whole = histograms.iter().all(|measured| measured.plot.coordinates()[0].is_whole());
     for histogram in histograms {
         let edges = edges(x, values, histogram.plot.bins, rows, are_whole)?;
         let counts = Column::from(&builder.bins(&histogram.plot.coordinates()[0], &edges)?);
-        let survey = builder.survey(&[(&counts, true)]).await?;
-        if survey.points > 0 {
-            claim_heights(y, survey.extents[0]);
+        let summary = builder.summarize(&[(&counts, true)]).await?;
+        if summary.points > 0 {
+            include_heights(y, summary.extents[0]);
         }
-        x.claim([edges[0], edges[edges.len() - 1]], MARGIN / 2.0);
+        x.include([edges[0], edges[edges.len() - 1]], MARGIN / 2.0);
         histogram.derived =
             Derived::Bins([edges[..edges.len() - 1].into(), counts, edges[1..].into()]);
     }
@@ -52,8 +52,8 @@ fn edges(
         return Ok((0..=names.len().max(1)).map(|edge| edge as f64 - 0.5).collect());
     }
     // An axis that holds just the values has the fixed limits, and widens a single value.
-    let mut alone = x.unclaimed();
-    alone.claim(values, 0.0);
+    let mut alone = x.emptied();
+    alone.include(values, 0.0);
     let scale = alone.settle(false)?;
     let [low, high] = [scale.min().min(values[0]), scale.max().max(values[1])];
     let [low, high] = [x.fixed()[0].unwrap_or(low), x.fixed()[1].unwrap_or(high)];

@@ -1,4 +1,4 @@
-//! Looking at a chart's data, to settle its axes and colours.
+//! Summarising a chart's data, to choose its axes and colours.
 
 mod bins;
 
@@ -6,7 +6,7 @@ use kurbo::Size;
 use peniko::Color;
 
 use super::column::Meaning;
-use super::geometry::{GeometryBuilder, Survey};
+use super::geometry::{GeometryBuilder, Summary};
 use super::limits::{Limits, MARGIN};
 use super::plot::{Colors, PlotKind};
 use super::scale::{Scale, View, warp};
@@ -33,7 +33,7 @@ pub struct MeasuredPlot {
     /// With its columns in the terms of their axes.
     pub plot: Plot,
     /// Of x, y, and then the sizes or u and v.
-    pub survey: Survey,
+    pub summary: Summary,
     /// Without its opacity.
     pub color: Color,
     pub opacity: f32,
@@ -90,10 +90,12 @@ impl<'a> Measured<'a> {
 
         let (mut measured, mut first_category) = (Vec::new(), 0);
         for plot in plots {
-            let survey = survey(&plot, &axes, builder).await?;
+            let summary = summarize(&plot, &axes, builder).await?;
             if let Some(Colors::Values(values)) = &plot.colors {
-                color_limits
-                    .claim(builder.survey(&[(values, color_limits.is_log)]).await?.extents[0], 0.0);
+                color_limits.include(
+                    builder.summarize(&[(values, color_limits.is_log)]).await?.extents[0],
+                    0.0,
+                );
             }
             let takes_color = match plot.kind {
                 PlotKind::Line(_) => true,
@@ -108,13 +110,19 @@ impl<'a> Measured<'a> {
                 _ => 1.0,
             });
             let color = plot.color.unwrap_or(color);
-            measured.push(MeasuredPlot { plot, survey, color, opacity, derived: Derived::Nothing });
+            measured.push(MeasuredPlot {
+                plot,
+                summary,
+                color,
+                opacity,
+                derived: Derived::Nothing,
+            });
         }
 
         place_bars(&mut measured, &mut axes);
         bins::count(&mut measured, &mut axes, builder).await?;
         for plot in &mut measured {
-            plot.claim(&mut axes, EXPECTED_SHARE * cell)?;
+            plot.extend_axes(&mut axes, EXPECTED_SHARE * cell)?;
         }
         let view =
             [axes[0].settle(false)?, axes[1].settle(chart.plots.iter().any(Plot::is_image))?];
@@ -133,13 +141,13 @@ impl<'a> Measured<'a> {
             return Ok(());
         }
         let mut limits = self.color_limits.clone();
-        limits.claim(densest.into_iter().flat_map(|most| [1.0, most.max(5.0)]), 0.0);
-        if let (ColorMap::BlueRed, Some([low, high])) = (self.chart.color_map, limits.claimed())
+        limits.include(densest.into_iter().flat_map(|most| [1.0, most.max(5.0)]), 0.0);
+        if let (ColorMap::BlueRed, Some([low, high])) = (self.chart.color_map, limits.included())
             && limits.meaning == Meaning::Numbers
             && !limits.is_log
             && (low..high).contains(&0.0)
         {
-            limits.claim([-high, -low], 0.0);
+            limits.include([-high, -low], 0.0);
         }
         self.colors = Some(limits.settle(false)?);
         Ok(())
@@ -153,7 +161,7 @@ impl<'a> Measured<'a> {
         // On a longer axis the ticks are whole anyway, and the rows need not be looked at.
         (1.0..40.0).contains(&(x.max().floor() - x.min().ceil()))
             && x.meaning == Meaning::Numbers
-            && self.plots.iter().any(|measured| measured.survey.points > 0)
+            && self.plots.iter().any(|measured| measured.summary.points > 0)
             && self.plots.iter().all(is_whole)
     }
 
@@ -162,20 +170,20 @@ impl<'a> Measured<'a> {
     }
 }
 
-async fn survey(
+async fn summarize(
     plot: &Plot,
     axes: &[Limits<'_>; 2],
     builder: &mut GeometryBuilder<'_>,
-) -> Result<Survey> {
+) -> Result<Summary> {
     if let PlotKind::Cells(_) = plot.kind {
         let colors: Vec<_> = plot.color_columns().iter().map(|column| (column, false)).collect();
-        return builder.survey(&colors).await;
+        return builder.summarize(&colors).await;
     }
     let are_positive = [axes[0].is_log, axes[1].is_log, false, false];
     let coordinates = plot.coordinates().iter().zip(are_positive);
     let sizes = plot.sizes.iter().map(|sizes| (&sizes.column, true));
     let columns: Vec<_> = coordinates.chain(sizes).collect();
-    builder.survey(&columns).await
+    builder.summarize(&columns).await
 }
 
 /// Stands the chart's plots of bars side by side.
@@ -196,16 +204,16 @@ fn place_bars(plots: &mut [MeasuredPlot], [x, _]: &mut [Limits<'_>; 2]) {
 }
 
 /// Bars grow from zero. A log axis has none, so its floor lies well under the lowest bar.
-fn claim_heights(y: &mut Limits<'_>, [low, high]: [f64; 2]) {
+fn include_heights(y: &mut Limits<'_>, [low, high]: [f64; 2]) {
     // A short bar's margin must not lift the others off the axis.
     let tips = [(low < 0.0).then_some(low), (high > 0.0).then_some(high)];
-    y.claim(tips.into_iter().flatten(), MARGIN);
-    y.claim([if y.is_log { low / 3.0 } else { 0.0 }], 0.0);
+    y.include(tips.into_iter().flatten(), MARGIN);
+    y.include([if y.is_log { low / 3.0 } else { 0.0 }], 0.0);
 }
 
 impl MeasuredPlot {
     pub fn report(&self) -> PlotReport {
-        let points = self.survey.points;
+        let points = self.summary.points;
         PlotReport {
             name: self.plot.name.clone(),
             points,
@@ -215,12 +223,12 @@ impl MeasuredPlot {
 
     /// Of a plain marker or of the largest bubble, in logical pixels.
     pub fn marker_size(&self) -> f64 {
-        self.plot.size.unwrap_or(match self.survey.points {
+        self.plot.size.unwrap_or(match self.summary.points {
             _ if self.plot.area_title().is_some() => {
-                (700.0 / (self.survey.points as f64).sqrt()).clamp(12.0, 56.0)
+                (700.0 / (self.summary.points as f64).sqrt()).clamp(12.0, 56.0)
             }
             _ if self.plot.marker.is_some_and(|marker| marker != Marker::Circle)
-                && self.survey.points <= 500 =>
+                && self.summary.points <= 500 =>
             {
                 9.0
             }
@@ -233,7 +241,7 @@ impl MeasuredPlot {
 
     /// Of the longest arrow, when the field's positions span `spread` logical pixels.
     pub fn arrow_length(&self, spread: Size) -> f64 {
-        let points = self.survey.points as f64;
+        let points = self.summary.points as f64;
         let spacing = (spread.area() / points).sqrt().max(spread.max_side() / points);
         // Most vectors are far shorter than the longest, which in a dense field must overlap others.
         let share = if self.plot.is_normalized { 0.8 } else { (26.0 / spacing).clamp(1.1, 2.2) };
@@ -252,23 +260,23 @@ impl MeasuredPlot {
             places.sort_unstable_by(f64::total_cmp);
             places.array_windows().map(|[a, b]| b - a).filter(|&gap| gap > 0.0).reduce(f64::min)?
         } else {
-            let [low, high] = self.survey.extents[0].map(|value| warp(value, is_log));
+            let [low, high] = self.summary.extents[0].map(|value| warp(value, is_log));
             (high - low) / (self.plot.rows() as f64 - 1.0)
         };
         (gap > 0.0 && gap.is_finite()).then_some(gap)
     }
 
     /// Asks the axes for room, in an area of about `size` logical pixels.
-    fn claim(&mut self, axes: &mut [Limits<'_>; 2], size: Size) -> Result<(), ChartError> {
-        let (plot, [xs, ys, sizes, _]) = (&self.plot, self.survey.extents);
+    fn extend_axes(&mut self, axes: &mut [Limits<'_>; 2], size: Size) -> Result<(), ChartError> {
+        let (plot, [xs, ys, sizes, _]) = (&self.plot, self.summary.extents);
         let reach = match (&plot.kind, &self.derived) {
-            (&PlotKind::Cells(counts), _) => return self.claim_cells(counts, axes),
-            _ if self.survey.points == 0 => return Ok(()),
+            (&PlotKind::Cells(counts), _) => return self.extend_axes_to_cells(counts, axes),
+            _ if self.summary.points == 0 => return Ok(()),
             (PlotKind::Histogram(_), _) => return Ok(()),
             (_, &Derived::BarOffsets(offsets)) => {
                 let sides = [0, 1].map(|end| warp(xs[end], axes[0].is_log) + offsets[end]);
-                axes[0].claim_warped(sides, MARGIN / 2.0);
-                claim_heights(&mut axes[1], ys);
+                axes[0].include_warped(sides, MARGIN / 2.0);
+                include_heights(&mut axes[1], ys);
                 return Ok(());
             }
             (PlotKind::Field(_), _) => self.arrow_length(size / EXPECTED_SHARE),
@@ -279,12 +287,12 @@ impl MeasuredPlot {
         {
             let share = (reach / length).min(0.25);
             let least = if matches!(plot.kind, PlotKind::Field(_)) { 0.0 } else { MARGIN };
-            axis.claim(extent, (share / (1.0 - 2.0 * share)).max(least));
+            axis.include(extent, (share / (1.0 - 2.0 * share)).max(least));
         }
         Ok(())
     }
 
-    fn claim_cells(
+    fn extend_axes_to_cells(
         &mut self,
         counts: [usize; 2],
         axes: &mut [Limits<'_>; 2],
@@ -305,7 +313,7 @@ impl MeasuredPlot {
             let ends = [edges[0], edges[edges.len() - 1]];
             let is_shown = !axis.is_log || ends.iter().all(|&end| end > 0.0);
             ChartError::check(is_shown, "edges of cells", "above zero on a log axis")?;
-            axis.claim(ends, 0.0);
+            axis.include(ends, 0.0);
         }
         self.derived = Derived::Edges(edges);
         Ok(())

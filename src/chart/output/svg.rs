@@ -114,7 +114,9 @@ impl Svg {
                 Mark::Instances(shape, series, color) => {
                     self.instances(shape, series, *color, inside)?
                 }
-                Mark::Track(track, stroke, color) => self.track(track, stroke, *color, inside)?,
+                Mark::Polyline(polyline, stroke, color) => {
+                    self.polyline(polyline, stroke, *color, inside)?
+                }
                 Mark::Picture(picture, opacity) => self.picture(picture, *opacity)?,
             }
         }
@@ -161,20 +163,20 @@ impl Svg {
         Ok(())
     }
 
-    /// Viewers mishandle far points, so links are cut off just outside the area.
-    fn track(
+    /// Viewers mishandle far points, so segments are cut off just outside the area.
+    fn polyline(
         &mut self,
-        track: &Buffer<[f32; 2]>,
+        polyline: &Buffer<[f32; 2]>,
         stroke: &Stroke,
         color: Color,
         inside: Rect,
     ) -> Result<()> {
         let (mut path, bounds) = (BezPath::new(), inside.inflate(stroke.width, stroke.width));
-        let links = track.read()?;
-        let links = links.array_windows().map(|link| link.map(to_point));
-        for [start, end] in links
+        let segments = polyline.read()?;
+        let segments = segments.array_windows().map(|segment| segment.map(to_point));
+        for [start, end] in segments
             .filter(|[a, b]| a.is_finite() && b.is_finite() && a != b)
-            .filter_map(|link| clip_line(link, bounds))
+            .filter_map(|segment| clip_line(segment, bounds))
         {
             if path.elements().len() >= PATH_ELEMENTS {
                 self.stroke(&std::mem::take(&mut path), stroke, color);

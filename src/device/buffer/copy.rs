@@ -177,7 +177,7 @@ fn copy_rows(
                 pitch: WINDOW.min(pitch),
                 count: band.min(count - y),
             };
-            spread(recorder, from, source_start + y * width + x, to, window)?;
+            copy_window(recorder, from, source_start + y * width + x, to, window)?;
         }
     }
     Ok(())
@@ -216,7 +216,7 @@ fn copy_words(
 }
 
 /// Does the work of [`copy_rows`] within one window, at any alignment.
-fn spread(
+fn copy_window(
     recorder: &mut Recorder<'_>,
     from: &Memory,
     source_start: usize,
@@ -236,7 +236,7 @@ fn spread(
     let resources =
         [("source", Resource::Memory(from, read)), ("words", Resource::Memory(to, written))];
     let groups = params.end.div_ceil(WORD as u32 * THREADS);
-    recorder.run(&Kernel::new("device/spread"), &resources, &params, groups)?;
+    recorder.run(&Kernel::new("device/copy_rows"), &resources, &params, groups)?;
     recorder.flush_if_long()
 }
 
@@ -244,5 +244,5 @@ fn spread(
 fn params_match_the_shaders() {
     use crate::device::shader_checks::assert_layout;
     assert_layout!("device/copy", CopyParams { source_start, start, count });
-    assert_layout!("device/spread", Params { source_start, start, end, width, pitch });
+    assert_layout!("device/copy_rows", Params { source_start, start, end, width, pitch });
 }

@@ -179,7 +179,7 @@ impl<T> Buffer<T> {
         self.on_gpu()?.1.as_wgpu()
     }
 
-    /// A buffer on the CPU twin that takes over `values`.
+    /// A buffer on the CPU back end that takes over `values`.
     pub(crate) fn from_host(device: &Device, values: Vec<T>) -> Self {
         let (device, len) = (device.clone(), values.len());
         Self { device, len, storage: Storage::Host(Arc::new(RwLock::new(values))) }
@@ -195,7 +195,7 @@ impl<T> Buffer<T> {
         Self { device: device.clone(), len, storage: Storage::Gpu(memory) }
     }
 
-    /// The GPU and the memory, or `None` on the CPU twin.
+    /// The GPU and the memory, or `None` on the CPU back end.
     pub(crate) fn on_gpu(&self) -> Option<(&Gpu, &Memory)> {
         match &self.storage {
             Storage::Gpu(memory) => Some((self.device.gpu()?, memory)),
@@ -216,7 +216,7 @@ impl<T> Buffer<T> {
         }
     }
 
-    /// A handle to the elements, or `None` on the CPU twin.
+    /// A handle to the elements, or `None` on the CPU back end.
     pub(crate) fn array(&self) -> Option<Array<T>> {
         Some(Array::new(self.on_gpu()?.1.clone(), self.len as u64))
     }
@@ -225,7 +225,7 @@ impl<T> Buffer<T> {
         Self::from_memory(device, Memory::clone(array), array.len() as usize)
     }
 
-    /// The elements of a buffer on the CPU twin.
+    /// The elements of a buffer on the CPU back end.
     pub(crate) fn on_host(&self) -> &RwLock<Vec<T>> {
         match &self.storage {
             Storage::Host(values) => values,

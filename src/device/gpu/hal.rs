@@ -27,7 +27,7 @@ pub trait Hal: Any + Send + Sync {
 
     /// Its driver, if a caller can run CUDA or OpenCL kernels there.
     #[cfg(any(feature = "cuda", feature = "opencl"))]
-    fn guest(&self) -> Option<&dyn crate::device::interop::guest::Guest> {
+    fn external(&self) -> Option<&dyn crate::device::interop::external::ExternalApi> {
         None
     }
 

@@ -23,7 +23,7 @@ use parking_lot::Mutex;
 
 use self::allocator::Allocator;
 use self::hal::{Batch, Fence, Hal};
-use super::traffic::Meter;
+use super::traffic::TrafficCounter;
 use super::{Backend, TargetFormat};
 use crate::{Error, Result};
 
@@ -47,7 +47,7 @@ pub struct Gpu {
     staging: Arc<StagingPool>,
     /// The latest submissions, oldest first.
     in_flight: Mutex<VecDeque<Arc<dyn Fence>>>,
-    pub(super) meter: Meter,
+    pub(super) meter: TrafficCounter,
     hal: Box<dyn Hal>,
 }
 
@@ -57,7 +57,7 @@ impl Gpu {
             allocator: Arc::default(),
             staging: Arc::default(),
             in_flight: Mutex::default(),
-            meter: Meter::default(),
+            meter: TrafficCounter::default(),
             hal: Box::new(hal),
         }
     }

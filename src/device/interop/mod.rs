@@ -21,7 +21,7 @@
 //! # Ok::<(), windrule::Error>(())
 //! ```
 
-pub(super) mod guest;
+pub(super) mod external;
 mod shared;
 
 use std::ffi::c_void;
@@ -29,7 +29,7 @@ use std::fmt;
 
 use bytemuck::Pod;
 
-use self::guest::Guest;
+use self::external::ExternalApi;
 use super::native;
 #[cfg(doc)]
 use crate::Buffer;
@@ -97,7 +97,7 @@ impl Producer {
         let Some(uuid) = self.consumer.uuid() else {
             return Err("only a wgpu device on Linux's Vulkan can export its memory".into());
         };
-        if self.guest().uuid() != Some(uuid) {
+        if self.external().uuid() != Some(uuid) {
             return Err(format!("{} does not have the UUID of {}", ours.name, theirs.name));
         }
         let trial = self.share::<u32>(1).and_then(|mut buffer| buffer.lend(drop));
@@ -122,21 +122,24 @@ impl Producer {
     /// The CUDA device, as `cudaSetDevice` numbers it. Pointers belong to its primary context,
     /// which is the one that CUDA's runtime uses. `None` for OpenCL.
     pub fn cuda_ordinal(&self) -> Option<usize> {
-        self.guest().cuda_ordinal()
+        self.external().cuda_ordinal()
     }
 
     /// The `cl_command_queue` to run your kernels on. It lives as long as the producer or any of
     /// its buffers, and `clGetCommandQueueInfo` gives its context and device. `None` for CUDA.
     pub fn opencl_queue(&self) -> Option<*mut c_void> {
-        self.guest().opencl_queue()
+        self.external().opencl_queue()
     }
 
     fn is_the_consumer(&self) -> bool {
         self.consumer.check_owns("producer", &self.native).is_ok()
     }
 
-    fn guest(&self) -> &dyn Guest {
-        self.native.gpu().and_then(|gpu| gpu.hal().guest()).expect("the back end is a native one")
+    fn external(&self) -> &dyn ExternalApi {
+        self.native
+            .gpu()
+            .and_then(|gpu| gpu.hal().external())
+            .expect("the back end is a native one")
     }
 }
 
@@ -148,7 +151,7 @@ impl fmt::Debug for Producer {
 
 impl Device {
     /// The identity of a wgpu device that may be able to export memory.
-    fn uuid(&self) -> Option<guest::Uuid> {
+    fn uuid(&self) -> Option<external::Uuid> {
         self.wgpu()?.uuid()
     }
 }

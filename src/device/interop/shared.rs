@@ -5,7 +5,7 @@ use std::fmt;
 
 use bytemuck::Pod;
 
-use super::guest::{Handover, Import};
+use super::external::{Handover, Import};
 use super::{Producer, Route};
 use crate::device::gpu::Memory;
 use crate::device::wgpu::Wgpu;
@@ -17,14 +17,14 @@ use crate::{Buffer, Error, Result};
 /// rest of the time. Each side sees what the other left, and neither may use it out of turn.
 /// Dropping it releases it, and clones of its buffer stay usable.
 pub struct SharedBuffer<T: Pod> {
-    twin: Twin<T>,
+    producer_side: ProducerSide<T>,
     buffer: Buffer<T>,
     producer: Producer,
     is_acquired: bool,
 }
 
 /// What the producer has of the buffer.
-enum Twin<T> {
+enum ProducerSide<T> {
     /// The buffer itself, which is on the producer's device.
     Same,
     Imported(Box<dyn Import>),
@@ -34,20 +34,20 @@ enum Twin<T> {
 impl<T: Pod> SharedBuffer<T> {
     pub(super) fn new(producer: &Producer, len: usize) -> Result<Self> {
         let Producer { consumer, native, route } = producer;
-        let (buffer, twin) = match route {
+        let (buffer, producer_side) = match route {
             Route::ThroughHost(_) => {
-                (Buffer::zeroed(consumer, len)?, Twin::Copy(Buffer::zeroed(native, len)?))
+                (Buffer::zeroed(consumer, len)?, ProducerSide::Copy(Buffer::zeroed(native, len)?))
             }
             Route::Direct if producer.is_the_consumer() => {
-                (Buffer::zeroed(consumer, len)?, Twin::Same)
+                (Buffer::zeroed(consumer, len)?, ProducerSide::Same)
             }
             Route::Direct => {
                 let (memory, export) = producer.exporter().export(Buffer::<T>::bytes_for(len))?;
-                let import = producer.guest().import(export)?;
-                (Buffer::from_memory(consumer, memory, len), Twin::Imported(import))
+                let import = producer.external().import(export)?;
+                (Buffer::from_memory(consumer, memory, len), ProducerSide::Imported(import))
             }
         };
-        Ok(Self { twin, buffer, producer: producer.clone(), is_acquired: false })
+        Ok(Self { producer_side, buffer, producer: producer.clone(), is_acquired: false })
     }
 
     /// The buffer on the producer's [`Device`](crate::Device), for charts, scans and all else.
@@ -68,15 +68,15 @@ impl<T: Pod> SharedBuffer<T> {
         if self.is_acquired {
             return Err(Error::OutOfTurn("acquired twice"));
         }
-        let guest = self.producer.guest();
-        let argument = match &self.twin {
-            Twin::Same => guest.argument(memory_of(&self.buffer)),
-            Twin::Copy(copy) => {
+        let external = self.producer.external();
+        let argument = match &self.producer_side {
+            ProducerSide::Same => external.argument(memory_of(&self.buffer)),
+            ProducerSide::Copy(copy) => {
                 copy.write(0, &self.buffer.read()?)?;
-                guest.argument(memory_of(copy))
+                external.argument(memory_of(copy))
             }
-            Twin::Imported(import) => {
-                self.hand_over(Handover::ToGuest)?;
+            ProducerSide::Imported(import) => {
+                self.hand_over(Handover::ToExternal)?;
                 import.acquire()?
             }
         };
@@ -92,11 +92,11 @@ impl<T: Pod> SharedBuffer<T> {
         if !std::mem::take(&mut self.is_acquired) {
             return Err(Error::OutOfTurn("released without being acquired"));
         }
-        self.producer.guest().finish()?;
-        match &self.twin {
-            Twin::Same => Ok(()),
-            Twin::Copy(copy) => self.buffer.write(0, &copy.read()?),
-            Twin::Imported(import) => {
+        self.producer.external().finish()?;
+        match &self.producer_side {
+            ProducerSide::Same => Ok(()),
+            ProducerSide::Copy(copy) => self.buffer.write(0, &copy.read()?),
+            ProducerSide::Imported(import) => {
                 import.release()?;
                 self.producer.native.synchronize()?;
                 self.hand_over(Handover::ToVulkan)

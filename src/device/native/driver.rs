@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use super::source::Source;
 use crate::device::gpu::hal::Handle;
-use crate::device::interop::guest::Guest;
+use crate::device::interop::external::ExternalApi;
 use crate::{Backend, Result};
 
 /// One device with one queue, whose commands run in order. Sizes are in bytes and never zero.
-pub trait Driver: Guest + Send + Sync + 'static {
+pub trait Driver: ExternalApi + Send + Sync + 'static {
     const BACKEND: Backend;
 
     /// Device memory. It may be dropped while commands that use it are queued.

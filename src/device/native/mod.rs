@@ -21,7 +21,7 @@ use self::pinned::Pinned;
 use self::source::{Slot, Source};
 use super::gpu::hal::{Batch, Direction, Fence, Hal, Handle, HostMemory};
 use super::gpu::{Gpu, Image, Kernel, Limits, Resource};
-use super::interop::guest::{Guest, Uuid};
+use super::interop::external::{ExternalApi, Uuid};
 use crate::{AdapterInfo, Backend, Device, Error, MAX_FRAME_SIDE, Result, TargetFormat};
 
 /// Kernels count the bytes of a resource in 32 bits, with room for a sign.
@@ -108,7 +108,7 @@ impl<D: Driver> Hal for Native<D> {
         source::exists(path)
     }
 
-    fn guest(&self) -> Option<&dyn Guest> {
+    fn external(&self) -> Option<&dyn ExternalApi> {
         Some(&*self.driver)
     }
 

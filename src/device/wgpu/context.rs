@@ -11,8 +11,8 @@ use wgpu::{BufferUsages, ErrorFilter, PollType};
 
 use crate::{Error, Result};
 
-/// The verdict of error scopes. Native wgpu has it at once, and a browser some time later.
-pub type Verdict = Pin<Box<dyn Future<Output = Option<Error>> + Send>>;
+/// The result of error scopes. Native wgpu has it at once, and a browser some time later.
+pub type ScopeResult = Pin<Box<dyn Future<Output = Option<Error>> + Send>>;
 
 pub struct Context {
     pub device: wgpu::Device,
@@ -22,7 +22,7 @@ pub struct Context {
     /// Render pipelines by their format and whether they blend.
     pub presenters: Mutex<HashMap<(wgpu::TextureFormat, bool), wgpu::RenderPipeline>>,
     /// Those that were not known at once. The next submission that is awaited reports them.
-    pub pending_verdicts: Mutex<Vec<Verdict>>,
+    pub pending_verdicts: Mutex<Vec<ScopeResult>>,
     loss: Arc<OnceLock<String>>,
 }
 
@@ -71,7 +71,7 @@ impl Context {
         bytes: u64,
     ) -> Result<()> {
         let (memory, internal, validation) = (memory.pop(), internal.pop(), validation.pop());
-        let mut verdict: Verdict = Box::pin(async move {
+        let mut verdict: ScopeResult = Box::pin(async move {
             // Running out of memory explains the errors that follow it.
             if memory.await.is_some() {
                 return Some(Error::OutOfMemory { what, bytes });

@@ -13,7 +13,7 @@ use super::Wgpu;
 use super::fence::{self, WgpuFence};
 use crate::device::gpu::Memory;
 use crate::device::gpu::hal::{Batch, Command, Fence, Hal, Handle, Place};
-use crate::device::interop::guest::{Export, Handover, Uuid};
+use crate::device::interop::external::{Export, Handover, Uuid};
 use crate::{Backend, Error, Result};
 
 const WHAT: &str = "a shared buffer";
@@ -87,7 +87,7 @@ impl Wgpu {
         };
         let buffer = buffer.ok_or_else(|| Error::Driver(format!("{WHAT} was destroyed")))?;
         let [from, to] = match handover {
-            Handover::ToGuest => [ours, vk::QUEUE_FAMILY_EXTERNAL],
+            Handover::ToExternal => [ours, vk::QUEUE_FAMILY_EXTERNAL],
             Handover::ToVulkan => [vk::QUEUE_FAMILY_EXTERNAL, ours],
         };
         let barrier = vk::BufferMemoryBarrier::default()

@@ -9,7 +9,7 @@ use bytemuck::pod_read_unaligned;
 use parking_lot::Mutex;
 use wgpu::{MapMode, PollType};
 
-use super::context::{Context, Verdict};
+use super::context::{Context, ScopeResult};
 use crate::device::gpu::hal::{Fence, Timings};
 use crate::{Error, Result, StageTime};
 
@@ -22,7 +22,7 @@ pub struct WgpuFence {
     context: Arc<Context>,
     index: wgpu::SubmissionIndex,
     signal: Arc<Signal>,
-    pub verdicts: Mutex<Vec<Verdict>>,
+    pub verdicts: Mutex<Vec<ScopeResult>>,
     /// The serial number that the trailer must have.
     pub serial: u32,
     pub timed_stages: Vec<&'static str>,

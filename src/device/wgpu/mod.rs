@@ -23,7 +23,7 @@ use parking_lot::Mutex;
 
 use self::context::Context;
 use self::pipeline::Pipeline;
-use self::probe::Findings;
+use self::probe::ProbeResults;
 use self::serial::Serial;
 use self::source::Dialect;
 use super::gpu::hal::{Batch, Direction, Fence, Hal, Handle, HostMemory};
@@ -55,7 +55,7 @@ pub struct Wgpu {
     hides_lost_work: bool,
     queued_write_bytes: AtomicUsize,
     /// It is set by the time that the device is open.
-    findings: OnceLock<Findings>,
+    probe_results: OnceLock<ProbeResults>,
     /// Each has a lock of its own, so that different kernels compile side by side.
     pipelines: Mutex<HashMap<Kernel, Arc<Mutex<Option<Pipeline>>>>>,
 }
@@ -88,7 +88,7 @@ impl Wgpu {
             origin: None,
             uniforms,
             queued_write_bytes: AtomicUsize::new(0),
-            findings: OnceLock::new(),
+            probe_results: OnceLock::new(),
             pipelines: Mutex::default(),
         })
     }
@@ -127,11 +127,11 @@ impl Hal for Wgpu {
     }
 
     fn has_subgroups(&self) -> bool {
-        self.findings.get().is_some_and(|findings| findings.subgroups)
+        self.probe_results.get().is_some_and(|probe_results| probe_results.subgroups)
     }
 
     fn has_exact_halves(&self) -> bool {
-        self.findings.get().is_some_and(|findings| findings.exact_halves)
+        self.probe_results.get().is_some_and(|probe_results| probe_results.exact_halves)
     }
 
     fn allocate(&self, what: &'static str, bytes: u64) -> Result<Handle> {

@@ -2,7 +2,7 @@
 
 use super::Wgpu;
 use crate::device::gpu::Memory;
-use crate::device::interop::guest::{Export, Handover, Uuid};
+use crate::device::interop::external::{Export, Handover, Uuid};
 use crate::{Backend, Error, Result};
 
 const UNSUPPORTED: Error =

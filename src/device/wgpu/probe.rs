@@ -6,7 +6,7 @@ use crate::device::gpu::{Gpu, Kernel, Readback, Submission};
 
 /// What the probes found.
 #[derive(Clone, Copy, Default)]
-pub struct Findings {
+pub struct ProbeResults {
     /// Subgroups are full, and their lanes are consecutive threads.
     pub subgroups: bool,
     pub exact_halves: bool,
@@ -20,11 +20,11 @@ pub async fn finish_opening(hal: Wgpu) -> Gpu {
     let mut gpu = Gpu::new(hal);
     let lanes = has_subgroups.then(|| start(&gpu, "device/probe.subgroup", "regular_lanes", 1));
     let faults = is_native.then(|| start(&gpu, "bitmap/probe_halves", "faults", 256));
-    let findings = Findings {
+    let probe_results = ProbeResults {
         subgroups: count(lanes).await == Some(256),
         exact_halves: count(faults).await == Some(0),
     };
-    gpu.hal_as::<Wgpu>().expect("it was made from one").findings.get_or_init(|| findings);
+    gpu.hal_as::<Wgpu>().expect("it was made from one").probe_results.get_or_init(|| probe_results);
     gpu.meter = Default::default();
     gpu
 }

@@ -1,4 +1,4 @@
-//! The CPU twins.
+//! The operations on the CPU back end.
 
 mod adjacency;
 mod grid;

@@ -65,9 +65,9 @@ pub fn catmull_clark(mesh: &Mesh, levels: u32) -> Result<Mesh> {
             let before = previous[edge] as usize;
             [(edge, ends[edge]), (before, starts[before])]
         };
-        let mut rim = corners().flat_map(spokes).filter(|&(edge, _)| uses[edge] == 1);
+        let mut boundary = corners().flat_map(spokes).filter(|&(edge, _)| uses[edge] == 1);
         let valence = topology.valences[point];
-        let [x, y, z, _] = match (rim.next(), rim.next(), rim.next()) {
+        let [x, y, z, _] = match (boundary.next(), boundary.next(), boundary.next()) {
             (None, ..) if valence > 0 => {
                 let pull = |edge| {
                     let [ahead, behind] = spokes(edge).map(|(_, point)| at(point));

@@ -22,18 +22,18 @@ impl Owners {
         leaders: &[u32],
         is_selected: impl Fn(&usize) -> bool + Sync + Send,
     ) -> Self {
-        // A claim is the complement of a position, so that the earliest is the greatest.
-        let claim_of = |edge| !(topology.position(edge) as u32);
-        let claims = with_atomics(leaders.len(), |claims| {
+        // An owner's key is the complement of a position, so that the earliest is the greatest.
+        let key_of = |edge| !(topology.position(edge) as u32);
+        let owner_keys = with_atomics(leaders.len(), |owner_keys| {
             loops::for_each(leaders.len(), |edge| {
                 if is_selected(&edge) {
-                    claims[leaders[edge] as usize].fetch_max(claim_of(edge), Relaxed);
+                    owner_keys[leaders[edge] as usize].fetch_max(key_of(edge), Relaxed);
                 }
             });
         });
-        let claim_on = |edge: usize| claims[leaders[edge] as usize];
+        let owner_key_of = |edge: usize| owner_keys[leaders[edge] as usize];
         let marks = tabulate(leaders.len(), |position| {
-            u32::from(claim_on(topology.edge_at(position)) == !(position as u32))
+            u32::from(owner_key_of(topology.edge_at(position)) == !(position as u32))
         });
         let in_blocks = loops::map_blocks(marks.len(), &|block| {
             let positions = block.filter(|&position| marks[position] == 1);
@@ -43,9 +43,9 @@ impl Owners {
         let before = sums_before(marks);
         Self {
             list,
-            ranks: tabulate(leaders.len(), |edge| match claim_on(edge) {
+            ranks: tabulate(leaders.len(), |edge| match owner_key_of(edge) {
                 0 => NO_POINT,
-                claim => before[!claim as usize],
+                owner_key => before[!owner_key as usize],
             }),
         }
     }

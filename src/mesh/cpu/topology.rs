@@ -1,4 +1,4 @@
-//! A mesh's half-edges, and the tables that the twins derive from them.
+//! A mesh's half-edges, and the tables that the operations derive from them.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -37,20 +37,20 @@ impl<'a> Topology<'a> {
             })
         });
 
-        let mut tickets = Vec::new();
+        let mut ranks = Vec::new();
         let valences = with_atomics(mesh.points.len() + 1, |valences| {
-            tickets = tabulate(starts.len(), |edge| {
+            ranks = tabulate(starts.len(), |edge| {
                 valences[starts[edge] as usize].fetch_add(1, Relaxed)
             });
         });
         let first_edges = sums_before(valences.clone());
         let mut edges_by_end = with_atomics(starts.len(), |slots| {
             loops::for_each(starts.len(), |edge| {
-                let slot = first_edges[starts[edge] as usize] + tickets[edge];
+                let slot = first_edges[starts[edge] as usize] + ranks[edge];
                 slots[slot as usize].store(edge as u32, Relaxed);
             });
         });
-        drop(tickets);
+        drop(ranks);
         sort_groups(&mut edges_by_end, &first_edges, &|&edge| (ends[edge as usize], edge));
         Self { mesh, starts, nexts, ends, positions, order, valences, first_edges, edges_by_end }
     }

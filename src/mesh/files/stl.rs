@@ -93,7 +93,7 @@ pub fn encode(mesh: &MeshData, out: &mut Vec<u8>, losses: &mut Losses) -> Result
         let normal = mesh.normal(face);
         triangles.extend(
             triangulator
-                .cover(mesh, face, normal)?
+                .triangulate(mesh, face, normal)?
                 .map(|corners| Triangle { normal: Vector(normal), vertices: corners.map(Vector) }),
         );
     }

@@ -23,7 +23,7 @@ pub struct Triangulator {
 impl Triangulator {
     /// Triangles that cover `face`, wind as it does and use all its corners, so that they meet the
     /// neighbours' without cracks.
-    pub fn cover(
+    pub fn triangulate(
         &mut self,
         mesh: &MeshData,
         face: usize,
@@ -44,8 +44,8 @@ impl Triangulator {
         };
         let count = corners.len() as u32;
         let is_large = hole_starts.is_empty() && corners.len() > MANY_CORNERS;
-        if let Some(hub) = is_large.then(|| hub(corners, flatten)).flatten() {
-            corners.push(hub);
+        if let Some(fan_centre) = is_large.then(|| fan_centre(corners, flatten)).flatten() {
+            corners.push(fan_centre);
             indices.clear();
             indices.extend((0..count).flat_map(|side| [count, side, (side + 1) % count]));
         } else {
@@ -69,11 +69,14 @@ impl Triangulator {
 }
 
 /// The mean of the corners, if every side runs anticlockwise around it.
-fn hub(corners: &[[f32; 3]], flatten: impl Fn(&[f32; 3]) -> [f64; 2] + Copy) -> Option<[f32; 3]> {
+fn fan_centre(
+    corners: &[[f32; 3]],
+    flatten: impl Fn(&[f32; 3]) -> [f64; 2] + Copy,
+) -> Option<[f32; 3]> {
     let sum = |axis: usize| corners.iter().map(|corner| f64::from(corner[axis])).sum::<f64>();
-    let hub = [0, 1, 2].map(|axis| (sum(axis) / corners.len() as f64) as f32);
-    let [x, y] = flatten(&hub);
+    let fan_centre = [0, 1, 2].map(|axis| (sum(axis) / corners.len() as f64) as f32);
+    let [x, y] = flatten(&fan_centre);
     let spokes = corners.iter().map(flatten).map(|[u, v]| [u - x, v - y]);
     let mut sides = spokes.clone().zip(spokes.cycle().skip(1));
-    sides.all(|([au, av], [bu, bv])| au * bv > av * bu).then_some(hub)
+    sides.all(|([au, av], [bu, bv])| au * bv > av * bu).then_some(fan_centre)
 }

@@ -78,14 +78,14 @@ impl Operation<'_> {
     pub async fn group_by_start(&mut self) -> Result<Groups> {
         let Params { points, half_edges, .. } = self.params;
         let valences = self.zeros(points + 1)?;
-        let (tickets, ends, grouped) =
+        let (ranks, ends, grouped) =
             (self.per_half_edge()?, self.per_half_edge()?, self.per_half_edge()?);
-        self.run("mesh/adjacency/count", half_edges, &resources![valences, tickets, ends])?;
+        self.run("mesh/adjacency/count", half_edges, &resources![valences, ranks, ends])?;
         let first_edges = self.scan(&valences)?;
-        self.run("mesh/adjacency/scatter", half_edges, &resources![first_edges, tickets, grouped])?;
-        self.run("mesh/adjacency/survey", points, &resources![first_edges])?;
+        self.run("mesh/adjacency/scatter", half_edges, &resources![first_edges, ranks, grouped])?;
+        self.run("mesh/adjacency/max_valence", points, &resources![first_edges])?;
         let totals = self.totals().await?;
-        if totals.crowd > half_edges {
+        if totals.max_valence > half_edges {
             return Err(Error::Driver("a prefix sum of valences came out wrong".into()));
         }
         Ok(Groups { ends, valences, first_edges, grouped, totals })
@@ -104,10 +104,10 @@ impl Operation<'_> {
         };
         let mut sorted = self.per_half_edge()?;
         pass(self, "mesh/adjacency/sort", grouped, &sorted)?;
-        if totals.crowd > RUN {
+        if totals.max_valence > RUN {
             let mut unsorted = self.per_half_edge()?;
             self.params.run = RUN;
-            while self.params.run < totals.crowd {
+            while self.params.run < totals.max_valence {
                 std::mem::swap(&mut sorted, &mut unsorted);
                 pass(self, "mesh/adjacency/merge", &unsorted, &sorted)?;
                 self.params.run *= 2;
@@ -121,7 +121,7 @@ impl Operation<'_> {
         let Sorted { edges: edges_by_end, ends: sorted_ends } = self.sort(groups, true)?;
         let (Groups { first_edges, ends, .. }, leaders) = (groups, self.per_half_edge()?);
         let arrays = resources![first_edges, edges_by_end, sorted_ends, ends, leaders];
-        self.run("mesh/adjacency/identify", self.params.half_edges, &arrays)?;
+        self.run("mesh/adjacency/leaders", self.params.half_edges, &arrays)?;
         Ok(leaders)
     }
 
@@ -129,15 +129,15 @@ impl Operation<'_> {
     pub fn count_uses(&mut self, leaders: &Numbers) -> Result<Uses> {
         let half_edges = self.params.half_edges;
         let (uses, partners) = (self.zeros(half_edges)?, self.zeros(half_edges)?);
-        self.run("mesh/adjacency/attend", half_edges, &resources![leaders, uses, partners])?;
-        self.run("mesh/adjacency/tally", half_edges, &resources![uses])?;
+        self.run("mesh/adjacency/count_uses", half_edges, &resources![leaders, uses, partners])?;
+        self.run("mesh/adjacency/count_edges", half_edges, &resources![uses])?;
         Ok(Uses { uses, partners })
     }
 
     pub fn find_faces(&mut self, mesh: &Mesh) -> Result<Faces> {
         let Params { faces, half_edges, .. } = self.params;
         let (face_starts, face_marks) = (self.array(faces + 1)?, self.zeros(half_edges)?);
-        self.run("mesh/adjacency/delimit", faces + 1, &resources![face_starts, face_marks])?;
+        self.run("mesh/adjacency/face_starts", faces + 1, &resources![face_starts, face_marks])?;
         let position_faces = self.scan(&face_marks)?;
         let edge_faces = match &mesh.positions {
             Some(positions) => self.gather(&position_faces, positions)?,

@@ -34,7 +34,7 @@ pub struct Params {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Totals {
-    pub crowd: u32,
+    pub max_valence: u32,
     pub used_points: u32,
     pub splits: u32,
     pub owners: u32,
@@ -197,7 +197,7 @@ impl<'a> Operation<'a> {
 fn host_and_shaders_agree() {
     use crate::device::shader_checks::{assert_layout, assert_portable, constants};
 
-    const KERNEL: &str = "mesh/adjacency/survey";
+    const KERNEL: &str = "mesh/adjacency/max_valence";
     assert_layout!(
         KERNEL,
         Params {
@@ -217,7 +217,7 @@ fn host_and_shaders_agree() {
     assert_layout!(
         KERNEL,
         Totals {
-            crowd,
+            max_valence,
             used_points,
             splits,
             owners,

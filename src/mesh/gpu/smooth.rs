@@ -51,10 +51,15 @@ pub async fn catmull_clark(mut operation: Operation<'_>, mesh: &Mesh, levels: u3
     let (point_edges, slot_points) = (op.sort(&groups, false)?.edges, op.per_half_edge()?);
     let arrays = resources![point_edges, new_edge_points, new_points, terms, slot_points];
     op.run("mesh/smooth/point_terms", half_edges, &arrays)?;
-    op.sum_terms(&terms, &slot_points, first_edges, totals.crowd.max(RUN))?;
-    let (rim_counts, rims) = (op.zeros(points)?, op.array::<[u32; 2]>(points)?);
-    op.run("mesh/smooth/rims", half_edges, &resources![uses, ends, rim_counts, rims])?;
-    let arrays = resources![first_edges, terms, rim_counts, rims, new_points];
+    op.sum_terms(&terms, &slot_points, first_edges, totals.max_valence.max(RUN))?;
+    let (neighbour_counts, boundary_neighbours) =
+        (op.zeros(points)?, op.array::<[u32; 2]>(points)?);
+    op.run(
+        "mesh/smooth/boundary",
+        half_edges,
+        &resources![uses, ends, neighbour_counts, boundary_neighbours],
+    )?;
+    let arrays = resources![first_edges, terms, neighbour_counts, boundary_neighbours, new_points];
     op.run("mesh/smooth/old_points", points, &arrays)?;
     operation.finish(smooth)
 }

@@ -10,7 +10,7 @@ use crate::mesh::{Mesh, Subdivision};
 pub struct Splits {
     leaders: Numbers,
     /// For each leader, the complement of its owner's position, or zero.
-    claims: Numbers,
+    owner_keys: Numbers,
     splits_before: Numbers,
     owners_before: Numbers,
     pub totals: Totals,
@@ -75,23 +75,23 @@ pub async fn subdivide_edges(
 impl Operation<'_> {
     pub async fn count_splits(&mut self, leaders: Numbers) -> Result<Splits> {
         let half_edges = self.params.half_edges;
-        let claims = self.zeros(half_edges)?;
-        self.run("mesh/subdivide/claim", half_edges, &resources![leaders, claims])?;
+        let owner_keys = self.zeros(half_edges)?;
+        self.run("mesh/subdivide/owners", half_edges, &resources![leaders, owner_keys])?;
         let (split_marks, owner_marks) = (self.array(half_edges + 1)?, self.array(half_edges + 1)?);
-        let arrays = resources![leaders, claims, split_marks, owner_marks];
+        let arrays = resources![leaders, owner_keys, split_marks, owner_marks];
         self.run("mesh/subdivide/mark", half_edges + 1, &arrays)?;
         let (splits_before, owners_before) = (self.scan(&split_marks)?, self.scan(&owner_marks)?);
         self.run("mesh/subdivide/total", 1, &resources![splits_before, owners_before])?;
         let totals = self.totals().await?;
         (self.params.splits, self.params.owners) = (totals.splits, totals.owners);
-        Ok(Splits { leaders, claims, splits_before, owners_before, totals })
+        Ok(Splits { leaders, owner_keys, splits_before, owners_before, totals })
     }
 
     /// The first new point of each half-edge's edge, and the owners in traversal order.
     pub fn number_new_points(&mut self, splits: &Splits) -> Result<(Numbers, Numbers)> {
-        let Splits { leaders, claims, owners_before, .. } = splits;
+        let Splits { leaders, owner_keys, owners_before, .. } = splits;
         let (first_new_points, owners) = (self.per_half_edge()?, self.array(self.params.owners)?);
-        let arrays = resources![leaders, claims, owners_before, first_new_points, owners];
+        let arrays = resources![leaders, owner_keys, owners_before, first_new_points, owners];
         self.run("mesh/subdivide/number", self.params.half_edges, &arrays)?;
         Ok((first_new_points, owners))
     }

@@ -69,7 +69,7 @@ fn narrow(matrix: &Matrix) -> Result<[[f32; 4]; 4]> {
     if is_finite { Ok(rows) } else { Err(Error::NotFinite("matrix")) }
 }
 
-/// Transforms the first `count` points. The CPU twin is done when it returns, and gives `None`.
+/// Transforms the first `count` points. The CPU back end is done when it returns, and gives `None`.
 fn start_transform(
     points: &Buffer<Point>,
     rows: &[[f32; 4]; 4],

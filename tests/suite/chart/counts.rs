@@ -152,7 +152,7 @@ fn long_columns_of_small_integers_give_the_same_density_everywhere() {
 
 #[test]
 fn every_row_of_a_long_density_is_counted_once() {
-    // More than one pile of decks, the last deck short, and too wide for a portable binding.
+    // More than one job's sorted blocks, the last block short, and too wide for a portable binding.
     const ROWS: usize = (1 << 22) + 5000;
     const SIDE: usize = 150;
     const CROWDED: usize = 9000;

@@ -211,7 +211,7 @@ fn leaving_out_hidden_markers_changes_no_pixel_by_over_a_level() {
             [0.732_051, 0.236_068, 0.645_751, 0.316_625].map(|rate| share(row, rate));
         [5.0 + radius * cosine, 5.0 + radius * sine, 1.0 + 6.0 * size, red, blue, alpha]
     };
-    // The twin has no limit on the markers in a tile, and so can draw all of them.
+    // The CPU back end has no limit on the markers in a tile, and so can draw all of them.
     let crowd = |device, marker, rows_each: usize| {
         let rows = Buffer::from_slice(device, &(0..ROWS).map(parts).collect::<Vec<_>>()).unwrap();
         let plots = (0..ROWS).step_by(rows_each).map(|first| {

@@ -1,4 +1,4 @@
-//! Charts, on the CPU twin and on wgpu.
+//! Charts, on the CPU back end and on wgpu.
 
 mod axes;
 mod columns;
@@ -16,7 +16,7 @@ use windrule::{Backend, Buffer, Device, Result, Target};
 
 use crate::support::{self, Picture, WHITE};
 
-/// The twin places points in `f64` and shaders in `f32`, which can move an edge by a few
+/// The CPU back end places points in `f64` and shaders in `f32`, which can move an edge by a few
 /// 2048ths of a pixel or flatten a curve differently.
 const PARITY_LEVELS: u8 = 12;
 const INK: Color = Color::from_rgb8(255, 0, 0);

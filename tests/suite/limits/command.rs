@@ -1,4 +1,4 @@
-//! Faults around the command: of the disk, the pipe, the memory and the user's patience.
+//! Faults around the command: of the disk, the pipe, the memory and Ctrl-C.
 
 use std::fs::{self, File};
 use std::os::unix::process::ExitStatusExt;

@@ -216,7 +216,7 @@ fn a_workspace_refuses_another_device_s_mesh() {
 }
 
 #[test]
-fn more_half_edges_than_one_launch_holds_match_the_twin() {
+fn more_half_edges_than_one_launch_holds_match_the_cpu() {
     let run = |device| {
         let (mut workspace, mesh) =
             (Workspace::new(device), Mesh::grid(device, &Grid::new(2048, 2048)));

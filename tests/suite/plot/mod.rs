@@ -15,7 +15,7 @@ struct Plotted {
     warnings: String,
 }
 
-/// Draws the first series in pure red, on the CPU twin.
+/// Draws the first series in pure red, on the CPU back end.
 #[track_caller]
 fn plot(table: &str, flags: &str) -> Plotted {
     plot_on("cpu", table, flags)

@@ -51,7 +51,7 @@ pub fn gpus() -> impl Iterator<Item = &'static Device> {
     })
 }
 
-/// The CPU twin, then every GPU device.
+/// The CPU back end, then every GPU device.
 pub fn devices() -> impl Iterator<Item = &'static Device> {
     std::iter::once(cpu()).inspect(|_| println!("on cpu")).chain(gpus())
 }

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use crate::support::{Picture, announce};
 
 /// Long enough for a software driver to compile every shader on a busy machine.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// A child that does not outlive its test.
@@ -142,7 +142,7 @@ pub fn wait_for<T, E: Debug>(what: &str, mut check: impl FnMut() -> Result<T, E>
     loop {
         match check() {
             Ok(value) => return value,
-            Err(state) => assert!(start.elapsed() < PATIENCE, "waited for {what}: {state:?}"),
+            Err(state) => assert!(start.elapsed() < TIMEOUT, "waited for {what}: {state:?}"),
         }
         std::thread::sleep(POLL_INTERVAL);
     }

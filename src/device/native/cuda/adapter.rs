@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use cudarc::driver::{CudaContext, DriverError, result, sys};
 
 use super::{Cuda, describe, nvrtc, unavailable};
-use crate::device::interop::guest::Uuid;
+use crate::device::interop::external::Uuid;
 use crate::{AdapterInfo, Backend, Error, Result};
 
 /// The first version with every function that is called here. cudarc panics on a missing one.

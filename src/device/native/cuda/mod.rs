@@ -1,7 +1,7 @@
 //! CUDA's driver interface, on one stream of a device's primary context.
 
 mod adapter;
-mod guest;
+mod external;
 mod memory;
 pub(super) mod nvrtc;
 mod program;

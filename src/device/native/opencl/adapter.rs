@@ -9,7 +9,7 @@ use opencl3::error_codes::{ClError, DLOPEN_RUNTIME_LOAD_FAILED};
 use opencl3::types::cl_command_queue;
 
 use super::{OpenCl, unavailable};
-use crate::device::interop::guest::Uuid;
+use crate::device::interop::external::Uuid;
 use crate::{AdapterInfo, Backend, Error, Result};
 
 /// What kernels take for granted, as WebGPU's default limits have it.

@@ -1,7 +1,7 @@
 //! OpenCL 1.2, on one in-order queue.
 
 mod adapter;
-mod guest;
+mod external;
 mod program;
 
 use std::ptr::{NonNull, null_mut};

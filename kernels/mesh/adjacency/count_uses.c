@@ -1,4 +1,5 @@
-// A thread for each half-edge: counts it at its leader, and makes itself known there.
+// A thread for each half-edge: adds one to its leader's uses, and keeps the highest other half-edge
+// on the edge with an atomic maximum.
 
 #include "mesh/common/params.h"
 

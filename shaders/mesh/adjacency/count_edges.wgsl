@@ -20,7 +20,7 @@ fn main(thread: Thread) {
     let kinds = u32(count > 0u) | (u32(count == 1u) << 10u) | (u32(count > 2u) << 20u);
     let sums = workgroup_scan(thread.id.x % THREADS, kinds).total;
     if thread.id.x % THREADS == 0u {
-        // Atomics on one word take turns, so adding nothing is worth avoiding.
+        // Atomics on one word are serialised, so adding nothing is worth avoiding.
         atomicAdd(&totals.edges, sums & 1023u);
         if sums >> 10u != 0u {
             atomicAdd(&totals.boundary_edges, (sums >> 10u) & 1023u);

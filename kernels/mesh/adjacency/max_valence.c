@@ -10,7 +10,7 @@ KERNEL(THREADS)(Params params, const GLOBAL uint *restrict first_edges, GLOBAL T
     }
     uint end = first_edges[point + 1u], valence = end - first_edges[point];
     if (valence > RUN) {
-        atomic_max(&totals->crowd, valence);
+        atomic_max(&totals->max_valence, valence);
     }
     if (valence > 0u && end == params.half_edges) {
         totals->used_points = point + 1u;

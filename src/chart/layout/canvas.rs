@@ -17,7 +17,7 @@ const TITLE_LINES: usize = 4;
 /// The size of an axis' title, in ems.
 const AXIS_TITLE: f64 = 1.08;
 
-pub struct Sheet<'a> {
+pub struct Canvas<'a> {
     pub typesetter: &'a mut Typesetter,
     pub theme: &'a Theme,
     /// The pixels to a logical pixel.
@@ -30,13 +30,13 @@ pub struct Sheet<'a> {
     bounds: Option<Rect>,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Canvas<'a> {
     pub fn new(typesetter: &'a mut Typesetter, theme: &'a Theme, unit: f64, shrink: f64) -> Self {
         let (em, rule) = (theme.font_size * unit * shrink, unit.round().max(1.0));
         Self { typesetter, theme, unit, em, rule, items: Vec::new(), bounds: None }
     }
 
-    /// Hands over what has been added, and the box around it.
+    /// Takes what has been added, and the box around it.
     pub fn take(&mut self) -> (Vec<Item>, Rect) {
         (std::mem::take(&mut self.items), self.bounds.take().unwrap_or_default())
     }
@@ -82,22 +82,40 @@ impl<'a> Sheet<'a> {
     pub fn place(&mut self, label: &Arc<Label>, point: impl Into<Point>, color: Color) -> Rect {
         // A baseline on whole pixels keeps the letters' feet sharp.
         let (Point { x, y }, baseline) = (point.into(), label.text.baseline());
-        self.turn(label, Affine::translate((x, (y + baseline).round() - baseline)), color)
+        self.place_transformed(
+            label,
+            Affine::translate((x, (y + baseline).round() - baseline)),
+            color,
+        )
     }
 
     /// The same, with its top at `point`.
-    pub fn hang(&mut self, label: &Arc<Label>, (x, top): (f64, f64), color: Color) -> Rect {
+    pub fn place_below(&mut self, label: &Arc<Label>, (x, top): (f64, f64), color: Color) -> Rect {
         self.place(label, (x, top - label.text.bounds().y0), color)
     }
 
     /// Puts a label that reads upwards, with its left side at `point`.
-    pub fn stand(&mut self, label: &Arc<Label>, (left, y): (f64, f64), color: Color) -> Rect {
+    pub fn place_upright(
+        &mut self,
+        label: &Arc<Label>,
+        (left, y): (f64, f64),
+        color: Color,
+    ) -> Rect {
         let baseline = label.text.baseline();
         let x = (left - label.text.bounds().y0 + baseline).round() - baseline;
-        self.turn(label, Affine::rotate(-FRAC_PI_2).then_translate((x, y).into()), color)
+        self.place_transformed(
+            label,
+            Affine::rotate(-FRAC_PI_2).then_translate((x, y).into()),
+            color,
+        )
     }
 
-    pub fn turn(&mut self, label: &Arc<Label>, transform: Affine, color: Color) -> Rect {
+    pub fn place_transformed(
+        &mut self,
+        label: &Arc<Label>,
+        transform: Affine,
+        color: Color,
+    ) -> Rect {
         let bounds = transform.transform_rect_bbox(label.text.bounds());
         self.add(Item::Label(Arc::clone(label), transform, color), bounds)
     }

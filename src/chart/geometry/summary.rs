@@ -10,14 +10,14 @@ use crate::device::gpu::resources;
 use crate::loops;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Survey {
+pub struct Summary {
     /// The rows in which no column's value is missing.
     pub points: u64,
     /// Each column's least and greatest value in those rows, if there are any.
     pub extents: [[f64; 2]; 4],
 }
 
-impl Survey {
+impl Summary {
     pub const EMPTY: Self = Self { points: 0, extents: [[f64::INFINITY, f64::NEG_INFINITY]; 4] };
 
     fn merge(self, other: Self) -> Self {
@@ -32,7 +32,7 @@ impl Survey {
 
 impl GeometryBuilder<'_> {
     /// Each of up to four columns comes with whether its values must be above zero.
-    pub async fn survey(&mut self, columns: &[(&Column, bool)]) -> Result<Survey> {
+    pub async fn summarize(&mut self, columns: &[(&Column, bool)]) -> Result<Summary> {
         let plain = |&(column, is_log)| Channel::new(column, Map { is_log, ..Map::IDENTITY });
         let mut channels: Vec<_> = columns.iter().map(plain).collect();
         let is_on_host = |channel: &Channel<'_>| channel.column.host_values().is_some();
@@ -40,7 +40,7 @@ impl GeometryBuilder<'_> {
             return Ok(on_host(&channels));
         }
         if channels[0].column.is_empty() {
-            return Ok(Survey::EMPTY);
+            return Ok(Summary::EMPTY);
         }
 
         // Beside a buffer, a host column goes up in terms of its own limits.
@@ -54,40 +54,40 @@ impl GeometryBuilder<'_> {
         }
         let totals = self.zeros::<[u32; 9]>(1)?;
         let (threads, buffers) = (Threads::PerRows(8), resources![totals]);
-        self.run_over("chart/survey", threads, &buffers, channels.iter().copied(), |columns| {
+        self.run_over("chart/summary", threads, &buffers, channels.iter().copied(), |columns| {
             columns
         })?;
         let totals = self.fetch_last(&totals).await?;
 
-        let mut survey = Survey { points: totals[0].into(), ..Survey::EMPTY };
+        let mut summary = Summary { points: totals[0].into(), ..Summary::EMPTY };
         for (column, &channel) in channels.iter().enumerate().filter(|_| totals[0] > 0) {
             let resident = self.resident(channel)?;
-            survey.extents[column] = [!totals[5 + column], totals[1 + column]].map(|key| {
-                let value = value_of_key(resident.lane.kind, key);
+            summary.extents[column] = [!totals[5 + column], totals[1 + column]].map(|key| {
+                let value = value_of_key(resident.strided.kind, key);
                 resident.anchor.map_or(value, |anchor| anchor.invert(value))
             });
         }
-        Ok(survey)
+        Ok(summary)
     }
 }
 
-fn on_host(channels: &[Channel<'_>]) -> Survey {
+fn on_host(channels: &[Channel<'_>]) -> Summary {
     let readers: Vec<_> = channels.iter().map(|channel| channel.read()).collect();
-    let add_row = |mut survey: Survey, row| {
+    let add_row = |mut summary: Summary, row| {
         let mut values = [0.0; 4];
         for (value, reader) in values.iter_mut().zip(&readers) {
             *value = reader.value(row);
             if !reader.map.accepts(*value) {
-                return survey;
+                return summary;
             }
         }
-        survey.points += 1;
-        for ([low, high], value) in survey.extents.iter_mut().zip(values) {
+        summary.points += 1;
+        for ([low, high], value) in summary.extents.iter_mut().zip(values) {
             (*low, *high) = (low.min(value), high.max(value));
         }
-        survey
+        summary
     };
     let rows = channels[0].column.len();
-    let in_blocks = loops::map_blocks(rows, &|block| block.fold(Survey::EMPTY, add_row));
-    in_blocks.into_iter().fold(Survey::EMPTY, Survey::merge)
+    let in_blocks = loops::map_blocks(rows, &|block| block.fold(Summary::EMPTY, add_row));
+    in_blocks.into_iter().fold(Summary::EMPTY, Summary::merge)
 }

@@ -14,7 +14,7 @@ fn main(thread: Thread) {
     let end = first_edges[point + 1u];
     let valence = end - first_edges[point];
     if valence > RUN {
-        atomicMax(&totals.crowd, valence);
+        atomicMax(&totals.max_valence, valence);
     }
     if valence > 0u && end == params.half_edges {
         totals.used_points = point + 1u;

@@ -4,7 +4,7 @@
 #include "mesh/common/totals.h"
 #include "scan/workgroup.h"
 
-// Atomics on one word take turns, so adding nothing is worth avoiding.
+// Atomics on one word are serialised, so adding nothing is worth avoiding.
 INLINE void add_any(GLOBAL uint *total, uint count) {
     if (count > 0u) {
         atomic_add(total, count);

@@ -12,7 +12,7 @@ use opencl3::memory::{Buffer, CL_MEM_READ_WRITE, ClMem};
 
 use super::{OpenCl, adapter, allocation_failure, failure};
 use crate::device::gpu::Memory;
-use crate::device::interop::guest::{Export, Guest, Import, Uuid};
+use crate::device::interop::external::{Export, ExternalApi, Import, Uuid};
 use crate::{Backend, Error, Result};
 
 const UNSUPPORTED: Error = Error::Unsupported {
@@ -46,7 +46,7 @@ impl OpenCl {
     }
 }
 
-impl Guest for OpenCl {
+impl ExternalApi for OpenCl {
     fn uuid(&self) -> Option<Uuid> {
         adapter::uuid_of(&self.device())
     }

@@ -1,11 +1,11 @@
-// A thread for each half-edge: if it is selected, claims its edge. The claim is the complement of
-// its position, so the earliest is the greatest and zero means unclaimed.
+// A thread for each half-edge: finds each edge's owner with an atomic maximum over the selected
+// ones. The key is the complement of the position, so the earliest wins and zero means none.
 
 #import mesh/common/position
 
 @group(0) @binding(1) var<storage> edge_selection: array<u32>;
 @group(0) @binding(2) var<storage> leaders: array<u32>;
-@group(0) @binding(3) var<storage, read_write> claims: array<atomic<u32>>;
+@group(0) @binding(3) var<storage, read_write> owner_keys: array<atomic<u32>>;
 
 @compute @workgroup_size(THREADS)
 fn main(thread: Thread) {
@@ -14,6 +14,6 @@ fn main(thread: Thread) {
         return;
     }
     if params.splits_all != 0u || edge_selection[edge] != 0u {
-        atomicMax(&claims[leaders[edge]], ~position_of(edge));
+        atomicMax(&owner_keys[leaders[edge]], ~position_of(edge));
     }
 }

@@ -9,7 +9,7 @@ use super::memory::Allocation;
 use super::{Cuda, adapter, failure};
 use crate::Result;
 use crate::device::gpu::Memory;
-use crate::device::interop::guest::{Export, Guest, Import, Uuid};
+use crate::device::interop::external::{Export, ExternalApi, Import, Uuid};
 
 struct Mapping {
     _buffer: MappedBuffer,
@@ -21,7 +21,7 @@ unsafe impl Send for Mapping {}
 // SAFETY: A shared reference reaches only the address.
 unsafe impl Sync for Mapping {}
 
-impl Guest for Cuda {
+impl ExternalApi for Cuda {
     fn uuid(&self) -> Option<Uuid> {
         adapter::uuid_of(self.stream.context().ordinal())
     }

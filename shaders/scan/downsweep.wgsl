@@ -7,7 +7,7 @@
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) group: vec3u) {
-    let share = share_of(thread, group.x);
-    let within = scan_tile(thread, share);
-    store_tile(share, scan_add(starts[params.first_tile + group.x], within.before));
+    let stripe = stripe_of(thread, group.x);
+    let within = scan_tile(thread, stripe);
+    store_tile(stripe, scan_add(starts[params.first_tile + group.x], within.before));
 }

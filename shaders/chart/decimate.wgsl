@@ -1,7 +1,8 @@
-// A workgroup for each block of a line's rows: chooses those that give the line its look.
+// A workgroup for each block of a line's rows: keeps those that give the line its look (M4
+// decimation).
 //
-// Consecutive rows in one lane, half a pixel wide, are a run. Its first, highest, lowest and last
-// row reach every pixel that the whole run does. Missing rows have a lane of their own.
+// Consecutive rows in one strip, half a pixel wide, are a run. Its first, highest, lowest and last
+// row reach every pixel that the whole run does. Missing rows have a strip of their own.
 
 #import chart/common/columns
 #import scan/workgroup
@@ -9,50 +10,50 @@
 const ROWS_EACH = 4u;
 const BLOCK_BITS = 10u;
 const BLOCK = 1u << BLOCK_BITS;
-const LANES_A_PIXEL = 2f;
+const STRIPS_A_PIXEL = 2f;
 // Heights are compared in this many steps from the top of the box to its bottom.
 const HEIGHT_STEPS = 4e6f;
-const GAP_LANE = 0xffffffffu;
+const GAP_STRIP = 0xffffffffu;
 
-struct ChooseParams {
+struct DecimateParams {
     columns: Columns,
     // Nothing outside it can show: left, top, right and bottom.
     bounds: vec4f,
 }
 
-@group(0) @binding(0) var<uniform> params: ChooseParams;
+@group(0) @binding(0) var<uniform> params: DecimateParams;
 // A bit for each row, and how many are set in each word.
-@group(0) @binding(5) var<storage, read_write> chosen: array<u32>;
+@group(0) @binding(5) var<storage, read_write> is_kept: array<u32>;
 @group(0) @binding(6) var<storage, read_write> counts: array<u32>;
 
-var<workgroup> lanes: array<u32, BLOCK>;
+var<workgroup> strips: array<u32, BLOCK>;
 // For each run: the height of a row, above that row's place in the block.
 var<workgroup> highest: array<atomic<u32>, BLOCK>;
 var<workgroup> lowest: array<atomic<u32>, BLOCK>;
 var<workgroup> words: array<atomic<u32>, BLOCK / 32u>;
 
-// The lane and the height of a row.
+// The strip and the height of a row.
 fn classify(row: u32) -> vec2u {
     let position = load_position(min(row, params.columns.rows - 1u));
     if !position.is_shown || row >= params.columns.rows {
-        return vec2u(GAP_LANE, 0u);
+        return vec2u(GAP_STRIP, 0u);
     }
     let size = params.bounds.zw - params.bounds.xy;
     let inside = clamp(position.pixels - params.bounds.xy, vec2f(), size);
-    return vec2u(inside * vec2f(LANES_A_PIXEL, HEIGHT_STEPS / size.y));
+    return vec2u(inside * vec2f(STRIPS_A_PIXEL, HEIGHT_STEPS / size.y));
 }
 
 fn starts_run(place: u32) -> bool {
-    return place % BLOCK == 0u || lanes[place] != lanes[place - 1u];
+    return place % BLOCK == 0u || strips[place] != strips[place - 1u];
 }
 
-fn choose_in_block(thread: u32, first_row: u32) {
+fn decimate_block(thread: u32, first_row: u32) {
     let places = vec4u(ROWS_EACH * thread) + vec4u(0u, 1u, 2u, 3u);
     var keys: array<u32, ROWS_EACH>;
     for (var own = 0u; own < ROWS_EACH; own++) {
-        let lane_and_height = classify(first_row + places[own]);
-        keys[own] = (lane_and_height.y << BLOCK_BITS) | places[own];
-        lanes[places[own]] = lane_and_height.x;
+        let strip_and_height = classify(first_row + places[own]);
+        keys[own] = (strip_and_height.y << BLOCK_BITS) | places[own];
+        strips[places[own]] = strip_and_height.x;
         atomicStore(&highest[places[own]], ~0u);
         atomicStore(&lowest[places[own]], 0u);
     }
@@ -82,7 +83,7 @@ fn choose_in_block(thread: u32, first_row: u32) {
 
     if thread < BLOCK / 32u {
         let word = (params.columns.first_row + first_row) / 32u + thread;
-        chosen[word] = atomicLoad(&words[thread]);
+        is_kept[word] = atomicLoad(&words[thread]);
         counts[word] = countOneBits(atomicLoad(&words[thread]));
     }
 }
@@ -94,6 +95,6 @@ fn main(
     @builtin(num_workgroups) groups: vec3u,
 ) {
     for (var first = group.x * BLOCK; first < params.columns.rows; first += groups.x * BLOCK) {
-        choose_in_block(thread, first);
+        decimate_block(thread, first);
     }
 }

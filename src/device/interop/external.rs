@@ -18,15 +18,15 @@ pub struct Export {
     pub bytes: u64,
 }
 
-/// Which way exported memory changes hands.
+/// Which way exported memory's ownership goes.
 #[derive(Clone, Copy)]
 pub enum Handover {
-    ToGuest,
+    ToExternal,
     ToVulkan,
 }
 
 /// A driver on which a caller runs kernels of their own.
-pub trait Guest {
+pub trait ExternalApi {
     fn uuid(&self) -> Option<Uuid>;
 
     fn cuda_ordinal(&self) -> Option<usize> {
@@ -46,7 +46,7 @@ pub trait Guest {
     fn finish(&self) -> Result<()>;
 }
 
-/// Vulkan's memory, as a [`Guest`] sees it.
+/// Vulkan's memory, as a [`ExternalApi`] sees it.
 pub trait Import: Send + Sync {
     /// Takes it over from Vulkan in its queue's order, and gives the kernels' argument.
     fn acquire(&self) -> Result<*mut c_void>;
