@@ -3,7 +3,7 @@
 // The built-in functions are the fast way, but drivers differ in how they round and in what they
 // make of subnormals, infinities and NaN. So they only get values that leave them no choice.
 
-// Set where a probe found the built-in functions exact for all but NaN.
+// Set where a probe found the built-in functions exact, but for which NaN they give.
 const EXACT_BUILT_INS = 0u;
 
 const SIGN = 0x80000000u;
@@ -20,9 +20,9 @@ fn is_nan(value: vec4f) -> vec4<bool> {
     return (bitcast<vec4u>(value) & vec4(~SIGN)) > vec4(INFINITY);
 }
 
-// Opposite infinities count too.
-fn may_have_nan(value: vec4f) -> bool {
-    return is_nan(vec4((value.x + value.y) + (value.z + value.w))).x;
+// Whether any of four half floats is NaN. Fast math would fold a test on floats away.
+fn has_nan(pairs: vec2u) -> bool {
+    return any_marked(reaches(pairs & vec2(0x7fff7fffu), HALF_INFINITY + 1u));
 }
 
 // Each lane of `halves` has a half float in its low 16 bits.
@@ -47,7 +47,7 @@ fn from_halves(halves: vec4u) -> vec4f {
     var value = unpack_halves(halves);
     let sizes = pairs_of(halves) & vec2(0x7fff7fffu);
     let unusual = (reaches(sizes, 1u) & ~reaches(sizes, HALF_MIN_NORMAL)) | reaches(sizes, HALF_INFINITY);
-    if select(((unusual.x | unusual.y) & 0x80008000u) != 0u, may_have_nan(value), EXACT_BUILT_INS != 0u) {
+    if select(any_marked(unusual), has_nan(pairs_of(halves)), EXACT_BUILT_INS != 0u) {
         value = from_any_halves(halves);
     }
     return value;
@@ -56,6 +56,10 @@ fn from_halves(halves: vec4u) -> vec4f {
 // Sets the top bit of each 16 whose other 15 are at least `limit`.
 fn reaches(sizes: vec2u, limit: u32) -> vec2u {
     return sizes + (0x8000u - limit) * 0x10001u;
+}
+
+fn any_marked(marks: vec2u) -> bool {
+    return ((marks.x | marks.y) & 0x80008000u) != 0u;
 }
 
 fn from_any_halves(halves: vec4u) -> vec4f {
@@ -72,7 +76,7 @@ fn to_halves(value: vec4f) -> vec4u {
     var pairs = pack_pairs(rounded);
     // Doubling drops the sign, and zero wraps around.
     let is_unusual = any((2u * bits - 1u < vec4(2u * NORMAL_START - 1u)) | (2u * bits >= vec4(2u * NORMAL_END)));
-    if select(is_unusual, may_have_nan(value), EXACT_BUILT_INS != 0u) {
+    if select(is_unusual, has_nan(pairs), EXACT_BUILT_INS != 0u) {
         pairs = pairs_of(to_any_halves(value));
     }
     return halves_of(pairs);

@@ -12,7 +12,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let widens = select(bitcast<vec4u>(widened) == bitcast<vec4u>(exact), is_nan(widened), is_nan(exact));
     // Every exponent, with ties towards both neighbours and values just past them.
     let floats = bitcast<vec4f>(vec4(id.x << 16u) | vec4(0u, 0x1000u, 0x1001u, 0x3000u));
-    let narrows = (halves_of(pack_pairs(floats)) == to_any_halves(floats)) | is_nan(floats);
+    let narrowed = halves_of(pack_pairs(floats));
+    let narrows = select(narrowed == to_any_halves(floats), (narrowed & vec4(0x7fffu)) > vec4(HALF_INFINITY), is_nan(floats));
     if !all(widens & narrows) {
         atomicAdd(&faults, 1u);
     }

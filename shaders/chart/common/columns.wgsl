@@ -8,9 +8,11 @@ struct Columns {
     // In bytes.
     first: vec4u,
     stride: vec4u,
-    // Half the value that maps to zero, as the sum of two floats.
-    origin_high: vec4f,
-    origin_low: vec4f,
+    // Near the value that maps to zero: the bits of half of it as a float, an integer's order key,
+    // or the whole part of a logarithm.
+    origin: vec4u,
+    // Half of what that leaves out.
+    origin_rest: vec4f,
     // What half a unit maps to.
     gain: vec4f,
     // A byte for each: its element type or ABSENT, and LOG.
@@ -18,7 +20,8 @@ struct Columns {
     // A launch sees the rows that fit in a binding, and counts them from this one.
     first_row: u32,
     rows: u32,
-    padding: u32,
+    // Always zero, which no compiler can know.
+    zero: u32,
 }
 
 const ABSENT = 0u;
@@ -91,22 +94,40 @@ fn is_shown(column: u32, bits: u32) -> bool {
     return is_finite && (!is_log(column) || order_key(column, bits) > order_key(column, 0u));
 }
 
-// The value, or its logarithm, as the sum of two floats. One would round a 32-bit integer.
-fn to_parts(column: u32, bits: u32) -> vec2f {
-    let kind = kind_of(column);
-    var parts = vec2f(bitcast<f32>(bits), 0.0);
-    if kind != F32 {
-        let high = bits & ~0xffu;
-        parts = vec2f(select(f32(high), f32(i32(high)), kind < U32), f32(bits & 0xffu));
-    }
-    if !is_log(column) {
-        return parts;
-    }
+// Keeps fast math from regrouping a difference with what is subtracted next.
+fn ungrouped(value: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(value) | params.columns.zero);
+}
+
+// The exponent of a positive value, and the logarithm of its mantissa.
+struct Logarithm {
+    whole: i32,
+    rest: f32,
+}
+
+fn logarithm(column: u32, bits: u32) -> Logarithm {
+    let is_float = kind_of(column) == F32;
     // A subnormal float may be flushed to zero, but its bits count steps of 2^-149.
-    let is_subnormal = kind == F32 && bits < 0x00800000u;
-    let normal = bitcast<u32>(select(parts.x + parts.y, f32(bits), is_subnormal));
-    let exponent = f32(normal >> 23u) - select(127.0, 276.0, is_subnormal);
-    return vec2f(exponent, log2(bitcast<f32>((normal & 0x007fffffu) | 0x3f800000u)));
+    let is_subnormal = is_float && bits < 0x00800000u;
+    let normal = select(bitcast<u32>(f32(bits)), bits, is_float && !is_subnormal);
+    let mantissa = bitcast<f32>((normal & 0x007fffffu) | 0x3f800000u);
+    return Logarithm(i32(normal >> 23u) - select(127i, 276i, is_subnormal), log2(mantissa));
+}
+
+// Half the way from the origin to a value, so that it cannot overflow. The large parts cancel
+// exactly, and as integers where they can, since a float would round a 32-bit integer.
+fn half_offset(column: u32, bits: u32) -> f32 {
+    let origin = params.columns.origin[column];
+    let rest = params.columns.origin_rest[column];
+    if is_log(column) {
+        let parts = logarithm(column, bits);
+        return 0.5 * f32(parts.whole - i32(origin)) + (0.5 * parts.rest - rest);
+    }
+    if kind_of(column) == F32 {
+        return ungrouped(0.5 * bitcast<f32>(bits) - bitcast<f32>(origin)) - rest;
+    }
+    let key = order_key(column, bits);
+    return select(0.5, -0.5, key < origin) * f32(max(key, origin) - min(key, origin)) - rest;
 }
 
 struct Mapped {
@@ -119,10 +140,7 @@ fn load(column: u32, row: u32) -> Mapped {
     if !is_shown(column, bits) {
         return Mapped();
     }
-    // Halves cannot overflow, and near the origin both differences are exact.
-    let half = 0.5 * to_parts(column, bits);
-    let offset = (half.x - params.columns.origin_high[column]) + (half.y - params.columns.origin_low[column]);
-    return Mapped(clamp(offset * params.columns.gain[column], -FARTHEST, FARTHEST), true);
+    return Mapped(clamp(half_offset(column, bits) * params.columns.gain[column], -FARTHEST, FARTHEST), true);
 }
 
 struct Position {

@@ -15,8 +15,11 @@ struct TransformParams {
 
 fn store_moved(index: u32, point: vec4f) {
     let image = vec4(point.xyz, 1.0) * params.transposed;
+    let moved = image.xyz / image.w;
+    // Fast math may blend as `point + w * (moved - point)`, which rounds to a far point's precision.
+    let blended = select((1.0 - point.w) * point.xyz + point.w * moved, moved, point.w == 1.0);
     if index < params.end {
-        points[index] = vec4((1.0 - point.w) * point.xyz + point.w * (image.xyz / image.w), point.w);
+        points[index] = vec4(blended, point.w);
     }
 }
 

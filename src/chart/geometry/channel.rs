@@ -136,7 +136,7 @@ impl GeometryBuilder<'_> {
     }
 }
 
-/// The integer that stands for `value` in a shader's comparisons. An integer must be in range.
+/// The integer that stands for `value` in a shader's comparisons. Integers saturate at 32 bits.
 pub fn order_key(kind: Kind, value: f64) -> u32 {
     const SIGN: u32 = 1 << 31;
     match (kind, (value as f32).to_bits()) {

@@ -2,9 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::channel::Resident;
+use super::channel::{Resident, order_key, value_of_key};
 use super::{Channel, GeometryBuilder};
 use crate::chart::ChartError;
+use crate::chart::column::Kind;
 use crate::device::gpu::{Kernel, Resource};
 use crate::{Error, Result};
 
@@ -27,13 +28,13 @@ const COLUMN_NAMES: [&str; 4] = ["column0", "column1", "column2", "column3"];
 pub struct Columns {
     pub first: [u32; 4],
     pub stride: [u32; 4],
-    pub origin_high: [f32; 4],
-    pub origin_low: [f32; 4],
+    pub origin: [u32; 4],
+    pub origin_rest: [f32; 4],
     pub gain: [f32; 4],
     pub kinds: [u8; 4],
     pub first_row: u32,
     pub rows: u32,
-    pub padding: u32,
+    pub zero: u32,
 }
 
 /// How a kernel's threads share the rows.
@@ -128,15 +129,21 @@ impl Columns {
         slot: usize,
         Resident { strided, map, .. }: &Resident,
     ) -> Result<(), ChartError> {
-        let half = map.origin / 2.0;
-        // A shader splits a logarithm into its whole part and the rest.
-        let high = if map.is_log { map.origin.floor() / 2.0 } else { half } as f32;
+        let half = (map.origin / 2.0) as f32;
+        let (origin, near) = if map.is_log {
+            ((map.origin.floor() as i32).cast_unsigned(), map.origin.floor())
+        } else if strided.kind == Kind::F32 {
+            (half.to_bits(), 2.0 * f64::from(half))
+        } else {
+            let key = order_key(strided.kind, map.origin);
+            (key, value_of_key(strided.kind, key))
+        };
         let gain = (2.0 * (map.length / map.span)) as f32;
         let rule = "within the range of 32-bit floats, for a column in a buffer";
-        ChartError::check(high.is_finite() && gain.is_normal(), "limits of an axis", rule)?;
+        ChartError::check(half.is_finite() && gain.is_normal(), "limits of an axis", rule)?;
         self.stride[slot] = strided.stride as u32;
-        self.origin_high[slot] = high;
-        self.origin_low[slot] = (half - f64::from(high)) as f32;
+        self.origin[slot] = origin;
+        self.origin_rest[slot] = ((map.origin - near) / 2.0) as f32;
         self.gain[slot] = gain;
         self.kinds[slot] = strided.kind as u8 | if map.is_log { LOG } else { 0 };
         Ok(())
