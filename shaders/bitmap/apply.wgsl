@@ -42,21 +42,31 @@ struct Instruction {
 var<private> pixels: array<vec4f, PIXELS>;
 var<private> held: array<vec4u, RUNS * RUN_QUADS>;
 
+fn held_word(bit: u32) -> u32 {
+    return held[bit / 128u][bit / 32u % 4u];
+}
+
 fn unpack(pixel: u32) {
-    var samples = vec4(0u);
-    for (var channel = 0u; channel < CHANNELS; channel++) {
-        let bit = pixel * PIXEL_BITS + channel * SAMPLE_BITS;
-        samples[lane_of(channel)] = sample_at(held[bit / 128u][bit / 32u % 4u], bit);
-    }
-    let values = to_values(samples);
+    let bits = pixel * PIXEL_BITS + LANE_BITS;
+    let words = vec4(held_word(bits.x), held_word(bits.y), held_word(bits.z), held_word(bits.w));
+    let values = to_values(samples_at(words, bits));
     pixels[pixel] = select(values.xxxw, values, HAS_COLOR);
+}
+
+fn hold(bit: u32, sample: u32) {
+    held[bit / 128u] |= select(vec4(0u), vec4(sample << (bit % 32u)), vec4(0u, 1u, 2u, 3u) == vec4(bit / 32u % 4u));
 }
 
 fn pack(pixel: u32) {
     let samples = to_samples(pixels[pixel]);
-    for (var channel = 0u; channel < CHANNELS; channel++) {
-        let bit = pixel * PIXEL_BITS + channel * SAMPLE_BITS;
-        held[bit / 128u][bit / 32u % 4u] |= samples[lane_of(channel)] << (bit % 32u);
+    let bits = pixel * PIXEL_BITS + LANE_BITS;
+    hold(bits.r, samples.r);
+    if HAS_COLOR {
+        hold(bits.g, samples.g);
+        hold(bits.b, samples.b);
+    }
+    if HAS_ALPHA {
+        hold(bits.a, samples.a);
     }
 }
 

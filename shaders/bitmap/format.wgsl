@@ -12,12 +12,16 @@ const PIXEL_BITS = CHANNELS * SAMPLE_BITS;
 // For integers, the level that stands for 1.
 const TOP_LEVEL = 0xffffffffu >> (32u - SAMPLE_BITS);
 
+// Where each lane's sample begins in a pixel. A lane that the format lacks repeats another's.
+const LANE_BITS = min(vec4(0u, 1u, 2u, 3u), vec4(CHANNELS - 1u)) * SAMPLE_BITS;
+
 fn lane_of(channel: u32) -> u32 {
     return select(channel, 3u, HAS_ALPHA && channel == CHANNELS - 1u);
 }
 
-fn sample_at(word: u32, bit: u32) -> u32 {
-    return (word >> (bit % 32u)) & TOP_LEVEL;
+// Takes each lane's sample from its word. Lanes that the format lacks are zero.
+fn samples_at(words: vec4u, bits: vec4u) -> vec4u {
+    return select(vec4(0u), (words >> (bits % 32u)) & vec4(TOP_LEVEL), vec4(true, HAS_COLOR, HAS_COLOR, HAS_ALPHA));
 }
 
 fn to_values(samples: vec4u) -> vec4f {

@@ -5,7 +5,7 @@ use std::fmt;
 use bytemuck::Pod;
 use half::f16;
 
-use crate::device::gpu::{Gpu, Kernel};
+use crate::device::gpu::Kernel;
 use crate::{Alpha, Error, Result};
 
 /// The longest side of a bitmap or an image, in pixels.
@@ -156,12 +156,20 @@ impl Format {
     }
 
     /// Sets the constants of `shaders/bitmap/format.wgsl`.
-    pub(crate) fn specialise(self, gpu: &Gpu, kernel: Kernel) -> Kernel {
+    pub(crate) fn specialise(self, kernel: Kernel, has_exact_halves: bool) -> Kernel {
         kernel
             .with("CHANNELS", self.channels.count() as u32)
             .with("SAMPLE_BITS", 8 * self.depth.bytes() as u32)
             .with("IS_FLOAT", self.depth.is_float().into())
-            .with("EXACT_BUILT_INS", (self.depth == Depth::F16 && gpu.has_exact_halves()).into())
+            .with("EXACT_BUILT_INS", (self.depth == Depth::F16 && has_exact_halves).into())
+    }
+
+    #[cfg(test)]
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        let channels = [Channels::Gray, Channels::GrayAlpha, Channels::Rgb, Channels::Rgba];
+        let depths = [Depth::U8, Depth::U16, Depth::F16, Depth::F32];
+        itertools::iproduct!(channels, depths, [Alpha::Straight, Alpha::Premultiplied])
+            .map(|(channels, depth, alpha)| Self::new(channels, depth).with_alpha(alpha))
     }
 
     pub(super) fn is_premultiplied(self) -> bool {

@@ -171,7 +171,13 @@ mod tests {
     fn host_and_shaders_agree() {
         assert_layout!("scan/chain", Params { first_tile, last_tile, last_len, inclusive, epoch });
         assert_eq!(constants("scan/chain")["TILE_QUADS"], (TILE / 4) as f64);
+    }
+
+    #[test]
+    fn every_form_is_portable() {
         assert_portable(&Kernel::new("scan/downsweep").with("SCAN_FLOATS", 1));
+        assert_portable(&Kernel::new("scan/reduce").with("SCAN_FLOATS", 1));
+        assert_portable(&Kernel::new("scan/chain").with("POSTING_STRIDE", 3));
     }
 
     fn assert_chain_is_right(

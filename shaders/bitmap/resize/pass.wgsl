@@ -65,11 +65,8 @@ fn read_cell(cell: u32) -> Sum {
         return read_sum(cell);
     }
     let words = read_pixel(cell);
-    var samples = vec4(0u);
-    for (var channel = 0u; channel < CHANNELS; channel++) {
-        samples[lane_of(channel)] = sample_at(words[channel * SAMPLE_BITS / 32u], channel * SAMPLE_BITS);
-    }
-    return lift(samples);
+    const AT = LANE_BITS / 32u;
+    return lift(samples_at(vec4(words[AT.x], words[AT.y], words[AT.z], words[AT.w]), LANE_BITS));
 }
 
 // A pixel's bits, from the first word's lowest on. Each load is checked against its bounds, so
@@ -79,10 +76,10 @@ fn read_pixel(pixel: u32) -> vec4u {
     if PIXEL_BITS % 64u == 0u {
         let first = pixel * (PIXEL_BITS / 64u);
         words = vec4(source_pairs[first], source_pairs[first + PIXEL_BITS / 128u]);
-    } else if PIXEL_BITS % 32u == 0u {
-        for (var word = 0u; word < PIXEL_BITS / 32u; word++) {
-            words[word] = source[pixel * (PIXEL_BITS / 32u) + word];
-        }
+    } else if PIXEL_BITS == 32u {
+        words.x = source[pixel];
+    } else if PIXEL_BITS == 96u {
+        words = vec4(source[3u * pixel], source[3u * pixel + 1u], source[3u * pixel + 2u], 0u);
     } else {
         let start = locate(pixel, 0u);
         words.x = source[start.x] >> start.y;

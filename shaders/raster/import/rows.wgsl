@@ -6,7 +6,7 @@
 @group(0) @binding(2) var<storage> pixels: array<u32>;
 
 fn sample_of(index: u32) -> u32 {
-    return sample_at(pixels[index / (32u / SAMPLE_BITS)], index * SAMPLE_BITS);
+    return (pixels[index / (32u / SAMPLE_BITS)] >> (index * SAMPLE_BITS % 32u)) & TOP_LEVEL;
 }
 
 fn pixel_at(at: vec2u) -> vec4f {

@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Op, exponent};
 use crate::Result;
-use crate::bitmap::Depth;
 use crate::bitmap::format::Layout;
+use crate::bitmap::{Depth, Format};
 use crate::device::gpu::{Kernel, MAX_GROUPS, Memory, Recorder, Resource};
 
 const THREADS: u64 = 256;
@@ -60,6 +60,24 @@ impl Instruction {
     }
 }
 
+/// The bytes in a run, which is the fewest quads that hold whole pixels, and the runs of a thread.
+fn runs(format: Format) -> (u64, u64) {
+    let run_bytes = if format.channels.count() == 3 { 48 } else { 16 };
+    let run_pixels = run_bytes / format.pixel_bytes() as u64;
+    // Enough to keep memory busy, and few enough for registers.
+    let pixels_per_thread = if format.depth == Depth::F16 { 8 } else { 4 };
+    (run_bytes, (pixels_per_thread / run_pixels).max(1))
+}
+
+fn kernel(format: Format, program: &[Instruction], has_exact_halves: bool) -> Kernel {
+    let used_codes = program.iter().fold(0, |codes, instruction| codes | 1 << instruction.code);
+    format
+        .specialise(Kernel::new("bitmap/apply"), has_exact_halves)
+        .with("RUNS", runs(format).1 as u32)
+        .with("USED_CODES", used_codes)
+        .with("INSTRUCTIONS", program.len() as u32)
+}
+
 /// `ops` must not be empty.
 pub fn record(
     recorder: &mut Recorder<'_>,
@@ -71,19 +89,8 @@ pub fn record(
         ops.iter().map(|&op| Instruction::of(op, layout.format.is_premultiplied())).collect();
     let program = recorder.array_of("a chain of operations", &instructions)?;
 
-    let run_bytes = if layout.format.channels.count() == 3 { 48 } else { 16 };
-    let run_pixels = run_bytes / layout.format.pixel_bytes() as u64;
-    // Enough to keep memory busy, and few enough for registers.
-    let pixels_per_thread = if layout.format.depth == Depth::F16 { 8 } else { 4 };
-    let runs_per_thread = (pixels_per_thread / run_pixels).max(1);
-    let used_codes =
-        instructions.iter().fold(0, |codes, instruction| codes | 1 << instruction.code);
-    let kernel = layout
-        .format
-        .specialise(gpu, Kernel::new("bitmap/apply"))
-        .with("RUNS", runs_per_thread as u32)
-        .with("USED_CODES", used_codes)
-        .with("INSTRUCTIONS", ops.len() as u32);
+    let (run_bytes, runs_per_thread) = runs(layout.format);
+    let kernel = kernel(layout.format, &instructions, gpu.has_exact_halves());
 
     let group_bytes = THREADS * runs_per_thread * run_bytes;
     let part_bytes =
@@ -119,6 +126,17 @@ fn host_and_shader_agree() {
         ("TO_SRGB", code::TO_SRGB),
     ];
     for (name, value) in expected {
-        assert_eq!(constants[name], value.into(), "{name}");
+        assert_eq!(constants[name], f64::from(value), "{name}");
     }
+}
+
+/// A chain may have any length. These are each operation alone, and all of them together.
+#[test]
+fn every_form_is_portable() {
+    let codes = code::AFFINE..=code::TO_SRGB;
+    let all: Vec<_> = codes.map(|code| Instruction { code, ..Instruction::zeroed() }).collect();
+    let programs: Vec<_> = all.chunks(1).chain([&all[..]]).collect();
+    let forms = itertools::iproduct!(Format::all(), programs, [false, true])
+        .map(|(format, program, is_exact)| kernel(format, program, is_exact));
+    crate::device::shader_checks::assert_all_portable(forms);
 }

@@ -74,7 +74,7 @@ impl Grid {
     }
 }
 
-/// How wide the integers of `shaders/bitmap/resize/wide.wgsl` are.
+/// How wide the integers of `shaders/bitmap/resize/wide.wgsl` are. Floats have none.
 struct Digits {
     count: u32,
     bits: u32,
@@ -82,6 +82,9 @@ struct Digits {
 
 impl Digits {
     fn new(job: Job, axes: &[Axis; 2]) -> Self {
+        if job.from.format.depth.is_float() {
+            return Self { count: 0, bits: 0 };
+        }
         let [across, down] = axes.each_ref().map(|axis| u128::from(axis.total_weight));
         // A digit times one axis's weights, or times alpha or another digit, must fit in a word.
         let bits = (31 - across.max(down).next_power_of_two().ilog2()).min(15);
@@ -158,13 +161,13 @@ impl Passes<'_, '_> {
     fn record(&mut self, source: &Grid, target: &Grid, mut axes: [Axis; 2]) -> Result<()> {
         let gpu = self.recorder.gpu();
         let taps = axes.each_ref().map(Axis::taps);
-        let is_direct = taps.iter().all(|&taps| taps <= MAX_DIRECT_TAPS);
-        let (columns_per_group, rows_per_group) = if is_direct {
+        let (columns_per_group, rows_per_group) = if is_direct(taps) {
             (THREADS, DIRECT_ROWS_PER_GROUP)
         } else {
             (spans_per_line(&axes[0].spans), 1)
         };
-        let kernel = self.kernel(is_direct, taps, source, target);
+        let sums = [source.holds_sums, target.holds_sums];
+        let kernel = kernel(self.job, &self.digits, taps, sums, gpu.has_exact_halves());
         if self.is_float() {
             use_float_weights(&mut axes, source.holds_sums);
         }
@@ -214,46 +217,50 @@ impl Passes<'_, '_> {
         }
         Ok(())
     }
+}
 
-    fn kernel(
-        &self,
-        is_direct: bool,
-        [columns, rows]: [u32; 2],
-        source: &Grid,
-        target: &Grid,
-    ) -> Kernel {
-        let kernel = Kernel::new(match (is_direct, self.is_float()) {
-            (true, false) => "bitmap/resize/direct_integer",
-            (true, true) => "bitmap/resize/direct_float",
-            (false, false) => "bitmap/resize/separable_integer",
-            (false, true) => "bitmap/resize/separable_float",
-        });
-        let scans = !is_direct && columns > MAX_UNSCANNED_TAPS;
-        // Coarse constants let jobs of similar sizes share a compiled kernel.
-        let columns = match (is_direct, self.is_float()) {
-            (true, _) => columns,
-            (false, true) if scans => columns.next_power_of_two(),
-            (false, _) => MAX_TAPS,
-        };
-        let batch = rows.min(MAX_ROW_BATCH);
-        let kernel = self
-            .job
-            .from
-            .format
-            .specialise(self.recorder.gpu(), kernel)
-            .with("READS_SUMS", source.holds_sums.into())
-            .with("WRITES_SUMS", target.holds_sums.into())
-            .with("WEIGHS_BY_ALPHA", self.job.weighs_by_alpha.into())
-            .with("IN_LINEAR_LIGHT", self.job.in_linear_light.into())
-            .with("IS_PREMULTIPLIED", self.job.is_premultiplied.into())
-            .with("COLUMN_TAPS", columns)
-            .with("SCANS", scans.into())
-            .with("ROW_BATCH", batch)
-            .with("HAS_MORE_ROWS", (rows > batch).into());
-        match self.is_float() {
-            true => kernel,
-            false => kernel.with("DIGITS", self.digits.count).with("DIGIT_BITS", self.digits.bits),
-        }
+fn is_direct(taps: [u32; 2]) -> bool {
+    taps.iter().all(|&taps| taps <= MAX_DIRECT_TAPS)
+}
+
+/// The kernel for a pass whose windows have at most `taps` columns and rows.
+fn kernel(
+    job: Job,
+    digits: &Digits,
+    taps @ [columns, rows]: [u32; 2],
+    [reads_sums, writes_sums]: [bool; 2],
+    has_exact_halves: bool,
+) -> Kernel {
+    let (format, is_direct) = (job.from.format, is_direct(taps));
+    let is_float = format.depth.is_float();
+    let kernel = Kernel::new(match (is_direct, is_float) {
+        (true, false) => "bitmap/resize/direct_integer",
+        (true, true) => "bitmap/resize/direct_float",
+        (false, false) => "bitmap/resize/separable_integer",
+        (false, true) => "bitmap/resize/separable_float",
+    });
+    let scans = !is_direct && columns > MAX_UNSCANNED_TAPS;
+    // Coarse constants let jobs of similar sizes share a compiled kernel.
+    let columns = match (is_direct, is_float) {
+        (true, _) => columns,
+        (false, true) if scans => columns.next_power_of_two(),
+        (false, _) => MAX_TAPS,
+    };
+    let batch = rows.min(MAX_ROW_BATCH);
+    let kernel = format
+        .specialise(kernel, has_exact_halves)
+        .with("READS_SUMS", reads_sums.into())
+        .with("WRITES_SUMS", writes_sums.into())
+        .with("WEIGHS_BY_ALPHA", job.weighs_by_alpha.into())
+        .with("IN_LINEAR_LIGHT", job.in_linear_light.into())
+        .with("IS_PREMULTIPLIED", job.is_premultiplied.into())
+        .with("COLUMN_TAPS", columns)
+        .with("SCANS", scans.into())
+        .with("ROW_BATCH", batch)
+        .with("HAS_MORE_ROWS", (rows > batch).into());
+    match is_float {
+        true => kernel,
+        false => kernel.with("DIGITS", digits.count).with("DIGIT_BITS", digits.bits),
     }
 }
 
@@ -304,7 +311,40 @@ fn host_and_shaders_agree() {
         }
     );
     let constants = constants(path);
-    assert_eq!(constants["THREADS"], THREADS.into());
-    assert_eq!(constants["ROWS_PER_GROUP"], DIRECT_ROWS_PER_GROUP.into());
-    assert_eq!(constants["LIGHT_ONE"], (1 << light::BITS).into());
+    assert_eq!(constants["THREADS"], f64::from(THREADS));
+    assert_eq!(constants["ROWS_PER_GROUP"], f64::from(DIRECT_ROWS_PER_GROUP));
+    assert_eq!(constants["LIGHT_ONE"], f64::from(1 << light::BITS));
+}
+
+/// Sizes give too many forms to list. These reach both ends of each constant's range.
+#[test]
+fn every_form_is_portable() {
+    use itertools::iproduct;
+
+    use crate::bitmap::format::Layout;
+    use crate::bitmap::{Format, ResizeOptions};
+
+    let sides = [(1, 2), (2, 1), (5, 1), (16, 1), (20, 1), (64, 1), (65, 1), ((1 << 20) - 1, 2)];
+    let mut forms = Vec::new();
+    for (across, down) in iproduct!(sides, sides).filter(|(x, y)| x.0.min(y.0) < 1 << 10) {
+        let axes = [across, down].map(|(from, to)| Axis::new(from, to));
+        let split = |axes: &[Axis; 2]| axes.each_ref().map(|axis| axis.split(MAX_TAPS));
+        let passes: Vec<_> = std::iter::successors(Some(split(&axes)), |[[_, x], [_, y]]| {
+            (x.taps() * y.taps() > 1).then(|| [x, y].map(|axis| axis.split(MAX_TAPS)))
+        })
+        .map(|[[x, _], [y, _]]| [x.taps(), y.taps()])
+        .collect();
+        for (format, bits) in iproduct!(Format::all(), 0..8) {
+            let [weighs, is_linear, is_exact] = [1, 2, 4].map(|bit| bits & bit != 0);
+            let options =
+                ResizeOptions::new().with_alpha_weighting(weighs).with_linear_light(is_linear);
+            let layout = |width, height| Layout::new(width, height, format).unwrap();
+            let job = Job::new(layout(across.0, down.0), layout(across.1, down.1), &options);
+            forms.extend(passes.iter().enumerate().map(|(level, &taps)| {
+                let sums = [level > 0, level + 1 < passes.len()];
+                kernel(job, &Digits::new(job, &axes), taps, sums, is_exact)
+            }));
+        }
+    }
+    crate::device::shader_checks::assert_all_portable(forms);
 }

@@ -129,14 +129,16 @@ mod tests {
     use super::super::scale::FARTHEST;
     use super::*;
     use crate::device::gpu::Kernel;
-    use crate::device::shader_checks::{assert_layout, assert_portable, constants};
+    use crate::device::shader_checks::{
+        assert_all_portable, assert_layout, constants, entry_points,
+    };
 
     #[test]
     #[rustfmt::skip]
     fn layouts_match_the_shaders() {
         use {launch::Columns, line::DecimateParams, line::DotParams};
         assert_layout!("chart/summary", Columns {
-            first, stride, origin_high, origin_low, gain, kinds, first_row, rows, padding,
+            first, stride, origin, origin_rest, gain, kinds, first_row, rows, zero,
         });
         { use arrows::Params; assert_layout!("chart/arrows", Params { columns, longest, least_share, dot, is_normalized }); }
         { use bars::Params; assert_layout!("chart/bars", Params { columns, size, offsets, base, gap, padding }); }
@@ -183,7 +185,26 @@ mod tests {
     }
 
     #[test]
-    fn every_phase_of_dashing_is_portable() {
-        (0..3).for_each(|phase| assert_portable(&Kernel::new("chart/dashes").with("PHASE", phase)));
+    fn every_form_is_portable() {
+        use Kind::*;
+        let log = |kind| kind as u8 | launch::LOG;
+        let kinds = [
+            [0; 4],
+            [F32 as u8, F32 as u8, 0, 0],
+            [I32 as u8, log(F32), U8 as u8, I16 as u8],
+            [log(U32), U16 as u8, U32 as u8, log(I16)],
+        ];
+        let dashes = (0..3).map(|phase| Kernel::new("chart/dashes").with("PHASE", phase));
+        let cull = (0..4).map(|bits| {
+            Kernel::new("chart/cull").with("DROPS", bits & 1).with("HAS_COLORS", bits >> 1)
+        });
+        let over_columns = entry_points("chart")
+            .into_iter()
+            .filter(|kernel| constants(kernel.path).contains_key("KINDS"))
+            .chain([Kernel::new("chart/sizes").with("LEAST_AREA", 4)])
+            .flat_map(|kernel| {
+                kinds.map(|it| kernel.clone().with("KINDS", u32::from_le_bytes(it)))
+            });
+        assert_all_portable(over_columns.chain(dashes).chain(cull));
     }
 }

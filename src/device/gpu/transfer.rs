@@ -59,7 +59,7 @@ impl Gpu {
         deliver: impl Fn(&[u8], &mut [u8]),
     ) -> Result<()> {
         let mut parts = bytes.chunks_mut(part_bytes).zip((0..).step_by(part_bytes));
-        let mut start_next = || -> Result<Option<(Submission, Readback<u8>, &mut [u8])>> {
+        let mut start_next = || -> Result<Option<(Submission, _, _)>> {
             let Some((part, start)) = parts.next() else { return Ok(None) };
             let mut recorder = self.record();
             let readback = request(&mut recorder, start, part.len());

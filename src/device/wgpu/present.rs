@@ -46,14 +46,16 @@ pub fn record(context: &Context, encoder: &mut wgpu::CommandEncoder, presentatio
     pass.draw(0..3, 0..1);
 }
 
+fn shader(is_srgb: bool, blend: bool) -> Kernel {
+    Kernel::new("device/present").with("IS_SRGB", is_srgb.into()).with("BLENDS", blend.into())
+}
+
 fn compile(
     device: &wgpu::Device,
     format: wgpu::TextureFormat,
     blend: bool,
 ) -> wgpu::RenderPipeline {
-    let shader = Kernel::new("device/present")
-        .with("IS_SRGB", format.has_srgb_suffix().into())
-        .with("BLENDS", blend.into());
+    let shader = shader(format.has_srgb_suffix(), blend);
     let wgsl = source::assemble(&shader, Dialect { subgroups: false, immediates: false });
     let label = Some(shader.path);
     let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
@@ -101,4 +103,10 @@ fn compile(
         multiview_mask: None,
         cache: None,
     })
+}
+
+#[test]
+fn every_form_is_portable() {
+    let forms = [false, true].map(|is_srgb| [false, true].map(|blend| shader(is_srgb, blend)));
+    crate::device::shader_checks::assert_all_portable(forms.into_iter().flatten());
 }

@@ -146,3 +146,11 @@ impl Operation<'_> {
         Ok(Faces { face_starts, position_faces, edge_faces })
     }
 }
+
+#[test]
+fn every_form_is_portable() {
+    let sorts = ["mesh/adjacency/sort", "mesh/adjacency/merge"].into_iter();
+    let forms =
+        sorts.flat_map(|path| [0, 1].map(|by_end| Kernel::new(path).with("BY_END", by_end)));
+    crate::device::shader_checks::assert_all_portable(forms);
+}

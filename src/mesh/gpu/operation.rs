@@ -195,7 +195,7 @@ impl<'a> Operation<'a> {
 
 #[test]
 fn host_and_shaders_agree() {
-    use crate::device::shader_checks::{assert_layout, assert_portable, constants};
+    use crate::device::shader_checks::{assert_layout, constants};
 
     const KERNEL: &str = "mesh/adjacency/max_valence";
     assert_layout!(
@@ -231,5 +231,4 @@ fn host_and_shaders_agree() {
     for (name, value) in expected {
         assert_eq!(constants(KERNEL)[name], f64::from(value), "{name}");
     }
-    assert_portable(&Kernel::new("mesh/adjacency/merge").with("BY_END", 0));
 }

@@ -178,23 +178,30 @@ fn fill_groups(params: &Params, depth: u32) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::device::shader_checks::{assert_portable, constants};
+    use crate::device::shader_checks::{assert_all_portable, constants};
 
     #[test]
-    fn the_plainest_specialisations_are_portable() {
-        let features = Features::default();
-        Stage::all(features).iter().for_each(|stage| assert_portable(&stage.kernel(features)));
-    }
-
-    #[test]
-    fn sampled_fills_are_portable_in_every_format() {
-        for format in [TargetFormat::Rgba8, TargetFormat::Rgba16Float, TargetFormat::Rgba32Float] {
-            assert_portable(&Stage::Fill.kernel(Features {
-                sampled: true,
+    fn every_form_is_portable() {
+        let formats = [TargetFormat::Rgba8, TargetFormat::Rgba16Float, TargetFormat::Rgba32Float];
+        let features = |bits: u32, format| {
+            let has = |bit: u32| bits >> bit & 1 == 1;
+            Features {
+                gradients: has(0),
+                pictures: has(1),
+                layers: has(2),
+                nested_layers: has(2) && has(3),
+                modes: has(2) && has(4),
+                instances: has(5),
+                polylines: has(5),
+                sampled: has(6),
+                backdrop: has(7),
                 format,
-                ..Features::default()
-            }));
-        }
+            }
+        };
+        let all = (0..1 << 8).flat_map(|bits| formats.map(|format| features(bits, format)));
+        assert_all_portable(all.flat_map(|features| {
+            Stage::all(features).into_iter().map(move |it| it.kernel(features))
+        }));
     }
 
     #[test]

@@ -179,7 +179,7 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     fn rows_kernel(&self, format: Format) -> Kernel {
-        format.specialise(self.gpu, Kernel::new("raster/import/rows"))
+        format.specialise(Kernel::new("raster/import/rows"), self.gpu.has_exact_halves())
     }
 
     fn bind(&self, kernel: &Kernel, pixels: Resource<'_>, params: Params) -> Result<Launch> {
@@ -231,4 +231,11 @@ pub(super) fn bands(
 
 fn area([width, height]: [u32; 2]) -> u64 {
     u64::from(width) * u64::from(height)
+}
+
+#[test]
+fn every_form_is_portable() {
+    let forms = itertools::iproduct!(Format::all(), [false, true])
+        .map(|(format, is_exact)| format.specialise(Kernel::new("raster/import/rows"), is_exact));
+    crate::device::shader_checks::assert_all_portable(forms);
 }
