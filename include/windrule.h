@@ -1120,6 +1120,13 @@ const char *wr_last_warnings(void);
 // Opens the best adapter of a back end. No other back end stands in for one that is named.
 WrStatus wr_device_open(WrBackend backend, WrDevice **out);
 
+// How many adapters a back end has, which is at least one, or else `WR_STATUS_UNAVAILABLE`.
+// `WR_BACKEND_AUTO` counts wgpu's.
+WrStatus wr_adapter_count(WrBackend backend, size_t *out);
+
+// Opens one of the adapters that `wr_adapter_count` counts. They are numbered from 0, best first.
+WrStatus wr_device_open_adapter(WrBackend backend, size_t index, WrDevice **out);
+
 WrStatus wr_device_info(const WrDevice *device, WrDeviceInfo *out);
 
 // The bytes that have crossed between the host and the GPU since the device was opened. On the CPU

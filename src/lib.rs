@@ -36,6 +36,7 @@
 //! | `image-files`, `mesh-files` | `decode` and `encode` for images and for meshes, and the `file` module | Yes |
 //! | `cli` | The `windrule` command | Yes |
 //! | `cuda`, `opencl` | Native back ends, and `interop` for buffers that your own kernels write | No |
+//! | `dxc` | On DX12, a built-in DXC compiles the shaders in place of the slower FXC | No |
 //! | `capi` | The functions of `windrule.h` | No |
 
 #![warn(missing_docs, missing_debug_implementations, clippy::undocumented_unsafe_blocks)]
@@ -57,6 +58,7 @@ pub mod preview;
 mod raster;
 pub mod scan;
 mod scene;
+pub mod self_check;
 #[cfg(feature = "svg")]
 pub mod svg;
 #[cfg(feature = "table")]

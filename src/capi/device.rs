@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use bytemuck::CheckedBitPattern;
 use parking_lot::RwLock;
 
-use super::args::{Extensible, StructOut, known};
+use super::args::{Extensible, StructOut, known, required};
 use super::handle::{create, free, handle, read};
 use super::status::{Result, WrStatus, c_string, call};
 use crate::{Backend, Device, MemoryUse, Traffic};
@@ -110,6 +110,32 @@ pub extern "C" fn wr_device_open(
     out: Option<&mut MaybeUninit<*mut WrDevice>>,
 ) -> WrStatus {
     create(out, || Ok(known(backend)?.named().map_or_else(Device::auto, Device::open)?.into()))
+}
+
+/// How many adapters a back end has, which is at least one, or else `WR_STATUS_UNAVAILABLE`.
+/// `WR_BACKEND_AUTO` counts wgpu's.
+#[unsafe(no_mangle)]
+pub extern "C" fn wr_adapter_count(
+    backend: MaybeUninit<WrBackend>,
+    out: Option<&mut MaybeUninit<usize>>,
+) -> WrStatus {
+    call(|| {
+        let out = required(out, "out")?;
+        out.write(known(backend)?.named().unwrap_or(Backend::Wgpu).adapters()?.len());
+        Ok(())
+    })
+}
+
+/// Opens one of the adapters that `wr_adapter_count` counts. They are numbered from 0, best first.
+#[unsafe(no_mangle)]
+pub extern "C" fn wr_device_open_adapter(
+    backend: MaybeUninit<WrBackend>,
+    index: usize,
+    out: Option<&mut MaybeUninit<*mut WrDevice>>,
+) -> WrStatus {
+    create(out, || {
+        Ok(Device::open_adapter(known(backend)?.named().unwrap_or(Backend::Wgpu), index)?.into())
+    })
 }
 
 #[unsafe(no_mangle)]

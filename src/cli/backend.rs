@@ -1,9 +1,21 @@
-//! The `--backend` flag.
+//! The `--backend` and `--adapter` flags.
 
 use windrule::{Backend, Device, Workload};
 
+#[derive(Clone, Copy, clap::Args)]
+pub struct BackendChoice {
+    /// Where the work runs. A named back end runs or fails; it is never swapped for another
+    #[arg(long, global = true, value_enum, default_value_t)]
+    backend: BackendName,
+
+    /// Which of the back end's devices to use, as `windrule devices` numbers them from 0. With no
+    /// --backend, it is one of wgpu's
+    #[arg(long, global = true, value_name = "N")]
+    adapter: Option<usize>,
+}
+
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub enum BackendChoice {
+enum BackendName {
     /// A hardware GPU if there is one and the job repays opening it, else the CPU
     #[default]
     Auto,
@@ -15,13 +27,17 @@ pub enum BackendChoice {
 
 impl BackendChoice {
     pub fn named(self) -> Option<Backend> {
-        match self {
-            Self::Auto => None,
-            Self::Wgpu => Some(Backend::Wgpu),
-            Self::Cuda => Some(Backend::Cuda),
-            Self::Opencl => Some(Backend::OpenCl),
-            Self::Cpu => Some(Backend::Cpu),
+        match self.backend {
+            BackendName::Auto => self.adapter.and(Some(Backend::Wgpu)),
+            BackendName::Wgpu => Some(Backend::Wgpu),
+            BackendName::Cuda => Some(Backend::Cuda),
+            BackendName::Opencl => Some(Backend::OpenCl),
+            BackendName::Cpu => Some(Backend::Cpu),
         }
+    }
+
+    pub fn adapter(self) -> Option<usize> {
+        self.adapter
     }
 
     /// Whether `auto` leaves a job to the CPU without looking for a GPU.
@@ -34,6 +50,9 @@ impl BackendChoice {
     }
 
     pub fn open(self) -> windrule::Result<Device> {
-        self.named().map_or_else(Device::auto, Device::open)
+        match self.named() {
+            Some(backend) => Device::open_adapter(backend, self.adapter.unwrap_or(0)),
+            None => Device::auto(),
+        }
     }
 }

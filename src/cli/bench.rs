@@ -67,7 +67,7 @@ pub fn run(args: &Args, choice: BackendChoice) -> anyhow::Result<()> {
 
     let mut columns = Vec::new();
     for backend in choice.named().map_or(Backend::ALL.to_vec(), |backend| vec![backend]) {
-        let device = match Device::open(backend) {
+        let device = match Device::open_adapter(backend, choice.adapter().unwrap_or(0)) {
             Err(Error::Unavailable { .. }) if choice.named().is_none() => continue,
             opened => opened?,
         };

@@ -36,8 +36,7 @@ use self::backend::BackendChoice;
 
 Each verb's --help has more. The exit status is 1 for a failed job and 2 for bad usage.")]
 struct Cli {
-    /// Where the work runs. A named back end runs or fails; it is never swapped for another
-    #[arg(long, global = true, value_enum, default_value_t)]
+    #[command(flatten)]
     backend: BackendChoice,
 
     #[command(subcommand)]
@@ -46,11 +45,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Verb {
-    /// List the devices of each back end, or why it has none
-    #[command(after_help = "Examples:
-  windrule devices
-  windrule devices --backend wgpu    # fails unless that back end opens")]
-    Devices,
+    /// List the devices of each back end, or why it has none, or check that they work
+    Devices(devices::Args),
     /// Draw SVG or SVGZ files as PNG, JPEG, WebP, TIFF, TGA or EXR
     Render(render::Args),
     /// Show an SVG or SVGZ file in a window, with pan and zoom
@@ -73,7 +69,7 @@ fn main() -> ExitCode {
     let Cli { backend, verb } = Cli::parse();
     interrupt::watch();
     let outcome = match verb {
-        Verb::Devices => devices::run(backend),
+        Verb::Devices(args) => devices::run(&args, backend),
         #[cfg(feature = "window")]
         Verb::View(args) => view::run(&args, backend),
         Verb::Render(args) => render::run(&args, backend),

@@ -57,9 +57,11 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
 
     let title = args.input.file_name().unwrap_or_default().to_string_lossy();
     let mut viewer = Viewer::new(page).with_title(title).with_background(SURROUND);
-    if let Some(backend) = backend.named() {
-        viewer = viewer.with_backend(backend);
-    }
+    viewer = match (backend.named(), backend.adapter()) {
+        (Some(backend), Some(index)) => viewer.with_adapter(backend, index),
+        (Some(backend), None) => viewer.with_backend(backend),
+        (None, _) => viewer,
+    };
     if args.size.width.or(args.size.height).is_some() {
         let fit = drawing.fit(args.size.width, args.size.height)?;
         viewer = viewer.with_size(fit.width, fit.height);

@@ -85,6 +85,13 @@ impl Backend {
         }
     }
 
+    fn adapter_at<T>(self, adapters: &[T], index: usize) -> Result<&T> {
+        adapters.get(index).ok_or_else(|| Error::Unavailable {
+            backend: self,
+            reason: format!("it has no adapter {index}; its last is {}", adapters.len() - 1),
+        })
+    }
+
     pub(crate) fn not_built(self) -> Error {
         let reason = format!("windrule was built without the `{self}` feature");
         Error::Unavailable { backend: self, reason }
@@ -173,7 +180,7 @@ impl Device {
     pub fn auto() -> Result<Self> {
         let is_hardware =
             |best: &wgpu::Origin| wgpu::describe(best.adapter.get_info()).is_hardware_gpu;
-        let adapter = wgpu::best_adapter().ok().filter(is_hardware);
+        let adapter = wgpu::adapter(0).ok().filter(is_hardware);
         match adapter.map(|adapter| Self::on_adapter(adapter, wgpu::Tier::Native)) {
             None | Some(Err(Error::Unavailable { .. })) => Ok(Self::cpu()),
             Some(opened) => opened,
@@ -182,13 +189,31 @@ impl Device {
 
     /// Opens the best adapter of `backend`, or fails. No other back end stands in for it.
     pub fn open(backend: Backend) -> Result<Self> {
+        Self::open_adapter(backend, 0)
+    }
+
+    /// Opens the adapter that [`Backend::adapters`] lists at `index`, or fails.
+    ///
+    /// ```
+    /// use windrule::{Backend, Device};
+    ///
+    /// let adapters = Backend::Wgpu.adapters().unwrap_or_default();
+    /// if let Some(index) = adapters.iter().position(|adapter| adapter.name.contains("Radeon")) {
+    ///     let device = Device::open_adapter(Backend::Wgpu, index)?;
+    ///     assert_eq!(device.info(), &adapters[index]);
+    /// }
+    /// # Ok::<(), windrule::Error>(())
+    /// ```
+    pub fn open_adapter(backend: Backend, index: usize) -> Result<Self> {
         match backend {
-            Backend::Wgpu => Self::on_adapter(wgpu::best_adapter()?, wgpu::Tier::Native),
+            Backend::Wgpu => Self::on_adapter(wgpu::adapter(index)?, wgpu::Tier::Native),
             Backend::Cuda | Backend::OpenCl => cfg_select! {
-                any(feature = "cuda", feature = "opencl") => native::open(backend, None),
+                any(feature = "cuda", feature = "opencl") => {
+                    native::open(backend, native::Choice::Index(index))
+                }
                 _ => Err(backend.not_built()),
             },
-            Backend::Cpu => Ok(Self::cpu()),
+            Backend::Cpu => backend.adapter_at(&[Self::cpu()], index).cloned(),
         }
     }
 
@@ -196,7 +221,7 @@ impl Device {
     ///
     /// This shows how a job fares on the least capable GPU that windrule supports.
     pub fn open_portable() -> Result<Self> {
-        Self::on_adapter(wgpu::best_adapter()?, wgpu::Tier::Portable)
+        Self::on_adapter(wgpu::adapter(0)?, wgpu::Tier::Portable)
     }
 
     /// The CPU back end. It works on rayon's current thread pool.
@@ -262,7 +287,7 @@ impl Device {
     }
 
     /// What it was opened from, unless it is a caller's or of another back end.
-    #[cfg(all(feature = "chart", feature = "window"))]
+    #[cfg(feature = "window")]
     pub(crate) fn wgpu_origin(&self) -> Option<(&::wgpu::Instance, &::wgpu::Adapter)> {
         self.wgpu()?.origin.as_ref().map(|origin| (&origin.instance, &origin.adapter))
     }

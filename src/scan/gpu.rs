@@ -177,7 +177,7 @@ mod tests {
     fn every_form_is_portable() {
         assert_portable(&Kernel::new("scan/downsweep").with("SCAN_FLOATS", 1));
         assert_portable(&Kernel::new("scan/reduce").with("SCAN_FLOATS", 1));
-        assert_portable(&Kernel::new("scan/chain").with("POSTING_STRIDE", 3));
+        assert_portable(&Kernel::new("scan/chain").with("PUBLISH_STRIDE", 3));
     }
 
     fn assert_chain_is_right(

@@ -40,6 +40,7 @@ pub struct Viewer {
     size: Option<(u32, u32)>,
     background: Color,
     backend: Option<Backend>,
+    adapter: Option<usize>,
 }
 
 impl Viewer {
@@ -51,6 +52,7 @@ impl Viewer {
             size: None,
             background: Color::WHITE,
             backend: None,
+            adapter: None,
         }
     }
 
@@ -76,7 +78,13 @@ impl Viewer {
     /// else the CPU back end.
     #[must_use]
     pub fn with_backend(self, backend: Backend) -> Self {
-        Self { backend: Some(backend), ..self }
+        Self { backend: Some(backend), adapter: None, ..self }
+    }
+
+    /// Draws with the adapter that [`Backend::adapters`] lists at `index`, or fails.
+    #[must_use]
+    pub fn with_adapter(self, backend: Backend, index: usize) -> Self {
+        Self { backend: Some(backend), adapter: Some(index), ..self }
     }
 
     /// Opens the window, and returns when it has been closed.

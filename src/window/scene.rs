@@ -62,7 +62,12 @@ impl Contents for SceneView<'_> {
     }
 
     fn attach(&mut self, window: &Arc<Window>) -> Result<Box<dyn Screen>> {
-        let screen = screen::open(window, self.viewer.backend)?;
+        let screen = match self.viewer.backend.zip(self.viewer.adapter) {
+            Some((backend, index)) => {
+                screen::open_for(window, &Device::open_adapter(backend, index)?)?
+            }
+            None => screen::open(window, self.viewer.backend)?,
+        };
         let scene = self.build.take().map(|build| build(screen.device())).transpose()?;
         self.built = scene.map(|scene| (scene, Renderer::new(screen.device())));
         Ok(screen)

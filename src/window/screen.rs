@@ -34,7 +34,6 @@ pub fn open(window: &Arc<Window>, backend: Option<Backend>) -> Result<Box<dyn Sc
 }
 
 /// Frames stay on the GPU if windrule opened `device` with wgpu and it can present to `window`.
-#[cfg(feature = "chart")]
 pub fn open_for(window: &Arc<Window>, device: &Device) -> Result<Box<dyn Screen>> {
     if let Some((instance, adapter)) = device.wgpu_origin()
         && let Ok(surface) = instance.create_surface(window.clone())

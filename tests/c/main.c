@@ -44,6 +44,17 @@ bool is_skipped(WrStatus status, const char *backend, const char *tests) {
     return true;
 }
 
+static void test_adapters(WrBackend backend) {
+    size_t count;
+    WrDevice *device;
+    CHECK(wr_adapter_count(backend, &count) == WR_STATUS_OK && count > 0);
+    CHECK(wr_device_open_adapter(backend, count - 1, &device) == WR_STATUS_OK);
+    CHECK(backend_of(device) == backend);
+    wr_device_free(device);
+    CHECK(wr_device_open_adapter(backend, count, &device) == WR_STATUS_UNAVAILABLE && !device);
+    CHECK(strstr(wr_last_error(), "no adapter"));
+}
+
 int main(void) {
     const struct {
         WrBackend backend;
@@ -60,6 +71,7 @@ int main(void) {
         WrDevice *device;
         if (is_skipped(wr_device_open(backends[i].backend, &device), backends[i].name, "all")) continue;
         CHECK(backend_of(device) == backends[i].backend);
+        test_adapters(backends[i].backend);
         test_buffers(device);
         test_scenes(device);
         test_texts(device);

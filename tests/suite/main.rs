@@ -1,6 +1,7 @@
 //! Tests of the public interface. They form one program so that they can share each device,
 //! since software drivers compile slowly.
 
+mod adapters;
 mod awaited;
 mod bitmap;
 #[cfg(feature = "chart")]

@@ -64,7 +64,7 @@ impl Producer {
                 return Err(Error::Unsupported { feature: "producing shared buffers", backend });
             }
             _ if backend == device.info().backend => device.clone(),
-            _ => native::open(backend, device.uuid())?,
+            _ => native::open(backend, native::Choice::Preferring(device.uuid()))?,
         };
         Ok(Self::connect(device, native))
     }

@@ -25,14 +25,33 @@ mod nvrtc {
         paths.chain(folder.dirs().flat_map(kernels_in)).collect()
     }
 
-    /// Assertions that each struct that the shader of the same path has too is laid out alike.
-    /// The shaders' tests tie those to the host's.
+    /// The shaders' structs that a kernel does without.
+    const UNUSED_STRUCTS: &[(&str, &str)] = &[
+        // The native back ends draw no series.
+        ("raster/place", "Series"),
+        // Its tile states are read as 64-bit words, and no other kernel sees them.
+        ("scan/chain", "Status"),
+    ];
+
+    /// The constants that a kernel and its shader choose for themselves, by the start of the path.
+    const OWN_CONSTANTS: &[(&str, &[&str])] = &[
+        // How the work is divided.
+        ("raster/fill", &["BATCH", "PLANES", "JOBS"]),
+        ("scan/chain", &["WINDOW"]),
+        // Defaults that the host always replaces. The kernel's compile the most code.
+        ("bitmap/resize", &["WEIGHS_BY_ALPHA", "IN_LINEAR_LIGHT"]),
+    ];
+
+    /// Assertions that the kernel lays out each struct as its shader does. The shaders' tests tie
+    /// those to the host's.
     fn layout_assertions(path: &'static str, text: &str) -> String {
         let mut assertions = String::new();
-        for (name, (size, members)) in shared_structs(path) {
-            if !text.contains(&format!("}} {name};")) {
+        for (names, (size, members)) in shared_structs(path) {
+            let Some(name) = names.iter().find(|name| text.contains(&format!("}} {name};"))) else {
+                let is_unused = names.iter().any(|name| UNUSED_STRUCTS.contains(&(path, name)));
+                assert!(is_unused, "{path}.c has no struct for its shader's {names:?}");
                 continue;
-            }
+            };
             assertions += &format!("static_assert(sizeof({name}) == {size});\n");
             for (member, offset) in members {
                 assertions +=
@@ -42,30 +61,60 @@ mod nvrtc {
         assertions
     }
 
-    /// The same for the rasteriser's constants, but for how `fill` divides its work.
-    fn constant_assertions(path: &'static str) -> String {
-        if !path.starts_with("raster/") {
-            return String::new();
-        }
-        let is_tuned = |name| path == "raster/fill" && ["BATCH", "PLANES", "JOBS"].contains(&name);
-        let assertion =
-            |(name, value)| format!("#ifdef {name}\nstatic_assert({name} == {value:?});\n#endif\n");
-        constants(path).iter().filter(|(name, _)| !is_tuned(name)).map(assertion).collect()
+    /// The same for each macro or enumerator that has the name of one of the shader's constants.
+    fn constant_assertions(path: &'static str, text: &str) -> String {
+        let is_own = |name: &str| {
+            OWN_CONSTANTS
+                .iter()
+                .any(|(start, names)| path.starts_with(start) && names.contains(&name))
+        };
+        let enums = text.split("enum {").skip(1).filter_map(|rest| rest.split('}').next());
+        let enumerators: Vec<_> = enums.flat_map(|names| names.split([',', ' ', '\n'])).collect();
+        let assertion = |(name, value): (&String, &f64)| {
+            let assertion = format!("static_assert({name} == {value:?}, \"{name}\");\n");
+            match enumerators.contains(&name.as_str()) {
+                true => assertion,
+                false if text.contains(&format!("#define {name} ")) => {
+                    format!("#ifdef {name}\n{assertion}#endif\n")
+                }
+                false => String::new(),
+            }
+        };
+        constants(path).iter().filter(|(name, _)| !is_own(name)).map(assertion).collect()
     }
 
     #[test]
-    fn every_kernel_compiles_for_cuda_with_its_shaders_layouts() {
-        if unless_missing("nvrtc", "compiling for CUDA", nvrtc::version()).is_none() {
+    fn every_kernel_compiles_for_cuda_with_its_shaders_layouts_and_constants() {
+        let compiler = nvrtc::find(i32::MAX, 90);
+        let Some(compiler) = unless_missing("nvrtc", "compiling for CUDA", compiler) else {
             return;
-        }
+        };
         let paths = kernels_in(&KERNELS);
         assert!(paths.contains(&"scan/chain"));
         paths.into_par_iter().for_each(|path| {
             let mut source = Source::assemble(&Kernel::new(path), Backend::Cuda);
             source.text += &layout_assertions(path, &source.text);
-            source.text += &constant_assertions(path);
-            let cubin = nvrtc::compile(&source, 90).unwrap_or_else(|error| panic!("{error}"));
+            source.text += &constant_assertions(path, &source.text);
+            let cubin =
+                compiler.compile(&source, 90).unwrap_or_else(|error| panic!("{path}: {error}"));
             assert!(cubin.starts_with(b"\x7fELF"), "{path}");
         });
+    }
+
+    #[test]
+    fn a_constant_that_differs_from_the_shaders_does_not_compile() {
+        let compiler = nvrtc::find(i32::MAX, 90);
+        let Some(compiler) = unless_missing("nvrtc", "compiling for CUDA", compiler) else {
+            return;
+        };
+        for (right, wrong) in
+            [("{ AFFINE, POWER,", "{ POWER, AFFINE,"), ("THREADS 256u", "THREADS 128u")]
+        {
+            let mut source = Source::assemble(&Kernel::new("bitmap/apply"), Backend::Cuda);
+            source.text = source.text.replace(right, wrong);
+            source.text += &constant_assertions("bitmap/apply", &source.text);
+            let error = compiler.compile(&source, 90).expect_err(wrong).to_string();
+            assert!(error.contains("static assertion failed"), "{error}");
+        }
     }
 }

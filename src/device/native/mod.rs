@@ -27,13 +27,38 @@ use crate::{AdapterInfo, Backend, Device, Error, MAX_FRAME_SIDE, Result, TargetF
 /// Kernels count the bytes of a resource in 32 bits, with room for a sign.
 const MAX_BINDING_BYTES: u64 = (1 << 31) - 256;
 
-/// Opens the device of `backend` that has the UUID `preferred`, or else the best.
-pub fn open(backend: Backend, preferred: Option<Uuid>) -> Result<Device> {
+/// Which of a back end's adapters to open.
+#[derive(Clone, Copy)]
+pub enum Choice {
+    /// The one at this place in the list.
+    Index(usize),
+    /// The one with this UUID, or else the best.
+    Preferring(Option<Uuid>),
+}
+
+impl Choice {
+    fn among<T>(
+        self,
+        backend: Backend,
+        adapters: &[T],
+        uuid_of: impl Fn(&T) -> Option<Uuid>,
+    ) -> Result<&T> {
+        let index = match self {
+            Self::Index(index) => index,
+            Self::Preferring(uuid) => {
+                uuid.and_then(|_| adapters.iter().position(|it| uuid_of(it) == uuid)).unwrap_or(0)
+            }
+        };
+        backend.adapter_at(adapters, index)
+    }
+}
+
+pub fn open(backend: Backend, choice: Choice) -> Result<Device> {
     match backend {
         #[cfg(feature = "cuda")]
-        Backend::Cuda => cuda::open(preferred).map(device_of),
+        Backend::Cuda => cuda::open(choice).map(device_of),
         #[cfg(feature = "opencl")]
-        Backend::OpenCl => opencl::open(preferred).map(device_of),
+        Backend::OpenCl => opencl::open(choice).map(device_of),
         _ => Err(backend.not_built()),
     }
 }

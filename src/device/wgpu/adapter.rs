@@ -20,7 +20,7 @@ pub enum Tier {
 /// An adapter, and the instance that makes the surfaces which it can present to.
 #[derive(Clone)]
 pub struct Origin {
-    #[cfg_attr(not(all(feature = "chart", feature = "window")), expect(dead_code))]
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub instance: wgpu::Instance,
     pub adapter: wgpu::Adapter,
 }
@@ -30,9 +30,11 @@ pub fn list_adapters() -> Result<Vec<AdapterInfo>> {
     Ok(adapters.iter().map(|adapter| describe(adapter.get_info())).collect())
 }
 
-pub fn best_adapter() -> Result<Origin> {
+/// The one at `index` of the list, which has the best first.
+pub fn adapter(index: usize) -> Result<Origin> {
     let instance = instance();
-    Ok(Origin { adapter: ranked_adapters(&instance)?.swap_remove(0), instance })
+    let adapter = Backend::Wgpu.adapter_at(&ranked_adapters(&instance)?, index)?.clone();
+    Ok(Origin { instance, adapter })
 }
 
 pub fn instance() -> wgpu::Instance {

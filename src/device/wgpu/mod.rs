@@ -32,7 +32,7 @@ use crate::{Result, TargetFormat};
 
 #[cfg(feature = "window")]
 pub use adapter::instance;
-pub use adapter::{Origin, Tier, best_adapter, describe, list_adapters, native_descriptor};
+pub use adapter::{Origin, Tier, adapter, describe, list_adapters, native_descriptor};
 pub use image::check_sampled as check_sampled_texture;
 pub use memory::adopt as adopt_buffer;
 pub use probe::finish_opening;
@@ -46,7 +46,7 @@ pub struct Wgpu {
     context: Arc<Context>,
     tier: Tier,
     /// `None` for a caller's own device.
-    #[cfg_attr(not(all(feature = "chart", feature = "window")), expect(dead_code))]
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub origin: Option<Origin>,
     /// Holds the parameters of a batch's launches where the device has no immediates.
     uniforms: Option<wgpu::Buffer>,

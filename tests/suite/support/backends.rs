@@ -51,6 +51,11 @@ pub fn gpus() -> impl Iterator<Item = &'static Device> {
     })
 }
 
+/// The wgpu devices: the native one, and then the portable one.
+pub fn wgpus() -> impl Iterator<Item = &'static Device> {
+    gpus().filter(|device| device.info().backend == Backend::Wgpu)
+}
+
 /// The CPU back end, then every GPU device.
 pub fn devices() -> impl Iterator<Item = &'static Device> {
     std::iter::once(cpu()).inspect(|_| println!("on cpu")).chain(gpus())

@@ -2,17 +2,22 @@
 
 use std::sync::LazyLock;
 
+use cudarc::driver::sys::CUdevice_attribute::{
+    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
+};
 use cudarc::driver::{CudaContext, DriverError, result, sys};
 
-use super::{Cuda, describe, nvrtc, unavailable};
+use super::nvrtc::{self, Compiler};
+use super::{Cuda, describe, unavailable};
 use crate::device::interop::external::Uuid;
+use crate::device::native::Choice;
 use crate::{AdapterInfo, Backend, Error, Result};
 
 /// The first version with every function that is called here. cudarc panics on a missing one.
-const OLDEST_DRIVER: i32 = 12_080;
+const OLDEST_DRIVER: i32 = 12_000;
 
-/// The driver's version, once it has started.
-static DRIVER: LazyLock<Result<String>> = LazyLock::new(|| {
+/// The driver's version, such as 12080, once it has started.
+static DRIVER: LazyLock<Result<i32>> = LazyLock::new(|| {
     // SAFETY: This loads NVIDIA's driver, whose initialisers are sound to run at any time.
     if !unsafe { sys::is_culib_present() } {
         return Err(unavailable("the CUDA driver was not found; is an NVIDIA driver installed?"));
@@ -20,29 +25,73 @@ static DRIVER: LazyLock<Result<String>> = LazyLock::new(|| {
     let mut number = 0;
     // SAFETY: The library is there, and this call needs no initialisation.
     unsafe { sys::cuDriverGetVersion(&raw mut number) }.result().map_err(refusal)?;
-    let version = |number: i32| format!("CUDA {}.{}", number / 1000, number % 1000 / 10);
     if number < OLDEST_DRIVER {
         let (has, needs) = (version(number), version(OLDEST_DRIVER));
         return Err(unavailable(format!("the driver has {has}, and {needs} is needed")));
     }
     result::init().map_err(refusal)?;
-    Ok(version(number))
+    Ok(number)
 });
+
+fn version(number: i32) -> String {
+    format!("CUDA {}.{}", number / 1000, number % 1000 / 10)
+}
 
 fn refusal(error: DriverError) -> Error {
     unavailable(describe(error))
 }
 
-/// At least one adapter, in CUDA's order, which is fastest first.
+/// A device that some NVRTC can compile for.
+struct Adapter {
+    info: AdapterInfo,
+    ordinal: usize,
+    /// The compute capability, such as 90.
+    architecture: i32,
+    compiler: &'static Compiler,
+}
+
+impl Adapter {
+    fn new(driver: i32, ordinal: i32) -> Result<Self> {
+        let device = result::device::get(ordinal).map_err(refusal)?;
+        // SAFETY: The driver has just given this device.
+        let attribute = |it| unsafe { result::device::get_attribute(device, it) }.map_err(refusal);
+        let architecture = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?
+            + attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
+        let compiler = nvrtc::find(driver / 1000, architecture)?;
+        let info = AdapterInfo {
+            backend: Backend::Cuda,
+            name: result::device::get_name(device).map_err(refusal)?,
+            driver: format!("{}, {compiler}", version(driver)),
+            is_hardware_gpu: true,
+        };
+        Ok(Self { info, ordinal: ordinal as usize, architecture, compiler })
+    }
+
+    fn start(&self) -> Result<Cuda, DriverError> {
+        let (context, &Self { architecture, compiler, .. }) =
+            (CudaContext::new(self.ordinal)?, self);
+        let memory_bytes = context.total_mem()? as u64;
+        Ok(Cuda { stream: context.new_stream()?, architecture, compiler, memory_bytes })
+    }
+}
+
+/// At least one, in CUDA's order, which is fastest first.
+fn adapters() -> Result<Vec<Adapter>> {
+    let (driver, mut usable, mut refused) = (DRIVER.clone()?, Vec::new(), None);
+    for ordinal in 0..result::device::get_count().map_err(refusal)? {
+        match Adapter::new(driver, ordinal) {
+            Ok(adapter) => usable.push(adapter),
+            Err(error) => _ = refused.get_or_insert(error),
+        }
+    }
+    if usable.is_empty() {
+        return Err(refused.unwrap_or_else(|| unavailable("the driver has no device")));
+    }
+    Ok(usable)
+}
+
 pub fn list_adapters() -> Result<Vec<AdapterInfo>> {
-    let driver = format!("{}, NVRTC {}", DRIVER.clone()?, nvrtc::version()?);
-    let adapters = (0..result::device::get_count().map_err(refusal)?).map(|ordinal| {
-        let name = result::device::get(ordinal).and_then(result::device::get_name);
-        let (name, driver) = (name.map_err(refusal)?, driver.clone());
-        Ok(AdapterInfo { backend: Backend::Cuda, name, driver, is_hardware_gpu: true })
-    });
-    let adapters = adapters.collect::<Result<Vec<_>>>()?;
-    if adapters.is_empty() { Err(unavailable("the driver has no device")) } else { Ok(adapters) }
+    Ok(adapters()?.into_iter().map(|adapter| adapter.info).collect())
 }
 
 pub fn uuid_of(ordinal: usize) -> Option<Uuid> {
@@ -50,16 +99,8 @@ pub fn uuid_of(ordinal: usize) -> Option<Uuid> {
     Some(bytemuck::cast(uuid.bytes))
 }
 
-pub fn open(preferred: Option<Uuid>) -> Result<(AdapterInfo, Cuda)> {
-    let mut adapters = list_adapters()?;
-    let matching = preferred.and_then(|_| (0..adapters.len()).find(|&at| uuid_of(at) == preferred));
-    let ordinal = matching.unwrap_or(0);
-    Ok((adapters.swap_remove(ordinal), start(ordinal).map_err(refusal)?))
-}
-
-fn start(ordinal: usize) -> Result<Cuda, DriverError> {
-    let context = CudaContext::new(ordinal)?;
-    let (major, minor) = context.compute_capability()?;
-    let memory_bytes = context.total_mem()? as u64;
-    Ok(Cuda { stream: context.new_stream()?, architecture: 10 * major + minor, memory_bytes })
+pub fn open(choice: Choice) -> Result<(AdapterInfo, Cuda)> {
+    let adapters = adapters()?;
+    let adapter = choice.among(Backend::Cuda, &adapters, |adapter| uuid_of(adapter.ordinal))?;
+    Ok((adapter.info.clone(), adapter.start().map_err(refusal)?))
 }

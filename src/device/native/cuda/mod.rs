@@ -7,10 +7,10 @@ pub(super) mod nvrtc;
 mod program;
 
 use std::ptr::NonNull;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use cudarc::driver::sys::{CUevent_flags, CUresult};
+use cudarc::driver::sys::{self, CUevent, CUevent_flags, CUresult};
 use cudarc::driver::{CudaEvent, CudaStream, DriverError, result};
 
 use self::memory::{Allocation, Pages};
@@ -21,10 +21,21 @@ use crate::{Backend, Error, Result};
 
 pub use adapter::{list_adapters, open};
 
+type ElapsedTime = unsafe extern "C" fn(*mut f32, CUevent, CUevent) -> CUresult;
+
+/// cudarc has only this function's second version, which drivers before 12.8 lack. Later drivers
+/// keep the first.
+static ELAPSED_TIME: LazyLock<Result<ElapsedTime>> = LazyLock::new(|| {
+    // SAFETY: A device is open, so the library is there. The signature is that of cuda.h.
+    let symbol = unsafe { sys::culib().get::<ElapsedTime>("cuEventElapsedTime") };
+    symbol.map(|function| *function).map_err(|error| Error::Driver(error.to_string()))
+});
+
 pub struct Cuda {
     stream: Arc<CudaStream>,
     /// The compute capability, such as 90.
     architecture: i32,
+    compiler: &'static nvrtc::Compiler,
     memory_bytes: u64,
 }
 
@@ -91,7 +102,7 @@ impl Driver for Cuda {
     }
 
     fn compile(&self, source: &Source) -> Result<Program> {
-        let image = nvrtc::compile(source, self.architecture)?;
+        let image = self.compiler.compile(source, self.architecture)?;
         Program::load(self.enter()?, &image, &source.entry).map_err(failure)
     }
 
@@ -125,7 +136,13 @@ impl Driver for Cuda {
     }
 
     fn elapsed(&self, [start, _]: &Self::Timing, [_, end]: &Self::Timing) -> Result<Duration> {
-        let milliseconds = start.elapsed_ms(end).map_err(failure)?;
+        self.enter()?;
+        let mut milliseconds = 0.0_f32;
+        let elapsed_time = ELAPSED_TIME.as_ref().map_err(Error::clone)?;
+        // SAFETY: Both events are alive, and the call writes one float.
+        let status =
+            unsafe { elapsed_time(&raw mut milliseconds, start.cu_event(), end.cu_event()) };
+        status.result().map_err(failure)?;
         Ok(Duration::from_secs_f32(milliseconds.max(0.0) / 1e3))
     }
 }

@@ -10,6 +10,7 @@ use opencl3::types::cl_command_queue;
 
 use super::{OpenCl, unavailable};
 use crate::device::interop::external::Uuid;
+use crate::device::native::Choice;
 use crate::{AdapterInfo, Backend, Error, Result};
 
 /// What kernels take for granted, as WebGPU's default limits have it.
@@ -88,10 +89,8 @@ pub fn uuid_of(device: &Device) -> Option<Uuid> {
     has_extension(device, "cl_khr_device_uuid").then(|| device.uuid_khr().ok())?
 }
 
-pub fn open(preferred: Option<Uuid>) -> Result<(AdapterInfo, OpenCl)> {
-    let devices = devices()?;
-    let matching = preferred.and_then(|_| devices.iter().find(|(_, it)| uuid_of(it) == preferred));
-    let (info, device) = matching.unwrap_or(&devices[0]);
+pub fn open(choice: Choice) -> Result<(AdapterInfo, OpenCl)> {
+    let (info, device) = choice.among(Backend::OpenCl, devices()?, |(_, it)| uuid_of(it))?;
     let opened = Context::from_device(device).and_then(|context| start(context, device));
     Ok((info.clone(), opened.map_err(|error| unavailable(format!("{}: {error}", info.name)))?))
 }
