@@ -42,7 +42,7 @@ fn example(name: &str) -> Option<Command> {
 
 /// The back ends that can draw into a window.
 fn backends() -> impl Iterator<Item = &'static str> {
-    ["cpu"].into_iter().chain(gpus().next().map(|_| "wgpu"))
+    ["cpu"].into_iter().chain(wgpus().next().map(|_| "wgpu"))
 }
 
 /// Opens the drawing on each back end in turn.
@@ -184,7 +184,7 @@ fn by_default_the_window_follows_the_drawing_and_no_software_gpu_is_used() {
 
 #[test]
 fn the_example_animates_and_follows_its_window() {
-    let (Some(desktop), Some(_)) = (Desktop::start(), gpus().next()) else { return };
+    let (Some(desktop), Some(_)) = (Desktop::start(), wgpus().next()) else { return };
     let Some(mut embed) = example("embed") else { return };
     let window = desktop.open(&mut embed, 1);
 

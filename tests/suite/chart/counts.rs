@@ -146,7 +146,7 @@ fn long_columns_of_small_integers_give_the_same_density_everywhere() {
     let expected = draw(support::cpu());
     for drawn in gpus().map(draw) {
         assert_eq!((&drawn.report.x, &drawn.report.y), (&expected.report.x, &expected.report.y));
-        drawn.picture.assert_like(&expected.picture, PARITY_LEVELS);
+        assert_parity(&drawn.picture, &expected.picture);
     }
 }
 
@@ -173,6 +173,6 @@ fn every_row_of_a_long_density_is_counted_once() {
     let expected = draw(support::cpu());
     assert_eq!(expected.ink().count(), (ROWS - CROWDED).div_ceil(200) + 1);
     for drawn in gpus().map(draw) {
-        drawn.picture.assert_like(&expected.picture, PARITY_LEVELS);
+        assert_parity(&drawn.picture, &expected.picture);
     }
 }

@@ -178,6 +178,7 @@ proptest! {
             encoded => encoded.unwrap(),
         };
         let (labels, page) = (labels(&svg), Rect::new(0.0, 0.0, width.into(), height.into()));
+        prop_assert!(!labels.is_empty());
         for (index, (text, outline)) in labels.iter().enumerate() {
             prop_assert!(page.contains_rect(outline.bounding_box()), "{text} is cut off");
             let is_off_data = report.charts.iter().all(|chart| are_apart(outline, &chart.area.to_path(0.0)));

@@ -58,6 +58,7 @@ fn dashes_keep_their_lengths_across_many_links() {
             let runs: Vec<_> = are_inked.chunk_by(bool::eq).map(<[_]>::len).collect();
             assert!(
                 are_inked[0]
+                    && runs.len() > expected.len()
                     && runs[..runs.len() - 1]
                         .iter()
                         .zip(expected.iter().cycle())
@@ -111,7 +112,8 @@ fn thinning_a_curve_that_turns_back_changes_no_more_than_its_edges() {
         };
         let (whole, thinned) = (curve(1500), curve(200_000));
         for (one, other) in [(&whole, &thinned), (&thinned, &whole)] {
-            let mut solid = one.ink().filter(|&(_, ink)| ink > 0.99);
+            let mut solid = one.ink().filter(|&(_, ink)| ink > 0.99).peekable();
+            assert!(solid.peek().is_some());
             assert!(solid.all(|(at, _)| other.picture.at(at.x as u32, at.y as u32) != WHITE));
         }
         let [whole, thinned] =

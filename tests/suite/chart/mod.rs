@@ -9,16 +9,19 @@ mod layout;
 mod lines;
 mod marks;
 
+use itertools::Itertools;
 use windrule::chart::{Axis, Chart, ChartReport, Column, Element, Figure, Plot, Plotter, Report};
 use windrule::kurbo::Point;
 use windrule::peniko::Color;
 use windrule::{Backend, Buffer, Device, Result, Target};
 
-use crate::support::{self, Picture, WHITE};
+use crate::support::{self, Picture, WHITE, wgpus as gpus};
 
 /// The CPU back end places points in `f64` and shaders in `f32`, which can move an edge by a few
 /// 2048ths of a pixel or flatten a curve differently.
 const PARITY_LEVELS: u8 = 12;
+/// That happens along a few edges. All other pixels differ only by the rounding of blends.
+const PIXELS_FOR_EACH_MOVED: usize = 1000;
 const INK: Color = Color::from_rgb8(255, 0, 0);
 
 fn devices() -> impl Iterator<Item = &'static Device> {
@@ -26,8 +29,14 @@ fn devices() -> impl Iterator<Item = &'static Device> {
         .filter(|device| matches!(device.info().backend, Backend::Cpu | Backend::Wgpu))
 }
 
-fn gpus() -> impl Iterator<Item = &'static Device> {
-    devices().filter(|device| device.info().backend == Backend::Wgpu)
+#[track_caller]
+fn assert_parity(found: &Picture, twin: &Picture) {
+    found.assert_like(twin, PARITY_LEVELS);
+    let has_moved = |(a, b): &(&[u8; 4], &[u8; 4])| {
+        a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > support::BLEND_LEVELS)
+    };
+    let moved = found.pixels.iter().zip(&twin.pixels).filter(has_moved).count();
+    assert!(moved <= twin.pixels.len() / PIXELS_FOR_EACH_MOVED, "{moved} pixels differ");
 }
 
 fn column<T: Element>(device: &Device, values: impl IntoIterator<Item = T>) -> Column {
@@ -134,9 +143,9 @@ fn back_ends_agree_and_repeat_themselves() {
     let (expected, expected_report) = draw(support::cpu());
     for device in gpus() {
         let (picture, report) = draw(device);
-        picture.assert_like(&expected, PARITY_LEVELS);
+        assert_parity(&picture, &expected);
         assert!(picture == draw(device).0);
-        for (chart, expected) in report.charts.iter().zip(&expected_report.charts) {
+        for (chart, expected) in report.charts.iter().zip_eq(&expected_report.charts) {
             assert_eq!(
                 (&chart.x, &chart.y, &chart.plots),
                 (&expected.x, &expected.y, &expected.plots)

@@ -109,7 +109,11 @@ fn an_interrupt_takes_its_draft_along() {
 fn running_out_of_device_memory_is_an_error() {
     let desk = desk();
     // Only a device that works in the host's memory can be starved from here.
-    for device in devices().take(2).filter(|device| !device.info().is_hardware_gpu) {
+    for device in devices().take(2) {
+        if device.info().is_hardware_gpu {
+            crate::support::announce("SKIPPED running out of memory on a hardware GPU");
+            continue;
+        }
         let backend = device.info().backend;
         let arguments =
             format!("image small.png --resize 22000x22000 -o out.png --backend {backend}");

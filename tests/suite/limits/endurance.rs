@@ -94,7 +94,7 @@ fn threads_share_a_device_and_get_what_they_would_alone() {
 
 #[test]
 fn a_device_that_is_lost_between_bands_fails_that_frame_and_every_later_job() {
-    if !gpus().any(|device| device.as_wgpu().is_some()) {
+    if wgpus().next().is_none() {
         return;
     }
     let device = Device::open(Backend::Wgpu).unwrap();

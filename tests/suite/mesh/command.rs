@@ -8,7 +8,7 @@ use windrule::bitmap::Image;
 use windrule::mesh::FileFormat;
 
 use super::shapes::cube;
-use crate::support::gpus;
+use crate::support::wgpus;
 
 /// A folder that holds `cube.obj`.
 struct Folder(TempDir);
@@ -54,7 +54,7 @@ fn info(points: u32, faces: u32, edges: u32, boundary: u32) -> String {
 #[test]
 fn operations_run_in_the_order_typed() {
     let folder = Folder::new();
-    for backend in ["cpu"].into_iter().chain(gpus().take(1).map(|_| "wgpu")) {
+    for backend in ["cpu"].into_iter().chain(wgpus().take(1).map(|_| "wgpu")) {
         let run = |flags| folder.succeed(&format!("--grid 1x1 --backend {backend} {flags} --info"));
         assert_eq!(run("--subdivide-edges 1 --catmull-clark 1"), info(17, 8, 24, 16));
         assert_eq!(run("--catmull-clark 1 --subdivide-edges 1"), info(21, 4, 24, 16));

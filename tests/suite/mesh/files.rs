@@ -207,6 +207,7 @@ fn stl_stays_closed_and_flat_where_edges_were_subdivided() {
     let finer = reference::subdivide_edges(&cube, 3).0;
     let (stl, _) = decode(finer.encode(FileFormat::Stl).unwrap().0, FileFormat::Stl);
     assert_eq!(stl.points.len(), finer.points.len());
+    assert_eq!(stl.face_count(), 2 * stl.points.len() - 4);
     assert!(reference::edges(&stl).values().all(|faces| faces.len() == 2));
     assert!((0..stl.face_count()).all(|face| stl.normal(face) != [0.0; 3]));
 }

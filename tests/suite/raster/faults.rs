@@ -136,7 +136,7 @@ fn a_failed_frame_leaves_the_target_and_the_renderer_usable() {
 
 #[test]
 fn a_lost_device_is_an_error_from_every_call() {
-    if !gpus().any(|device| device.as_wgpu().is_some()) {
+    if wgpus().next().is_none() {
         return;
     }
     let device = Device::open(Backend::Wgpu).unwrap();

@@ -108,7 +108,7 @@ fn texture_bytes(device: &Device, texture: &wgpu::Texture) -> Picture {
 
 #[test]
 fn a_callers_device_and_textures_are_drawn_into() {
-    let Some((handle, queue)) = gpus().last().and_then(Device::as_wgpu) else { return };
+    let Some((handle, queue)) = wgpus().last().and_then(Device::as_wgpu) else { return };
     let device = Device::from_wgpu(handle.clone(), queue.clone()).unwrap();
     // Half white over (40, 100, 200). An sRGB texture blends in linear light.
     for (format, usage, background, blended) in [

@@ -93,7 +93,7 @@ fn a_chart_reads_out_zooms_pans_saves_and_resets() {
 
 #[test]
 fn each_example_shows_in_a_window_what_it_saves() {
-    let (Some(desktop), Some(_)) = (Desktop::start(), gpus().next()) else { return };
+    let (Some(desktop), Some(_)) = (Desktop::start(), wgpus().next()) else { return };
     for (name, title, size) in
         [("bubble_chart", "Bubble", (1000, 800)), ("vector_field", "Vector", (640, 480))]
     {
