@@ -13,6 +13,13 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// Whether it is `-`, or has no extension and names a descriptor, a pipe or a device.
+pub fn is_stream(path: &Path) -> bool {
+    let is_descriptor = path == Path::new("/dev/stdout") || path.starts_with("/dev/fd");
+    let is_special = || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
+    is_standard_stream(path) || path.extension().is_none() && (is_descriptor || is_special())
+}
+
 /// Refuses more than `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> anyhow::Result<Vec<u8>> {
     let open = || -> io::Result<(Box<dyn Read>, Option<u64>)> {

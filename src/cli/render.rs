@@ -159,8 +159,7 @@ impl Args {
 
     /// What kind of file to write, or else a usage error.
     fn encoder(&self) -> FrameEncoder {
-        let path =
-            self.destination.output.as_deref().filter(|path| !files::is_standard_stream(path));
+        let path = self.destination.output.as_deref().filter(|path| !files::is_stream(path));
         let file = path.map_or(FileFormat::Png, |path| {
             FileFormat::from_path(path).filter(|file| file.is_writable()).unwrap_or_else(|| {
                 usage_error(format!(

@@ -114,6 +114,9 @@ fn an_open_descriptor_is_written_where_it_stands() {
         assert_eq!(desk.read("log"), expected, "{name}");
     }
 
+    let png = desk.expect("render good.svg -o -", 0, "").stdout;
+    assert_eq!(desk.expect("render good.svg -o /dev/stdout", 0, "").stdout, png);
+
     desk.write("log", "before\n");
     let log = File::options().append(true).open(desk.path().join("log")).unwrap();
     replace(format!("/dev/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&log)), b"after\n").unwrap();
