@@ -4,11 +4,9 @@
 
 mod support;
 
+use rayon::prelude::*;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::LazyLock;
-use std::time::Instant;
-
-use rayon::prelude::*;
 use windrule::mesh::points::{self, Matrix};
 use windrule::mesh::{Grid, Mesh, MeshData, Workspace};
 use windrule::{Buffer, Device, Result};
@@ -33,16 +31,6 @@ fn main() -> Result<()> {
 }
 
 impl Bench {
-    fn time<T>(&mut self, name: &str, mut work: impl FnMut() -> Result<T>) -> Result<()> {
-        let device = self.device.clone();
-        self.measure(name, || {
-            device.synchronize()?;
-            let start = Instant::now();
-            work()?;
-            device.synchronize().map(|()| start.elapsed())
-        })
-    }
-
     fn transform(&mut self, count: usize) -> Result<()> {
         if !self.wants("points") {
             return Ok(());

@@ -33,16 +33,6 @@ fn main() -> Result<()> {
 }
 
 impl Bench {
-    fn time<T>(&mut self, name: &str, mut work: impl FnMut() -> Result<T>) -> Result<()> {
-        let device = self.device.clone();
-        self.measure(name, || {
-            device.synchronize()?;
-            let start = Instant::now();
-            work()?;
-            device.synchronize().map(|()| start.elapsed())
-        })
-    }
-
     fn scan(&mut self) -> Result<()> {
         let bits = if self.is_full { 28 } else { 14 };
         let input = Buffer::zeroed(&self.device, 1 << bits)?;

@@ -54,6 +54,18 @@ impl Bench {
         name.contains(&self.filter)
     }
 
+    /// Measures `work` from its call until the device is idle again.
+    #[allow(dead_code, reason = "not every benchmark uses it")]
+    pub fn time<T>(&mut self, name: &str, mut work: impl FnMut() -> Result<T>) -> Result<()> {
+        let device = self.device.clone();
+        self.measure(name, || {
+            device.synchronize()?;
+            let start = Instant::now();
+            work()?;
+            device.synchronize().map(|()| start.elapsed())
+        })
+    }
+
     /// Notes the median of the times that `run` gives: of 25 runs on a hardware GPU, else of 3.
     pub fn measure(&mut self, name: &str, mut run: impl FnMut() -> Result<Duration>) -> Result<()> {
         let is_fast = self.is_full && self.device.info().is_hardware_gpu;
