@@ -178,18 +178,30 @@ impl Device {
     ///
     /// It never takes a software Vulkan driver, which is far slower than the CPU back end.
     pub fn auto() -> Result<Self> {
+        block_on(Self::auto_async())
+    }
+
+    /// The awaited form of [`auto`](Self::auto).
+    pub async fn auto_async() -> Result<Self> {
         let is_hardware =
             |best: &wgpu::Origin| wgpu::describe(best.adapter.get_info()).is_hardware_gpu;
-        let adapter = wgpu::adapter(0).ok().filter(is_hardware);
-        match adapter.map(|adapter| Self::on_adapter(adapter, wgpu::Tier::Native)) {
-            None | Some(Err(Error::Unavailable { .. })) => Ok(Self::cpu()),
-            Some(opened) => opened,
+        let Some(adapter) = wgpu::adapter(0).await.ok().filter(is_hardware) else {
+            return Ok(Self::cpu());
+        };
+        match Self::on_adapter(adapter, wgpu::Tier::Native).await {
+            Err(Error::Unavailable { .. }) => Ok(Self::cpu()),
+            opened => opened,
         }
     }
 
     /// Opens the best adapter of `backend`, or fails. No other back end stands in for it.
     pub fn open(backend: Backend) -> Result<Self> {
         Self::open_adapter(backend, 0)
+    }
+
+    /// The awaited form of [`open`](Self::open). CUDA and OpenCL open within the first poll.
+    pub async fn open_async(backend: Backend) -> Result<Self> {
+        Self::open_adapter_async(backend, 0).await
     }
 
     /// Opens the adapter that [`Backend::adapters`] lists at `index`, or fails.
@@ -205,8 +217,15 @@ impl Device {
     /// # Ok::<(), windrule::Error>(())
     /// ```
     pub fn open_adapter(backend: Backend, index: usize) -> Result<Self> {
+        block_on(Self::open_adapter_async(backend, index))
+    }
+
+    /// The awaited form of [`open_adapter`](Self::open_adapter).
+    pub async fn open_adapter_async(backend: Backend, index: usize) -> Result<Self> {
         match backend {
-            Backend::Wgpu => Self::on_adapter(wgpu::adapter(index)?, wgpu::Tier::Native),
+            Backend::Wgpu => {
+                Self::on_adapter(wgpu::adapter(index).await?, wgpu::Tier::Native).await
+            }
             Backend::Cuda | Backend::OpenCl => cfg_select! {
                 any(feature = "cuda", feature = "opencl") => {
                     native::open(backend, native::Choice::Index(index))
@@ -221,7 +240,12 @@ impl Device {
     ///
     /// This shows how a job fares on the least capable GPU that windrule supports.
     pub fn open_portable() -> Result<Self> {
-        Self::on_adapter(wgpu::adapter(0)?, wgpu::Tier::Portable)
+        block_on(Self::open_portable_async())
+    }
+
+    /// The awaited form of [`open_portable`](Self::open_portable).
+    pub async fn open_portable_async() -> Result<Self> {
+        Self::on_adapter(wgpu::adapter(0).await?, wgpu::Tier::Portable).await
     }
 
     /// The CPU back end. It works on rayon's current thread pool.
@@ -234,7 +258,12 @@ impl Device {
     /// WebGPU's default limits are enough, and [`wgpu_descriptor`](Self::wgpu_descriptor) makes it
     /// faster. Your error and device-loss callbacks stay as they are.
     pub fn from_wgpu(device: ::wgpu::Device, queue: ::wgpu::Queue) -> Result<Self> {
-        Ok(Self::on_wgpu(Wgpu::adopt(device, queue)?))
+        block_on(Self::from_wgpu_async(device, queue))
+    }
+
+    /// The awaited form of [`from_wgpu`](Self::from_wgpu).
+    pub async fn from_wgpu_async(device: ::wgpu::Device, queue: ::wgpu::Queue) -> Result<Self> {
+        Ok(Self::on_wgpu(Wgpu::adopt(device, queue)?).await)
     }
 
     /// The optional features and the limits of `adapter` that windrule puts to use.
@@ -242,13 +271,13 @@ impl Device {
         wgpu::native_descriptor(adapter)
     }
 
-    fn on_adapter(adapter: wgpu::Origin, tier: wgpu::Tier) -> Result<Self> {
-        Ok(Self::on_wgpu(Wgpu::open(adapter, tier)?))
+    async fn on_adapter(adapter: wgpu::Origin, tier: wgpu::Tier) -> Result<Self> {
+        Ok(Self::on_wgpu(Wgpu::open(adapter, tier).await?).await)
     }
 
-    fn on_wgpu(gpu: Wgpu) -> Self {
+    async fn on_wgpu(gpu: Wgpu) -> Self {
         let info = wgpu::describe(gpu.handles().0.adapter_info());
-        Self(Arc::new(Shared { info, gpu: Some(block_on(wgpu::finish_opening(gpu))) }))
+        Self(Arc::new(Shared { info, gpu: Some(wgpu::finish_opening(gpu).await) }))
     }
 
     /// What the device runs on.

@@ -34,9 +34,9 @@ impl TrafficCounter {
 impl Device {
     /// What has been moved so far. The CPU back end moves nothing.
     pub fn traffic(&self) -> Traffic {
-        self.gpu().map(|gpu| &gpu.meter).map_or_else(Traffic::default, |meter| Traffic {
-            uploaded: meter.uploaded.load(Ordering::Relaxed),
-            downloaded: meter.downloaded.load(Ordering::Relaxed),
+        self.gpu().map(|gpu| &gpu.traffic).map_or_else(Traffic::default, |traffic| Traffic {
+            uploaded: traffic.uploaded.load(Ordering::Relaxed),
+            downloaded: traffic.downloaded.load(Ordering::Relaxed),
         })
     }
 }

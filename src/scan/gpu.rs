@@ -204,7 +204,7 @@ mod tests {
     }
 
     #[test]
-    fn tiles_that_never_post_are_added_up_by_those_that_wait() {
+    fn tiles_that_never_publish_are_added_up_by_those_that_wait() {
         for device in test_gpus() {
             // The longer stall reaches past one window of the look-back.
             assert_chain_is_right(&device, &mut TileStatus::default(), 20, 2);
@@ -213,7 +213,7 @@ mod tests {
     }
 
     #[test]
-    fn old_posts_are_ignored_when_the_epochs_start_again() {
+    fn old_statuses_are_ignored_when_the_epochs_start_again() {
         for device in test_gpus() {
             let mut status = TileStatus::default();
             assert_chain_is_right(&device, &mut status, 40, 1);

@@ -3,13 +3,32 @@
 use pollster::FutureExt;
 use windrule::bitmap::{Bitmap, Channels, Image};
 use windrule::mesh::{Grid, Mesh};
-use windrule::{Buffer, Staging, scan};
+use windrule::{Backend, Buffer, Device, Error, Staging, scan};
 
-use crate::support::devices;
+use crate::support::{devices, if_wanted};
 
 /// Runs a future that could move between threads.
 fn run<T>(future: impl Future<Output = windrule::Result<T>> + Send) -> T {
     future.block_on().unwrap()
+}
+
+#[test]
+fn a_device_opens_as_the_blocking_calls_open_it() {
+    assert_eq!(run(Device::auto_async()).info(), Device::auto().unwrap().info());
+    let missing = Device::open_adapter_async(Backend::Cpu, 1).block_on();
+    assert!(matches!(missing, Err(Error::Unavailable { .. })));
+
+    let open = || Device::open(Backend::Wgpu);
+    let Some(blocking) = if_wanted(Backend::Wgpu, "awaiting a device", open) else { return };
+    let (raw, queue) = blocking.as_wgpu().unwrap();
+    for (device, uses_subgroups) in [
+        (run(Device::open_async(Backend::Wgpu)), blocking.uses_subgroups()),
+        (run(Device::from_wgpu_async(raw.clone(), queue.clone())), blocking.uses_subgroups()),
+        (run(Device::open_portable_async()), false),
+    ] {
+        assert_eq!((device.info(), device.uses_subgroups()), (blocking.info(), uses_subgroups));
+        assert_eq!(run(Buffer::from_slice(&device, &[5_u32]).unwrap().read_async()), [5]);
+    }
 }
 
 #[test]
@@ -64,8 +83,8 @@ fn mesh_operations_give_what_the_blocking_ones_do() {
 #[cfg(feature = "chart")]
 #[test]
 fn a_submitted_figure_is_the_rendered_one() {
+    use windrule::Target;
     use windrule::chart::{Chart, Figure, FigureOutcome, Plot, Plotter};
-    use windrule::{Backend, Target};
 
     let has_charts = |backend| matches!(backend, Backend::Wgpu | Backend::Cpu);
     for device in devices().filter(|device| has_charts(device.info().backend)) {

@@ -47,7 +47,7 @@ pub struct Gpu {
     staging: Arc<StagingPool>,
     /// The latest submissions, oldest first.
     in_flight: Mutex<VecDeque<Arc<dyn Fence>>>,
-    pub(super) meter: TrafficCounter,
+    pub(super) traffic: TrafficCounter,
     hal: Box<dyn Hal>,
 }
 
@@ -57,7 +57,7 @@ impl Gpu {
             allocator: Arc::default(),
             staging: Arc::default(),
             in_flight: Mutex::default(),
-            meter: TrafficCounter::default(),
+            traffic: TrafficCounter::default(),
             hal: Box::new(hal),
         }
     }

@@ -98,7 +98,7 @@ impl<'a> Recorder<'a> {
     }
 
     fn upload_bytes(&mut self, mut to: Place, bytes: &[u8]) -> Result<()> {
-        self.gpu.meter.count_upload(bytes.len());
+        self.gpu.traffic.count_upload(bytes.len());
         for part in bytes.chunks(self.staging.largest_upload()) {
             let padded = part.len().next_multiple_of(4);
             let has_room = |(lease, filled): &(Lease, usize)| filled + padded <= lease.bytes();
@@ -124,7 +124,7 @@ impl<'a> Recorder<'a> {
         let from = from.into();
         let bytes = from.bytes() as usize;
         let start = self.reserve_download(bytes);
-        self.gpu.meter.count_download(bytes);
+        self.gpu.traffic.count_download(bytes);
         if bytes > 0 {
             self.commands.push(Command::Download { from: from.place(), start, bytes });
         }
@@ -135,7 +135,7 @@ impl<'a> Recorder<'a> {
     pub(super) fn read_back_rows(&mut self, from: &Image, rows: Range<u32>) -> Readback<u8> {
         let bytes = rows.len() * from.pitch(self.gpu.limits());
         let start = self.reserve_download(bytes);
-        self.gpu.meter.count_download(rows.len() * from.row_bytes());
+        self.gpu.traffic.count_download(rows.len() * from.row_bytes());
         self.commands.push(Command::DownloadRows { from: from.clone(), rows, start });
         Readback::new(start, bytes)
     }

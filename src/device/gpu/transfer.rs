@@ -11,7 +11,7 @@ impl Gpu {
     /// Writes `bytes` from a word on, and zeros to the rest of their last word.
     pub fn write(&self, to: &Memory, offset: u64, bytes: &[u8]) -> Result<()> {
         if bytes.is_empty() || self.hal.try_write(to, offset, bytes)? {
-            self.meter.count_upload(bytes.len());
+            self.traffic.count_upload(bytes.len());
             return Ok(());
         }
         let mut recorder = self.record();

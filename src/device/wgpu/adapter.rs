@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use wgpu::{DeviceType, Features};
 
-use crate::device::gpu::MAX_PARAMS;
+use crate::device::gpu::{MAX_PARAMS, block_on};
 use crate::device::{AdapterInfo, Backend};
 use crate::{Error, Result};
 
@@ -26,14 +26,14 @@ pub struct Origin {
 }
 
 pub fn list_adapters() -> Result<Vec<AdapterInfo>> {
-    let adapters = ranked_adapters(&INSTANCE)?;
+    let adapters = block_on(ranked_adapters(&INSTANCE))?;
     Ok(adapters.iter().map(|adapter| describe(adapter.get_info())).collect())
 }
 
 /// The one at `index` of the list, which has the best first.
-pub fn adapter(index: usize) -> Result<Origin> {
+pub async fn adapter(index: usize) -> Result<Origin> {
     let instance = instance();
-    let adapter = Backend::Wgpu.adapter_at(&ranked_adapters(&instance)?, index)?.clone();
+    let adapter = Backend::Wgpu.adapter_at(&ranked_adapters(&instance).await?, index)?.clone();
     Ok(Origin { instance, adapter })
 }
 
@@ -54,8 +54,8 @@ static INSTANCE: LazyLock<wgpu::Instance> = LazyLock::new(|| {
 });
 
 /// At least one adapter, best first.
-fn ranked_adapters(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+async fn ranked_adapters(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
+    let mut adapters = instance.enumerate_adapters(wgpu::Backends::PRIMARY).await;
     if adapters.is_empty() {
         return Err(unavailable(
             "no Vulkan, Metal or DX12 adapter was found; is a GPU driver installed?",
@@ -79,7 +79,10 @@ pub fn describe(info: wgpu::AdapterInfo) -> AdapterInfo {
     }
 }
 
-pub fn request_device(adapter: &wgpu::Adapter, tier: Tier) -> Result<(wgpu::Device, wgpu::Queue)> {
+pub async fn request_device(
+    adapter: &wgpu::Adapter,
+    tier: Tier,
+) -> Result<(wgpu::Device, wgpu::Queue)> {
     let descriptor =
         if tier == Tier::Native { native_descriptor(adapter) } else { Default::default() };
     // With wgpu's own sizes, the first few bytes to be read back pin 64 MiB, which takes 20 ms.
@@ -87,8 +90,8 @@ pub fn request_device(adapter: &wgpu::Adapter, tier: Tier) -> Result<(wgpu::Devi
     let memory_hints = wgpu::MemoryHints::Manual { suballocated_device_memory_block_size };
     let descriptor = wgpu::DeviceDescriptor { memory_hints, ..descriptor };
     check_limits(&descriptor.required_limits)?;
-    pollster::block_on(adapter.request_device(&descriptor))
-        .map_err(|error| unavailable(format!("{}: {error}", adapter.get_info().name)))
+    let opened = adapter.request_device(&descriptor).await;
+    opened.map_err(|error| unavailable(format!("{}: {error}", adapter.get_info().name)))
 }
 
 pub fn native_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {

@@ -61,8 +61,8 @@ pub struct Wgpu {
 }
 
 impl Wgpu {
-    pub fn open(origin: Origin, tier: Tier) -> Result<Self> {
-        let (device, queue) = adapter::request_device(&origin.adapter, tier)?;
+    pub async fn open(origin: Origin, tier: Tier) -> Result<Self> {
+        let (device, queue) = adapter::request_device(&origin.adapter, tier).await?;
         let context = Context::new(device, queue);
         context.watch_for_loss();
         Ok(Self { origin: Some(origin), ..Self::new(context, tier)? })

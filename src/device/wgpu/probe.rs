@@ -25,7 +25,7 @@ pub async fn finish_opening(hal: Wgpu) -> Gpu {
         exact_halves: count(faults).await == Some(0),
     };
     gpu.hal_as::<Wgpu>().expect("it was made from one").probe_results.get_or_init(|| probe_results);
-    gpu.meter = Default::default();
+    gpu.traffic = Default::default();
     gpu
 }
 
