@@ -1,11 +1,15 @@
-//! Memory over 10,000 frames of changing scenes and sizes, on every back end that is available.
+//! Memory over 10,000 frames of ever new scenes, glyphs, images and sizes, on every back end that is available.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use windrule::filter::{Effect, Filter, Input};
 use windrule::kurbo::{Affine, Circle, Rect, Stroke, Vec2};
-use windrule::peniko::{Color, Gradient};
+use windrule::peniko::{
+    Blob, Color, FontData, Gradient, ImageAlphaType, ImageBrush, ImageData, ImageFormat,
+};
+use windrule::text::{Glyph, GlyphRun};
 use windrule::{Backend, Device, RenderOptions, Renderer, Result, Scene, Target};
 
 const FRAMES: u32 = 10_000;
@@ -32,7 +36,7 @@ unsafe impl GlobalAlloc for Counting {
 static ALLOCATOR: Counting = Counting;
 
 /// Up to 200 discs, with a gradient, a clip and, in every seventh frame, a blur.
-fn scene(frame: u32) -> Scene {
+fn drawing(frame: u32) -> Scene {
     let (mut scene, page) = (Scene::new(), Rect::new(0.0, 0.0, 256.0, 256.0));
     let sky = Gradient::new_linear((0.0, 0.0), (0.0, f64::from(frame % 256)));
     scene.fill(&page, &sky.with_stops([Color::WHITE, Color::BLACK]));
@@ -54,6 +58,20 @@ fn scene(frame: u32) -> Scene {
     scene
 }
 
+/// That drawing, under an image and the glyphs of a font that no earlier frame had.
+fn scene(frame: u32) -> Result<Scene> {
+    let mut scene = Scene::new();
+    scene.append(&drawing(frame), Affine::IDENTITY);
+    let (format, alpha_type, data) =
+        (ImageFormat::Rgba8, ImageAlphaType::Alpha, vec![frame as u8; 4 * 64 * 64].into());
+    let image = ImageBrush::new(ImageData { data, format, alpha_type, width: 64, height: 64 });
+    scene.fill(&Rect::new(0.0, 0.0, 64.0, 64.0), &image);
+    let font = FontData::new(Blob::new(Arc::new(dejavu::sans::regular())), 0);
+    let glyphs = (0..20).map(|n| Glyph::new((20 * frame + n) % 5000, (f64::from(12 * n), 14.0)));
+    scene.fill_glyphs(&GlyphRun::new(&font, 8.0 + f64::from(frame) / 1e3, glyphs)?, Color::BLACK);
+    Ok(scene)
+}
+
 /// What Linux counts as resident, which takes in a driver's own memory.
 fn resident_kib() -> Option<String> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
@@ -69,7 +87,7 @@ fn main() -> Result<()> {
         let (mut renderer, mut device_bytes, mut heap_bytes) = (Renderer::new(&device), 0, 0);
         for frame in 1..=FRAMES {
             let mut target = Target::new(&device, 16 + frame * 53 % 241, 16 + frame * 71 % 239)?;
-            let stats = renderer.render(&scene(frame), &mut target, &RenderOptions::new())?;
+            let stats = renderer.render(&scene(frame)?, &mut target, &RenderOptions::new())?;
             device_bytes = stats.device_bytes.max(device_bytes);
             heap_bytes = HEAP_BYTES.load(Relaxed).max(heap_bytes);
             if frame.is_multiple_of(FRAMES_A_LINE) {

@@ -1,60 +1,56 @@
-//! windrule inside your own winit application, drawing into your own wgpu surface.
+//! A small editor inside your own winit application, drawing into your own wgpu surface.
 //!
-//! The scene is built anew for every frame. Run it with `cargo run --release --example embed`.
+//! It has 50,000 shapes to drag, wrapped text, cards with shadows, frosted glass and a live texture.
+//! Run it with `cargo run --release --example embed`.
+
+mod editor;
 
 use std::error::Error;
-use std::f64::consts::TAU;
 use std::sync::Arc;
 use std::time::Instant;
 
-use windrule::kurbo::{Affine, BezPath, Circle, Point, Stroke, Vec2};
-use windrule::peniko::Color;
-use windrule::peniko::color::{AlphaColor, Oklch};
+use editor::{Editor, PAPER, SHAPES};
+use windrule::kurbo::Point;
 use windrule::wgpu::{self, CurrentSurfaceTexture};
-use windrule::{Device, RenderOptions, Renderer, Scene, Target};
+use windrule::{Device, Picture, RenderOptions, Renderer, Target};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::WindowEvent;
+use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::NamedKey;
 use winit::window::{Window, WindowId};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
-const PETALS: u32 = 2000;
-/// Each petal is a fill, an outline and a dot.
-const PATHS: u32 = 3 * PETALS;
-const NIGHT: Color = Color::from_rgb8(10, 10, 24);
+const VIDEO: wgpu::Extent3d = wgpu::Extent3d { width: 70, height: 50, depth_or_array_layers: 1 };
 
-/// A flower of radius 1 about the origin, with waves running through its petals.
-fn draw_flower(scene: &mut Scene, seconds: f64) {
-    let golden_angle = TAU * (3.0 - 5_f64.sqrt()) / 2.0;
-    let outline = Stroke::new(0.05);
-    for index in (1..=PETALS).rev() {
-        let radius = (f64::from(index) / f64::from(PETALS)).powf(0.7);
-        let angle = f64::from(index) * golden_angle + 0.05 * seconds;
-        let wave = (11.0 * radius - 3.0 * angle - 1.3 * seconds).sin();
+/// Stands for a video or a 3D viewport, which your own passes would draw.
+fn new_video(gpu: &wgpu::Device) -> wgpu::Texture {
+    gpu.create_texture(&wgpu::TextureDescriptor {
+        label: Some("video"),
+        size: VIDEO,
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    })
+}
 
-        let tip = Point::new(2.2 + 0.5 * wave, 0.5 * (7.0 * radius - 0.9 * seconds).sin());
-        let mut petal = BezPath::new();
-        petal.move_to(Point::ZERO);
-        petal.curve_to((0.4, 0.8).into(), (1.4, 0.7).into(), tip);
-        petal.curve_to((1.4, -0.7).into(), (0.4, -0.8).into(), Point::ZERO);
-        petal.close_path();
-
-        let place = Affine::translate(Vec2::new(0.85 * radius, 0.0))
-            .pre_scale(0.008 + 0.045 * radius.sqrt())
-            .then_rotate(angle);
-        let hue = 95.0 - 190.0 * radius + 18.0 * wave + 25.0 * (0.2 * seconds).sin();
-        let lightness = 0.88 - 0.38 * radius + 0.09 * wave;
-        let shade = |lighter: f64| -> Color {
-            AlphaColor::<Oklch>::new([lightness + lighter, 0.16, hue, 1.0].map(|x| x as f32))
-                .convert()
-        };
-        scene.fill(&petal, shade(0.0)).transform(place);
-        scene.stroke(&petal, &outline, shade(-0.25)).transform(place);
-        scene.fill(&Circle::new(tip, 0.11), shade(0.25)).transform(place);
-    }
+fn play_video(queue: &wgpu::Queue, video: &wgpu::Texture, seconds: f32) {
+    let texel = |index: u32| {
+        let (x, y) = ((index % VIDEO.width) as f32 / 9.0, (index / VIDEO.width) as f32 / 9.0);
+        let wave = (x + seconds).sin() + (y - 0.7 * seconds).sin() + (x.hypot(y) + seconds).sin();
+        let [red, green, blue] =
+            [0.0, 1.0, 2.0].map(|phase| (128.0 + 110.0 * (wave + phase).sin()) as u8);
+        [red, green, blue, 255]
+    };
+    let texels: Vec<_> = (0..VIDEO.width * VIDEO.height).flat_map(texel).collect();
+    let layout =
+        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * VIDEO.width), ..Default::default() };
+    queue.write_texture(video.as_image_copy(), &texels, layout, VIDEO);
 }
 
 struct Graphics {
@@ -65,13 +61,14 @@ struct Graphics {
     queue: wgpu::Queue,
     device: Device,
     renderer: Renderer,
-    scene: Scene,
+    video: wgpu::Texture,
+    editor: Editor,
     started: Instant,
 }
 
 impl Graphics {
     async fn new(event_loop: &ActiveEventLoop) -> Result<Self> {
-        let attributes = Window::default_attributes().with_inner_size(LogicalSize::new(800, 800));
+        let attributes = Window::default_attributes().with_inner_size(LogicalSize::new(900, 700));
         let window = Arc::new(event_loop.create_window(attributes)?);
 
         let instance =
@@ -90,9 +87,10 @@ impl Graphics {
 
         let mut config = surface.get_default_config(&adapter, 1, 1).ok_or("cannot present")?;
         config.present_mode = wgpu::PresentMode::AutoVsync;
-        let (scene, started) = (Scene::new(), Instant::now());
+        let (video, started) = (new_video(&gpu), Instant::now());
+        let editor = Editor::new(Picture::from_wgpu(&device, &video)?, window.scale_factor());
         let mut graphics =
-            Self { window, surface, config, gpu, queue, device, renderer, scene, started };
+            Self { window, surface, config, gpu, queue, device, renderer, video, editor, started };
         graphics.fit_surface();
         Ok(graphics)
     }
@@ -117,21 +115,17 @@ impl Graphics {
             failure => return Err(format!("the surface failed: {failure:?}").into()),
         };
 
+        play_video(&self.queue, &self.video, self.started.elapsed().as_secs_f32());
         let start = Instant::now();
-        self.scene.clear();
-        draw_flower(&mut self.scene, self.started.elapsed().as_secs_f64());
-
-        let middle = Vec2::new(self.config.width.into(), self.config.height.into()) / 2.0;
-        let view = Affine::scale(middle.x.min(middle.y)).then_translate(middle);
-        let options = RenderOptions::new().with_view(view).with_background(NIGHT);
+        let scene = self.editor.frame(self.config.width.into(), self.window.scale_factor())?;
         let mut target = Target::from_wgpu(&self.device, &frame.texture)?;
-        self.renderer.render(&self.scene, &mut target, &options)?;
+        self.renderer.render(&scene, &mut target, &RenderOptions::new().with_background(PAPER))?;
         let milliseconds = 1e3 * start.elapsed().as_secs_f64();
 
         // Passes of your own could draw over `frame.texture` here.
         self.window.pre_present_notify();
         self.queue.present(frame);
-        self.window.set_title(&format!("embed | {PATHS} paths | {milliseconds:.2} ms"));
+        self.window.set_title(&format!("embed | {SHAPES} shapes | {milliseconds:.2} ms"));
         self.window.request_redraw();
         Ok(())
     }
@@ -141,6 +135,8 @@ impl Graphics {
 struct App {
     graphics: Option<Graphics>,
     failure: Option<Box<dyn Error>>,
+    pointer: Point,
+    is_dragging: bool,
 }
 
 impl ApplicationHandler for App {
@@ -157,6 +153,28 @@ impl ApplicationHandler for App {
             WindowEvent::CloseRequested => event_loop.exit(),
             WindowEvent::KeyboardInput { event, .. } if event.logical_key == NamedKey::Escape => {
                 event_loop.exit();
+            }
+            WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => {
+                graphics.editor.type_text(event.text.as_deref().unwrap_or_default());
+            }
+            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => {
+                self.is_dragging = state.is_pressed();
+                if self.is_dragging {
+                    graphics.editor.press(self.pointer);
+                }
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                let last = std::mem::replace(&mut self.pointer, Point::new(position.x, position.y));
+                if self.is_dragging {
+                    graphics.editor.drag(self.pointer - last);
+                }
+            }
+            WindowEvent::MouseWheel { delta, .. } => {
+                let lines = match delta {
+                    MouseScrollDelta::LineDelta(_, lines) => lines.into(),
+                    MouseScrollDelta::PixelDelta(pixels) => pixels.y / 40.0,
+                };
+                graphics.editor.zoom(self.pointer, 1.15_f64.powf(lines));
             }
             WindowEvent::Resized(_) | WindowEvent::Occluded(false) => graphics.fit_surface(),
             WindowEvent::RedrawRequested => self.failure = graphics.redraw().err(),

@@ -83,6 +83,10 @@ pub enum Error {
     #[error("the {0} belongs to another device")]
     WrongDevice(&'static str),
 
+    /// A frame was given to a renderer other than the one that submitted it.
+    #[error("the frame was submitted by another renderer")]
+    WrongRenderer,
+
     /// A range of elements runs past the end of its buffer.
     #[error("{count} elements at offset {offset} do not fit in a buffer of {len}")]
     OutOfRange {

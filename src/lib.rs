@@ -79,6 +79,7 @@ pub use device::{
 };
 pub use error::{Error, Result, SceneFault};
 pub use raster::{Antialias, Band, Frame, FrameStats, Outcome, RenderOptions, Renderer, Target};
+pub use raster::{Hit, HitOptions};
 pub use raster::{MAX_DASHES, MAX_FRAME_SIDE, MAX_LAYER_DEPTH, MAX_SURFACE_DEPTH};
 #[doc(hidden)]
 pub use scene::Script;

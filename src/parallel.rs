@@ -22,6 +22,28 @@ pub fn copy(from: &[u8], to: &mut [u8]) {
     for_each(parts, |(from, to)| to.copy_from_slice(from));
 }
 
+/// Groups `parts`, cut where need be, into runs of `bytes`. The last run may be shorter.
+pub fn regroup<'a>(parts: &[&'a [u8]], bytes: usize) -> Vec<Vec<&'a [u8]>> {
+    let (mut runs, mut room) = (Vec::<Vec<_>>::new(), 0);
+    for mut rest in parts.iter().copied() {
+        while !rest.is_empty() {
+            if room == 0 {
+                runs.push(Vec::new());
+                room = bytes;
+            }
+            let part;
+            (part, rest) = rest.split_at(room.min(rest.len()));
+            room -= part.len();
+            runs.last_mut().expect("there is one by now").push(part);
+        }
+    }
+    runs
+}
+
+pub fn total_bytes(parts: &[&[u8]]) -> usize {
+    parts.iter().map(|part| part.len()).sum()
+}
+
 /// Calls `work` with each of `jobs`, which should take some tens of microseconds each.
 pub fn for_each<J: ExactSizeIterator + Send>(jobs: J, work: impl Fn(J::Item) + Sync) {
     if jobs.len() < MIN_JOBS || rayon::current_num_threads() == 1 {
@@ -69,6 +91,15 @@ impl<J: ExactSizeIterator + Send, W: Fn(J::Item) + Sync> JobQueue<J, W> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn parts_are_cut_and_joined_into_equal_runs() {
+        let runs = regroup(&[b"ab", b"", b"cdefgh", b"i", b"j"], 3);
+        assert_eq!(
+            runs.iter().map(|run| run.concat()).collect::<Vec<_>>(),
+            ["abc", "def", "ghi", "j"].map(str::as_bytes)
+        );
+    }
 
     #[test]
     fn each_job_is_done_once_whatever_the_pool() {

@@ -4,6 +4,9 @@
 #include "raster/common/spread.h"
 #include "raster/common/runs.h"
 
+// Pieces from here on had no room. They still touch their tiles, which tells the later sizes.
+#define NO_ROOM 0x80000000u
+
 #define SWAPPED 1u
 #define FLIPPED 2u
 
@@ -103,7 +106,9 @@ INLINE uint write_piece(Output output, Box box, uint turns, uint index, int2 til
             atomic_add(&output.cells[piece.home / CELL_TILES + 1u].entering, top_crossing(piece.ends));
         }
     }
-    output.pieces[index] = piece;
+    if (index < NO_ROOM) {
+        output.pieces[index] = piece;
+    }
     return piece.home;
 }
 
@@ -141,7 +146,7 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Vertex *restr
     SHARED Edge edges[THREADS];
     Heap heap = {counters, PIECES, pieces_bytes / (uint)sizeof(Piece)};
     Output output = {cells, pieces};
-    uint thread = thread_index(), count = unless_failed(heap, params.heads + counters[VERTICES]);
+    uint thread = thread_index(), count = unless_failed(heap, params.heads + counters[VERTICES], LATE_OVERFLOWS);
     FOR_EACH_BLOCK(block, count) {
         Vertex vertex = vertices[min(block + thread, count - 1u)];
         Box box = box_of(placements[vertex.item]);
@@ -149,10 +154,10 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Vertex *restr
         Edge edge = clip_edge(cells, box, vertex.point, end);
         uint columns = columns_along(edge);
         edge.item = vertex.item;
-        edge.first_piece = allocate_together(&room.heap, heap, columns + rows_between(edge.a.y, edge.b.y));
+        edge.first_piece = min(allocate_together(&room.heap, heap, columns + rows_between(edge.a.y, edge.b.y)), NO_ROOM);
 
-        // Most edges lie in one column, and are done without changing hands.
-        bool has_pieces = columns > 0u && edge.first_piece != NONE;
+        // Most edges lie in one column, and their own threads cut them.
+        bool has_pieces = columns > 0u;
         uint home = has_pieces ? cut_column(output, box, edge, 0u) : NONE;
         touch(cells, starts_run(home) ? home : NONE);
         if (columns > 1u) {

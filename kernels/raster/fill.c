@@ -15,6 +15,9 @@
 #ifndef HAS_PICTURES
 #define HAS_PICTURES 1u
 #endif
+#ifndef HAS_BLURS
+#define HAS_BLURS 1u
+#endif
 #ifndef HAS_LAYERS
 #define HAS_LAYERS 1u
 #endif
@@ -44,13 +47,12 @@ typedef struct {
     uint pieces[JOBS];
 } Room;
 
-INLINE void load_jobs(LOCAL Room *room, Params params, const GLOBAL Command *commands, const GLOBAL Draw *draws, uint count) {
+INLINE void load_jobs(LOCAL Room *room, const GLOBAL Command *commands, const GLOBAL Item *items, uint count) {
     uint thread = thread_index();
     if (thread < count) {
         Command command = commands[thread];
-        const GLOBAL Draw *draw = &draws[command.draw];
-        uint style = draw->style | params.common_style, link = HAS_MODES && style & POP ? draw->mode : draw->link;
-        Job job = {draw->color * (1.0f / FULL), style, link, command.first_piece, command.winding};
+        Item item = items[command.item];
+        Job job = {item.color * (1.0f / FULL), item.style, item.link, command.first_piece, command.winding};
         room->jobs[thread] = job;
         room->pieces[thread] = command.pieces;
     } else if (thread < JOBS) {
@@ -133,50 +135,56 @@ INLINE float4 take_coverage(LOCAL Room *room, uint plane, uint2 pixel) {
     return coverage;
 }
 
-KERNEL(THREADS)(Params params, const GLOBAL uint *restrict counters, const GLOBAL Tile *restrict tiles,
+KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Tile *restrict tiles,
                 const GLOBAL Command *restrict commands, const GLOBAL uint2 *restrict sorted_pieces,
-                const GLOBAL Draw *restrict draws, const GLOBAL Brush *restrict brushes,
+                const GLOBAL Item *restrict items, const GLOBAL Brush *restrict brushes,
                 const GLOBAL uint *restrict texels, GLOBAL Layer *restrict deep_layers,
-                GLOBAL Texel *restrict image, const GLOBAL Texel *restrict backdrop) {
+                GLOBAL Texel *restrict image, uint2 image_size, const GLOBAL Texel *restrict backdrop) {
     SHARED Room room;
     Layer own_layers[OWN_LAYERS];
     Paints paints = {brushes, texels};
+    // The next pass counts from zero.
+    uint counter = global_index();
+    if (counter > FAULTS && counter < COUNTERS) {
+        counters[COUNTERS + counter] = max(counters[COUNTERS + counter], counters[counter]);
+        counters[counter] = 0u;
+    }
     // Eight threads read their quads at once, so they take rows four apart, which share no bank.
-    uint row = thread_index() / 4u;
+    uint row = thread_index() / 4u, tile = params.range.x + group_index();
     uint2 pixel = make_uint2(thread_index() % 4u * PIXELS, (row & 8u) | (row & 1u) << 2 | (row >> 1 & 3u));
     // After an overflow nothing is written, so the frame can simply run again.
-    uint end_tile = counters[FAULTS] == 0u ? tile_count(params) : 0u;
-    for (uint tile = group_index(); tile < end_tile; tile += group_count()) {
-        uint first_command = tiles[tile].first_command, end_command = tiles[tile].end_command;
-        uint2 first_pixel = make_uint2(tile % params.tiles.x, tile / params.tiles.x) * (uint)TILE + pixel;
-        Stack stack = {0u, 0u, own_layers, &deep_layers[global_index()]};
-        Layer canvas;
-        load_pixels(params, backdrop, first_pixel, canvas.pixels);
-        if (first_command < end_command) {
-            UNROLL for (uint plane = 0u; plane < PLANES; plane++) {
-                take_quad(&room.planes[plane], pixel);
-            }
-            clear_sides(&room);
+    bool has_failed = counters[FAULTS] != 0u;
+    uint first_command = tiles[tile].first_command, end_command = has_failed ? 0u : tiles[tile].end_command;
+    uint2 first_pixel = make_uint2(tile % params.tiles.x, tile / params.tiles.x) * (uint)TILE + pixel;
+    Stack stack = {0u, 0u, own_layers, &deep_layers[global_index()]};
+    Layer canvas;
+    load_pixels(params, backdrop, first_pixel, canvas.pixels);
+    if (first_command < end_command) {
+        UNROLL for (uint plane = 0u; plane < PLANES; plane++) {
+            take_quad(&room.planes[plane], pixel);
         }
+        clear_sides(&room);
+    }
 
-        for (uint first = first_command; first < end_command; first += JOBS) {
-            uint count = min(end_command - first, JOBS);
-            load_jobs(&room, params, &commands[first], draws, count);
+    for (uint first = first_command; first < end_command; first += JOBS) {
+        uint count = min(end_command - first, JOBS);
+        load_jobs(&room, &commands[first], items, count);
+        sync_group();
+        for (uint first_job = 0u; first_job < count; first_job += BATCH) {
+            mark_batch(&room, sorted_pieces, first_job);
             sync_group();
-            for (uint first_job = 0u; first_job < count; first_job += BATCH) {
-                mark_batch(&room, sorted_pieces, first_job);
-                sync_group();
-                scan_batch(&room, first_job);
-                sync_group();
-                clear_sides(&room);
-                for (uint job = first_job; job < min(first_job + BATCH, count); job++) {
-                    bool has_pieces = room.pieces[job] > 0u;
-                    float4 coverage = has_pieces ? take_coverage(&room, job - first_job, pixel) : float4_of(FULL);
-                    blend(params, paints, &stack, &canvas, room.jobs[job], has_pieces, coverage, first_pixel);
-                }
-                sync_group();
+            scan_batch(&room, first_job);
+            sync_group();
+            clear_sides(&room);
+            for (uint job = first_job; job < min(first_job + BATCH, count); job++) {
+                bool has_pieces = room.pieces[job] > 0u;
+                float4 coverage = has_pieces ? take_coverage(&room, job - first_job, pixel) : float4_of(FULL);
+                blend(paints, &stack, &canvas, room.jobs[job], has_pieces, coverage, first_pixel);
             }
+            sync_group();
         }
-        store_pixels(params, image, first_pixel, canvas.pixels);
+    }
+    if (!has_failed) {
+        store_pixels(params, image, image_size.x, first_pixel, canvas.pixels);
     }
 }

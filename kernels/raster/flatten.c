@@ -1,4 +1,4 @@
-// A team of threads for each segment: curves and strokes become vertices.
+// A team of threads for each head of each instance: curves and strokes become vertices.
 
 #include "raster/common/outline.h"
 
@@ -9,15 +9,6 @@ INLINE int2 to_fixed(Params params, float2 point) {
     return displaced(across, make_float2(view.z, view.w) * point.y);
 }
 
-INLINE Curve load_curve(Params params, const GLOBAL float2 *points, Segment segment) {
-    Curve curve = {transform(params.view, points[segment.point + 1u]), float2_of(0.0f), float2_of(0.0f)};
-    if (segment.flags & CUBIC) {
-        curve.b = transform(params.view, points[segment.point + 2u]);
-        curve.c = transform(params.view, points[segment.point + 3u]);
-    }
-    return curve;
-}
-
 INLINE void plan_fill(Plan *plan, Curve curve, int2 origin, Box box) {
     if (can_touch(origin, curve, 1.0f, box)) {
         plan->curve = curve;
@@ -25,50 +16,68 @@ INLINE void plan_fill(Plan *plan, Curve curve, int2 origin, Box box) {
     }
 }
 
-// Returns whether anything of it can show.
-INLINE bool plan_side(Plan *plan, Curve curve, uint flags, int2 origin, Box box) {
-    bool shows = can_touch(origin, curve, pen_reach(plan->pen), box);
-    plan->flags = shows ? flags : STROKED;
-    plan->start = flags & REVERSED ? curve.a + curve.b + curve.c : float2_of(0.0f);
-    plan->curve = flags & REVERSED ? reverse_curve(curve) : curve;
-    if (plan->flags & CUBIC) {
-        plan->steps = stroke_steps(plan->pen, curve);
+// `view` leads from the segment's points to pixels.
+INLINE void plan_stroke(Plan *plan, Side side, float4 view, int2 origin, Box box) {
+    Curve curve = load_curve(side.points, side.is_cubic, view);
+    plan->is_stroked = true;
+    plan->start = side.is_reversed ? curve.a + curve.b + curve.c : float2_of(0.0f);
+    plan->curve = side.is_reversed ? reverse_curve(curve) : curve;
+    if (can_touch(origin, curve, pen_reach(plan->pen), box)) {
+        plan->is_bent = side.is_cubic;
+        plan->steps = side.is_cubic ? stroke_steps(plan->pen, curve) : 1u;
+        plan_corner(plan, curve, side, load_curve(side.next_points, side.next_is_cubic, view));
     }
-    return shows;
 }
 
-KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Segment *restrict segments,
-                const GLOBAL float2 *restrict points, const GLOBAL Draw *restrict draws,
+// Finds what a head stands for, and notes its item and origin in `chain`. Returns the next head.
+INLINE uint plan_head(Params params, Geometry geometry, const GLOBAL Placement *placements, uint head, Plan *plan,
+                      Chain *chain) {
+    Instance instance = find_instance(params, geometry, INSTANCE_FIRST_HEAD, head);
+    BlockHeader header = load_header(params, geometry, instance.block);
+    const GLOBAL uint *shape_heads = &geometry[header.shape_heads + instance.first_shape];
+    uint index = search(shape_heads, 1u, instance.shapes, head - instance.first_head);
+    Shape shape = load_shape(geometry, header, instance.first_shape + index);
+    chain->item = instance.first_item + shape.draw;
+    Box box = box_of(placements[chain->item]);
+    if (box.extent.x == 0) {
+        return head;
+    }
+
+    Draw draw = load_draw(geometry, header, instance.first_draw + shape.draw);
+    bool is_stroked = draw.style & STROKED;
+    Side side = side_of(geometry, header, shape.first_segment, head - instance.first_head - shape_heads[index], is_stroked);
+    float4 matrix = draw.style & TRANSFORMED ? draw.matrix : make_float4(1.0f, 0.0f, 0.0f, 1.0f);
+    float2 start = transform(instance.matrix, transform(matrix, side.points[0]) + shape.offset) + instance.offset;
+    chain->origin = to_fixed(params, start);
+    float4 view = concatenate(params.view, instance.matrix);
+    if (is_stroked) {
+        plan->pen = make_pen(&draw, view);
+        plan_stroke(plan, side, concatenate(view, matrix), chain->origin, box);
+    } else if (side.is_cubic) {
+        plan_fill(plan, load_curve(side.points, true, concatenate(view, matrix)), chain->origin, box);
+    }
+    return head + side.to_next;
+}
+
+KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL uint *restrict geometry_words,
                 const GLOBAL Placement *restrict placements, GLOBAL Vertex *restrict vertices, uint vertices_bytes) {
     SHARED HeapRoom room;
     Heap spares = {counters, VERTICES, vertices_bytes / (uint)sizeof(Vertex) - params.heads};
     uint last_member = params.segment_team - 1u, team_bits = popcount(last_member), member = thread_index() & last_member;
     FOR_EACH_BLOCK(block, params.segments << team_bits) {
-        uint head = (block + thread_index()) >> team_bits;
-        Segment segment = segments[min(head, params.segments - 1u)];
-        Box box = box_of(placements[segment.item]);
-        int2 origin = to_fixed(params, points[segment.point]);
+        uint head = (block + thread_index()) >> team_bits, next_head = head;
+        Chain chain = {vertices, spares, params.heads};
         Plan plan = {float2_of(0.0f)};
         plan.steps = 1u;
-        if (head < params.segments && box.extent.x != 0 && segment.flags & (CUBIC | STROKED)) {
-            Curve curve = load_curve(params, points, segment);
-            if (segment.flags & STROKED) {
-                Segment next = segments[segment.next];
-                plan.pen = make_pen(params.view, &draws[segment.item]);
-                if (plan_side(&plan, curve, segment.flags, origin, box)) {
-                    plan_corner(&plan, curve, load_curve(params, points, next), next.flags);
-                }
-            } else {
-                plan_fill(&plan, curve, origin, box);
-            }
+        if (head < params.segments) {
+            next_head = plan_head(params, geometry_words, placements, head, &plan, &chain);
         }
         // When the last member asks, the prefix sum gives the whole team the same answer.
         uint allocation = allocate_together(&room, spares, member == last_member ? planned_vertices(&plan) : 0u);
         uint first = (member * plan.steps + last_member) >> team_bits;
         uint end = ((member + 1u) * plan.steps + last_member) >> team_bits;
-        if (head < params.segments && first < end && allocation != NONE) {
-            Chain chain = {vertices, spares, params.heads, origin, segment.item};
-            write_outline(&chain, &plan, first, end, head, params.heads + allocation - 1u, segment.next);
+        if (head < params.segments && first < end) {
+            write_outline(&chain, &plan, first, end, head, allocation, next_head);
         }
     }
 }

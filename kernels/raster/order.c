@@ -24,7 +24,7 @@ KERNEL(THREADS)(Params params, const GLOBAL uint *restrict counters, const GLOBA
         for (uint other = 0u; other < bucket.entries; other++) {
             slot += keys[bucket.first_entry + other] < item;
         }
-        Command command = {pair.first_piece, pair.pieces, pair.winding, item, NONE};
+        Command command = {pair.first_piece, pair.pieces, pair.winding, item};
         commands[slot] = command;
         if (item == lowest_shown) {
             tile->first_command = slot;

@@ -7,7 +7,7 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, GLOBAL Cell *restrict cell
                 uint pairs_bytes, GLOBAL Bucket *restrict buckets, GLOBAL Tile *restrict tiles) {
     SHARED HeapRoom room;
     Heap heap = {counters, PAIRS, pairs_bytes / (uint)sizeof(Pair)};
-    uint count = unless_failed(heap, counters[CELLS]);
+    uint count = unless_failed(heap, counters[CELLS], LATE_OVERFLOWS);
     FOR_EACH(bucket, tile_count(params) << params.bucket_bits) {
         buckets[bucket].entries = 0u;
     }

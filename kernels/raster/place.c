@@ -1,23 +1,84 @@
-// A thread for each item: finds its box of tiles in this frame and gives it empty cells.
+// A thread for each item: looks up its draw, finds its box of tiles in this frame and gives it
+// empty cells. Later stages see only what this one writes. These kernels draw no series.
 
+#include "raster/common/geometry.h"
 #include "raster/common/spread.h"
 
 // Boxes are widened by this many pixels, to hold their edges whatever the rounding.
 #define MARGIN 0.125f
+// A brush's coefficients are held to this, so that their squares are finite.
+#define MAX_COEFFICIENT 1e14f
 
-INLINE Placement place(Params params, float4 bounds, uint item) {
-    float2 across = make_float2(params.view.x, params.view.y), down = make_float2(params.view.z, params.view.w);
-    float2 shift = convert_float2(params.shift) / (float)PIXEL;
-    float2 low = fmin(across * bounds.x, across * bounds.z) + fmin(down * bounds.y, down * bounds.w) + shift;
-    float2 high = fmax(across * bounds.x, across * bounds.z) + fmax(down * bounds.y, down * bounds.w) + shift;
-    low = fmax(low - MARGIN, 0.0f);
-    high = fmin(high + MARGIN, convert_float2(params.size));
+typedef struct {
+    float2 low, high;
+} Bounds;
 
-    Placement placement = {0u, 0u, 0u, item, NONE};
+INLINE float2 to_pixels(Params params, float2 point) {
+    return transform(params.view, point) + convert_float2(params.shift) / (float)PIXEL;
+}
+
+// Around a transformed box, which is given as left, top, right, bottom.
+INLINE Bounds transform_box(float4 matrix, float2 offset, float4 box) {
+    float2 across = make_float2(matrix.x, matrix.y), down = make_float2(matrix.z, matrix.w);
+    Bounds bounds = {
+        fmin(across * box.x, across * box.z) + fmin(down * box.y, down * box.w) + offset,
+        fmax(across * box.x, across * box.z) + fmax(down * box.y, down * box.w) + offset,
+    };
+    return bounds;
+}
+
+// The tiles that a draw's bounds and its instance's limit allow.
+INLINE Placement visible_tiles(Params params, const Instance *instance, float4 bounds) {
+    Bounds own = transform_box(concatenate(params.view, instance->matrix), to_pixels(params, instance->offset), bounds);
+    Bounds limit = transform_box(params.view, to_pixels(params, float2_of(0.0f)), instance->limit);
+    float2 low = fmax(fmax(own.low - MARGIN, limit.low), 0.0f);
+    float2 high = fmin(fmin(own.high + MARGIN, limit.high), convert_float2(params.size));
+
+    Placement placement = {0u, 0u, 0u};
     if (bounds.x <= bounds.z && bounds.y <= bounds.w && low.x < high.x && low.y < high.y) {
         int2 origin = convert_int2(low / (float)TILE);
         placement.origin = pack_xy(origin);
         placement.extent = pack_xy(convert_int2(ceil(high / (float)TILE)) - origin);
+    }
+    return placement;
+}
+
+// A block's brush in terms of pixels, and of the texels as they lie in this frame.
+INLINE Brush place_brush(Params params, Geometry geometry, const Instance *instance, BlockHeader header, uint index) {
+    Brush brush = load_brush(geometry, header, index);
+    float4 m = instance->matrix, to_block = make_float4(m.w, -m.y, -m.z, m.x) / (m.x * m.w - m.y * m.z);
+    float4 matrix = concatenate(brush.matrix, concatenate(to_block, params.inverse_view));
+    brush.matrix = clamp(matrix, -MAX_COEFFICIENT, MAX_COEFFICIENT);
+    brush.offset = clamp(brush.offset - transform(matrix, to_pixels(params, instance->offset)), -MAX_COEFFICIENT, MAX_COEFFICIENT);
+    if (brush.kind >= IMAGE) {
+        brush.first = geometry[header.pictures + brush.first];
+    } else if (brush.kind == BLURRED_BOX) {
+        // A pixel averages over its own square, whose variance is a twelfth.
+        brush.shape.w = sqrt(brush.shape.w * brush.shape.w + dot(brush.matrix, brush.matrix) / 24.0f);
+    } else {
+        brush.first += header.stops;
+    }
+    return brush;
+}
+
+INLINE Placement place(Params params, Geometry geometry, GLOBAL Item *items, GLOBAL Brush *brushes, uint item) {
+    Instance instance = find_instance(params, geometry, INSTANCE_FIRST_ITEM, item);
+    BlockHeader header = load_header(params, geometry, instance.block);
+    Draw draw = load_draw(geometry, header, instance.first_draw + item - instance.first_item);
+    Placement placement = {0u, 0u, 0u};
+    if (item >= params.range.x && item < params.range.y) {
+        placement = visible_tiles(params, &instance, draw.bounds);
+    }
+
+    uint style = (draw.style | (params.options & ALIASED)) + (instance.depth << DEPTH_SHIFT);
+    style &= style >> DEPTH_SHIFT != 0u || draw.color.w < 1.0f ? ~OCCLUDES : NONE;
+    uint link = style & BRUSH ? instance.first_brush + draw.link : style & POP ? draw.mode : item + draw.link;
+    if (placement.extent != 0u && style & BRUSH) {
+        brushes[link] = place_brush(params, geometry, &instance, header, draw.link);
+    }
+    if (placement.extent != 0u || style & POP) {
+        Item painted = {draw.color, style, link};
+        items[item] = painted;
     }
     return placement;
 }
@@ -27,8 +88,9 @@ INLINE void empty_cell(GLOBAL Cell *cell, uint item) {
     *cell = empty;
 }
 
-KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Draw *restrict draws,
-                GLOBAL Placement *restrict placements, GLOBAL Cell *restrict cells, uint cells_bytes) {
+KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL uint *restrict geometry_words,
+                GLOBAL Item *restrict items, GLOBAL Brush *restrict brushes, GLOBAL Placement *restrict placements,
+                GLOBAL Cell *restrict cells, uint cells_bytes) {
     SHARED SpreadRoom room;
     SHARED uint first_cells[THREADS];
     Heap heap = {counters, CELLS, cells_bytes / (uint)sizeof(Cell)};
@@ -39,7 +101,7 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Draw *restric
         bool is_leader = item << team_bits == block + thread && item < params.items;
         Placement placement = {0u};
         if (is_leader) {
-            placement = place(params, draws[item].bounds, item);
+            placement = place(params, geometry_words, items, brushes, item);
         }
         uint count = box_of(placement).cells_per_row * box_of(placement).extent.y;
         first_cells[thread] = placement.first_cell = allocate_together(&room.heap, heap, count);

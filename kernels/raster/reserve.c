@@ -24,7 +24,7 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, GLOBAL Pair *restrict pair
     Heap sorted_pieces = {counters, SORTED_PIECES, NONE};
     uint bucket_count = tile_count(params) << params.bucket_bits;
     uint pairs_start = (bucket_count + THREADS - 1u) / THREADS * THREADS;
-    uint end = unless_failed(entries, pairs_start + counters[PAIRS]);
+    uint end = unless_failed(entries, pairs_start + counters[PAIRS], 1u << ENTRIES | COUNTER_WRAPPED);
     FOR_EACH_BLOCK(block, end) {
         uint index = block + thread_index();
         bool is_bucket = index < bucket_count, is_pair = index >= pairs_start && index < end;

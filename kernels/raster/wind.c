@@ -27,16 +27,47 @@ INLINE int crossings_before(const GLOBAL Pair *pairs, uint first, uint end, int 
     return sum;
 }
 
-KERNEL(THREADS)(Params params, const GLOBAL uint *restrict counters, const GLOBAL Placement *restrict placements,
-                const GLOBAL Draw *restrict draws, GLOBAL Cell *restrict cells, GLOBAL Pair *restrict pairs,
+// The winding at the start of a cell, which is in that `column` of its row.
+INLINE int entering(const GLOBAL Cell *cell, uint column) {
+    int winding = 0;
+    for (const GLOBAL Cell *earlier = cell - column; earlier <= cell; earlier++) {
+        winding += earlier->entering;
+    }
+    return winding;
+}
+
+// No fewer than a cell's entries. With no pairs to read, any tile after its first touched one may
+// be inside.
+INLINE uint entry_bound(const GLOBAL Cell *cell, Box box, uint column, uint style) {
+    uint touched = cell->touched, width = box.extent.x - column * CELL_TILES, tiles = min(width, CELL_TILES);
+    int winding = entering(cell, column);
+    if (!is_inside(winding, style)) {
+        tiles -= min(popcount(~touched & (touched - 1u)), tiles);
+    }
+    if (touched != 0u && width > CELL_TILES && !is_inside(winding + cell[1].entering, style)) {
+        tiles -= clz(touched);
+    }
+    return style & PUSH ? 2u * tiles : tiles;
+}
+
+KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Placement *restrict placements,
+                const GLOBAL Item *restrict items, GLOBAL Cell *restrict cells, GLOBAL Pair *restrict pairs,
                 GLOBAL Bucket *restrict buckets, GLOBAL Tile *restrict tiles) {
+    uint faults = counters[FAULTS];
+    FOR_EACH(index, faults != 0u && !(faults & ~LATE_OVERFLOWS) ? counters[CELLS] : 0u) {
+        uint item = cells[index].item;
+        Box box = box_of(placements[item]);
+        uint column = (index - box.first_cell) % box.cells_per_row;
+        atomic_add(&counters[ENTRY_BOUND], entry_bound(&cells[index], box, column, items[item].style));
+    }
+
     uint count = total(counters, CELLS), first_bit = thread_index() % CELL_TEAM * MEMBER_TILES;
     FOR_EACH_BLOCK(block, count * CELL_TEAM) {
         uint own_index = (block + thread_index()) / CELL_TEAM, index = min(own_index, count - 1u);
         GLOBAL Cell *cell = &cells[index];
         uint item = cell->item, touched = cell->touched, first_pair = cell->first_pair;
         Box box = box_of(placements[item]);
-        uint style = draws[item].style, pop_item = style & PUSH ? draws[item].link : NONE;
+        uint style = items[item].style, pop_item = style & PUSH ? items[item].link : NONE;
 
         uint pair = pair_index(first_pair, touched, first_bit);
         int crossings[MEMBER_TILES], own = 0;
@@ -51,9 +82,7 @@ KERNEL(THREADS)(Params params, const GLOBAL uint *restrict counters, const GLOBA
         if (own_index >= count || first_bit >= width) {
             continue;
         }
-        for (uint earlier = index - column; earlier <= index; earlier++) {
-            winding += cells[earlier].entering;
-        }
+        winding += entering(cell, column);
         uint first_tile = (box.origin.y + row) * params.tiles.x + box.origin.x + column * CELL_TILES, solid = 0u;
         UNROLL for (uint i = 0u; i < MEMBER_TILES; i++) {
             uint bit = first_bit + i, tile = first_tile + bit;

@@ -12,6 +12,9 @@
 // Each is a Piece.
 @group(0) @binding(5) var<storage, read_write> pieces: array<Record>;
 
+// Pieces from here on had no room. They still touch their tiles, which tells the later sizes.
+const NO_ROOM = 0x80000000u;
+
 const SWAPPED = 1u;
 const FLIPPED = 2u;
 
@@ -105,7 +108,9 @@ fn write_piece(index: u32, edge: Edge, placement: Placement, turned_tile: vec2i,
             atomicAdd(&cells[home / CELL_TILES + 1u].entering, top_crossing(packed));
         }
     }
-    pieces[index] = Record(packed, home, 0u);
+    if index < NO_ROOM {
+        pieces[index] = Record(packed, home, 0u);
+    }
     return home;
 }
 
@@ -144,7 +149,7 @@ fn main(
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
 ) {
-    let count = used(thread, VERTICES, params.heads, PIECES);
+    let count = used(thread, VERTICES, params.heads, LATE_OVERFLOWS);
     for (var block = first_block(group); block < count; block += stride(groups)) {
         let vertex = vertices[min(block + thread, count - 1u)];
         let placement = placements[vertex.item];
@@ -153,10 +158,10 @@ fn main(
             edge = clip_edge(vertex.point, vertices[vertex.next].point, vertex.item, placement);
         }
         let wanted = columns_along(edge) + rows_between(edge.a.y, edge.b.y);
-        let first_piece = allocate_together(thread, PIECES, wanted, arrayLength(&pieces));
-        let columns = select(columns_along(edge), 0u, first_piece == NONE);
+        let first_piece = min(allocate_together(thread, PIECES, wanted, arrayLength(&pieces)), NO_ROOM);
+        let columns = columns_along(edge);
 
-        // Most edges lie in one column, and are done without changing hands.
+        // Most edges lie in one column, and their own threads cut them.
         var home = NONE;
         if columns > 0u {
             home = cut_column(edge, placement, first_piece, 0u);

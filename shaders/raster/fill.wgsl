@@ -7,11 +7,11 @@
 #import raster/fill/side
 #import raster/fill/store
 
-@group(0) @binding(1) var<storage, read_write> counters: array<atomic<u32>, COUNTERS>;
+@group(0) @binding(1) var<storage, read_write> counters: array<atomic<u32>, 2u * COUNTERS>;
 @group(0) @binding(2) var<storage> tiles: array<Tile>;
 @group(0) @binding(3) var<storage> commands: array<Command>;
 @group(0) @binding(4) var<storage> sorted_pieces: array<vec2u>;
-@group(0) @binding(5) var<storage> draws: array<Draw>;
+@group(0) @binding(5) var<storage> items: array<Item>;
 
 // Each thread blends four pixels of a row. They lie this far apart, so that neighbouring threads
 // write neighbouring pixels.
@@ -29,11 +29,12 @@ const JOBS = 16u;
 // What the scene uses. The rest is compiled out.
 const HAS_GRADIENTS = 1u;
 const HAS_PICTURES = 1u;
+const HAS_BLURS = 1u;
 const HAS_LAYERS = 1u;
 // Blend modes or luminance masks.
 const HAS_MODES = 1u;
 
-// A command together with its draw.
+// A command together with its item.
 struct Job {
     color: vec4f,
     first_piece: u32,
@@ -48,12 +49,8 @@ var<workgroup> jobs: array<Job, JOBS>;
 
 fn load_job(index: u32) -> Job {
     let command = commands[index];
-    let tint = unpack4x8unorm(command.tint);
-    let draw = command.draw;
-    let color = draws[draw].color * vec4f(tint.rgb * tint.a, tint.a);
-    let style = draws[draw].style | params.common_style;
-    let link = select(draws[draw].link, draws[draw].mode, HAS_MODES != 0u && (style & POP) != 0u);
-    return Job(color, command.first_piece, command.pieces, command.winding, style, link);
+    let item = items[command.item];
+    return Job(item.color, command.first_piece, command.pieces, command.winding, item.style, item.link);
 }
 
 fn mark_batch(thread: u32, first_job: u32) {
@@ -120,31 +117,30 @@ fn fill_tile(thread: u32, tile: u32, range: vec2u) -> bool {
     }
 
     var drawn = range.x;
-    for (var first = range.x; first < range.y; first += JOBS) {
-        let count = min(range.y - first, JOBS);
-        if thread < count {
-            jobs[thread] = load_job(first + thread);
-        } else if thread < JOBS {
-            jobs[thread].pieces = 0u;
+    // One loop and not two, since each loop around this code doubles the time that FXC takes.
+    for (; drawn < range.y; drawn = min(drawn + BATCH, range.y)) {
+        let first_job = (drawn - range.x) % JOBS;
+        if first_job == 0u {
+            if thread < min(range.y - drawn, JOBS) {
+                jobs[thread] = load_job(drawn + thread);
+            } else if thread < JOBS {
+                jobs[thread].pieces = 0u;
+            }
+            workgroupBarrier();
+        }
+        if IS_SAMPLED != 0u {
+            mark_samples(thread, jobs[first_job]);
+        } else {
+            mark_batch(thread, first_job);
         }
         workgroupBarrier();
-        for (var first_job = 0u; first_job < count; first_job += BATCH) {
-            let batch = min(count - first_job, BATCH);
-            if IS_SAMPLED != 0u {
-                mark_samples(thread, jobs[first_job]);
-            } else {
-                mark_batch(thread, first_job);
-            }
-            workgroupBarrier();
-            scan_batch(thread, first_job);
-            workgroupBarrier();
-            for (var first_row = 0u; first_row < PLANES * TILE; first_row += THREADS) {
-                clear_side(first_row + thread);
-            }
-            blend_batch(first_job, batch, origin, pixel);
-            workgroupBarrier();
-            drawn += batch;
+        scan_batch(thread, first_job);
+        workgroupBarrier();
+        for (var first_row = 0u; first_row < PLANES * TILE; first_row += THREADS) {
+            clear_side(first_row + thread);
         }
+        blend_batch(first_job, min(range.y - drawn, BATCH), origin, pixel);
+        workgroupBarrier();
     }
     store_pixels(origin + pixel, canvas.pixels);
     return drawn == range.y;
@@ -156,13 +152,16 @@ fn main(
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
 ) {
+    // The next pass counts from zero.
+    if group.x == 0u && thread > FAULTS && thread < COUNTERS {
+        atomicMax(&counters[COUNTERS + thread], atomicExchange(&counters[thread], 0u));
+    }
     canvas.deep_slot = group.x * THREADS + thread;
     canvas.deep_stride = groups.x * THREADS;
-    for (var tile = group.x; tile < params.tiles.x * params.tiles.y; tile += groups.x) {
-        let range = vec2u(tiles[tile].first_command, tiles[tile].end_command);
-        // After an overflow nothing is written, so the frame can simply run again.
-        if range.x != NONE && !fill_tile(thread, tile, range) {
-            atomicOr(&counters[FAULTS], LOOP_CUT_SHORT);
-        }
+    let tile = params.range.x + group.x;
+    let range = vec2u(tiles[tile].first_command, tiles[tile].end_command);
+    // After an overflow nothing is written, so the frame can simply run again.
+    if range.x != NONE && !fill_tile(thread, tile, range) {
+        atomicOr(&counters[FAULTS], LOOP_CUT_SHORT);
     }
 }

@@ -3,7 +3,6 @@
 
 #import raster/common/totals
 
-@group(0) @binding(2) var<storage> placements: array<Placement>;
 @group(0) @binding(3) var<storage> pairs: array<Pair>;
 @group(0) @binding(4) var<storage> buckets: array<Bucket>;
 @group(0) @binding(5) var<storage> keys: array<u32>;
@@ -18,8 +17,8 @@ fn main(
     @builtin(num_workgroups) groups: vec3u,
 ) {
     // `fill` learns of a fault from its tile. The counters would cost each workgroup an atomic load.
-    let spoilt = select(params.tiles.x * params.tiles.y, 0u, counters[FAULTS] == 0u);
-    for (var tile = first_block(group) + thread; tile < spoilt; tile += stride(groups)) {
+    let failed_tiles = select(params.tiles.x * params.tiles.y, 0u, counters[FAULTS] == 0u);
+    for (var tile = first_block(group) + thread; tile < failed_tiles; tile += stride(groups)) {
         tiles[tile].first_command = NONE;
     }
 
@@ -36,7 +35,7 @@ fn main(
         if entry.pair != NONE {
             pair = pairs[entry.pair];
         }
-        let command = Command(pair.first_piece, pair.pieces, pair.winding, placements[item].draw, placements[item].tint);
+        let command = Command(pair.first_piece, pair.pieces, pair.winding, item);
 
         let bucket = buckets[entry.bucket];
         var slot = bucket.first_entry;

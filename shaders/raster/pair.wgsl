@@ -22,7 +22,7 @@ fn main(
         }
     }
 
-    let count = used(thread, CELLS, 0u, PAIRS);
+    let count = used(thread, CELLS, 0u, LATE_OVERFLOWS);
     for (var block = first_block(group); block < count; block += stride(groups)) {
         let cell = block + thread;
         var touched = 0u;

@@ -6,7 +6,6 @@
 #import raster/common/heads
 #import raster/common/pen
 
-@group(0) @binding(4) var<storage> draws: array<Draw>;
 @group(0) @binding(5) var<storage> placements: array<Placement>;
 
 struct Link {
@@ -28,7 +27,7 @@ fn plan_link(run: Series, index: u32, placement: Placement) -> Link {
     if placement.extent == 0u || !start.is_valid || !end.is_valid || all(start.position == end.position) {
         return link;
     }
-    let pen = make_pen(draws[run.draw], start.size);
+    let pen = make_pen(load_draw(load_header(run.block), run.draw), as_matrix(params.view), start.size);
     let reach = pen_reach(pen);
     let box = vec4f(fixed_box(placement)) / f32(PIXEL) + vec4f(-reach, -reach, reach, reach);
     let clipped = clip_line(start.position, end.position, box);
@@ -104,7 +103,7 @@ fn main(
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
 ) {
-    let end = unless_failed(thread, params.heads, VERTICES);
+    let end = unless_failed(thread, params.heads, OVERFLOWS);
     for (var block = params.segments + first_block(group); block < end; block += stride(groups)) {
         let head = block + thread;
         let run = series_of_head(head);

@@ -47,7 +47,7 @@ fn main(
     @builtin(num_workgroups) groups: vec3u,
 ) {
     let bucket_end = (bucket_count() + THREADS - 1u) / THREADS * THREADS;
-    let end = used(thread, PAIRS, bucket_end, ENTRIES);
+    let end = used(thread, PAIRS, bucket_end, 1u << ENTRIES);
     for (var block = first_block(group); block < end; block += stride(groups)) {
         if block < bucket_end {
             reserve_entries(thread, block + thread);

@@ -1,10 +1,18 @@
 // A team for each cell: sums the winding along its row, finds the tiles that the item covers
 // whole, and counts an entry for every tile where the item shows.
 
-#import raster/common/totals
+#import raster/common/grid
+#import raster/common/work
 
+// Only one of the counters is added to here, and atomic loads of the others would take turns.
+struct WindCounters {
+    totals: array<u32, ENTRY_BOUND>,
+    entry_bound: atomic<u32>,
+}
+
+@group(0) @binding(1) var<storage, read_write> counters: WindCounters;
 @group(0) @binding(2) var<storage> placements: array<Placement>;
-@group(0) @binding(3) var<storage> draws: array<Draw>;
+@group(0) @binding(3) var<storage> items: array<Item>;
 @group(0) @binding(4) var<storage, read_write> cells: array<WindingCell>;
 @group(0) @binding(5) var<storage, read_write> pairs: array<Pair>;
 @group(0) @binding(6) var<storage, read_write> buckets: array<SharedBucket>;
@@ -28,7 +36,20 @@ fn count_entries(tile: u32, item: u32, pop_item: u32) {
     }
 }
 
-fn wind_cell(index: u32, first_bit: u32) {
+// With no pairs to read, any tile after a cell's first touched one may be inside.
+fn bound_entries(index: u32, winding: i32, width: u32, style: u32) {
+    let touched = cells[index].touched;
+    var tiles = min(width, CELL_TILES);
+    if !is_inside(winding, style) {
+        tiles -= min(countTrailingZeros(touched), tiles);
+    }
+    if touched != 0u && width > CELL_TILES && !is_inside(winding + cells[index + 1u].entering, style) {
+        tiles -= countLeadingZeros(touched);
+    }
+    atomicAdd(&counters.entry_bound, tiles * select(1u, 2u, (style & PUSH) != 0u));
+}
+
+fn wind_cell(index: u32, first_bit: u32, has_overflowed: bool) {
     let item = cells[index].item;
     let touched = cells[index].touched;
     let first_pair = cells[index].first_pair;
@@ -39,8 +60,18 @@ fn wind_cell(index: u32, first_bit: u32) {
     if first_bit >= width {
         return;
     }
-    let style = draws[placement.draw].style;
-    let pop_item = select(NONE, draws[placement.draw].link, (style & PUSH) != 0u);
+    let style = items[item].style;
+    let pop_item = select(NONE, items[item].link, (style & PUSH) != 0u);
+    var winding = 0i;
+    for (var earlier = index - column; earlier <= index; earlier++) {
+        winding += cells[earlier].entering;
+    }
+    if has_overflowed {
+        if first_bit == 0u {
+            bound_entries(index, winding, width, style);
+        }
+        return;
+    }
 
     // All is read before anything is written, so that the reads can overlap.
     var crossings: array<i32, MEMBER_TILES>;
@@ -49,17 +80,12 @@ fn wind_cell(index: u32, first_bit: u32) {
             crossings[own] = pairs[pair_index(first_pair, touched, first_bit + own)].crossings;
         }
     }
-    var winding = 0i;
-    for (var earlier = index - column; earlier <= index; earlier++) {
-        winding += cells[earlier].entering;
-    }
     for (var earlier = first_pair; earlier < pair_index(first_pair, touched, first_bit); earlier++) {
         winding += pairs[earlier].crossings;
     }
 
     let origin = unpack_xy(placement.origin);
     let first_tile = (origin.y + row) * params.tiles.x + origin.x + column * CELL_TILES;
-    let occludes = (style & OCCLUDES) != 0u && placement.tint >> 24u == 0xffu;
     var solid = 0u;
     for (var own = 0u; own < MEMBER_TILES; own++) {
         let bit = first_bit + own;
@@ -68,7 +94,7 @@ fn wind_cell(index: u32, first_bit: u32) {
             winding += crossings[own];
         } else if bit < width && is_inside(winding, style) {
             solid |= 1u << bit;
-            if occludes {
+            if (style & OCCLUDES) != 0u {
                 atomicMax(&tiles[first_tile + bit].floor, item);
             }
         }
@@ -91,8 +117,9 @@ fn main(
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
 ) {
-    let count = total(CELLS) * CELL_TEAM;
+    let faults = counters.totals[FAULTS];
+    let count = select(0u, counters.totals[CELLS] * CELL_TEAM, (faults & ~LATE_OVERFLOWS) == 0u);
     for (var index = first_block(group) + thread; index < count; index += stride(groups)) {
-        wind_cell(index / CELL_TEAM, index % CELL_TEAM * MEMBER_TILES);
+        wind_cell(index / CELL_TEAM, index % CELL_TEAM * MEMBER_TILES, faults != 0u);
     }
 }

@@ -24,6 +24,8 @@ mod paint;
 
 mod scene;
 
+mod query;
+
 mod text;
 
 mod layout;

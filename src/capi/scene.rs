@@ -3,15 +3,16 @@
 use std::mem::MaybeUninit;
 
 use bytemuck::CheckedBitPattern;
-use kurbo::{Cap, Join, Stroke};
+use kurbo::{Cap, Join, Rect, Stroke, Vec2};
 use parking_lot::RwLock;
 use peniko::{BlendMode, Compose, Fill, Mix};
 
 use super::args::{Extensible, array, known, mirror, read_struct};
 use super::handle::{Mut, change, create, free, handle, read, write};
-use super::paint::WrPaint;
+use super::paint::{WrColor, WrPaint};
 use super::path::{WrPath, WrTransform, affine};
 use super::status::{Result, WrStatus, call};
+use crate::filter::{Effect, Filter, Input};
 use crate::{DrawOptions, MaskKind, Scene};
 
 /// A list of drawing calls, in paint order. It belongs to no device. A call that cannot be drawn,
@@ -34,6 +35,10 @@ pub struct WrDrawOptions<'a> {
     aliased: bool,
     /// Covers everything outside the path instead.
     invert: bool,
+    /// A number of your own, which hit tests report. Zero is none. Clips ignore it.
+    id: u64,
+    /// Measures a stroke's width and dashes in the target's pixels, whatever the transforms.
+    non_scaling: bool,
 }
 
 // SAFETY: Zeros are `None` and false.
@@ -45,9 +50,11 @@ impl WrDrawOptions<'_> {
     }
 
     pub(super) fn refine(&self, draw: DrawOptions<'_>) {
+        let draw = if self.id == 0 { draw } else { draw.id(self.id) };
         (draw.transform(affine(self.transform)).brush_transform(affine(self.paint_transform)))
             .fill_rule(self.fill_rule())
             .antialias(!self.aliased)
+            .non_scaling(self.non_scaling)
             .invert(self.invert);
     }
 }
@@ -217,6 +224,48 @@ pub unsafe extern "C" fn wr_scene_stroke(
     })
 }
 
+/// Fills a rectangle with round corners as a Gaussian blur of that standard deviation would show
+/// it. This is the usual shadow of a box.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wr_scene_fill_blurred_rect(
+    scene: Mut<'_, WrScene>,
+    x: f64,
+    y: f64,
+    width: f64,
+    height: f64,
+    radius: f64,
+    deviation: f64,
+    color: WrColor,
+    options: *const WrDrawOptions<'_>,
+) -> WrStatus {
+    call(|| {
+        // SAFETY: The caller lends a struct of the size that it states.
+        let options = unsafe { read_struct(options) }?;
+        let rect = Rect::new(x, y, x + width, y + height);
+        options.refine(write(scene)?.fill_blurred_rect(rect, radius, deviation, color.into()));
+        Ok(())
+    })
+}
+
+/// Fills the path with what lies beneath it, under a Gaussian blur of that standard deviation, as
+/// frosted glass does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wr_scene_fill_blurred_backdrop(
+    scene: Mut<'_, WrScene>,
+    path: Option<&WrPath>,
+    deviation: f64,
+    options: *const WrDrawOptions<'_>,
+) -> WrStatus {
+    call(|| {
+        // SAFETY: The caller lends a struct of the size that it states.
+        let (options, path) = (unsafe { read_struct(options) }?, read(path)?);
+        let mut blur = Filter::new(path.control_box().inflate(3.0 * deviation, 3.0 * deviation));
+        blur.add(Effect::Blur { input: Input::SOURCE, deviation: Vec2::splat(deviation) });
+        options.refine(write(scene)?.fill_backdrop(&*path, &blur));
+        Ok(())
+    })
+}
+
 /// Opens a layer that shows only within the path.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wr_scene_push_clip(
@@ -269,7 +318,7 @@ pub extern "C" fn wr_scene_pop_layer(scene: Mut<'_, WrScene>) -> WrStatus {
     change(scene, Scene::pop_layer)
 }
 
-/// Repeats the calls of another scene.
+/// Repeats the calls of another scene, in the same time whatever its size.
 #[unsafe(no_mangle)]
 pub extern "C" fn wr_scene_append(
     scene: Mut<'_, WrScene>,
@@ -279,6 +328,24 @@ pub extern "C" fn wr_scene_append(
     call(|| {
         let other = read(other)?;
         write(scene)?.append(&other, affine(transform));
+        Ok(())
+    })
+}
+
+/// The same, with a number of your own that hit tests report for all of `other`. Zero is none.
+#[unsafe(no_mangle)]
+pub extern "C" fn wr_scene_append_with_id(
+    scene: Mut<'_, WrScene>,
+    other: Option<&WrScene>,
+    transform: Option<&WrTransform>,
+    id: u64,
+) -> WrStatus {
+    if id == 0 {
+        return wr_scene_append(scene, other, transform);
+    }
+    call(|| {
+        let other = read(other)?;
+        write(scene)?.append_with_id(&other, affine(transform), id);
         Ok(())
     })
 }

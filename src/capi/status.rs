@@ -63,6 +63,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match error {
             Error::WrongDevice(_)
+            | Error::WrongRenderer
             | Error::OutOfTurn(_)
             | Error::UnsupportedBuffer(_)
             | Error::NotFinite(_) => WrStatus::BadArgument,

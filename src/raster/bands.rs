@@ -39,7 +39,7 @@ impl Renderer {
         mut each_band: impl FnMut(Band<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
         check_size([width, height], MAX_SIDE)?;
-        let side = longest_side(&self.device).min(if scene.has_surfaces() {
+        let side = longest_side(&self.device).min(if scene.contents().uses.surfaces {
             FILTERED_SIDE
         } else {
             u32::MAX

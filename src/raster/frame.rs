@@ -1,6 +1,7 @@
 //! A frame in flight, and what became of it.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::gpu::GpuFrame;
 use crate::StageTime;
@@ -9,6 +10,8 @@ use crate::StageTime;
 #[must_use = "only `Renderer::finish` tells whether the frame was drawn"]
 pub struct Frame {
     pub(super) state: State,
+    /// The identity of the renderer that submitted it.
+    pub(super) renderer: Arc<()>,
 }
 
 pub(super) enum State {
@@ -17,14 +20,6 @@ pub(super) enum State {
 }
 
 impl Frame {
-    pub(super) fn drawn(stats: FrameStats) -> Self {
-        Self { state: State::Drawn(stats) }
-    }
-
-    pub(super) fn in_flight(frame: GpuFrame) -> Self {
-        Self { state: State::InFlight(frame) }
-    }
-
     /// Whether finishing it would return at once.
     pub fn is_finished(&self) -> bool {
         match &self.state {
@@ -48,7 +43,7 @@ pub enum Outcome {
     /// The target holds the picture.
     Drawn(FrameStats),
     /// A work buffer was too small, and the target is as it was. The renderer will use larger
-    /// ones from now on, so submit the frame again.
+    /// ones from now on, so submit the frame again. That is needed at most twice.
     Resubmit,
 }
 
@@ -56,8 +51,8 @@ pub enum Outcome {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct FrameStats {
-    /// The device memory that held the scene and the work, without the target. Zero on the CPU twin.
+    /// The device memory that held the scene and the work, without the target. Zero on the CPU back end.
     pub device_bytes: u64,
-    /// The time of each stage, in order, if the options asked for it and the device can tell.
+    /// The time of each stage, in order and summed over its launches, if the options asked for it and the device can tell.
     pub stages: Vec<StageTime>,
 }

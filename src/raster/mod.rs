@@ -18,6 +18,7 @@
 
 mod bands;
 pub(crate) mod clip;
+mod compose;
 mod cpu;
 mod encode;
 mod filter;
@@ -28,31 +29,47 @@ mod mix;
 mod options;
 mod outline;
 mod pass;
+mod query;
 mod records;
 mod target;
 
 use std::fmt;
+use std::sync::Arc;
 
-use self::pass::Pass;
+use self::compose::{Composer, Viewport};
+use self::cpu::CpuRaster;
+use self::frame::State;
+use self::gpu::{GpuRaster, Output};
+use self::target::{Pixels, longest_side};
+use crate::device::gpu::block_on;
 use crate::{Device, Error, Result, Scene};
 
 pub use bands::Band;
+pub use compose::MAX_SURFACE_DEPTH;
 pub use encode::{MAX_DASHES, MAX_LAYER_DEPTH};
 pub use frame::{Frame, FrameStats, Outcome};
 pub use options::{Antialias, RenderOptions};
-pub use pass::MAX_SURFACE_DEPTH;
+pub use query::{Hit, HitOptions};
 pub use target::{MAX_FRAME_SIDE, Target};
 
 /// How far, in pixels, any part of a visible instance may lie from its position.
 const INSTANCE_REACH: f64 = 131_072.0;
 
+/// One of these is read for every glyph and every append, where SipHash would take half the time.
+type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::FixedState>;
+
 /// Draws scenes on one device.
 ///
-/// It keeps the last scene on the device, so drawing that scene again under a new view uploads
-/// only a few bytes. Its work buffers grow to fit what it draws.
+/// It keeps recent scenes and images on the device, those [appended](Scene::append) too, so a
+/// frame costs what is new in it, and a new view uploads only a few bytes. Its work buffers grow
+/// to fit what it draws.
 pub struct Renderer {
     device: Device,
-    pass: Pass,
+    composer: Composer,
+    gpu: GpuRaster,
+    cpu: CpuRaster,
+    /// Its frames have clones of this.
+    identity: Arc<()>,
     /// What the last band was drawn into, since the next is usually as large.
     band: Option<Target>,
 }
@@ -60,7 +77,8 @@ pub struct Renderer {
 impl Renderer {
     /// A renderer with nothing allocated. Shaders compile when a frame first needs them.
     pub fn new(device: &Device) -> Self {
-        Self { device: device.clone(), pass: Pass::default(), band: None }
+        let (composer, gpu, cpu, identity, band) = Default::default();
+        Self { device: device.clone(), composer, gpu, cpu, identity, band }
     }
 
     /// Draws `scene` into `target` and waits until it is done.
@@ -72,36 +90,82 @@ impl Renderer {
         target: &mut Target,
         options: &RenderOptions,
     ) -> Result<FrameStats> {
-        self.check(target, options)?;
-        self.pass.render(scene, 0..scene.calls().len(), target, options)
+        block_on(self.render_async(scene, target, options))
+    }
+
+    /// The awaited form of [`render`](Self::render).
+    pub async fn render_async(
+        &mut self,
+        scene: &Scene,
+        target: &mut Target,
+        options: &RenderOptions,
+    ) -> Result<FrameStats> {
+        let held = target.image().alpha();
+        loop {
+            let frame = self.submit(scene, target, options)?;
+            if let Outcome::Drawn(stats) = self.finish_async(frame).await? {
+                return Ok(stats);
+            }
+            // The next try may show what the target still holds.
+            target.set_alpha(held);
+        }
     }
 
     /// Starts drawing and returns without waiting, so that several frames can be in flight.
-    ///
-    /// It does wait for the scene's filters and patterns, and the CPU twin draws at once.
+    /// The CPU back end draws at once.
     pub fn submit(
         &mut self,
         scene: &Scene,
         target: &mut Target,
         options: &RenderOptions,
     ) -> Result<Frame> {
-        self.check(target, options)?;
-        self.pass.submit(scene, 0..scene.calls().len(), target, options)
+        self.device.check_owns("target", target.device())?;
+        options.check()?;
+        let sees_target = scene.contents().uses.backdrops && options.background.is_none();
+        let viewport = Viewport {
+            view: options.view,
+            size: [target.width(), target.height()],
+            longest_side: longest_side(&self.device),
+            underlay: sees_target.then(|| target.image().clone()),
+        };
+        let (composition, view) = self.composer.compose(scene, &viewport)?;
+        composition.check_device(&self.device)?;
+
+        let frame = pass::Pass::of_frame(composition, view, viewport.size, options);
+        let state = match (&target.pixels, self.device.gpu()) {
+            (Pixels::Gpu(image), Some(gpu)) => State::InFlight(self.gpu.submit(
+                gpu,
+                composition,
+                frame,
+                &Output { image, options },
+            )?),
+            (Pixels::Host(pixels), _) => State::Drawn(self.cpu.render(
+                composition,
+                frame,
+                options,
+                target.format(),
+                pixels,
+            )?),
+            (Pixels::Gpu(_), None) => unreachable!("only a GPU makes images"),
+        };
+        target.set_alpha(options.alpha);
+        Ok(Frame { state, renderer: Arc::clone(&self.identity) })
     }
 
-    /// Waits for a frame from [`submit`](Self::submit) and tells how it went.
+    /// Waits for a frame from this renderer's [`submit`](Self::submit) and tells how it went.
     pub fn finish(&mut self, frame: Frame) -> Result<Outcome> {
-        crate::device::gpu::block_on(self.finish_async(frame))
+        block_on(self.finish_async(frame))
     }
 
     /// The awaited form of [`finish`](Self::finish).
     pub async fn finish_async(&mut self, frame: Frame) -> Result<Outcome> {
-        self.pass.finish(frame).await
-    }
-
-    fn check(&self, target: &Target, options: &RenderOptions) -> Result<()> {
-        self.device.check_owns("target", target.device())?;
-        options.check()
+        if !Arc::ptr_eq(&frame.renderer, &self.identity) {
+            return Err(Error::WrongRenderer);
+        }
+        match frame.state {
+            State::Drawn(stats) => Ok(Outcome::Drawn(stats)),
+            State::InFlight(frame) => self.gpu.finish(frame).await,
+        }
     }
 }
 

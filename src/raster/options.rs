@@ -44,10 +44,9 @@ impl RenderOptions {
 
     /// Maps the scene to the target's pixels, whose origin is at the top left.
     ///
-    /// Panning, turning and zooming reuse the scene on the device. It is encoded again after each
-    /// eightfold zoom or a pan of thousands of pixels, and for each new view that stretches one
-    /// axis by more than a quarter. With images that is after each twofold zoom, and with filters
-    /// or patterns for every new view.
+    /// Panning, turning and zooming reuse the scene on the device. Only its dashes, images and
+    /// non-scaling strokes, and parts that are over 65,536 pixels across, are encoded again, as the
+    /// zoom passes certain steps. Filters and patterns are drawn again for every new view.
     #[must_use]
     pub const fn with_view(self, view: Affine) -> Self {
         Self { view, ..self }

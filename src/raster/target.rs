@@ -68,6 +68,10 @@ impl Target {
         Self { format, pixels, shared: DeviceImage::new(device, size, storage) }
     }
 
+    pub(super) fn image(&self) -> &DeviceImage {
+        &self.shared
+    }
+
     /// The width in pixels.
     pub fn width(&self) -> u32 {
         self.shared.size()[0]

@@ -15,63 +15,59 @@
 //! scene.pop_layer();
 //! ```
 
-mod attached;
+mod blur;
+pub(crate) mod bounds;
 mod call;
+mod contents;
 mod device_image;
 pub mod filter;
+mod glyphs;
 mod options;
 mod paint;
 mod paths;
 mod picture;
 mod script;
 mod series;
+mod shapes;
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{Ordering, fence};
 
-use kurbo::{Affine, PathEl, Shape, Stroke};
-use peniko::BlendMode;
+use kurbo::{Affine, PathEl, Rect, Shape, Stroke};
+use peniko::{BlendMode, Color};
 
 use self::filter::Filter;
-use self::paths::PathId;
 
+pub(crate) use blur::BlurredBox;
 pub use call::MaskKind;
-pub(crate) use call::{Call, Draw, Geometry, Region};
+pub(crate) use call::{Appended, Call, Draw, FilterLayer, Geometry, Ink, Region, StrokeRef};
+pub(crate) use contents::Contents;
 pub(crate) use device_image::{DeviceImage, Storage};
+#[cfg(feature = "text")]
+pub(crate) use glyphs::Outlines;
+pub(crate) use glyphs::{Glyphs, PlacedGlyphs};
 pub use options::{ClipOptions, DrawOptions, GroupOptions};
-pub(crate) use paint::{Ink, Varying};
+#[cfg(feature = "text")]
+pub(crate) use paint::PaintKind;
+pub(crate) use paint::{Brush, Varying};
 pub use paint::{Paint, Pattern};
-pub(crate) use paths::{Elements, Paths, Verb};
+pub(crate) use paths::{Elements, Path, Paths, Verb};
 pub use picture::Picture;
 pub use script::Script;
 pub use series::Series;
 
-/// Round shapes become cubics that are true to this share of their size.
-const SHAPE_ACCURACY: f64 = 1e-5;
+const NO_PATH: [PathEl; 0] = [];
 
 /// A list of drawing calls, in paint order.
 ///
 /// Building a scene never fails. A call that cannot be drawn, such as a path with a NaN in it or
 /// a layer that is never popped, is reported by the [`Renderer`](crate::Renderer) as
 /// [`Error::InvalidScene`](crate::Error::InvalidScene), and nothing is drawn.
+///
+/// Cloning and [appending](Self::append) share the calls. A scene that is changed while it is
+/// shared is copied first.
 #[derive(Clone, Debug, Default)]
-pub struct Scene {
-    calls: Vec<Call>,
-    paths: Paths,
-    strokes: Vec<Stroke>,
-    /// The shape in hand, kept for its memory.
-    coarse: Vec<PathEl>,
-    uses: Uses,
-    /// Given out when a renderer first asks, and forgotten at every change.
-    revision: OnceLock<u64>,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Uses {
-    images: bool,
-    surfaces: bool,
-    series: bool,
-}
+pub struct Scene(Arc<Contents>);
 
 impl Scene {
     /// An empty scene.
@@ -81,27 +77,75 @@ impl Scene {
 
     /// Empties the scene and keeps its memory for the next one.
     pub fn clear(&mut self) {
-        (self.uses, self.revision) = Default::default();
-        self.calls.clear();
-        self.paths.clear();
-        self.strokes.clear();
+        match Arc::get_mut(&mut self.0) {
+            Some(contents) => contents.clear(),
+            None => *self = Self::new(),
+        }
     }
 
     /// Fills `shape`, closing any open subpath.
+    #[inline]
     pub fn fill(&mut self, shape: &impl Shape, brush: impl Into<Paint>) -> DrawOptions<'_> {
-        let region = Region::new(self.add_path(shape));
-        self.add_draw(region, Geometry::Path, None, brush.into())
+        let contents = self.contents_mut();
+        if let Some(Call::PushFilter(_)) = contents.calls.last() {
+            contents.filtered_box = shapes::as_rounded_box(shape);
+        }
+        let region = contents.add_region(shape);
+        contents.add_draw(region, Geometry::Path, None, brush.into())
     }
 
     /// Strokes `shape`. A subpath of no length shows its caps.
+    #[inline]
     pub fn stroke(
         &mut self,
         shape: &impl Shape,
         stroke: &Stroke,
         brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
-        let region = Region::new(self.add_path(shape));
-        self.add_draw(region, Geometry::Path, Some(stroke), brush.into())
+        let contents = self.contents_mut();
+        let region = contents.add_region(shape);
+        contents.add_draw(region, Geometry::Path, Some(stroke.into()), brush.into())
+    }
+
+    /// Fills `rect`, with corners of `radius`, as a Gaussian blur of that standard `deviation`
+    /// would show it. This is the usual shadow of a box, and costs about what a gradient does.
+    pub fn fill_blurred_rect(
+        &mut self,
+        rect: Rect,
+        radius: f64,
+        deviation: f64,
+        color: Color,
+    ) -> DrawOptions<'_> {
+        if deviation == 0.0 && radius >= 0.0 {
+            return self.fill(&rect.to_rounded_rect(radius), color);
+        }
+        let blurred = BlurredBox { rect, radius, deviation, color };
+        self.fill(&blurred.bounds(), Paint::varying(Varying::BlurredBox(blurred)))
+    }
+
+    /// Fills `shape` with what lies beneath it, seen through `filter`, as frosted glass does.
+    ///
+    /// The filter's source is the picture as it would be if the scene ended here and its open
+    /// layers were popped, with the background. Within a filtered layer or a pattern it is that
+    /// layer or tile so far. The filter is in the shape's space, and sees nothing outside its
+    /// region, so make that larger than the shape by three deviations of any blur.
+    ///
+    /// ```
+    /// use windrule::Scene;
+    /// use windrule::filter::{Effect, Filter, Input};
+    /// use windrule::kurbo::{Rect, Vec2};
+    /// use windrule::peniko::Color;
+    ///
+    /// let panel = Rect::new(20.0, 20.0, 220.0, 120.0);
+    /// let mut frost = Filter::new(panel.inflate(24.0, 24.0));
+    /// frost.add(Effect::Blur { input: Input::SOURCE, deviation: Vec2::splat(8.0) });
+    ///
+    /// let mut scene = Scene::new();
+    /// scene.fill_backdrop(&panel.to_rounded_rect(12.0), &frost);
+    /// scene.fill(&panel.to_rounded_rect(12.0), Color::WHITE).opacity(0.3);
+    /// ```
+    pub fn fill_backdrop(&mut self, shape: &impl Shape, filter: &Filter) -> DrawOptions<'_> {
+        self.fill(shape, Paint::varying(Varying::Backdrop(filter.clone())))
     }
 
     /// Fills a copy of `shape` at each point of `series`, in order.
@@ -113,8 +157,9 @@ impl Scene {
         series: &Series,
         brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
-        let region = Region::new(self.add_path(shape));
-        self.add_draw(region, Geometry::Instances(Box::new(series.clone())), None, brush.into())
+        let contents = self.contents_mut();
+        let (region, series) = (contents.add_region(shape), contents.series.add(series.clone()));
+        contents.add_draw(region, Geometry::Instances(series), None, brush.into())
     }
 
     /// Strokes a copy of `shape` at each point of `series`, in order.
@@ -127,9 +172,9 @@ impl Scene {
         stroke: &Stroke,
         brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
-        let region = Region::new(self.add_path(shape));
-        let geometry = Geometry::Instances(Box::new(series.clone()));
-        self.add_draw(region, geometry, Some(stroke), brush.into())
+        let contents = self.contents_mut();
+        let (region, series) = (contents.add_region(shape), contents.series.add(series.clone()));
+        contents.add_draw(region, Geometry::Instances(series), Some(stroke.into()), brush.into())
     }
 
     /// Strokes a line through the points of `series`. The stroke must have no dashes.
@@ -143,25 +188,28 @@ impl Scene {
         stroke: &Stroke,
         brush: impl Into<Paint>,
     ) -> DrawOptions<'_> {
-        let geometry = Geometry::Polyline(Box::new(series.clone()));
-        self.add_draw(Region::new(PathId::default()), geometry, Some(stroke), brush.into())
+        let contents = self.contents_mut();
+        let (region, series) = (contents.add_region(&NO_PATH), contents.series.add(series.clone()));
+        contents.add_draw(region, Geometry::Polyline(series), Some(stroke.into()), brush.into())
     }
 
     /// Opens a layer that shows only within `shape`.
     ///
     /// Equal clips that follow one another are merged, so clipping each path by itself is cheap.
+    #[inline]
     pub fn push_clip(&mut self, shape: &impl Shape) -> ClipOptions<'_> {
-        let region = Region::new(self.add_path(shape));
-        match self.add(Call::PushClip(region)) {
-            Call::PushClip(region) => ClipOptions(region),
-            _ => unreachable!(),
-        }
+        let contents = self.contents_mut();
+        let region = contents.add_region(shape);
+        contents.push_layer(Call::PushClip(region));
+        ClipOptions(contents)
     }
 
     /// Opens a layer that is drawn by itself and then blended with `opacity`, from 0 to 1.
     pub fn push_group(&mut self, opacity: f32) -> GroupOptions<'_> {
-        match self.add(Call::PushGroup { opacity, mode: BlendMode::default() }) {
-            Call::PushGroup { mode, .. } => GroupOptions(mode),
+        let contents = self.contents_mut();
+        contents.push_layer(Call::PushGroup { opacity, mode: BlendMode::default() });
+        match contents.calls.last_mut() {
+            Some(Call::PushGroup { mode, .. }) => GroupOptions(mode),
             _ => unreachable!(),
         }
     }
@@ -170,156 +218,66 @@ impl Scene {
     ///
     /// `transform` maps the filter's region and lengths into the scene. It does not move the
     /// layer's contents.
+    ///
+    /// A layer that only blurs one `Rect`, `RoundedRect` or `Circle` of one colour is drawn as
+    /// [`fill_blurred_rect`](Self::fill_blurred_rect) draws.
     pub fn push_filter(&mut self, filter: &Filter, transform: Affine) {
-        self.uses.surfaces = true;
-        self.add(Call::PushFilter(Box::new((filter.clone(), transform))));
+        let contents = self.contents_mut();
+        contents.push_filter(filter, transform);
+        contents.filtered_box = None;
     }
 
     /// Makes the rest of the open group its mask: the group shows only as far as what follows
     /// is opaque, or bright.
     pub fn begin_mask(&mut self, kind: MaskKind) {
-        self.add(Call::BeginMask(kind));
+        self.contents_mut().begin_mask(Call::BeginMask(kind));
     }
 
     /// Closes the newest open clip, group or filter.
+    #[inline]
     pub fn pop_layer(&mut self) {
-        self.add(Call::Pop);
+        self.contents_mut().pop_layer();
     }
 
-    /// Repeats the calls of `other`, mapped into this scene by `transform`.
+    /// Repeats the calls of `other` as they are now, mapped into this scene by `transform`.
+    ///
+    /// It takes the same time whatever the size of `other`, which a renderer keeps on the device
+    /// from frame to frame. To change `other` without a copy, first clear the scenes that hold it.
     ///
     /// As with [`DrawOptions::transform`], a series is moved but its shapes keep their size.
+    #[inline]
     pub fn append(&mut self, other: &Self, transform: Affine) {
-        self.repeat(other, transform, |scene, region| scene.paths.add(other.elements(region)));
+        self.contents_mut().append(other, transform, &[]);
     }
 
-    /// Repeats the calls of `other`, with the path that `add_path` adds for each region.
-    fn repeat(
-        &mut self,
-        other: &Self,
-        transform: Affine,
-        mut add_path: impl FnMut(&mut Self, &Region) -> PathId,
-    ) {
-        let mut copy = |scene: &mut Self, region: &Region| Region {
-            path: add_path(scene, region),
-            transform: transform * region.transform,
-            ..*region
-        };
-        for call in &other.calls {
-            match call {
-                Call::Draw(draw) => {
-                    let (region, paint) = (copy(self, &draw.region), Paint(draw.paint.clone()));
-                    self.add_draw(region, draw.geometry.clone(), other.stroke_of(draw), paint)
-                        .opacity(draw.opacity)
-                        .clip_miters(draw.clips_miters);
-                }
-                Call::PushClip(region) => {
-                    let region = copy(self, region);
-                    self.add(Call::PushClip(region));
-                }
-                Call::PushFilter(filter) => self.push_filter(&filter.0, transform * filter.1),
-                Call::PushGroup { .. } | Call::BeginMask(_) | Call::Pop => {
-                    self.add(call.clone());
-                }
-            }
-        }
+    /// [`append`](Self::append), with a number of your own that [hit tests](Self::hit_test)
+    /// report for all of `other`.
+    pub fn append_with_id(&mut self, other: &Self, transform: Affine, id: u64) {
+        self.contents_mut().append(other, transform, &[id]);
     }
 
-    pub(crate) fn calls(&self) -> &[Call] {
-        &self.calls
+    /// Fills glyphs as one path.
+    #[cfg(feature = "text")]
+    pub(crate) fn fill_placed(&mut self, glyphs: PlacedGlyphs, paint: Paint) -> DrawOptions<'_> {
+        let contents = self.contents_mut();
+        let (region, glyphs) = (contents.add_region(&NO_PATH), contents.glyphs.add(glyphs));
+        contents.add_draw(region, Geometry::Glyphs(glyphs), None, paint)
     }
 
     #[inline]
-    pub(crate) fn elements(&self, region: &Region) -> Elements<'_> {
-        self.paths.get(&region.path)
+    pub(crate) fn contents(&self) -> &Contents {
+        &self.0
     }
 
-    pub(crate) fn stroke_of(&self, draw: &Draw) -> Option<&Stroke> {
-        draw.stroke.map(|index| &self.strokes[index])
-    }
-
-    /// A number that no scene with other contents has, so that renderers can keep their encoding.
-    pub(crate) fn revision(&self) -> u64 {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        *self.revision.get_or_init(|| NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-
-    pub(crate) fn has_images(&self) -> bool {
-        self.uses.images
-    }
-
-    /// Whether it has filters or patterns.
-    pub(crate) fn has_surfaces(&self) -> bool {
-        self.uses.surfaces
-    }
-
-    /// Whether it or a pattern in it reads device buffers.
-    pub(crate) fn has_series(&self) -> bool {
-        self.uses.series
-    }
-
-    #[inline(always)]
-    fn add(&mut self, call: Call) -> &mut Call {
-        self.revision.take();
-        self.calls.push_mut(call)
-    }
-
-    fn add_path(&mut self, shape: &impl Shape) -> PathId {
-        if let Some(elements) = shape.as_path_slice() {
-            return self.paths.add(elements.iter().copied());
+    /// `Arc::make_mut`, without the atomic exchange that would take a quarter of a call's time.
+    #[inline]
+    fn contents_mut(&mut self) -> &mut Contents {
+        if Arc::strong_count(&self.0) > 1 {
+            return Arc::make_mut(&mut self.0);
         }
-        // A coarse outline comes first. It tells the shape's size, and is all that a polygon needs.
-        let coarse = &mut self.coarse;
-        coarse.clear();
-        for element in shape.path_elements(f64::INFINITY) {
-            coarse.push(element);
-            // An infinite shape can yield elements without end. The renderer reports this one.
-            if !element.is_finite() {
-                return self.paths.add(coarse.drain(..));
-            }
-        }
-        if coarse.iter().any(|element| matches!(element, PathEl::CurveTo(..))) {
-            let tolerance = SHAPE_ACCURACY * coarse.as_slice().bounding_box().size().max_side();
-            if tolerance.is_normal() {
-                return self.paths.add(shape.path_elements(tolerance));
-            }
-        }
-        self.paths.add(coarse.drain(..))
-    }
-
-    #[inline(always)]
-    fn add_draw(
-        &mut self,
-        region: Region,
-        geometry: Geometry,
-        stroke: Option<&Stroke>,
-        brush: Paint,
-    ) -> DrawOptions<'_> {
-        self.uses.series |= !matches!(geometry, Geometry::Path);
-        if let Ink::Varying(varying) = &brush.0 {
-            self.uses.images |= matches!(varying.0, Varying::Image(_));
-            self.uses.series |= matches!(varying.0, Varying::Device(..));
-            if let Varying::Pattern(pattern) = &varying.0 {
-                self.uses.surfaces = true;
-                self.uses.series |= pattern.scene.has_series();
-            }
-        }
-        let stroke = stroke.map(|stroke| {
-            if self.strokes.last() != Some(stroke) {
-                self.strokes.push(stroke.clone());
-            }
-            self.strokes.len() - 1
-        });
-        match self.add(Call::Draw(Draw {
-            region,
-            geometry,
-            stroke,
-            clips_miters: false,
-            paint: brush.0,
-            opacity: 1.0,
-        })) {
-            Call::Draw(draw) => DrawOptions(draw, Default::default()),
-            _ => unreachable!(),
-        }
+        fence(Ordering::Acquire);
+        // SAFETY: No weak reference to contents is ever made, and this is the only strong one. The
+        // fence orders the writes after other threads' last reads, as their drops released it.
+        unsafe { &mut *Arc::as_ptr(&self.0).cast_mut() }
     }
 }

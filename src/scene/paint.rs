@@ -1,11 +1,10 @@
 //! What a path is filled with.
 
-use std::sync::Arc;
-
 use kurbo::{Affine, Size};
-use peniko::{Brush, BrushRef, Color, Gradient, ImageBrush, ImageSampler};
+use peniko::{BrushRef, Color, Gradient, ImageBrush, ImageSampler};
 
-use super::{DeviceImage, Scene};
+use super::filter::Filter;
+use super::{BlurredBox, DeviceImage, Scene};
 
 /// A colour, gradient, image, [`Picture`](crate::Picture) or [`Pattern`]. Scenes take anything that
 /// converts into it.
@@ -13,50 +12,67 @@ use super::{DeviceImage, Scene};
 /// An image's texels are unit squares from the brush's origin. `ImageQuality::Low` shows them as
 /// squares, `Medium` is bilinear and `High` bicubic. A shrunk image is always averaged.
 #[derive(Clone, Debug)]
-pub struct Paint(pub(crate) Ink);
+pub struct Paint(pub(crate) PaintKind);
 
 /// Small in the common case.
 #[derive(Clone, Debug)]
-pub(crate) enum Ink {
+pub(crate) enum PaintKind {
     Solid(Color),
-    /// With the transform from its space to the path's.
-    Varying(Box<(Varying, Affine)>),
+    Varying(Box<Varying>),
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Varying {
     Gradient(Gradient),
     Image(ImageBrush),
-    Pattern(Pattern),
     Device(DeviceImage, ImageSampler),
+    Pattern(Pattern),
+    BlurredBox(BlurredBox),
+    /// What lies beneath, filtered.
+    Backdrop(Filter),
+}
+
+/// A varying paint as a scene keeps it.
+#[derive(Clone, Debug)]
+pub(crate) struct Brush {
+    pub varying: Varying,
+    /// From its space to the path's.
+    pub transform: Affine,
+}
+
+impl Brush {
+    pub fn new(varying: Varying) -> Self {
+        Self { varying, transform: Affine::IDENTITY }
+    }
 }
 
 /// A tile of vector content that repeats without end. It is drawn anew at the size it shows at.
 #[derive(Clone, Debug)]
 pub struct Pattern {
-    pub(crate) scene: Arc<Scene>,
+    pub(crate) scene: Scene,
     pub(crate) size: Size,
 }
 
 impl Pattern {
     /// Repeats the part of `scene` that lies between its origin and `size`.
     pub fn new(scene: Scene, size: Size) -> Self {
-        Self { scene: Arc::new(scene), size }
+        Self { scene, size }
     }
 }
 
 impl Paint {
     pub(crate) fn varying(varying: Varying) -> Self {
-        Self(Ink::Varying(Box::new((varying, Affine::IDENTITY))))
+        Self(PaintKind::Varying(Box::new(varying)))
     }
 }
 
 impl<'a, B: Into<BrushRef<'a>>> From<B> for Paint {
+    #[inline]
     fn from(brush: B) -> Self {
         match brush.into() {
-            Brush::Solid(color) => Self(Ink::Solid(color)),
-            Brush::Gradient(gradient) => Self::varying(Varying::Gradient(gradient.clone())),
-            Brush::Image(image) => Self::varying(Varying::Image(image.to_owned())),
+            BrushRef::Solid(color) => Self(PaintKind::Solid(color)),
+            BrushRef::Gradient(gradient) => Self::varying(Varying::Gradient(gradient.clone())),
+            BrushRef::Image(image) => Self::varying(Varying::Image(image.to_owned())),
         }
     }
 }

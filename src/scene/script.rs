@@ -16,15 +16,19 @@ pub struct Script<'a> {
 
 impl<'a> Script<'a> {
     pub fn of(scene: &'a Scene) -> Self {
-        let regions = scene.calls.iter().filter_map(|call| call.region());
-        Self { scene, paths: regions.map(|region| scene.elements(region).collect()).collect() }
+        let contents = scene.contents();
+        let regions = contents.calls.iter().filter_map(|call| call.region());
+        Self {
+            scene,
+            paths: regions.map(|region| contents.path(region).elements.collect()).collect(),
+        }
     }
 
     /// Builds the scene anew in `out`, with all the work that its first building took.
     pub fn replay(&self, out: &mut Scene) {
         let mut paths = self.paths.iter();
         out.clear();
-        out.repeat(self.scene, Affine::IDENTITY, |out, _| {
+        out.contents_mut().repeat(self.scene.contents(), Affine::IDENTITY, &[], |out, _| {
             out.add_path(paths.next().expect("each region has one"))
         });
     }

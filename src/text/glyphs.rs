@@ -1,11 +1,14 @@
-//! Positioned glyphs as outlines.
+//! Positioned glyphs, and reading their outlines.
+
+use std::sync::{Arc, OnceLock};
 
 use kurbo::{BezPath, Point, Vec2};
 use peniko::FontData;
-use skrifa::font::NormalizedCoord;
 use skrifa::{DrawMemory, Font, GlyphId, PathSink, ScalerFont};
 
 use super::color::ColorRun;
+use super::outlines::FontInstance;
+use crate::scene::Glyphs;
 use crate::{Error, Result};
 
 /// One glyph of a [`GlyphRun`].
@@ -37,13 +40,16 @@ impl Glyph {
 /// ```
 #[derive(Clone, Debug)]
 pub struct GlyphRun {
-    /// Of the glyphs that are not in colour.
-    outline: BezPath,
+    /// The glyphs that are not in colour.
+    plain: Arc<Glyphs>,
+    /// Those as one path, which drawing does not need.
+    outline: OnceLock<BezPath>,
     colored: Option<Box<ColorRun>>,
 }
 
 impl GlyphRun {
-    /// Reads the outlines of `glyphs`, with an em of `size` scene units.
+    /// Places `glyphs`, with an em of `size` scene units. The outlines of recently used fonts are
+    /// kept, so making a run for every frame is cheap.
     ///
     /// Colour glyphs are read too. It fails for a glyph that the font lacks, or has only in a format
     /// that is not drawn.
@@ -64,25 +70,23 @@ impl GlyphRun {
         glyphs: impl IntoIterator<Item = Glyph>,
     ) -> Result<Self> {
         check_size(size)?;
-        let instance = open(font)
-            .ok_or_else(|| Error::InvalidFont(format!("the data has no face {}", font.index)))?
-            .instance_builder()
-            .normalized_coords(coordinates.iter().copied().map(NormalizedCoord::from_bits))
-            .build();
-        let mut colored = ColorRun::new(font, &instance, size);
-        let outliner = Outliner::new(instance, size);
-        let mut outline = BezPath::new();
+        let (instance, glyphs) = (FontInstance::get(font, coordinates)?, glyphs.into_iter());
+        let mut colored = instance.has_pictures.then(|| ColorRun::new(font, &instance.font, size));
+        let scale = size / f64::from(instance.font.units_per_em());
+        let mut plain = Glyphs::with_capacity(
+            Arc::clone(&instance.outlines),
+            scale,
+            glyphs.size_hint().0.min(1 << 16),
+        );
         for glyph in glyphs {
             if let Some(colored) = &mut colored
                 && colored.add(glyph.id, glyph.origin)?
             {
                 continue;
             }
-            if !outliner.append(glyph, &mut outline) {
-                return Err(Error::InvalidFont(format!("glyph {} has no outline", glyph.id)));
-            }
+            plain.push(glyph.id, instance.outline(glyph.id)?, glyph.origin);
         }
-        Ok(Self { outline, colored })
+        Ok(Self { plain: Arc::new(plain), outline: OnceLock::new(), colored })
     }
 
     /// The glyphs as one path, for clipping and measuring.
@@ -96,7 +100,13 @@ impl GlyphRun {
 
     /// The glyphs that are not in colour.
     pub(super) fn plain_outline(&self) -> &BezPath {
-        &self.outline
+        let elements =
+            || self.plain.paths().flat_map(|(path, place)| path.elements.map(move |it| place * it));
+        self.outline.get_or_init(|| elements().collect())
+    }
+
+    pub(super) fn plain(&self) -> &Arc<Glyphs> {
+        &self.plain
     }
 
     pub(super) fn colored(&self) -> Option<&ColorRun> {

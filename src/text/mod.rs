@@ -26,6 +26,7 @@ mod fonts;
 mod glyphs;
 mod layout;
 mod line;
+mod outlines;
 mod shape;
 mod shaped;
 mod style;
@@ -33,6 +34,7 @@ mod wrap;
 
 use kurbo::{Affine, BezPath, Point, Stroke};
 
+use crate::scene::PlacedGlyphs;
 use crate::{DrawOptions, Paint, Scene};
 
 pub(crate) use face::{Face, FaceAttributes};
@@ -92,14 +94,22 @@ impl Scene {
         paint: Paint,
     ) -> DrawOptions<'_> {
         let (shift, foreground) = (Affine::translate(origin.to_vec2()), color::foreground(&paint));
-        let elements = runs.iter().flat_map(GlyphRun::plain_outline);
-        let outline = BezPath::from_iter(elements.map(|element| shift * element));
-        match stroke {
-            Some(stroke) => self.stroke(&outline, stroke, paint),
-            None => self.fill(&outline, paint),
+        let draw = match stroke {
+            Some(stroke) => {
+                let elements = runs.iter().flat_map(GlyphRun::plain_outline);
+                self.stroke(
+                    &BezPath::from_iter(elements.map(|element| shift * element)),
+                    stroke,
+                    paint,
+                )
+            }
+            None => {
+                let runs = runs.iter().map(GlyphRun::plain).cloned().collect();
+                self.fill_placed(PlacedGlyphs { runs, offset: origin.to_vec2() }, paint)
+            }
         };
         let scenes =
             runs.iter().filter_map(GlyphRun::colored).flat_map(|run| run.scenes(foreground));
-        self.attach(scenes.map(|(scene, transform)| (scene, shift * transform)))
+        draw.attach(scenes.map(|(scene, transform)| (scene, shift * transform)))
     }
 }

@@ -78,6 +78,46 @@ static void fills(Canvas *canvas) {
     CHECK(shows(canvas, 16, 28, 0, 0, 255, 255));
 }
 
+static void blurs(Canvas *canvas) {
+    OK(wr_scene_fill_blurred_rect(canvas->scene, 8, -20, 40, 80, 4, 2, (WrColor){1, 0, 0, 1}, NULL));
+    draw(canvas, NULL);
+    // The normal distribution, half a pixel to each side of the edge.
+    CHECK(shows(canvas, 7, 16, 255, 0, 0, 103) && shows(canvas, 8, 16, 255, 0, 0, 152));
+
+    OK(wr_path_add_rect(canvas->path, 16, -20, 40, 80));
+    OK(wr_scene_fill(canvas->scene, canvas->path, canvas->red, NULL));
+    OK(wr_path_clear(canvas->path));
+    OK(wr_path_add_rect(canvas->path, 0, 0, SIDE, 16));
+    OK(wr_scene_fill_blurred_backdrop(canvas->scene, canvas->path, 2, NULL));
+    WrRenderOptions over_black = {.struct_size = sizeof over_black, .background = {0, 0, 0, 1}};
+    draw(canvas, &over_black);
+    CHECK(abs(canvas->pixels[8][15][0] - 103) <= 4 && shows(canvas, 15, 24, 0, 0, 0, 255));
+}
+
+static void queries(Canvas *canvas) {
+    WrScene *symbol;
+    OK(wr_scene_new(&symbol));
+    OK(wr_path_move_to(canvas->path, 0, 1));
+    OK(wr_path_line_to(canvas->path, 2, 1));
+    WrDrawOptions hairline = {.struct_size = sizeof hairline, .id = 7, .non_scaling = true};
+    OK(wr_scene_stroke(symbol, canvas->path, canvas->red, 2, NULL, &hairline));
+    OK(wr_scene_append_with_id(canvas->scene, symbol, &(WrTransform){8, 0, 0, 8, 4, 0}, 9));
+    wr_scene_free(symbol);
+
+    WrHit hit = {.struct_size = sizeof hit};
+    OK(wr_scene_hit_test(canvas->scene, 10, 10, NULL, 1.5, &hit));
+    CHECK(hit.found && hit.index == 0 && hit.id == 7 && hit.outer_id == 9);
+    OK(wr_scene_hit_test(canvas->scene, 10, 10, NULL, 0, &hit));
+    CHECK(!hit.found && hit.id == 0);
+    WrRect bounds;
+    OK(wr_scene_bounds(canvas->scene, 9, &bounds));
+    CHECK(bounds.x0 == 4 && bounds.y0 == 7 && bounds.x1 == 20 && bounds.y1 == 9);
+    OK(wr_scene_bounds(canvas->scene, 8, &bounds));
+    CHECK(bounds.x1 == 0);
+    draw(canvas, NULL);
+    CHECK(fabs(covered_area(canvas) - 16 * 2) < 0.1);
+}
+
 static void dashes(Canvas *canvas) {
     OK(wr_path_move_to(canvas->path, 2, 8));
     OK(wr_path_line_to(canvas->path, 30, 8));
@@ -226,6 +266,8 @@ void test_scenes(const WrDevice *device) {
     paints(&canvas);
     live_paints(&canvas);
     layers(&canvas);
+    blurs(&canvas);
+    queries(&canvas);
     text(&canvas);
     svg(&canvas);
 

@@ -3,7 +3,6 @@
 mod desktop;
 mod figures;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 
@@ -183,23 +182,25 @@ fn by_default_the_window_follows_the_drawing_and_no_software_gpu_is_used() {
 }
 
 #[test]
-fn the_example_animates_and_follows_its_window() {
+fn the_example_plays_its_texture_and_drags_what_is_under_the_pointer() {
     let (Some(desktop), Some(_)) = (Desktop::start(), wgpus().next()) else { return };
     let Some(mut embed) = example("embed") else { return };
     let window = desktop.open(&mut embed, 1);
 
-    window.act("windowsize ID 500 300");
-    let flower = || {
+    window.act("windowsize ID 500 400");
+    let with_note_at = |y: u32| {
         let picture = window.screenshot();
-        let is_night = |x| picture.at(x, 150) == [10, 10, 24, 255];
-        let is_centred =
-            (0..95).chain(405..500).all(is_night) && !(135..240).chain(260..365).any(is_night);
-        let is_colorful = BTreeSet::from_iter(&picture.pixels).len() > 5000;
-        (picture.width == 500 && is_centred && is_colorful).then_some(picture).ok_or("no flower")
+        let is_there = picture.width == 500 && (50..220).all(|x| picture.at(x, y) == [255; 4]);
+        is_there.then_some(picture).ok_or("no card")
     };
-    let first = wait_for("a flower", flower);
-    wait_for("it to move", || (flower()? != first).then_some(()).ok_or("still"));
-    assert!(window.title().contains("6000 paths"));
+    let first = wait_for("the note", || with_note_at(220)).at(400, 150);
+    wait_for("the texture to change", || {
+        (with_note_at(220)?.at(400, 150) != first).then_some(()).ok_or("still")
+    });
+    window.act("mousemove --window ID 100 210 mousedown 1 mousemove --window ID 100 360 mouseup 1");
+    let moved = wait_for("the note to move", || with_note_at(370));
+    assert_eq!(moved.at(100, 381), [0, 90, 255, 255], "it is outlined");
+    assert!(window.title().contains("50000 shapes"));
     assert!(window.quit_with("Escape").success());
 }
 

@@ -15,10 +15,10 @@ typedef struct {
     uint first;
 } HeapRoom;
 
-// `count`, or zero once an earlier stage has failed. It ignores the bits that this stage may be
-// setting meanwhile, so all threads get the same answer.
-INLINE uint unless_failed(Heap heap, uint count) {
-    return (heap.counters[FAULTS] & ~(1u << heap.counter | COUNTER_WRAPPED)) == 0u ? count : 0u;
+// `count`, or zero if there is a fault that is not `tolerated`. Those that this stage can cause
+// must be, so that all threads get the same answer.
+INLINE uint unless_failed(Heap heap, uint count, uint tolerated) {
+    return (heap.counters[FAULTS] & ~tolerated) == 0u ? count : 0u;
 }
 
 // The first of `count` new elements, or NONE if the buffer is full.

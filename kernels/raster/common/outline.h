@@ -1,8 +1,8 @@
-// Turns one segment into vertices. A stroke is a walk along the left side of each segment,
-// forwards and then backwards, so each of its segments comes here twice.
+// Turns one side of a segment into vertices.
 
 #include "raster/common/chain.h"
 #include "raster/common/pen.h"
+#include "raster/common/walk.h"
 
 // A gap between two sides narrower than this, in pixels, needs no join.
 #define SMOOTH_GAP 0.02f
@@ -13,7 +13,10 @@ typedef struct {
     // From the segment's start to that of `curve`, which runs backwards on the way back.
     float2 start;
     Curve curve;
-    uint flags, steps;
+    uint steps;
+    bool is_stroked;
+    // A stroked cubic that can show.
+    bool is_bent;
     Pen pen;
     Corner corner;
     bool has_corner;
@@ -40,9 +43,9 @@ INLINE uint stroke_steps(Pen pen, Curve curve) {
 }
 
 // Plans the cap that ends a stroke's side, or the join to the `following` curve.
-INLINE void plan_corner(Plan *plan, Curve curve, Curve following, uint following_flags) {
+INLINE void plan_corner(Plan *plan, Curve curve, Side side, Curve following) {
     Pen pen = plan->pen;
-    bool is_reversed = plan->flags & REVERSED, is_capped = plan->flags & CAPPED, is_clipped = false;
+    bool is_reversed = side.is_reversed, is_capped = side.is_capped, is_clipped = false;
     float2 before = pen_direction(pen, end_tangent(plan->curve), ANY_DIRECTION);
     float2 leaving = is_reversed ? -end_tangent(following) : start_tangent(following);
     float2 after = is_capped ? -before : pen_direction(pen, leaving, ANY_DIRECTION);
@@ -55,7 +58,7 @@ INLINE void plan_corner(Plan *plan, Curve curve, Curve following, uint following
     } else {
         // Between long lines a short cut stays under both, and darkens the corner less.
         float shortest = fmin(length(transform(pen.from_pixels, curve.a)), length(transform(pen.from_pixels, following.a)));
-        bool are_lines = !((plan->flags | following_flags) & CUBIC);
+        bool are_lines = !side.is_cubic && !side.next_is_cubic;
         shape = are_lines && dot(before, after) > 0.0f && shortest > -2.0f * cross2(before, after) ? BEVEL : PIVOT;
     }
     plan->corner = make_corner(pen, before, after, shape);
@@ -78,7 +81,7 @@ typedef struct {
 INLINE Station station_at(const Plan *plan, uint step) {
     float t = step == plan->steps ? 1.0f : native_divide((float)step, (float)plan->steps);
     Station station = {plan->start + curve_point(plan->curve, t), float2_of(0.0f)};
-    if (plan->flags & STROKED) {
+    if (plan->is_stroked) {
         float2 at_an_end = step == 0u ? start_tangent(plan->curve) : end_tangent(plan->curve);
         float2 tangent = step == 0u || step == plan->steps ? at_an_end : nonzero_or(curve_tangent(plan->curve, t), at_an_end);
         station.direction = pen_direction(plan->pen, tangent, ANY_DIRECTION);
@@ -132,15 +135,17 @@ INLINE void smooth_over(Chain *chain, Pen pen, Station start, Station end) {
 }
 
 // Writes the vertices that begin steps `first` up to `end`, and after the last step the corner.
-// Step 0 begins at `head`, and step `n` at `slots + n`.
-INLINE void write_outline(Chain *chain, const Plan *plan, uint first, uint end, uint head, uint slots, uint next_head) {
+// Step 0 begins at `head`, and the later ones in the `allocation`. With none it still goes through
+// the steps, so that the detours are counted.
+INLINE void write_outline(Chain *chain, const Plan *plan, uint first, uint end, uint head, uint allocation, uint next_head) {
+    uint slots = chain->heads + allocation - 1u;
     Station here = station_at(plan, first);
-    hold_vertex(chain, first == 0u ? head : slots + first, side_point(plan->pen, here));
-    chain->free_slot = slots + first + 1u;
+    hold_vertex(chain, first == 0u || allocation == NONE ? head : slots + first, side_point(plan->pen, here));
+    chain->free_slot = allocation == NONE ? NONE : slots + first + 1u;
     for (uint step = first + 1u; step <= end; step++) {
         Station previous = here;
         here = station_at(plan, step);
-        if ((plan->flags & (STROKED | CUBIC)) == (STROKED | CUBIC)) {
+        if (plan->is_bent) {
             smooth_over(chain, plan->pen, previous, here);
         }
         if (step < end) {

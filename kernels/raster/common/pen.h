@@ -20,8 +20,9 @@ typedef struct {
     uint style;
 } Pen;
 
-INLINE Pen make_pen(float4 view, const GLOBAL Draw *draw) {
-    float4 axes = concatenate(view, draw->pen);
+// `view` leads from the draw's space to pixels.
+INLINE Pen make_pen(const Draw *draw, float4 view) {
+    float4 axes = draw->style & NON_SCALING ? draw->matrix : concatenate(view, draw->matrix);
     float determinant = axes.x * axes.w - axes.y * axes.z;
     // Mirroring leaves the ellipse as it is, and keeps every stroke wound the same way.
     if (determinant < 0.0f) {

@@ -16,10 +16,22 @@
 typedef struct {
     float4 view, inverse_view, background;
     int2 shift;
-    uint2 size, tiles;
-    uint items, segments, heads, series;
-    uint window_bits, bucket_bits, straight_alpha, item_team, segment_team, common_style;
+    uint2 size, tiles, range;
+    uint items, segments, heads, instances, series, first_instance, first_header;
+    uint window_bits, bucket_bits, item_team, segment_team, options;
 } Params;
+
+#define STRAIGHT_ALPHA 0x1u
+
+typedef struct {
+    float4 matrix, limit;
+    float2 offset;
+    uint first_item, first_head, block, first_draw, first_shape, shapes, first_brush, depth, series, heads;
+} Instance;
+
+typedef struct ALIGNED {
+    uint draws, brushes, shapes, shape_heads, segments, points, pictures, stops;
+} BlockHeader;
 
 #define EVEN_ODD 0x1u
 #define ALIASED 0x2u
@@ -30,10 +42,13 @@ typedef struct {
 #define POP 0x40u
 #define CLIP 0x80u
 #define MASK 0x100u
+#define TRANSFORMED 0x200u
 #define JOIN_SHIFT 10u
 #define START_CAP_SHIFT 12u
 #define END_CAP_SHIFT 14u
-#define DEPTH_SHIFT 16u
+#define STROKED 0x10000u
+#define NON_SCALING 0x20000u
+#define DEPTH_SHIFT 20u
 
 #define SOURCE_OVER 0x300u
 #define ALPHA_MASK 0u
@@ -44,26 +59,32 @@ typedef struct {
 #define MITER 2u
 #define SQUARE 3u
 
-// These kernels draw no series, so an item's number is also that of its draw.
 typedef struct {
-    float4 color, bounds, pen;
+    float4 color, bounds, matrix;
     uint style, link;
     float miter_limit;
     uint mode;
 } Draw;
 
-#define CUBIC 0x1u
-#define STROKED 0x2u
-#define REVERSED 0x4u
-#define CAPPED 0x8u
-
 typedef struct ALIGNED {
-    uint point, next, item, flags;
+    float2 offset;
+    uint draw, first_segment;
+} Shape;
+
+#define CUBIC 0x1u
+#define FIRST 0x2u
+#define LAST 0x4u
+#define OPEN 0x8u
+#define FLAG_BITS 4u
+
+typedef struct __attribute__((aligned(8))) {
+    uint point_and_flags, span;
 } Segment;
 
 #define RADIAL 1u
 #define SWEEP 2u
-#define IMAGE 3u
+#define BLURRED_BOX 3u
+#define IMAGE 4u
 #define REPEAT 1u
 #define REFLECT 2u
 #define NEAREST 0u

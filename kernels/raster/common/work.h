@@ -10,14 +10,22 @@
 #define PAIRS 4u
 #define SORTED_PIECES 5u
 #define ENTRIES 6u
+#define ENTRY_BOUND 7u
+#define COUNTERS 8u
 #define COUNTER_WRAPPED 0x100u
+#define LATE_OVERFLOWS (1u << PIECES | 1u << PAIRS | 1u << ENTRIES | COUNTER_WRAPPED)
 
 #define CELL_TILES 32u
 #define CELL_TEAM 8u
 
 typedef struct {
-    uint origin, extent, first_cell, draw, tint;
+    uint origin, extent, first_cell;
 } Placement;
+
+typedef struct {
+    float4 color;
+    uint style, link;
+} Item;
 
 typedef struct ALIGNED {
     int2 point;
@@ -52,10 +60,10 @@ typedef struct {
     uint floor, first_command, end_command;
 } Tile;
 
-typedef struct {
+typedef struct ALIGNED {
     uint first_piece, pieces;
     int winding;
-    uint draw, tint;
+    uint item;
 } Command;
 
 INLINE uint pack_xy(int2 xy) {

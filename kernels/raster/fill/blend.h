@@ -1,6 +1,7 @@
 // Blending one thread's pixels, which are premultiplied. Coverage is a share of FULL.
 
 #include "device/srgb.h"
+#include "raster/fill/blur.h"
 #include "raster/fill/gradient.h"
 #include "raster/fill/picture.h"
 
@@ -9,7 +10,7 @@
 #define OWN_LAYERS 4u
 #endif
 
-// A command together with its draw.
+// A command together with its item.
 typedef struct {
     // Divided by FULL, which is exact, to save a multiplication for each pixel.
     float4 color;
@@ -104,23 +105,29 @@ INLINE void pop_layer(Stack *stack, Layer *canvas, Job job, float4 coverage) {
     }
 }
 
+// The premultiplied colour at a point given in pixels.
+INLINE float4 brush_color(const GLOBAL uint *texels, Brush brush, float2 pixel) {
+    float2 point = transform(brush.matrix, pixel) + brush.offset;
+    if (HAS_PICTURES && brush.kind >= IMAGE) {
+        return picture_color(texels, brush, point);
+    }
+    if (HAS_BLURS && brush.kind == BLURRED_BOX) {
+        return float4_of(blurred_box(brush.shape, point));
+    }
+    return HAS_GRADIENTS ? gradient_color(texels, brush, point) : float4_of(0.0f);
+}
+
 // `first` is the thread's first pixel, in the frame.
-INLINE void blend_brush(Params params, Paints paints, Layer *canvas, Job job, float4 coverage, uint2 first) {
+INLINE void blend_brush(Paints paints, Layer *canvas, Job job, float4 coverage, uint2 first) {
     Brush brush = paints.brushes[job.link];
-    float2 centre = convert_float2(first) + 0.5f - convert_float2(params.shift) / (float)PIXEL;
     for (uint i = 0u; i < PIXELS; i++) {
-        float2 encoded = transform(params.inverse_view, centre + make_float2(i, 0.0f));
-        float2 point = transform(brush.matrix, encoded) + brush.offset;
-        float4 color = HAS_PICTURES && (!HAS_GRADIENTS || brush.kind >= IMAGE)
-                           ? picture_color(paints.texels, brush, concatenate(brush.matrix, params.inverse_view), point)
-                           : gradient_color(paints.texels, brush, point);
+        float4 color = brush_color(paints.texels, brush, convert_float2(first) + make_float2(i + 0.5f, 0.5f));
         rotate_in(canvas, over(job.color * color, component(coverage, i), canvas->pixels[0]));
     }
 }
 
 // Applies one command. `has_pieces` is false if it covers the whole tile.
-INLINE void blend(Params params, Paints paints, Stack *stack, Layer *canvas, Job job, bool has_pieces, float4 coverage,
-                  uint2 first) {
+INLINE void blend(Paints paints, Stack *stack, Layer *canvas, Job job, bool has_pieces, float4 coverage, uint2 first) {
     if (HAS_LAYERS && job.style >> DEPTH_SHIFT != stack->depth) {
         return;
     }
@@ -136,8 +143,8 @@ INLINE void blend(Params params, Paints paints, Stack *stack, Layer *canvas, Job
         if (is_needed) {
             pop_layer(stack, canvas, job, coverage);
         }
-    } else if ((HAS_GRADIENTS || HAS_PICTURES) && job.style & BRUSH) {
-        blend_brush(params, paints, canvas, job, coverage, first);
+    } else if ((HAS_GRADIENTS || HAS_PICTURES || HAS_BLURS) && job.style & BRUSH) {
+        blend_brush(paints, canvas, job, coverage, first);
     } else {
         UNROLL for (uint i = 0u; i < PIXELS; i++) {
             canvas->pixels[i] = over(job.color, component(coverage, i), canvas->pixels[i]);

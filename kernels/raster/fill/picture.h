@@ -45,8 +45,8 @@ INLINE uint extended(int index, int size, uint extend) {
     return min(phase, 2 * size - 1 - phase);
 }
 
-// `per_pixel` is the matrix from the frame to the picture.
-INLINE float4 picture_color(const GLOBAL uint *texels, Brush picture, float4 per_pixel, float2 point) {
+INLINE float4 picture_color(const GLOBAL uint *texels, Brush picture, float2 point) {
+    float4 per_pixel = picture.matrix;
     float2 footprint = make_float2(length(make_float2(per_pixel.x, per_pixel.z)), length(make_float2(per_pixel.y, per_pixel.w)));
     // The cubic would soften an image that is shown at its own size.
     bool is_cubic = picture.mode == CUBIC_SAMPLING && is_enlarged(fmax(footprint.x, footprint.y)) &&

@@ -45,13 +45,14 @@ INLINE void load_pixels(Params params, const GLOBAL Texel *backdrop, uint2 first
         if (HAS_BACKDROP) {
             uint2 at = min(make_uint2(first.x + i, first.y), params.size - 1u);
             float4 color = decode(backdrop[at.y * params.size.x + at.x]);
-            pixels[i] = params.straight_alpha ? premultiply(color) : color;
+            pixels[i] = params.options & STRAIGHT_ALPHA ? premultiply(color) : color;
         }
     }
 }
 
-INLINE void store_pixels(Params params, GLOBAL Texel *image, uint2 first, float4 *pixels) {
-    if (params.straight_alpha) {
+// The image has rows of `pitch` pixels, and may be larger than the frame.
+INLINE void store_pixels(Params params, GLOBAL Texel *image, uint pitch, uint2 first, float4 *pixels) {
+    if (params.options & STRAIGHT_ALPHA) {
         UNROLL for (uint i = 0u; i < PIXELS; i++) {
             float alpha = pixels[i].w;
             pixels[i] = with_alpha(pixels[i] * (alpha >= LEAST_ALPHA ? 1.0f / alpha : 0.0f), alpha);
@@ -61,7 +62,7 @@ INLINE void store_pixels(Params params, GLOBAL Texel *image, uint2 first, float4
     UNROLL for (uint i = 0u; i < PIXELS; i++) {
         run.texels[i] = encode(pixels[i]);
     }
-    uint at = first.y * params.size.x + first.x;
+    uint at = first.y * pitch + first.x;
     if (first.y < params.size.y && first.x + PIXELS <= params.size.x && at % PIXELS == 0u) {
         *(GLOBAL Run *)&image[at] = run;
     } else if (first.y < params.size.y) {

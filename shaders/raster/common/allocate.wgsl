@@ -5,7 +5,7 @@
 #import raster/common/work
 #import scan/workgroup
 
-@group(0) @binding(1) var<storage, read_write> counters: array<atomic<u32>, COUNTERS>;
+@group(0) @binding(1) var<storage, read_write> counters: array<atomic<u32>, 2u * COUNTERS>;
 
 var<workgroup> broadcast_word: u32;
 
@@ -17,24 +17,24 @@ fn broadcast(thread: u32, value: u32) -> u32 {
     return workgroupUniformLoad(&broadcast_word);
 }
 
-// `count`, or zero once an earlier stage has failed. `output` is the counter that this stage
-// adds to. Every thread must call this together.
-fn unless_failed(thread: u32, count: u32, output: u32) -> u32 {
+// `count`, or zero if there is a fault that is not `tolerated`. Those that this stage can cause
+// must be. Every thread must call this together.
+fn unless_failed(thread: u32, count: u32, tolerated: u32) -> u32 {
     var faults = 0u;
     if thread == 0u {
-        faults = atomicLoad(&counters[FAULTS]) & ~(1u << output);
+        faults = atomicLoad(&counters[FAULTS]) & ~tolerated;
     }
     return broadcast(thread, select(0u, count, faults == 0u));
 }
 
 // `unless_failed` for `before` plus how much of the buffer `input` is in use. One thread asks for
 // all, since atomic loads of one word take turns.
-fn used(thread: u32, input: u32, before: u32, output: u32) -> u32 {
+fn used(thread: u32, input: u32, before: u32, tolerated: u32) -> u32 {
     var count = 0u;
     if thread == 0u {
         count = before + atomicLoad(&counters[input]);
     }
-    return unless_failed(thread, count, output);
+    return unless_failed(thread, count, tolerated);
 }
 
 // The first of `count` new elements, or NONE if the buffer is full.

@@ -1,12 +1,9 @@
-// Turns one segment into vertices. A stroke is a walk along the left side of each segment,
-// forwards and then backwards, so each of its segments comes here twice.
+// Turns one side of a segment into vertices.
 
 #import raster/common/chain
 #import raster/common/pen
 #import raster/common/view
-
-@group(0) @binding(3) var<storage> points: array<vec2f>;
-@group(0) @binding(4) var<storage> draws: array<Draw>;
+#import raster/common/walk
 
 // A gap between two sides narrower than this, in pixels, needs no join.
 const SMOOTH_GAP = 0.02f;
@@ -17,20 +14,13 @@ struct Plan {
     // From the origin to the start of `curve`, which runs backwards on the way back.
     start: vec2f,
     curve: Curve,
-    flags: u32,
+    is_stroked: bool,
+    // A stroked cubic that can show.
+    is_bent: bool,
     steps: u32,
     pen: Pen,
     corner: Corner,
     has_corner: bool,
-}
-
-fn load_curve(segment: Segment, view: mat2x2f) -> Curve {
-    var curve = Curve(view * points[segment.point + 1u], vec2f(), vec2f());
-    if (segment.flags & CUBIC) != 0u {
-        curve.b = view * points[segment.point + 2u];
-        curve.c = view * points[segment.point + 3u];
-    }
-    return curve;
 }
 
 // Whether anything within `reach` pixels of the curve can lie in the box.
@@ -50,13 +40,14 @@ fn plan_point(origin: vec2i) -> Plan {
     return plan;
 }
 
-fn plan_segment(segment: Segment, next: Segment, placement: Placement, origin: vec2i, view: mat2x2f) -> Plan {
+// `view` leads from the segment's points to pixels, and `pen_view` from the draw's space.
+fn plan_side(side: Side, draw: Draw, placement: Placement, origin: vec2i, view: mat2x2f, pen_view: mat2x2f) -> Plan {
     var plan = plan_point(origin);
-    if (segment.flags & (CUBIC | STROKED)) == 0u {
+    if !side.is_cubic && !side.is_stroked {
         return plan;
     }
-    let curve = load_curve(segment, view);
-    if (segment.flags & STROKED) == 0u {
+    let curve = load_curve(side.point, side.is_cubic, view);
+    if !side.is_stroked {
         if can_touch(origin, curve, 1.0, fixed_box(placement)) {
             plan.curve = curve;
             plan.steps = whole_steps(curve_steps(curve, TOLERANCE));
@@ -64,39 +55,38 @@ fn plan_segment(segment: Segment, next: Segment, placement: Placement, origin: v
         return plan;
     }
 
-    let pen = make_pen(draws[placement.draw], 1.0);
-    let is_reversed = (segment.flags & REVERSED) != 0u;
+    let pen = make_pen(draw, pen_view, 1.0);
     plan.pen = pen;
-    plan.flags = STROKED;
+    plan.is_stroked = true;
     plan.curve = curve;
-    if is_reversed {
+    if side.is_reversed {
         plan.start = curve_chord(curve);
         plan.curve = reverse_curve(curve);
     }
     if !can_touch(origin, curve, pen_reach(pen), fixed_box(placement)) {
         return plan;
     }
-    plan.flags = segment.flags;
-    if (segment.flags & CUBIC) != 0u {
+    plan.is_bent = side.is_cubic;
+    if side.is_cubic {
         plan.steps = stroke_steps(pen, curve);
     }
 
     let before = pen_direction(pen, end_tangent(plan.curve), vec2f(1.0, 0.0));
-    if (segment.flags & CAPPED) != 0u {
-        let cap = style_field(pen, select(END_CAP_SHIFT, START_CAP_SHIFT, is_reversed));
+    if side.is_capped {
+        let cap = style_field(pen, select(END_CAP_SHIFT, START_CAP_SHIFT, side.is_reversed));
         plan.corner = make_corner(pen, before, -before, cap);
         plan.has_corner = true;
         return plan;
     }
-    let following = load_curve(next, view);
-    let leaving = select(start_tangent(following), -end_tangent(following), is_reversed);
+    let following = load_curve(side.next_point, side.next_is_cubic, view);
+    let leaving = select(start_tangent(following), -end_tangent(following), side.is_reversed);
     let after = pen_direction(pen, leaving, vec2f(1.0, 0.0));
     if turns_away(before, after) {
         plan.corner = make_join(pen, before, after);
     } else {
         // Between long lines a short cut stays under both, and darkens the corner less.
         let shortest = min(length(pen.from_pixels * curve.a), length(pen.from_pixels * following.a));
-        let are_lines = ((segment.flags | next.flags) & CUBIC) == 0u;
+        let are_lines = !side.is_cubic && !side.next_is_cubic;
         let is_covered = are_lines && dot(before, after) > 0.0 && shortest > -2.0 * cross2(before, after);
         plan.corner = make_corner(pen, before, after, select(PIVOT, BEVEL, is_covered));
     }
@@ -137,7 +127,7 @@ struct Station {
 fn station(plan: Plan, step: u32) -> Station {
     let t = f32(step) / f32(plan.steps);
     var station = Station(plan.start + curve_point(plan.curve, t), vec2f());
-    if (plan.flags & STROKED) != 0u {
+    if plan.is_stroked {
         let at_an_end = select(end_tangent(plan.curve), start_tangent(plan.curve), step == 0u);
         let tangent = select(curve_tangent(plan.curve, t), at_an_end, step == 0u || step == plan.steps);
         station.direction = pen_direction(plan.pen, nonzero_or(tangent, at_an_end), vec2f(1.0, 0.0));
@@ -151,18 +141,17 @@ fn side_point(plan: Plan, station: Station) -> vec2f {
 
 // Writes the vertices that begin steps `steps.x` up to `steps.y`, and after the last the corner.
 fn write_outline(plan: Plan, steps: vec2u, links: Links) {
-    if links.allocation == NONE {
-        return;
-    }
+    // With no room it still goes through the steps, so that the detours are counted.
+    let is_full = links.allocation == NONE;
     // Step 0 begins at the head, and step `n` at this slot plus `n`.
     let slots = params.heads + links.allocation - 1u;
     var here = station(plan, steps.x);
-    let first_slot = select(slots + steps.x, links.head, steps.x == 0u);
-    begin_chain(first_slot, slots + steps.x + 1u, links.item, plan.origin, side_point(plan, here));
+    let first_slot = select(slots + steps.x, links.head, steps.x == 0u || is_full);
+    begin_chain(first_slot, select(slots + steps.x + 1u, NONE, is_full), links.item, plan.origin, side_point(plan, here));
     for (var step = steps.x + 1u; step <= steps.y; step++) {
         let previous = here;
         here = station(plan, step);
-        if (plan.flags & (STROKED | CUBIC)) == (STROKED | CUBIC) {
+        if plan.is_bent {
             smooth_over(plan.pen, previous.centre, previous.direction, here.centre, here.direction);
         }
         if step < steps.y {

@@ -17,8 +17,12 @@ struct Pen {
     style: u32,
 }
 
-fn make_pen(draw: Draw, scale: f32) -> Pen {
-    var axes = as_matrix(params.view) * as_matrix(draw.pen * scale);
+// `view` leads from the draw's space to pixels.
+fn make_pen(draw: Draw, view: mat2x2f, scale: f32) -> Pen {
+    var axes = as_matrix(draw.matrix * scale);
+    if (draw.style & NON_SCALING) == 0u {
+        axes = view * axes;
+    }
     // Mirroring leaves the ellipse as it is, and keeps every stroke wound the same way.
     axes[0] *= select(1.0, -1.0, determinant(axes) < 0.0);
     let sum = vec2f(axes[0].x + axes[1].y, axes[0].y - axes[1].x);

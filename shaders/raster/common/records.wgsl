@@ -21,19 +21,51 @@ struct Params {
     shift: vec2i,
     size: vec2u,
     tiles: vec2u,
+    range: vec2u,
     items: u32,
     segments: u32,
     heads: u32,
+    instances: u32,
     series: u32,
+    first_instance: u32,
+    first_header: u32,
     window_bits: u32,
     bucket_bits: u32,
-    straight_alpha: u32,
     item_team: u32,
     segment_team: u32,
-    common_style: u32,
+    options: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
+
+const STRAIGHT_ALPHA = 0x1u;
+
+struct Instance {
+    matrix: vec4f,
+    limit: vec4f,
+    offset: vec2f,
+    first_item: u32,
+    first_head: u32,
+    block: u32,
+    first_draw: u32,
+    first_shape: u32,
+    shapes: u32,
+    first_brush: u32,
+    depth: u32,
+    series: u32,
+    heads: u32,
+}
+
+struct BlockHeader {
+    draws: u32,
+    brushes: u32,
+    shapes: u32,
+    shape_heads: u32,
+    segments: u32,
+    points: u32,
+    pictures: u32,
+    stops: u32,
+}
 
 const EVEN_ODD = 0x1u;
 const ALIASED = 0x2u;
@@ -44,10 +76,13 @@ const PUSH = 0x20u;
 const POP = 0x40u;
 const CLIP = 0x80u;
 const MASK = 0x100u;
+const TRANSFORMED = 0x200u;
 const JOIN_SHIFT = 10u;
 const START_CAP_SHIFT = 12u;
 const END_CAP_SHIFT = 14u;
-const DEPTH_SHIFT = 16u;
+const STROKED = 0x10000u;
+const NON_SCALING = 0x20000u;
+const DEPTH_SHIFT = 20u;
 
 const SOURCE_OVER = 0x300u;
 const ALPHA_MASK = 0u;
@@ -62,23 +97,28 @@ const SQUARE = 3u;
 struct Draw {
     color: vec4f,
     bounds: vec4f,
-    pen: vec4f,
+    matrix: vec4f,
     style: u32,
     link: u32,
     miter_limit: f32,
     mode: u32,
 }
 
+struct Shape {
+    offset: vec2f,
+    draw: u32,
+    first_segment: u32,
+}
+
 const CUBIC = 0x1u;
-const STROKED = 0x2u;
-const REVERSED = 0x4u;
-const CAPPED = 0x8u;
+const FIRST = 0x2u;
+const LAST = 0x4u;
+const OPEN = 0x8u;
+const FLAG_BITS = 4u;
 
 struct Segment {
-    point: u32,
-    next: u32,
-    item: u32,
-    flags: u32,
+    point_and_flags: u32,
+    span: u32,
 }
 
 const SHAPES = 0u;
@@ -91,12 +131,12 @@ struct Series {
     offset: vec2f,
     reach: f32,
     kind: u32,
+    block: u32,
     draw: u32,
     first_item: u32,
-    items: u32,
     first_head: u32,
     first_segment: u32,
-    segments: u32,
+    shape_heads: u32,
     points: u32,
     positions: u32,
     sizes: u32,
@@ -108,8 +148,9 @@ struct Series {
 const LINEAR = 0u;
 const RADIAL = 1u;
 const SWEEP = 2u;
-const IMAGE = 3u;
-const SURFACE = 4u;
+const BLURRED_BOX = 3u;
+const IMAGE = 4u;
+const SURFACE = 5u;
 const REPEAT = 1u;
 const REFLECT = 2u;
 const NEAREST = 0u;

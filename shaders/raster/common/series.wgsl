@@ -1,8 +1,8 @@
 // Reading the caller's positions, sizes and colours, which the host copies into `columns`.
 
+#import raster/common/geometry
 #import raster/common/view
 
-@group(0) @binding(7) var<storage> series: array<Series>;
 @group(0) @binding(8) var<storage> columns: array<u32>;
 
 // Data is held within this many pixels, which leaves floats room for its differences.
@@ -36,8 +36,8 @@ fn load_sample(run: Series, index: u32) -> Sample {
     return Sample(to_pixels(as_matrix(run.matrix) * (values.xy / excess) + run.offset), values.z, true);
 }
 
-// What an instance does to its shape.
-fn instance_matrix(run: Series, index: u32, size: f32) -> mat2x2f {
+// What a point does to its shape.
+fn point_matrix(run: Series, index: u32, size: f32) -> mat2x2f {
     if run.axes == NONE {
         return mat2x2f(size, 0.0, 0.0, size);
     }

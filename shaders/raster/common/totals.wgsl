@@ -3,7 +3,7 @@
 #import raster/common/grid
 #import raster/common/work
 
-@group(0) @binding(1) var<storage> counters: array<u32, COUNTERS>;
+@group(0) @binding(1) var<storage> counters: array<u32, 2u * COUNTERS>;
 
 // How much of a buffer is in use, or zero once a stage has failed.
 fn total(counter: u32) -> u32 {

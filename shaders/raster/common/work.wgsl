@@ -11,10 +11,16 @@ const PIECES = 3u;
 const PAIRS = 4u;
 const SORTED_PIECES = 5u;
 const ENTRIES = 6u;
-const COUNTERS = 7u;
+// In a frame that has overflowed, no fewer than the entries that it needs.
+const ENTRY_BOUND = 7u;
+// After them comes the most that each has reached in any pass of the frame.
+const COUNTERS = 8u;
 const COUNTER_WRAPPED = 0x100u;
 const INSTANCE_TOO_LARGE = 0x200u;
 const LOOP_CUT_SHORT = 0x400u;
+// Stages go on counting after these, so that two failed frames tell the host every size.
+const LATE_OVERFLOWS = (1u << PIECES) | (1u << PAIRS) | (1u << ENTRIES) | COUNTER_WRAPPED;
+const OVERFLOWS = LATE_OVERFLOWS | (1u << CELLS) | (1u << VERTICES);
 
 // A struct of four words, for the stage that writes most of them. Drivers store a struct a member
 // at a time, and this at once.
@@ -26,9 +32,14 @@ struct Placement {
     origin: u32,
     extent: u32,
     first_cell: u32,
-    draw: u32,
-    // Straight RGBA8 that multiplies the draw's paint.
-    tint: u32,
+}
+
+// How an item is painted in this frame. Only those that show have one.
+struct Item {
+    color: vec4f,
+    style: u32,
+    // The brush. For a push, the item of its pop; for a pop, its mode.
+    link: u32,
 }
 
 // A corner of a closed contour. Edges name their ends instead of repeating them, so no
@@ -139,13 +150,12 @@ struct SharedTile {
     end_command: u32,
 }
 
-// An entry, in paint order, with all that `fill` needs. With no pieces it covers the whole tile.
+// An entry, in paint order. With no pieces it covers the whole tile.
 struct Command {
     first_piece: u32,
     pieces: u32,
     winding: i32,
-    draw: u32,
-    tint: u32,
+    item: u32,
 }
 
 fn pack_xy(xy: vec2u) -> u32 {

@@ -32,6 +32,12 @@ fn weighted(pixels: mat4x4f, weights: vec4f) -> mat4x4f {
     return mat4x4f(pixels[0] * weights.x, pixels[1] * weights.y, pixels[2] * weights.z, pixels[3] * weights.w);
 }
 
+// Moves the pixels along and puts a new one last, so that long code can be a loop. An index would
+// force them out of their registers, and four copies take FXC minutes.
+fn rotate_in(pixels: mat4x4f, pixel: vec4f) -> mat4x4f {
+    return mat4x4f(pixels[1], pixels[2], pixels[3], pixel);
+}
+
 fn alphas(pixels: mat4x4f) -> vec4f {
     return vec4f(pixels[0].a, pixels[1].a, pixels[2].a, pixels[3].a);
 }
@@ -75,13 +81,11 @@ fn pop_layer(job: Job, coverage: vec4f) {
         let kind = job.link;
         canvas.pixels = weighted(backdrop, vec4f(mask_value(layer[0], kind), mask_value(layer[1], kind), mask_value(layer[2], kind), mask_value(layer[3], kind)));
     } else if HAS_MODES != 0u && job.link != SOURCE_OVER {
-        let source = layer * job.color.a;
-        canvas.pixels = mat4x4f(
-            composite(source[0], backdrop[0], job.link),
-            composite(source[1], backdrop[1], job.link),
-            composite(source[2], backdrop[2], job.link),
-            composite(source[3], backdrop[3], job.link),
-        );
+        canvas.pixels = layer * job.color.a;
+        for (var own = 0u; own < 4u; own++) {
+            canvas.pixels = rotate_in(canvas.pixels, composite(canvas.pixels[0], backdrop[0], job.link));
+            backdrop = rotate_in(backdrop, backdrop[0]);
+        }
     } else {
         canvas.pixels = over(layer, job.color.aaaa, backdrop);
     }
@@ -107,14 +111,12 @@ fn blend(job: Job, coverage: vec4f, pixel: vec2u) {
         }
     }
     var source = uniform_pixels(job.color);
-    if (HAS_GRADIENTS | HAS_PICTURES) != 0u && (job.style & BRUSH) != 0u {
+    if (HAS_GRADIENTS | HAS_PICTURES | HAS_BLURS) != 0u && (job.style & BRUSH) != 0u {
         let centre = vec2f(pixel) + 0.5;
-        source = mat4x4f(
-            job.color * brush_color(job.link, centre),
-            job.color * brush_color(job.link, centre + vec2f(f32(SPACING), 0.0)),
-            job.color * brush_color(job.link, centre + vec2f(2.0 * f32(SPACING), 0.0)),
-            job.color * brush_color(job.link, centre + vec2f(3.0 * f32(SPACING), 0.0)),
-        );
+        let brush = brushes[job.link];
+        for (var own = 0u; own < 4u; own++) {
+            source = rotate_in(source, job.color * brush_color(brush, centre + vec2f(f32(own * SPACING), 0.0)));
+        }
     }
     canvas.pixels = over(source, coverage, canvas.pixels);
 }

@@ -35,7 +35,7 @@ fn texel_weight(distance: f32, width: f32, is_cubic: bool) -> f32 {
 }
 
 fn picture_color(brush: Brush, point: vec2f) -> vec4f {
-    let per_pixel = transpose(as_matrix(brush.matrix) * as_matrix(params.inverse_view));
+    let per_pixel = transpose(as_matrix(brush.matrix));
     let footprint = vec2f(length(per_pixel[0]), length(per_pixel[1]));
     let is_enlarged = footprint < vec2f(1.001);
     let width = select(min(footprint, vec2f(MAX_FOOTPRINT)), vec2f(1.0), is_enlarged);

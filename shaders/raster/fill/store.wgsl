@@ -14,12 +14,12 @@ fn load_pixel(pixel: vec2u) -> vec4f {
         return params.background;
     }
     let color = textureLoad(backdrop, min(pixel, params.size - 1u), 0);
-    return select(color, vec4f(color.rgb * color.a, color.a), params.straight_alpha != 0u);
+    return select(color, vec4f(color.rgb * color.a, color.a), (params.options & STRAIGHT_ALPHA) != 0u);
 }
 
 fn store_pixel(pixel: vec2u, premultiplied: vec4f) {
     var color = premultiplied;
-    if params.straight_alpha != 0u {
+    if (params.options & STRAIGHT_ALPHA) != 0u {
         let least_alpha = select(0.5 / 255.0, 1e-6, IS_FLOAT != 0u);
         color = vec4f(color.rgb * select(0.0, 1.0 / max(color.a, 1e-9), color.a >= least_alpha), color.a);
     }

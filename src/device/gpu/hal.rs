@@ -98,9 +98,11 @@ pub enum Direction {
 
 /// Mapped or pinned memory, which both the host and the device reach.
 pub trait HostMemory: Any + Send + Sync {
+    /// Writes `parts` one after another.
+    ///
     /// # Safety
     /// No submission may be using the memory.
-    unsafe fn write(&mut self, offset: usize, bytes: &[u8]) -> Result<()>;
+    unsafe fn write(&mut self, offset: usize, parts: &[&[u8]]) -> Result<()>;
 
     /// # Safety
     /// As for [`write`](Self::write).

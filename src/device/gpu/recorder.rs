@@ -13,6 +13,7 @@ use super::{
     Slice, Submission,
 };
 use crate::Result;
+use crate::parallel::{regroup, total_bytes};
 
 /// Each transfer begins at a multiple of this in its staging memory.
 pub(super) const ALIGNMENT: usize = 16;
@@ -94,13 +95,26 @@ impl<'a> Recorder<'a> {
     pub fn upload<'s, T: Pod>(&mut self, to: impl Into<Slice<'s, T>>, values: &[T]) -> Result<()> {
         let to = to.into();
         assert!(values.len() as u64 <= to.len, "an upload fits where it goes");
-        self.upload_bytes(to.place(), cast_slice(values))
+        self.upload_bytes(to.place(), &[cast_slice(values)])
     }
 
-    fn upload_bytes(&mut self, mut to: Place, bytes: &[u8]) -> Result<()> {
-        self.gpu.traffic.count_upload(bytes.len());
-        for part in bytes.chunks(self.staging.largest_upload()) {
-            let padded = part.len().next_multiple_of(4);
+    /// The same for `parts` that go one after another, with no copy to join them first.
+    pub fn upload_parts<'s>(
+        &mut self,
+        to: impl Into<Slice<'s, u8>>,
+        parts: &[&[u8]],
+    ) -> Result<()> {
+        let to = to.into();
+        assert!(total_bytes(parts) as u64 <= to.len, "an upload fits where it goes");
+        self.upload_bytes(to.place(), parts)
+    }
+
+    fn upload_bytes(&mut self, mut to: Place, parts: &[&[u8]]) -> Result<()> {
+        self.gpu.traffic.count_upload(total_bytes(parts));
+        for mut run in regroup(parts, self.staging.largest_upload()) {
+            let bytes = total_bytes(&run);
+            let padded = bytes.next_multiple_of(4);
+            run.push(&[0; 3][..padded - bytes]);
             let has_room = |(lease, filled): &(Lease, usize)| filled + padded <= lease.bytes();
             let staging = self.uploads.iter().position(has_room).unwrap_or(self.uploads.len());
             if staging == self.uploads.len() {
@@ -108,10 +122,7 @@ impl<'a> Recorder<'a> {
             }
             let (lease, filled) = &mut self.uploads[staging];
             let start = std::mem::replace(filled, (*filled + padded).next_multiple_of(ALIGNMENT));
-            lease.write(start, part)?;
-            if padded > part.len() {
-                lease.write(start + part.len(), &[0; 3][..padded - part.len()])?;
-            }
+            lease.write(start, &run)?;
             let next = Place { memory: to.memory.clone(), offset: to.offset + padded as u64 };
             let to = std::mem::replace(&mut to, next);
             self.commands.push(Command::Upload { staging, start, to, bytes: padded });

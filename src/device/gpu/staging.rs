@@ -127,11 +127,11 @@ impl Lease {
         self.buffer().bytes
     }
 
-    pub fn write(&mut self, offset: usize, bytes: &[u8]) -> Result<()> {
+    pub fn write(&mut self, offset: usize, parts: &[&[u8]]) -> Result<()> {
         let buffer = self.buffer_mut();
         assert!(buffer.fence.is_none(), "staging memory is written before it is submitted");
         // SAFETY: No submission has had it since `take` waited for the last.
-        unsafe { buffer.memory.write(offset, bytes) }
+        unsafe { buffer.memory.write(offset, parts) }
     }
 
     pub fn read(&self) -> Result<&[u8]> {

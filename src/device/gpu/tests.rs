@@ -137,7 +137,7 @@ impl Hal for Stalled {
 }
 
 impl HostMemory for Allocation {
-    unsafe fn write(&mut self, _: usize, _: &[u8]) -> Result<()> {
+    unsafe fn write(&mut self, _: usize, _: &[&[u8]]) -> Result<()> {
         Ok(())
     }
 

@@ -34,9 +34,18 @@ impl<D: Driver> Pinned<D> {
 }
 
 impl<D: Driver> HostMemory for Pinned<D> {
-    unsafe fn write(&mut self, offset: usize, bytes: &[u8]) -> Result<()> {
+    unsafe fn write(&mut self, offset: usize, parts: &[&[u8]]) -> Result<()> {
         // SAFETY: The caller answers for the device.
-        parallel::copy(bytes, unsafe { self.range(offset, bytes.len()) });
+        let room = unsafe { self.range(offset, parallel::total_bytes(parts)) };
+        let runs = parallel::regroup(parts, parallel::COPY_BYTES);
+        parallel::for_each(
+            runs.iter().zip(room.chunks_mut(parallel::COPY_BYTES)),
+            |(run, mut to)| {
+                for part in run {
+                    to.split_off_mut(..part.len()).expect("it is as long").copy_from_slice(part);
+                }
+            },
+        );
         Ok(())
     }
 

@@ -55,15 +55,21 @@ impl Mapped {
 }
 
 impl HostMemory for Mapped {
-    unsafe fn write(&mut self, offset: usize, bytes: &[u8]) -> Result<()> {
-        let lead = offset % wgpu::MAP_ALIGNMENT as usize;
-        let range = (offset - lead) as u64..(offset + bytes.len()).next_multiple_of(4) as u64;
+    unsafe fn write(&mut self, offset: usize, parts: &[&[u8]]) -> Result<()> {
+        let (lead, end) =
+            (offset % wgpu::MAP_ALIGNMENT as usize, offset + parallel::total_bytes(parts));
+        let range = (offset - lead) as u64..end.next_multiple_of(4) as u64;
         let mut view = self.buffer.get_mapped_range_mut(range).map_err(driver_error)?;
         let mut room = view.slice(lead..);
         // One thread writes to mapped memory at a fraction of the bus's speed.
-        let copies =
-            bytes.chunks(parallel::COPY_BYTES).map(|from| (from, room.split_off(..from.len())));
-        parallel::for_each(copies, |(from, to)| to.expect("it is as long").copy_from_slice(from));
+        let runs = parallel::regroup(parts, parallel::COPY_BYTES);
+        let copies = runs.iter().map(|run| (run, room.split_off(..parallel::total_bytes(run))));
+        parallel::for_each(copies, |(run, to)| {
+            let mut to = to.expect("it is as long");
+            for part in run {
+                to.split_off(..part.len()).expect("it is as long").copy_from_slice(part);
+            }
+        });
         Ok(())
     }
 

@@ -1,9 +1,10 @@
 //! Blending the pixels of one tile.
 
+use super::bin::Item;
 use super::mark::{Column, Coverage, SIDE, column};
 use crate::bitmap::srgb;
 use crate::raster::mix::{Rgba, composite, unpremultiply};
-use crate::raster::records::{Draw, mode, style};
+use crate::raster::records::{mode, style};
 
 /// One column of pixels, a channel at a time.
 pub type Strip = [Column<f32>; 4];
@@ -42,24 +43,24 @@ pub fn color_over_tile(color: Rgba, coverage: &Coverage, columns: u16, tile: &mu
 
 /// Puts one column of a layer back on what it was pushed from.
 #[inline(always)]
-pub fn pop(draw: &Draw, layer: &Strip, coverage: &Column<f32>, backdrop: &mut Strip) {
+pub fn pop(item: &Item<'_>, layer: &Strip, coverage: &Column<f32>, backdrop: &mut Strip) {
     let pixel = |strip: &Strip, y: usize| strip.map(|channel| channel[y]);
-    let opacity = draw.color[3];
-    if draw.style & style::CLIP != 0 {
+    let opacity = item.color[3];
+    if item.style & style::CLIP != 0 {
         for (layer, backdrop) in layer.iter().zip(backdrop) {
             *backdrop = column(|y| layer[y] * coverage[y] + backdrop[y] * (1.0 - coverage[y]));
         }
-    } else if draw.style & style::MASK != 0 {
-        let kept = column(|y| mask_value(pixel(layer, y), draw.mode));
+    } else if item.style & style::MASK != 0 {
+        let kept = column(|y| mask_value(pixel(layer, y), item.mode));
         backdrop.iter_mut().for_each(|channel| *channel = column(|y| channel[y] * kept[y]));
-    } else if draw.mode == mode::SOURCE_OVER {
+    } else if item.mode == mode::SOURCE_OVER {
         over(layer, &[opacity; SIDE], backdrop);
     } else {
         for y in 0..SIDE {
             let blended = composite(
                 pixel(layer, y).map(|channel| channel * opacity),
                 pixel(backdrop, y),
-                draw.mode,
+                item.mode,
             );
             backdrop.iter_mut().zip(blended).for_each(|(channel, value)| channel[y] = value);
         }

@@ -1,35 +1,78 @@
 //! Paints that vary from pixel to pixel.
 
+use bytemuck::cast_slice;
+use kurbo::Affine;
+
 use super::blend::Strip;
 use super::mark::{SIDE, column};
 use super::picture::Sampler;
-use super::{Job, gradient};
+use super::place::Located;
+use super::{Job, blur, gradient};
+use crate::raster::compose::Texels;
 use crate::raster::mix::Rgba;
-use crate::raster::records::{PIXEL, brush};
+use crate::raster::records::{Brush, brush, join_affine, split_affine};
 
-impl Job<'_> {
-    /// Brush `index` times `color`, in the column of a tile that begins at pixel `x`, `y`.
+/// A brush's coefficients are held to this, so that their squares are finite.
+const MAX_COEFFICIENT: f64 = 1e14;
+
+/// A brush in terms of pixels.
+pub struct PlacedBrush<'a> {
+    brush: Brush,
+    /// They begin with its texels or its stops.
+    words: &'a [u32],
+}
+
+impl<'a> Job<'a> {
+    pub fn place_brush(&self, item: Located<'a>) -> PlacedBrush<'a> {
+        let mut brush = item.block.block.brushes[item.draw.link as usize];
+        let to_brush = (join_affine(brush.matrix, brush.offset) * item.view.inverse()).as_coeffs();
+        (brush.matrix, brush.offset) = split_affine(Affine::new(
+            to_brush.map(|it| it.clamp(-MAX_COEFFICIENT, MAX_COEFFICIENT)),
+        ));
+        let words = match brush.kind {
+            ..brush::BLURRED_BOX => &cast_slice(&item.block.block.stops)[brush.first as usize..],
+            brush::BLURRED_BOX => {
+                // A pixel averages over its own square, whose variance is a twelfth.
+                let footprint: f32 = brush.matrix.iter().map(|step| step * step).sum();
+                brush.shape[3] = (brush.shape[3].powi(2) + footprint / 24.0).sqrt();
+                &[]
+            }
+            _ => {
+                let number = self.composition.pictures
+                    [(item.block.first_picture + brush.first) as usize]
+                    as usize;
+                match &self.composition.texels[number] {
+                    Texels::Image(texels) => texels,
+                    _ => &self.made[number],
+                }
+                .as_slice()
+            }
+        };
+        PlacedBrush { brush, words }
+    }
+}
+
+impl PlacedBrush<'_> {
+    /// The brush times `color`, in the column of a tile that begins at pixel `x`, `y`.
     #[inline(always)]
-    pub fn brush_strip(&self, index: u32, color: Rgba, [x, y]: [usize; 2]) -> Strip {
-        let brush = &self.encoding.brushes[index as usize];
-        let to_brush = |vector| multiply(brush.matrix, multiply(self.params.inverse_view, vector));
-        let shift = self.params.shift.map(|fixed| fixed as f32 / PIXEL as f32);
-        let centre =
-            |row: usize| [x as f32 + 0.5 - shift[0], (y + row) as i32 as f32 + 0.5 - shift[1]];
-        let (mut xs, mut ys) = ([0.0; SIDE], [0.0; SIDE]);
-        for row in 0..SIDE {
-            let [along, across] = to_brush(centre(row));
-            (xs[row], ys[row]) = (along + brush.offset[0], across + brush.offset[1]);
-        }
+    pub fn strip(&self, color: Rgba, [x, y]: [usize; 2]) -> Strip {
+        let Self { brush: brush @ Brush { matrix, offset, .. }, words } = self;
+        let along = |axis: usize| {
+            let top = matrix[axis] * (x as f32 + 0.5);
+            column(|row| top + matrix[axis + 2] * ((y + row) as i32 as f32 + 0.5) + offset[axis])
+        };
+        let (xs, ys) = (along(0), along(1));
 
         let mut strip = [[0.0; SIDE]; 4];
-        if brush.kind < brush::IMAGE {
-            strip = gradient::strip(brush, self.texels, &xs, &ys);
-        } else {
-            let sampler = Sampler::new(brush, self.texels, [[1.0, 0.0], [0.0, 1.0]].map(to_brush));
-            for row in 0..SIDE {
-                let paint = sampler.color([xs[row], ys[row]]);
-                strip.iter_mut().zip(paint).for_each(|(channel, value)| channel[row] = value);
+        match brush.kind {
+            ..brush::BLURRED_BOX => strip = gradient::strip(brush, words, &xs, &ys),
+            brush::BLURRED_BOX => strip = [blur::coverage(brush.shape, &xs, &ys); 4],
+            _ => {
+                let sampler = Sampler::new(brush, words);
+                for row in 0..SIDE {
+                    let paint = sampler.color([xs[row], ys[row]]);
+                    strip.iter_mut().zip(paint).for_each(|(channel, value)| channel[row] = value);
+                }
             }
         }
         for (channel, factor) in strip.iter_mut().zip(color) {
@@ -37,9 +80,4 @@ impl Job<'_> {
         }
         strip
     }
-}
-
-#[inline(always)]
-fn multiply([a, b, c, d]: [f32; 4], [x, y]: [f32; 2]) -> [f32; 2] {
-    [a * x + c * y, b * x + d * y]
 }

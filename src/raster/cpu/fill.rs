@@ -3,13 +3,12 @@
 use multiversion::multiversion;
 
 use super::Job;
-use super::bin::Bins;
+use super::bin::{Bins, Item};
 use super::blend::{Pixels, color_over, color_over_tile, over, pop, uniform_strip};
 use super::cut::Piece;
 use super::mark::{Coverage, Marks, SIDE};
 use super::store::Lines;
-use crate::raster::mix::{Rgba, premultiply};
-use crate::raster::records::{Draw, style};
+use crate::raster::records::style;
 
 const WHOLE: Coverage = [[1.0; SIDE]; SIDE];
 
@@ -18,8 +17,7 @@ const WHOLE: Coverage = [[1.0; SIDE]; SIDE];
 struct Command<'a> {
     pieces: &'a [Piece],
     winding: i32,
-    tint: [u8; 4],
-    draw: &'a Draw,
+    item: &'a Item<'a>,
 }
 
 /// Memory that a thread keeps from row to row.
@@ -35,29 +33,29 @@ pub struct Scratch<'a> {
 
 #[multiversion(targets("x86_64+avx2"))]
 pub fn fill_row<'a>(
-    job: &Job<'a>,
-    bins: &'a [Bins],
+    job: &Job<'_>,
+    bins: &'a [Bins<'a>],
     row: usize,
     scratch: &mut Scratch<'a>,
     mut lines: Lines<'_>,
 ) {
     let mut tiles = std::mem::take(&mut scratch.tiles);
     tiles.resize_with(job.params.tiles[0] as usize, Vec::new);
-    list_commands(job, bins, row, &mut tiles);
+    list_commands(bins, row, &mut tiles);
 
     for (left, commands) in (0..).step_by(SIDE).zip(&mut tiles) {
         // Until an edge, a brush or a layer comes, the tile is one colour.
         let is_plain = |command: &&Command<'_>| {
-            let draw = command.draw;
+            let item = command.item;
             !job.has_backdrop
                 && command.pieces.is_empty()
-                && draw.style & (style::BRUSH | style::PUSH) == 0
-                && depth_of(draw) == 0
+                && item.style & (style::BRUSH | style::PUSH) == 0
+                && depth_of(item) == 0
         };
         let (plain, rest) = commands.split_at(commands.iter().take_while(is_plain).count());
         let color = plain
             .iter()
-            .fold(job.params.background, |color, command| color_over(command.color(), color));
+            .fold(job.params.background, |color, command| color_over(command.item.color, color));
         if !rest.is_empty() {
             scratch.layers.clear();
             let canvas = scratch.layers.push_mut(Pixels([uniform_strip(color); SIDE]));
@@ -73,36 +71,23 @@ pub fn fill_row<'a>(
     scratch.tiles = tiles;
 }
 
-fn list_commands<'a>(job: &Job<'a>, bins: &'a [Bins], row: usize, tiles: &mut [Vec<Command<'a>>]) {
+fn list_commands<'a>(bins: &'a [Bins<'a>], row: usize, tiles: &mut [Vec<Command<'a>>]) {
     for bin in bins {
         for span in &bin.rows[row] {
-            let (pieces, draw) =
-                (&bin.pieces[span.pieces.clone()], &job.encoding.draws[span.draw as usize]);
-            let occludes =
-                pieces.is_empty() && draw.style & style::OCCLUDES != 0 && span.tint[3] == u8::MAX;
+            let (pieces, item) = (&bin.pieces[span.pieces.clone()], &bin.items[span.item as usize]);
+            let occludes = pieces.is_empty() && item.style & style::OCCLUDES != 0;
             for commands in &mut tiles[span.columns.start.into()..span.columns.end.into()] {
                 if occludes {
                     commands.clear();
                 }
-                commands.push(Command { pieces, winding: span.winding, tint: span.tint, draw });
+                commands.push(Command { pieces, winding: span.winding, item });
             }
         }
     }
 }
 
-fn depth_of(draw: &Draw) -> u32 {
-    draw.style >> style::DEPTH_SHIFT
-}
-
-impl Command<'_> {
-    #[inline(always)]
-    fn color(&self) -> Rgba {
-        if self.tint == [u8::MAX; 4] {
-            return self.draw.color;
-        }
-        let tint = premultiply(self.tint.map(|level| f32::from(level) / 255.0));
-        std::array::from_fn(|channel| self.draw.color[channel] * tint[channel])
-    }
+fn depth_of(item: &Item<'_>) -> u32 {
+    item.style >> style::DEPTH_SHIFT
 }
 
 impl Scratch<'_> {
@@ -116,8 +101,8 @@ impl Scratch<'_> {
         // What belongs at another depth is in a layer that is hidden in this tile.
         let mut depth = 0;
         for command in commands {
-            let style = command.draw.style;
-            if depth_of(command.draw) != depth {
+            let style = command.item.style;
+            if depth_of(command.item) != depth {
                 continue;
             }
             depth =
@@ -138,10 +123,9 @@ impl Scratch<'_> {
 
     #[inline(always)]
     fn blend(&mut self, job: &Job<'_>, command: &Command<'_>, [left, top]: [usize; 2]) {
-        let (Draw { style, link, .. }, color) = (*command.draw, command.color());
+        let Item { color, style, ref brush, .. } = *command.item;
         let (mut coverage, mut columns) = (&WHOLE, u16::MAX);
         if !command.pieces.is_empty() {
-            let style = style | job.params.common_style;
             columns = self.marks.cover(
                 command.pieces,
                 command.winding,
@@ -157,11 +141,11 @@ impl Scratch<'_> {
         let covered = || (0..SIDE).filter(|x| columns >> x & 1 != 0);
         if let Some(Pixels(layer)) = &popped {
             for x in covered() {
-                pop(command.draw, &layer[x], &coverage[x], &mut canvas[x]);
+                pop(command.item, &layer[x], &coverage[x], &mut canvas[x]);
             }
-        } else if style & style::BRUSH != 0 {
+        } else if let Some(brush) = brush {
             for x in covered() {
-                over(&job.brush_strip(link, color, [left + x, top]), &coverage[x], &mut canvas[x]);
+                over(&brush.strip(color, [left + x, top]), &coverage[x], &mut canvas[x]);
             }
         } else {
             color_over_tile(color, coverage, columns, canvas);

@@ -6,11 +6,11 @@ use super::blend::Strip;
 use super::mark::{Column, SIDE, column};
 use crate::raster::records::{Brush, Stop, brush};
 
-/// The premultiplied colours at points in the gradient's space.
+/// The premultiplied colours at points in the gradient's space. `words` begin with its stops.
 #[inline(always)]
-pub fn strip(gradient: &Brush, texels: &[u32], x: &Column<f32>, y: &Column<f32>) -> Strip {
-    let words = gradient.stops as usize * size_of::<Stop>() / 4;
-    let stops: &[Stop] = bytemuck::cast_slice(&texels[gradient.first as usize..][..words]);
+pub fn strip(gradient: &Brush, words: &[u32], x: &Column<f32>, y: &Column<f32>) -> Strip {
+    let len = gradient.stops as usize * size_of::<Stop>() / 4;
+    let stops: &[Stop] = bytemuck::cast_slice(&words[..len]);
     let t = positions(gradient, x, y);
 
     // Neighbours mostly lie between the same two stops, so each pair colours all that it can.

@@ -20,18 +20,17 @@ pub struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    /// `per_pixel` holds the steps in texels for a pixel along x and along y.
     #[inline(always)]
-    pub fn new(brush: &'a Brush, texels: &'a [u32], per_pixel: [[f32; 2]; 2]) -> Self {
+    pub fn new(brush: &'a Brush, texels: &'a [u32]) -> Self {
         let width = |axis: usize| {
-            (per_pixel[0][axis].powi(2) + per_pixel[1][axis].powi(2)).sqrt().min(MAX_FOOTPRINT)
+            (brush.matrix[axis].powi(2) + brush.matrix[axis + 2].powi(2)).sqrt().min(MAX_FOOTPRINT)
         };
         let widths = from_fn(width).map(|width| if width < 1.001 { 1.0 } else { width });
         // Mitchell's cubic would soften an image that is shown at its own size.
         let is_cubic = brush.mode == brush::CUBIC_SAMPLING
             && widths == [1.0; 2]
             && width(0).min(width(1)) < 0.999;
-        Self { brush, texels: &texels[brush.first as usize..], widths, is_cubic }
+        Self { brush, texels, widths, is_cubic }
     }
 
     #[inline(always)]

@@ -4,13 +4,17 @@ use kurbo::{Affine, Point, Rect, Vec2};
 use parking_lot::RwLockReadGuard;
 
 use super::{Job, to_point};
-use crate::raster::records::{self, SPAN, TILE, join_affine, series_kind};
+use crate::raster::compose::UsedBlock;
+use crate::raster::mix::{Rgba, premultiply};
+use crate::raster::records::{
+    self, Draw, Instance, NONE, SPAN, TILE, join_affine, series_kind, style,
+};
 use crate::raster::{INSTANCE_REACH, instance_too_large};
+use crate::scene::bounds::{intersect, is_empty, transformed};
 use crate::{Result, Series};
 
 /// Boxes are widened by this many pixels, to hold their edges whatever the rounding.
 const MARGIN: f64 = 0.125;
-const UNTINTED: [u8; 4] = [255; 4];
 
 /// The contents of a series' buffers.
 pub struct Columns<'a> {
@@ -42,10 +46,21 @@ pub struct Sample {
 
 /// What one place in the paint order stands for.
 #[derive(Clone, Copy)]
-pub struct Item {
-    pub draw: usize,
-    /// The series, and the instance or link within it.
-    pub instance: Option<(usize, usize)>,
+pub struct Located<'a> {
+    pub instance: &'a Instance,
+    pub block: &'a UsedBlock,
+    pub draw: &'a Draw,
+    /// Among its instance's items: which draw, or which shape or link of a series.
+    pub index: u32,
+    /// From its block's space to pixels.
+    pub view: Affine,
+}
+
+impl Located<'_> {
+    pub fn series(&self) -> Option<(usize, usize)> {
+        (self.instance.series != NONE)
+            .then_some((self.instance.series as usize, self.index as usize))
+    }
 }
 
 /// A box of tiles, without its right and bottom edges.
@@ -68,22 +83,31 @@ impl TileBox {
     }
 }
 
-impl Job<'_> {
-    pub fn item(&self, item: u32) -> Item {
-        let series = &self.encoding.series;
-        let Some(index) = series.partition_point(|run| run.first_item <= item).checked_sub(1)
-        else {
-            return Item { draw: item as usize, instance: None };
-        };
-        let (run, within) = (&series[index], item - series[index].first_item);
-        match within.checked_sub(run.items) {
-            Some(beyond) => Item { draw: (run.draw + 1 + beyond) as usize, instance: None },
-            None => Item { draw: run.draw as usize, instance: Some((index, within as usize)) },
-        }
+impl<'a> Job<'a> {
+    pub fn locate(&self, item: u32) -> Located<'a> {
+        let instances = &self.list.instances;
+        let instance = &instances[instances.partition_point(|it| it.first_item <= item) - 1];
+        let (block, index) =
+            (&self.composition.blocks[instance.block as usize], item - instance.first_item);
+        let draw = instance.first_draw + if instance.series == NONE { index } else { 0 };
+        let view = self.view * join_affine(instance.matrix, instance.offset);
+        Located { instance, block, draw: &block.block.draws[draw as usize], index, view }
+    }
+
+    pub fn item_of_head(&self, head: u32) -> u32 {
+        let instances = &self.list.instances;
+        let instance = &instances[instances.partition_point(|it| it.first_head <= head) - 1];
+        let (block, first) = (
+            &self.composition.blocks[instance.block as usize].block,
+            instance.first_shape as usize,
+        );
+        let heads = &block.shape_heads[first..][..instance.shapes as usize];
+        let shape = heads.partition_point(|&own| own <= head - instance.first_head) - 1;
+        instance.first_item + block.shapes[first + shape].draw
     }
 
     pub fn sample(&self, series: usize, index: usize) -> Option<Sample> {
-        let (run, columns) = (&self.encoding.series[series], &self.columns[series]);
+        let (run, columns) = (&self.list.series[series], &self.columns[series]);
         let position = to_point(*columns.positions.get(index)?);
         let size = columns.sizes.as_ref().map_or(1.0, |sizes| sizes[index].into());
         let is_valid = position.is_finite() && f64::is_finite(size) && size > 0.0;
@@ -93,8 +117,8 @@ impl Job<'_> {
         })
     }
 
-    /// What an instance does to its shape.
-    pub fn instance_matrix(&self, series: usize, index: usize, size: f64) -> Affine {
+    /// What a point does to its shape.
+    pub fn point_matrix(&self, series: usize, index: usize, size: f64) -> Affine {
         self.columns[series].axes.as_ref().map_or(Affine::scale(size), |axes| {
             let axis = to_point(axes[index]).to_vec2();
             let across = axis.turn_90() * (size / axis.length());
@@ -102,25 +126,34 @@ impl Job<'_> {
         })
     }
 
-    pub fn tint(&self, item: Item) -> [u8; 4] {
-        let color =
-            |(series, index): (usize, usize)| Some(self.columns[series].colors.as_ref()?[index]);
-        item.instance.and_then(color).unwrap_or(UNTINTED)
+    /// An item's colour and style in this frame.
+    pub fn paint(&self, item: Located<'_>) -> (Rgba, u32) {
+        let tint = item
+            .series()
+            .and_then(|(series, index)| Some(self.columns[series].colors.as_ref()?[index]));
+        let color = tint.map_or(item.draw.color, |tint| {
+            let tint = premultiply(tint.map(|level| f32::from(level) / 255.0));
+            std::array::from_fn(|channel| item.draw.color[channel] * tint[channel])
+        });
+        let style = (item.draw.style | self.params.options & style::ALIASED)
+            + (item.instance.depth << style::DEPTH_SHIFT);
+        let lets_through = style >> style::DEPTH_SHIFT != 0 || color[3] < 1.0;
+        (color, if lets_through { style & !style::OCCLUDES } else { style })
     }
 
     /// The tiles in which an item can show, if any.
-    pub fn place(&self, item: Item) -> Result<Option<TileBox>> {
-        let bounds = to_rect(self.encoding.draws[item.draw].bounds);
-        if bounds.x0 > bounds.x1 {
+    pub fn place(&self, item: Located<'_>) -> Result<Option<TileBox>> {
+        let own = transformed(to_rect(item.draw.bounds), item.view).inflate(MARGIN, MARGIN);
+        let limit = transformed(to_rect(item.instance.limit), self.view);
+        let frame = Rect::new(0.0, 0.0, self.params.size[0].into(), self.params.size[1].into());
+        let mut visible = intersect(intersect(own, limit), frame);
+        if is_empty(visible) {
             return Ok(None);
         }
-        let frame = Rect::new(0.0, 0.0, self.params.size[0].into(), self.params.size[1].into());
-        let mut visible =
-            self.view.transform_rect_bbox(bounds).inflate(MARGIN, MARGIN).intersect(frame);
-        if let Some((series, index)) = item.instance
-            && self.encoding.series[series].kind != series_kind::POLYLINE
+        if let Some((series, index)) = item.series()
+            && self.list.series[series].kind != series_kind::POLYLINE
         {
-            let Some((positions, around)) = self.instance_box(series, index) else {
+            let Some((positions, around)) = self.point_box(series, index) else {
                 return Ok(None);
             };
             let Rect { x0, y0, x1, y1 } = positions;
@@ -144,14 +177,14 @@ impl Job<'_> {
         Ok((!visible.is_zero_area()).then_some(TileBox { left, top, right, bottom }))
     }
 
-    /// The box around an instance's or a link's positions, and how far it reaches beyond them.
-    fn instance_box(&self, series: usize, index: usize) -> Option<(Rect, Rect)> {
-        let records::Series { kind, shape_bounds, reach, .. } = self.encoding.series[series];
+    /// The box around a shape's or a link's positions, and how far it reaches beyond them.
+    fn point_box(&self, series: usize, index: usize) -> Option<(Rect, Rect)> {
+        let records::Series { kind, shape_bounds, reach, .. } = self.list.series[series];
         let is_link = kind == series_kind::LINKS;
         let (sample, other) =
             (self.sample(series, index)?, self.sample(series, index + usize::from(is_link))?);
         let pen = f64::from(reach) * if is_link { sample.size } else { 1.0 };
-        let matrix = self.instance_matrix(series, index, sample.size);
+        let matrix = self.point_matrix(series, index, sample.size);
         let shape = matrix.transform_rect_bbox(to_rect(shape_bounds)).inflate(pen, pen);
         let around = self
             .view

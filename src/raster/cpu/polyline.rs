@@ -3,7 +3,8 @@
 use kurbo::{Point, Vec2};
 
 use super::cut::Cutter;
-use super::place::Sample;
+use super::flatten::pen_of;
+use super::place::{Located, Sample};
 use super::{Job, displaced};
 use crate::raster::clip::clip_line;
 use crate::raster::outline::turns_away;
@@ -11,14 +12,14 @@ use crate::raster::records::series_kind;
 use crate::raster::records::style::{BEVEL, ROUND};
 
 impl Job<'_> {
-    pub fn link(&self, series: usize, index: usize, cutter: &mut Cutter) {
-        let run = &self.encoding.series[series];
+    pub fn link(&self, item: Located<'_>, series: usize, index: usize, cutter: &mut Cutter) {
+        let run = &self.list.series[series];
         let (Some(first), Some(second)) =
             (self.sample(series, index), self.sample(series, index + 1))
         else {
             return;
         };
-        let pen = self.pen(run.draw as usize, first.size);
+        let pen = pen_of(item, first.size);
         let visible = cutter.tiles().in_pixels().inflate(pen.reach(), pen.reach());
         let clipped = clip_line([first.position, second.position], visible);
         let Some(ends) = clipped.filter(|_| first.position != second.position) else { return };

@@ -3,9 +3,10 @@
 use kurbo::{Affine, CubicBez, Line, ParamCurve, PathEl, PathSeg, Point, Rect};
 
 use super::anchor::{GUARD, NEAR};
-use super::{NO_BOUNDS, check_finite, union};
+use super::check_finite;
 use crate::SceneFault;
-use crate::scene::{Elements, Verb};
+use crate::scene::bounds::{NO_BOUNDS, transformed, union};
+use crate::scene::{Elements, Path, Verb};
 
 /// Beyond this, products of coordinates would overflow even f64.
 const MAX_COORDINATE: f64 = 1e150;
@@ -17,18 +18,42 @@ pub trait Contours {
     fn end(&mut self, is_closed: bool);
 }
 
-/// The box around a path's control points, once it is transformed.
-pub fn control_box(elements: Elements<'_>, transform: Affine) -> Result<Rect, SceneFault> {
-    let (mut bounds, mut is_finite) = (NO_BOUNDS, true);
-    for &point in elements.points {
-        let Point { x, y } = transform * point;
-        is_finite &= (x.abs() < MAX_COORDINATE) & (y.abs() < MAX_COORDINATE);
-        bounds = union(bounds, Rect::new(x, y, x, y));
+impl<C: Contours> Contours for &mut C {
+    fn segment(&mut self, segment: PathSeg) {
+        (**self).segment(segment);
     }
-    check_finite(is_finite, "path")?;
-    match elements.verbs.first() {
-        Some(Verb::Move) | None => Ok(bounds),
-        Some(_) => Err(SceneFault::Unsupported("a path that does not begin with a move")),
+
+    fn end(&mut self, is_closed: bool) {
+        (**self).end(is_closed);
+    }
+}
+
+/// The box around a path's control points, once it is transformed.
+#[inline]
+pub fn control_box(path: Path<'_>, transform: Affine) -> Result<Rect, SceneFault> {
+    let Elements { verbs, points } = path.elements;
+    check_finite(path.bounds.is_finite() || points.is_empty(), "path")?;
+    match verbs.first() {
+        Some(Verb::Move) => {}
+        Some(_) => return Err(SceneFault::Unsupported("a path that does not begin with a move")),
+        None => return Ok(NO_BOUNDS),
+    }
+    let outer @ Rect { x0, y0, x1, y1 } = transformed(path.bounds, transform);
+    check_finite([x0, y0, x1, y1].iter().all(|side| side.abs() < MAX_COORDINATE), "path")?;
+    if let [_, 0.0, 0.0, ..] = transform.as_coeffs() {
+        return Ok(outer);
+    }
+    let turned = points.iter().map(|&point| transform * point);
+    Ok(turned.fold(NO_BOUNDS, |bounds, Point { x, y }| union(bounds, Rect::new(x, y, x, y))))
+}
+
+/// The box around a segment's control points.
+pub fn hull_box(segment: PathSeg) -> Rect {
+    match segment {
+        PathSeg::Cubic(cubic) => {
+            Rect::from_points(cubic.p0, cubic.p1).union(Rect::from_points(cubic.p2, cubic.p3))
+        }
+        _ => Rect::from_points(segment.start(), segment.end()),
     }
 }
 
@@ -88,12 +113,7 @@ pub struct Trimmed<C>(pub C);
 
 impl<C: Contours> Contours for Trimmed<C> {
     fn segment(&mut self, segment: PathSeg) {
-        let bounds = match segment {
-            PathSeg::Cubic(cubic) => {
-                Rect::from_points(cubic.p0, cubic.p1).union(Rect::from_points(cubic.p2, cubic.p3))
-            }
-            _ => Rect::from_points(segment.start(), segment.end()),
-        };
+        let bounds = hull_box(segment);
         if GUARD.contains_rect(bounds) {
             self.0.segment(segment);
         } else if NEAR.overlaps(bounds) {
@@ -118,7 +138,7 @@ impl<C: Contours> Contours for Trimmed<C> {
 }
 
 /// Midpoints keep the near end of a segment exact however far away the other one is.
-fn halves(segment: PathSeg) -> (PathSeg, PathSeg) {
+pub fn halves(segment: PathSeg) -> (PathSeg, PathSeg) {
     let PathSeg::Cubic(CubicBez { p0, p1, p2, p3 }) = segment else {
         let (start, end) = (segment.start(), segment.end());
         return (

@@ -6,9 +6,9 @@
 
 use std::ops::Range;
 
-use kurbo::{Affine, ParamCurve, ParamCurveDeriv, PathSeg};
+use kurbo::{Affine, CubicBez, ParamCurve, ParamCurveDeriv, PathSeg, Rect};
 
-use super::contour::Contours;
+use super::contour::{Contours, halves, hull_box};
 
 /// Of each length, as a share of it.
 const ACCURACY: f64 = 1e-7;
@@ -16,10 +16,53 @@ const ACCURACY: f64 = 1e-7;
 const MAX_HALVINGS: u32 = 16;
 const MAX_STEPS: u32 = 48;
 
-/// Takes contours in their path's own space, and passes their dashes on through a transform.
+/// A segment is not halved to skip fewer periods than this, or a part that is fewer units across.
+const LEAST_SKIPPED_PERIODS: f64 = 16.0;
+const LEAST_SKIPPED_SIZE: f64 = 64.0;
+
+/// Where dashes are wanted.
+#[derive(Clone, Copy)]
+pub struct Window {
+    /// From the space in which they are measured to that of `seen`.
+    pub transform: Affine,
+    pub seen: Rect,
+    /// The length of the pattern.
+    pub period: f64,
+}
+
+impl Window {
+    /// Visits the parts of a segment in order, and says of each whether it may be seen.
+    pub fn split(&self, segment: PathSeg, visit: &mut dyn FnMut(PathSeg, bool)) {
+        let bounds = hull_box(self.transform * segment);
+        let is_seen = self.seen.overlaps(bounds);
+        let is_large = || {
+            bounds.size().max_side() > LEAST_SKIPPED_SIZE
+                && hull_length(segment) > LEAST_SKIPPED_PERIODS * self.period
+        };
+        if !is_seen || self.seen.contains_rect(bounds) || !is_large() {
+            return visit(segment, is_seen);
+        }
+        match halves(segment) {
+            (first, second) if first == segment || second == segment => visit(segment, true),
+            (first, second) => [first, second].into_iter().for_each(|half| self.split(half, visit)),
+        }
+    }
+}
+
+/// The length of a segment's control polygon.
+pub fn hull_length(segment: PathSeg) -> f64 {
+    match segment {
+        PathSeg::Cubic(CubicBez { p0, p1, p2, p3 }) => {
+            p0.distance(p1) + p1.distance(p2) + p2.distance(p3)
+        }
+        _ => segment.start().distance(segment.end()),
+    }
+}
+
+/// Takes contours in their path's own space, and passes on their dashes within a window.
 pub struct Dasher<'a, C> {
     out: &'a mut C,
-    transform: Affine,
+    window: Window,
     /// A dash and a gap in turn.
     pattern: &'a [f64],
     first_phase: Phase,
@@ -46,20 +89,53 @@ impl Phase {
         let index = (self.index + 1) % pattern.len();
         Self { index, left: pattern[index] }
     }
+
+    fn after(mut self, distance: f64, pattern: &[f64]) -> Self {
+        let mut distance = distance.rem_euclid(pattern.iter().sum());
+        while distance > 0.0 && distance >= self.left {
+            distance -= self.left;
+            self = self.next(pattern);
+        }
+        Self { left: self.left - distance, ..self }
+    }
 }
 
 impl<'a, C: Contours> Dasher<'a, C> {
     /// `pattern` has an even number of lengths, and their sum is above zero.
-    pub fn new(pattern: &'a [f64], offset: f64, transform: Affine, out: &'a mut C) -> Self {
-        let mut offset = offset.rem_euclid(pattern.iter().sum());
-        let mut phase = Phase { index: 0, left: pattern[0] };
-        while offset > 0.0 && offset >= phase.left {
-            offset -= phase.left;
-            phase = phase.next(pattern);
-        }
-        phase.left -= offset;
+    pub fn new(pattern: &'a [f64], offset: f64, window: Window, out: &'a mut C) -> Self {
+        let phase = Phase { index: 0, left: pattern[0] }.after(offset, pattern);
         let (opening, is_opening) = (Vec::new(), phase.is_dash());
-        Self { out, transform, pattern, first_phase: phase, phase, opening, is_opening }
+        Self { out, window, pattern, first_phase: phase, phase, opening, is_opening }
+    }
+
+    fn cut(&mut self, segment: PathSeg) {
+        let mut from = 0.0;
+        if let PathSeg::Line(line) = segment {
+            let length = line.length();
+            self.walk(segment, &mut from, Stretch { speed: &|_| length, span: 0.0..1.0, length });
+        } else {
+            Stretch::new(&speed_of(segment), 0.0..1.0)
+                .divide(0, ACCURACY, &mut |stretch| self.walk(segment, &mut from, stretch));
+        }
+        if self.phase.is_dash() {
+            self.draw(segment.subsegment(from..1.0));
+        }
+    }
+
+    /// Moves the pattern on by the length of a segment, and makes no dashes.
+    fn skip(&mut self, segment: PathSeg) {
+        let mut length = hull_length(segment);
+        if let PathSeg::Cubic(_) = segment {
+            // However long it is, the dashes after it must lie where they would have.
+            let accuracy = (1e-4 * self.window.period / length).clamp(1e-14, ACCURACY);
+            length = 0.0;
+            Stretch::new(&speed_of(segment), 0.0..1.0)
+                .divide(0, accuracy, &mut |stretch| length += stretch.length);
+        }
+        if self.phase.is_dash() && !std::mem::take(&mut self.is_opening) {
+            self.out.end(false);
+        }
+        self.phase = self.phase.after(length, self.pattern);
     }
 
     /// Goes along one stretch of `segment`. The present dash or gap has run since `from`.
@@ -81,27 +157,17 @@ impl<'a, C: Contours> Dasher<'a, C> {
         if self.is_opening {
             self.opening.push(piece);
         } else {
-            self.out.segment(self.transform * piece);
+            self.out.segment(self.window.transform * piece);
         }
     }
 }
 
 impl<C: Contours> Contours for Dasher<'_, C> {
     fn segment(&mut self, segment: PathSeg) {
-        let mut from = 0.0;
-        if let PathSeg::Line(line) = segment {
-            let length = line.length();
-            self.walk(segment, &mut from, Stretch { speed: &|_| length, span: 0.0..1.0, length });
-        } else {
-            let velocity = segment.to_cubic().deriv();
-            // Its square could overflow where those of the control polygon's legs do not.
-            let speed = |t| 4.0 * (0.25 * velocity.eval(t).to_vec2()).length();
-            Stretch::new(&speed, 0.0..1.0)
-                .divide(0, &mut |stretch| self.walk(segment, &mut from, stretch));
-        }
-        if self.phase.is_dash() {
-            self.draw(segment.subsegment(from..1.0));
-        }
+        let window = self.window;
+        window.split(segment, &mut |part, is_seen| {
+            if is_seen { self.cut(part) } else { self.skip(part) }
+        });
     }
 
     fn end(&mut self, is_closed: bool) {
@@ -110,7 +176,9 @@ impl<C: Contours> Contours for Dasher<'_, C> {
             self.out.end(false);
         }
         if !self.opening.is_empty() {
-            self.opening.drain(..).for_each(|piece| self.out.segment(self.transform * piece));
+            self.opening
+                .drain(..)
+                .for_each(|piece| self.out.segment(self.window.transform * piece));
             self.out.end(is_closed && self.is_opening);
         }
         (self.phase, self.is_opening) = (self.first_phase, self.first_phase.is_dash());
@@ -121,6 +189,12 @@ impl<C: Contours> Contours for Dasher<'_, C> {
 trait Speed: Fn(f64) -> f64 {}
 
 impl<F: Fn(f64) -> f64> Speed for F {}
+
+fn speed_of(segment: PathSeg) -> impl Speed {
+    let velocity = segment.to_cubic().deriv();
+    // Its square could overflow where those of the control polygon's legs do not.
+    move |t| 4.0 * (0.25 * velocity.eval(t).to_vec2()).length()
+}
 
 /// Part of a segment.
 struct Stretch<'a, S> {
@@ -140,16 +214,16 @@ impl<'a, S: Speed> Stretch<'a, S> {
     }
 
     /// Visits parts of it, in order, that are short enough for their lengths to be accurate.
-    fn divide(self, halvings: u32, visit: &mut impl FnMut(Self)) {
+    fn divide(self, halvings: u32, accuracy: f64, visit: &mut impl FnMut(Self)) {
         let (Range { start, end }, speed) = (self.span, self.speed);
         let middle = 0.5 * (start + end);
         let halves = [Self::new(speed, start..middle), Self::new(speed, middle..end)];
         // A halving makes the rule 64 times as accurate. The first two can agree by chance.
         let error = (halves[0].length + halves[1].length - self.length).abs() / 64.0;
-        let is_rough = halvings < 2 || error > ACCURACY * self.length;
+        let is_rough = halvings < 2 || error > accuracy * self.length;
         for half in halves {
             if is_rough && halvings < MAX_HALVINGS {
-                half.divide(halvings + 1, visit);
+                half.divide(halvings + 1, accuracy, visit);
             } else {
                 visit(half);
             }
@@ -181,6 +255,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::raster::encode::UNBOUNDED;
     use crate::raster::encode::contour::trace;
     use crate::scene::Paths;
 
@@ -240,11 +315,12 @@ mod tests {
             let contour = [&[start], &elements[..], &[PathEl::ClosePath][..is_closed.into()]].concat();
             let path = BezPath::from_vec(contour.repeat(2));
             let (mut found, mut expected) = (Ends::default(), Ends::default());
-            let dasher = &mut Dasher::new(&pattern, offset, Affine::FLIP_X, &mut found);
-            trace(Paths::of(&path).newest(), Affine::IDENTITY, false, dasher);
+            let window = Window { transform: Affine::FLIP_X, seen: UNBOUNDED, period: pattern.iter().sum() };
+            let dasher = &mut Dasher::new(&pattern, offset, window, &mut found);
+            trace(Paths::of(path.elements()).first().elements, Affine::IDENTITY, false, dasher);
             let lines = polyline(&contour).repeat(2);
-            let dashes = Paths::of(kurbo::dash(lines.into_iter(), offset, &pattern));
-            trace(dashes.newest(), Affine::FLIP_X, false, &mut expected);
+            let dashes = Paths::of(&kurbo::dash(lines.into_iter(), offset, &pattern).collect::<Vec<_>>());
+            trace(dashes.first().elements, Affine::FLIP_X, false, &mut expected);
 
             prop_assert_eq!(found.dashes.len(), expected.dashes.len());
             let allowed = 1e-5 * BezPath::from_vec(polyline(&contour)).perimeter(1e-3);

@@ -3,62 +3,60 @@
 use kurbo::Rect;
 use peniko::BlendMode;
 
-use super::anchor::GUARD;
-use super::{
-    Encoder, Failure, NO_BOUNDS, checked_opacity, coverage_style, intersect, pack_bounds, union,
-};
+use super::anchor::UNBOUNDED;
+use super::{Encoder, Failure, Source, checked_opacity, coverage_style, pack_bounds};
 use crate::raster::mix::pack_mode;
 use crate::raster::records::{self, mode, style};
 use crate::scene::Region;
+use crate::scene::bounds::{NO_BOUNDS, intersect, union};
 use crate::{Error, MaskKind, Result, SceneFault};
 
 /// How deep clips and groups may nest. A group's mask counts as one more level.
 pub const MAX_LAYER_DEPTH: u32 = 1024;
 
-pub struct Layers<'a> {
-    /// How many layers lie around the calls that are being encoded.
-    outer_depth: u32,
+pub struct Layers {
+    /// Nothing outside this can show.
     outer_limit: Rect,
-    /// Around all that the calls add to the innermost of those.
+    /// Around all that has been added outside any layer.
     pub contents: Rect,
-    open: Vec<Layer<'a>>,
-    /// How many of the innermost have been popped by the scene. They stay open until the next
-    /// call shows whether it pushes the same clip again.
-    popped: usize,
+    open: Vec<Layer>,
 }
 
-struct Layer<'a> {
-    kind: Kind<'a>,
+struct Layer {
+    kind: Kind,
     call: usize,
     push_draw: usize,
-    /// Nothing outside this can show.
+    push_item: u32,
     limit: Rect,
     contents: Rect,
 }
 
 #[derive(Clone, Copy)]
-enum Kind<'a> {
-    Clip(&'a Region),
+enum Kind {
+    /// With its style bits.
+    Clip(u32),
     Group(BlendMode),
     Mask(MaskKind),
 }
 
-impl Layers<'_> {
-    pub fn new() -> Self {
-        Self { outer_depth: 0, outer_limit: GUARD, contents: NO_BOUNDS, open: vec![], popped: 0 }
+impl Layers {
+    pub fn within(outer_limit: Rect) -> Self {
+        Self { outer_limit, contents: NO_BOUNDS, open: Vec::new() }
     }
 
-    /// The layers of calls that are encoded apart, and belong in the innermost of these.
-    pub fn within(&self) -> Self {
-        Self { outer_depth: self.depth(), outer_limit: self.limit(), ..Self::new() }
+    #[inline]
+    pub fn depth(&self) -> u32 {
+        self.open.len() as u32
     }
 
-    fn depth(&self) -> u32 {
-        self.outer_depth + self.open.len() as u32
-    }
-
+    #[inline]
     pub fn depth_style(&self) -> u32 {
         self.depth() << style::DEPTH_SHIFT
+    }
+
+    /// The call that opened the innermost layer.
+    pub fn unclosed(&self) -> Option<usize> {
+        self.open.iter().rfind(|layer| !matches!(layer.kind, Kind::Mask(_))).map(|layer| layer.call)
     }
 
     /// Adds `bounds` to the innermost layer, and returns the part of them that can show.
@@ -70,27 +68,29 @@ impl Layers<'_> {
         visible
     }
 
+    #[inline]
     pub fn limit(&self) -> Rect {
         self.open.last().map_or(self.outer_limit, |layer| layer.limit)
     }
 }
 
-impl<'a> Encoder<'a> {
-    pub(super) fn push_clip(&mut self, call: usize, region: &'a Region) -> Result<(), Failure> {
-        let outermost_popped = self.layers.open.len() - self.layers.popped;
-        if let Some(Layer { kind: Kind::Clip(previous), .. }) =
-            self.layers.open.get(outermost_popped)
-            && previous.transform == region.transform
-            && coverage_style(previous) == coverage_style(region)
-            && self.scene.elements(previous) == self.scene.elements(region)
-        {
-            self.layers.open[outermost_popped].call = call;
-            self.layers.popped -= 1;
-            return Ok(());
-        }
-        self.close_popped_layers();
-        let bounds = self.path(region, self.transform_of(region)?, None)?;
-        self.open_layer(call, Kind::Clip(region), bounds, 1.0)
+/// Passes if layers may nest this deep.
+#[inline]
+pub fn check_depth(depth: u32) -> Result<()> {
+    Error::check_limit("nested layers", depth.into(), MAX_LAYER_DEPTH.into())
+}
+
+impl Encoder<'_> {
+    pub(super) fn push_clip(
+        &mut self,
+        source: &Source<'_>,
+        call: usize,
+        region: &Region,
+    ) -> Result<(), Failure> {
+        let bounds =
+            self.path(source.scene.contents().path(region), source.transform_of(region)?, None)?;
+        let bounds = if region.invert { UNBOUNDED } else { bounds };
+        self.open_layer(call, Kind::Clip(coverage_style(region)), bounds, 1.0)
     }
 
     pub(super) fn push_group(
@@ -99,12 +99,10 @@ impl<'a> Encoder<'a> {
         opacity: f32,
         mode: BlendMode,
     ) -> Result<(), Failure> {
-        self.close_popped_layers();
-        self.open_layer(call, Kind::Group(mode), GUARD, checked_opacity(opacity)?)
+        self.open_layer(call, Kind::Group(mode), UNBOUNDED, checked_opacity(opacity)?)
     }
 
     pub(super) fn begin_mask(&mut self, call: usize, kind: MaskKind) -> Result<(), Failure> {
-        self.close_popped_layers();
         match self.layers.open.last() {
             Some(&Layer { kind: Kind::Group(_), contents, .. }) => {
                 self.open_layer(call, Kind::Mask(kind), contents, 1.0)
@@ -114,61 +112,39 @@ impl<'a> Encoder<'a> {
     }
 
     pub(super) fn pop_layer(&mut self) -> Result<(), Failure> {
-        let Layers { open, popped, .. } = &mut self.layers;
-        let innermost = open[..open.len() - *popped].last().ok_or(SceneFault::NoOpenLayer)?;
-        *popped += if matches!(innermost.kind, Kind::Mask(_)) { 2 } else { 1 };
-        Ok(())
-    }
+        let depth_style = self.layers.depth_style();
+        let layer = self.layers.open.pop().ok_or(SceneFault::NoOpenLayer)?;
+        // These change what lies beneath also where they have nothing to show.
+        let bounds = match layer.kind {
+            Kind::Mask(_) => layer.limit,
+            Kind::Group(mode) if mode.is_destructive() => layer.limit,
+            _ => layer.contents,
+        };
+        self.layers.include(bounds);
 
-    pub(super) fn finish_layers(&mut self) -> Result<()> {
-        self.close_popped_layers();
-        match self.layers.open.iter().rfind(|layer| !matches!(layer.kind, Kind::Mask(_))) {
-            Some(layer) => {
-                Err(Error::InvalidScene { index: layer.call, fault: SceneFault::UnclosedLayer })
-            }
-            None => Ok(()),
-        }
-    }
-
-    #[inline]
-    pub(super) fn close_popped_layers(&mut self) {
-        for _ in 0..std::mem::take(&mut self.layers.popped) {
-            let depth_style = self.layers.depth_style();
-            let Some(layer) = self.layers.open.pop() else { return };
-            // These change what lies beneath also where they have nothing to show.
-            let bounds = match layer.kind {
-                Kind::Mask(_) => layer.limit,
-                Kind::Group(mode) if mode.is_destructive() => layer.limit,
-                _ => layer.contents,
-            };
-            self.layers.include(bounds);
-
-            let push = &mut self.out.draws[layer.push_draw];
-            (push.bounds, push.link) = (pack_bounds(bounds), self.out.items);
-            let shared_style = push.style & ((1 << style::DEPTH_SHIFT) - 1) & !style::PUSH;
-            let pop = records::Draw {
-                style: shared_style | style::POP | depth_style,
-                bounds: pack_bounds(NO_BOUNDS),
-                link: layer.push_draw as u32,
-                ..*push
-            };
-            self.out.push_draw(pop, 1);
-        }
+        let push = &mut self.out.draws[layer.push_draw];
+        (push.bounds, push.link) = (pack_bounds(bounds), self.items - layer.push_item);
+        let shared_style = push.style & ((1 << style::DEPTH_SHIFT) - 1) & !style::PUSH;
+        let style = shared_style | style::POP | depth_style;
+        let pop = records::Draw { style, bounds: pack_bounds(NO_BOUNDS), ..*push };
+        self.push_draw(pop, 1);
+        // A mask ends with its group.
+        if let Kind::Mask(_) = layer.kind { self.pop_layer() } else { Ok(()) }
     }
 
     fn open_layer(
         &mut self,
         call: usize,
-        kind: Kind<'a>,
+        kind: Kind,
         bounds: Rect,
         opacity: f32,
     ) -> Result<(), Failure> {
         let depth = self.layers.depth() + 1;
-        Error::check_limit("nested layers", depth.into(), MAX_LAYER_DEPTH.into())?;
-        self.out.depth = self.out.depth.max(depth);
+        check_depth(depth)?;
+        self.out.summary.depth = self.out.summary.depth.max(depth);
         // A layer with no shape covers everything, as the inverse of nothing.
         let (kind_style, mode) = match kind {
-            Kind::Clip(region) => (style::CLIP | coverage_style(region), mode::SOURCE_OVER),
+            Kind::Clip(coverage) => (style::CLIP | coverage, mode::SOURCE_OVER),
             Kind::Group(mode) => (style::INVERTED, pack_mode(mode)),
             Kind::Mask(kind) => (
                 style::INVERTED | style::MASK,
@@ -179,13 +155,19 @@ impl<'a> Encoder<'a> {
                 },
             ),
         };
-        self.out.has_modes |=
+        self.out.summary.paints.modes |=
             mode != mode::SOURCE_OVER && !matches!(kind, Kind::Mask(MaskKind::Alpha));
         let style = style::PUSH | kind_style | self.layers.depth_style();
         let (limit, push_draw) = (intersect(bounds, self.layers.limit()), self.out.draws.len());
-        self.layers.open.push(Layer { kind, call, push_draw, limit, contents: NO_BOUNDS });
-        self.out
-            .push_draw(records::Draw { color: [opacity; 4], style, mode, ..Default::default() }, 1);
+        self.layers.open.push(Layer {
+            kind,
+            call,
+            push_draw,
+            push_item: self.items,
+            limit,
+            contents: NO_BOUNDS,
+        });
+        self.push_draw(records::Draw { color: [opacity; 4], style, mode, ..Default::default() }, 1);
         Ok(())
     }
 }

@@ -1,142 +1,84 @@
-//! From a [`Scene`] to the arrays that every back end draws.
+//! From a scene's calls to a [`Block`].
 
 mod anchor;
+mod block;
 mod contour;
 mod dash;
+mod geometry;
+mod gradient;
 mod image;
-mod join;
 mod layers;
 mod paint;
-mod parts;
 mod segments;
 mod series;
 mod stroke;
 mod surface;
-mod texels;
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use kurbo::{Affine, Rect, Size};
+use kurbo::{Affine, Rect};
 use peniko::Fill;
 
-use self::image::ImageCache;
-use self::layers::Layers;
-use self::segments::SegmentWriter;
-use self::stroke::StrokeStyle;
-use self::surface::TileCache;
-use self::texels::Texels;
-use super::records::{self, Segment, style};
+use self::geometry::SharedSegments;
+use self::image::PictureSlots;
+use super::records::{self, flags, style};
+use crate::scene::bounds::is_empty;
 use crate::scene::{Call, Draw, Geometry, Region};
-use crate::{Error, Result, Scene, SceneFault, Series};
+use crate::{Error, Result, Scene, SceneFault};
 
-pub use anchor::SplitView;
-pub use layers::MAX_LAYER_DEPTH;
+pub use anchor::{OwnAnchor, Space, SplitView, UNBOUNDED, scales};
+pub use block::{Block, Paints, Picture};
+pub use contour::{Contours, control_box, halves, hull_box, trace};
+pub use geometry::extent;
+pub use image::{ImageKey, texels_of};
+pub use layers::{Layers, MAX_LAYER_DEPTH, check_depth};
 pub use paint::premultiplied;
-pub use stroke::MAX_DASHES;
-pub use texels::{Contents, ImageTexels, Surface};
+pub use segments::outline_stroke;
+pub use stroke::{DASHES, MAX_DASHES, StrokeStyle};
+pub use surface::{MAX_FILTER_REACH, Surface, SurfaceSource};
 
-/// The most items, and the most segments, that a scene may expand to.
-const MAX_COUNT: u64 = 1 << 30;
-/// Bounds around nothing. A union with it changes nothing.
-const NO_BOUNDS: Rect = Rect::new(f64::INFINITY, f64::INFINITY, -f64::INFINITY, -f64::INFINITY);
+/// The most items, and the most heads, that a scene may expand to.
+pub const MAX_COUNT: u64 = 1 << 30;
 
-/// A scene in the space of one anchor.
-#[derive(Default)]
-pub struct Encoding {
-    pub draws: Vec<records::Draw>,
-    /// Which of `segments` belong to each draw.
-    pub draw_segments: Vec<Range<u32>>,
-    pub segments: Vec<Segment>,
-    /// The segments of the shapes that series place.
-    pub shapes: Vec<Segment>,
-    pub points: Vec<[f32; 2]>,
-    pub brushes: Vec<records::Brush>,
-    pub texels: Texels,
-    image_cache: ImageCache,
-    pub series: Vec<records::Series>,
-    /// The buffers of each of `series`.
-    pub sources: Vec<Series>,
-    /// The length of all the series' columns together, in words.
-    pub column_words: u32,
-    /// The heads that series add to those of `segments`.
-    pub series_heads: u32,
-    pub items: u32,
-    /// The most layers that are open at once.
-    pub depth: u32,
-    /// Whether any layer has a blend mode or a luminance mask.
-    pub has_modes: bool,
-    /// Where threads encode parts of a large scene. They are kept for their memory.
-    parts: Vec<Self>,
+/// A scene whose calls are being encoded, and where it lies.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub scene: &'a Scene,
+    /// From the scene to the block's space.
+    pub transform: Affine,
+    /// The same for the outermost scene, in whose units the shapes of a series are.
+    pub root: Affine,
+    /// The number of its first call within the outermost scene.
+    pub first_number: u64,
 }
 
-impl Encoding {
-    /// Replaces the contents with some calls of `scene`, reusing the memory.
-    pub fn encode(
-        &mut self,
-        scene: &Scene,
-        calls: Range<usize>,
-        anchor: Affine,
-        frame: Size,
-    ) -> Result<()> {
-        self.clear();
-        let (frame, layers, tiles) = (frame.to_rect(), Layers::new(), TileCache::new());
-        let mut encoder = Encoder { scene, anchor, frame, out: self, layers, tiles, dashes: 0 };
-        encoder.calls_in_parts(calls)?;
-        encoder.finish_layers()?;
-        let (requested, limit) = (4 * self.texels.words(), 4 * MAX_COUNT);
-        if requested > limit {
-            return Err(Error::FrameTooComplex { buffer: "texels", requested, limit });
+impl<'a> Source<'a> {
+    pub fn new(scene: &'a Scene, transform: Affine) -> Self {
+        Self { scene, transform, root: transform, first_number: 0 }
+    }
+
+    pub fn error(&self, call: usize, failure: impl Into<Failure>) -> Error {
+        match failure.into() {
+            Failure::Fault(fault) => {
+                let index = (self.first_number + self.scene.contents().number_of(call)) as usize;
+                Error::InvalidScene { index, fault }
+            }
+            Failure::Other(error) => *error,
         }
-        self.texels.place(&mut self.brushes);
-        let heads = self.segments.len() as u64 + u64::from(self.series_heads);
-        Error::check_limit("segments in a scene", heads, MAX_COUNT)
     }
 
-    pub fn heads(&self) -> u32 {
-        self.segments.len() as u32 + self.series_heads
-    }
-
-    fn clear(&mut self) {
-        self.draws.clear();
-        self.draw_segments.clear();
-        self.segments.clear();
-        self.shapes.clear();
-        self.points.clear();
-        self.brushes.clear();
-        self.texels = Texels::default();
-        self.image_cache.begin_encoding();
-        self.has_modes = false;
-        self.series.clear();
-        self.sources.clear();
-        (self.column_words, self.series_heads, self.items, self.depth) = (0, 0, 0, 0);
-    }
-
-    /// Adds a draw that owns the segments written since the last one, and `items` items.
-    fn push_draw(&mut self, draw: records::Draw, items: u32) {
-        let start = self.draw_segments.last().map_or(0, |previous| previous.end);
-        self.draw_segments.push(start..self.segments.len() as u32);
-        self.draws.push(draw);
-        self.items += items;
-    }
-
-    fn segment_writer(&mut self) -> SegmentWriter<'_> {
-        SegmentWriter::new(&mut self.segments, &mut self.points, self.items)
+    #[inline]
+    fn transform_of(&self, region: &Region) -> Result<Affine, SceneFault> {
+        let transform = self.scene.contents().concatenate(self.transform, region.transform);
+        check_finite(transform.is_finite(), "transform").map(|()| transform)
     }
 }
 
-/// Why one call failed. The loop over the calls adds which one it was.
-enum Failure {
+/// Why one call failed. [`Source::error`] adds which one it was.
+pub enum Failure {
     Fault(SceneFault),
-    Other(Error),
-}
-
-impl Failure {
-    fn at(self, index: usize) -> Error {
-        match self {
-            Self::Fault(fault) => Error::InvalidScene { index, fault },
-            Self::Other(error) => error,
-        }
-    }
+    Other(Box<Error>),
 }
 
 impl From<SceneFault> for Failure {
@@ -147,114 +89,169 @@ impl From<SceneFault> for Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::Other(error)
+        Self::Other(Box::new(error))
     }
 }
 
-struct Encoder<'a> {
-    scene: &'a Scene,
-    anchor: Affine,
-    /// Only a scene with surfaces has an anchor in whose space this is right.
-    frame: Rect,
-    tiles: TileCache,
-    out: &'a mut Encoding,
-    layers: Layers<'a>,
-    /// How many dashes the scene has made so far.
-    dashes: u64,
+/// Draws and shapes that follow one another in a block, and whose shapes count from their start.
+pub struct Slice {
+    pub draws: Range<u32>,
+    pub shapes: Range<u32>,
+    pub heads: u64,
+}
+
+pub struct Encoder<'a> {
+    out: Block,
+    pub space: Space,
+    pub layers: Layers,
+    /// How many items precede the next draw. Other blocks may be placed between this one's slices.
+    pub items: u32,
+    /// The first item of the frame or surface that is being drawn.
+    pub first_item: u32,
+    /// The open slice so far.
+    slice: Slice,
+    shared: SharedSegments,
+    slots: PictureSlots,
+    pub surfaces: Vec<Surface>,
+    /// How many dashes all the encoders of a frame have made.
+    dashes: &'a AtomicU64,
 }
 
 impl<'a> Encoder<'a> {
-    /// Takes calls from the front of `rest` until it begins at `end` or beyond.
-    fn calls(&mut self, rest: &mut Range<usize>, end: usize) -> Result<()> {
-        while rest.start < end {
-            let index = rest.start;
-            rest.start += 1;
-            self.call(index, rest).map_err(|failure| failure.at(index))?;
+    /// `out` is empty, and given for its memory.
+    pub fn new(out: Block, space: Space, dashes: &'a AtomicU64) -> Self {
+        Self {
+            out,
+            space,
+            layers: Layers::within(UNBOUNDED),
+            items: 0,
+            first_item: 0,
+            slice: Slice { draws: 0..0, shapes: 0..0, heads: 0 },
+            shared: SharedSegments::default(),
+            slots: PictureSlots::default(),
+            surfaces: Vec::new(),
+            dashes,
         }
-        Ok(())
     }
 
-    /// A filter takes the calls of its layer out of `rest`.
-    fn call(&mut self, index: usize, rest: &mut Range<usize>) -> Result<(), Failure> {
-        match &self.scene.calls()[index] {
-            Call::Draw(draw) => self.draw(draw),
-            Call::PushClip(region) => self.push_clip(index, region),
+    /// Encodes any call but an append, a filter or a draw from a series.
+    #[inline]
+    pub fn call(&mut self, source: &Source<'_>, index: usize) -> Result<()> {
+        let outcome = match &source.scene.contents().calls[index] {
+            Call::Draw(draw) => self.draw(source, draw),
+            Call::PushClip(region) => self.push_clip(source, index, region),
             Call::PushGroup { opacity, mode } => self.push_group(index, *opacity, *mode),
-            Call::PushFilter(filter) => {
-                let pop = self.matching_pop(index, rest.end)?;
-                rest.start = pop + 1;
-                self.filtered_layer(&filter.0, filter.1, index + 1..pop)
-            }
             Call::BeginMask(kind) => self.begin_mask(index, *kind),
             Call::Pop => self.pop_layer(),
-        }
+            Call::Skip => Ok(()),
+            Call::Append(..) | Call::PushFilter(_) => unreachable!("these are composed"),
+        };
+        outcome.map_err(|failure| source.error(index, failure))
     }
 
-    fn draw(&mut self, draw: &Draw) -> Result<(), Failure> {
-        self.close_popped_layers();
-        let transform = self.transform_of(&draw.region)?;
-        let pen_transform =
-            if matches!(draw.geometry, Geometry::Path) { transform } else { self.anchor };
-        let stroke = self
-            .scene
-            .stroke_of(draw)
-            .map(|stroke| StrokeStyle::new(stroke, draw.clips_miters, pen_transform))
-            .transpose()?;
-        if let Some(stroke) = &stroke {
-            self.dashes =
-                self.dashes.saturating_add(stroke.count_dashes(self.scene.elements(&draw.region)));
-            Error::check_limit("dashes in a scene", self.dashes, MAX_DASHES)?;
-        }
+    /// Ends the open slice and begins another.
+    #[inline]
+    pub fn take_slice(&mut self) -> Slice {
+        let (draws, shapes) = (self.slice.draws.end, self.slice.shapes.end);
+        let next = Slice { draws: draws..draws, shapes: shapes..shapes, heads: 0 };
+        std::mem::replace(&mut self.slice, next)
+    }
 
+    pub fn finish(mut self) -> Result<Block> {
+        let points = self.out.points.len() as u64;
+        Error::check_limit("points in a path", points, 1 << (u32::BITS - flags::FLAG_BITS))?;
+        (self.out.summary.bounds, self.out.summary.heads) =
+            (self.layers.contents, self.slice.heads);
+        self.out.shrink();
+        Ok(self.out)
+    }
+
+    #[inline]
+    fn draw(&mut self, source: &Source<'_>, draw: &Draw) -> Result<(), Failure> {
+        let (scene, transform) = (source.scene.contents(), source.transform_of(&draw.region)?);
+        let stroke = self.stroke_style(source, draw, transform)?;
+        let mut matrix = None;
         let bounds = match draw.geometry {
-            Geometry::Path => self.path(&draw.region, transform, stroke.as_ref())?,
-            _ => anchor::GUARD,
+            Geometry::Path => self.path(scene.path(&draw.region), transform, stroke.as_ref())?,
+            Geometry::Glyphs(id) => self.glyphs(&scene.glyphs[id], transform, &mut matrix)?,
+            Geometry::Instances(_) | Geometry::Polyline(_) => unreachable!("series are composed"),
         };
-        let bounds = self.layers.include(bounds);
-        let mut record = self.paint(&draw.paint, draw.opacity, transform, bounds)?;
-        record.bounds = pack_bounds(bounds);
-        record.style |= coverage_style(&draw.region) | self.layers.depth_style();
-        if self.layers.depth_style() != 0 {
-            record.style &= !style::OCCLUDES;
+        let bounds = if draw.region.invert { UNBOUNDED } else { bounds };
+        let mut record = self.record(source, draw, transform, bounds, stroke.as_ref())?;
+        if let Some(matrix) = matrix {
+            (record.matrix, record.style) = (matrix, record.style | style::TRANSFORMED);
         }
-        if let Some(stroke) = &stroke {
-            stroke.describe(&mut record);
-        }
-        match &draw.geometry {
-            Geometry::Path => self.out.push_draw(record, 1),
-            Geometry::Instances(series) | Geometry::Polyline(series) => {
-                self.series(draw, series, record, transform, stroke.as_ref())?
-            }
-        }
+        self.push_draw(record, 1);
         Ok(())
     }
 
-    /// Writes a path's segments, and returns the bounds of what it covers.
-    fn path(
-        &mut self,
-        region: &Region,
+    /// `transform` leads from the stroke's units to the block's space.
+    #[inline]
+    fn stroke_style<'s>(
+        &self,
+        source: &Source<'s>,
+        draw: &Draw,
         transform: Affine,
-        stroke: Option<&StrokeStyle<'_>>,
-    ) -> Result<Rect, SceneFault> {
-        let elements = self.scene.elements(region);
-        let bounds = self.out.segment_writer().path(elements, transform, stroke)?;
-        Ok(if region.invert { anchor::GUARD } else { bounds })
+    ) -> Result<Option<StrokeStyle<'s>>, SceneFault> {
+        let scene = source.scene.contents();
+        let Some(stroke) = draw.stroke.map(|id| scene.stroke(id)) else { return Ok(None) };
+        let style = if draw.is_non_scaling {
+            // Where the host must work in pixels, the block's space is pixels.
+            let pixel = (!scene.is_stroked_in_pixels(draw)).then_some(self.space.pixel);
+            StrokeStyle::non_scaling(stroke, draw.clips_miters, pixel)
+        } else {
+            StrokeStyle::new(stroke, draw.clips_miters, transform)
+        };
+        style.map(Some)
     }
 
-    fn transform_of(&self, region: &Region) -> Result<Affine, SceneFault> {
-        let transform = self.anchor * region.transform;
-        check_finite(transform.is_finite(), "transform").map(|()| transform)
+    /// All of a draw but its shapes, which lie within `bounds`.
+    #[inline]
+    fn record(
+        &mut self,
+        source: &Source<'_>,
+        draw: &Draw,
+        transform: Affine,
+        bounds: Rect,
+        stroke: Option<&StrokeStyle<'_>>,
+    ) -> Result<records::Draw, Failure> {
+        let bounds = self.layers.include(bounds);
+        let mut record = self.paint(source, draw, transform, bounds)?;
+        record.bounds = pack_bounds(bounds);
+        record.style |= coverage_style(&draw.region) | self.layers.depth_style();
+        if let Some(stroke) = stroke {
+            stroke.describe(&mut record);
+        }
+        Ok(record)
+    }
+
+    /// Adds a draw that owns the shapes written since the last one.
+    #[inline]
+    fn push_draw(&mut self, draw: records::Draw, items: u32) {
+        self.out.draws.push(draw);
+        self.slice.draws.end += 1;
+        self.items += items;
+    }
+
+    /// Passes if the frame may have this many more dashes.
+    fn count_dashes(&mut self, dashes: u64) -> Result<()> {
+        let earlier = self.dashes.fetch_add(dashes.min(MAX_DASHES + 1), Ordering::Relaxed);
+        self.out.summary.dashes = self.out.summary.dashes.saturating_add(dashes);
+        Error::check_limit(DASHES, earlier.saturating_add(dashes), MAX_DASHES)
     }
 }
 
-fn check_finite(is_finite: bool, what: &'static str) -> Result<(), SceneFault> {
+#[inline]
+pub fn check_finite(is_finite: bool, what: &'static str) -> Result<(), SceneFault> {
     if is_finite { Ok(()) } else { Err(SceneFault::NotFinite(what)) }
 }
 
+#[inline]
 fn checked_opacity(opacity: f32) -> Result<f32, SceneFault> {
     check_finite(opacity.is_finite(), "opacity").map(|()| opacity.clamp(0.0, 1.0))
 }
 
+#[inline]
 fn coverage_style(region: &Region) -> u32 {
     let bit = |is_set: bool, bit: u32| if is_set { bit } else { 0 };
     bit(region.fill_rule == Fill::EvenOdd, style::EVEN_ODD)
@@ -262,33 +259,10 @@ fn coverage_style(region: &Region) -> u32 {
         | bit(region.invert, style::INVERTED)
 }
 
-// One instruction each, where `f64::min` and `f64::max` spend several more on NaN.
 #[inline]
-fn smaller(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
-#[inline]
-fn larger(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
-}
-
-#[inline]
-fn union(a: Rect, b: Rect) -> Rect {
-    Rect::new(smaller(a.x0, b.x0), smaller(a.y0, b.y0), larger(a.x1, b.x1), larger(a.y1, b.y1))
-}
-
-/// Unlike kurbo's, this tells an empty intersection from one of no area.
-#[inline]
-fn intersect(a: Rect, b: Rect) -> Rect {
-    let both =
-        Rect::new(larger(a.x0, b.x0), larger(a.y0, b.y0), smaller(a.x1, b.x1), smaller(a.y1, b.y1));
-    if both.x0 <= both.x1 && both.y0 <= both.y1 { both } else { NO_BOUNDS }
-}
-
-fn pack_bounds(bounds: Rect) -> [f32; 4] {
+pub fn pack_bounds(bounds: Rect) -> [f32; 4] {
     // Shaders may assume that floats are finite.
     let Rect { x0, y0, x1, y1 } =
-        if bounds.is_finite() { bounds } else { Rect::new(0.0, 0.0, -1.0, -1.0) };
+        if is_empty(bounds) { Rect::new(0.0, 0.0, -1.0, -1.0) } else { bounds };
     [x0 as f32, y0 as f32, x1 as f32, y1 as f32]
 }

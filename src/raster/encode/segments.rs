@@ -1,15 +1,14 @@
-//! Writing a path as linked segments.
+//! Writing a path as contours of segments.
 
 use kurbo::{Affine, Line, ParamCurve, PathSeg, Point, Rect, Vec2};
 
-use super::anchor::{GUARD, MAX_REACH, NEAR};
-use super::contour::{Contours, Trimmed, control_box, trace};
+use super::anchor::NEAR;
+use super::contour::{Contours, Trimmed, trace};
 use super::stroke::StrokeStyle;
-use super::{NO_BOUNDS, larger};
-use crate::SceneFault;
 use crate::raster::outline::{Curve, Pen, Side};
 use crate::raster::records::{Segment, flags};
 use crate::scene::Elements;
+use crate::scene::bounds::larger;
 
 /// A leg shorter than this share of its curve, or of a tenth of a unit, has no true direction.
 const NEGLIGIBLE: f64 = 1e-6;
@@ -17,73 +16,62 @@ const NEGLIGIBLE: f64 = 1e-6;
 pub struct SegmentWriter<'a> {
     segments: &'a mut Vec<Segment>,
     points: &'a mut Vec<[f32; 2]>,
-    item: u32,
     /// The first segment of the open contour.
     first: usize,
 }
 
 impl<'a> SegmentWriter<'a> {
-    pub fn new(segments: &'a mut Vec<Segment>, points: &'a mut Vec<[f32; 2]>, item: u32) -> Self {
-        Self { first: segments.len(), segments, points, item }
+    #[inline]
+    pub fn new(segments: &'a mut Vec<Segment>, points: &'a mut Vec<[f32; 2]>) -> Self {
+        Self { first: segments.len(), segments, points }
     }
 
-    /// Writes what can show of a path, and returns its bounds.
-    pub fn path(
+    /// With `trim`, it is brought within the guard.
+    pub fn fill(self, elements: Elements<'_>, transform: Affine, trim: bool) {
+        if trim {
+            trace(elements, transform, true, &mut Trimmed(Fill(self)));
+        } else {
+            trace(elements, transform, true, &mut Fill(self));
+        }
+    }
+
+    /// Writes a stroke's centre line, or the outline of a wide one. Dashes outside `seen` are left out.
+    pub fn stroke(
         self,
         elements: Elements<'_>,
         transform: Affine,
-        stroke: Option<&StrokeStyle<'_>>,
-    ) -> Result<Rect, SceneFault> {
-        let reach = stroke.map_or(0.0, StrokeStyle::reach);
-        let controls = control_box(elements, transform)?;
-        let bounds = controls.inflate(reach, reach);
-        if !NEAR.overlaps(bounds) {
-            return Ok(NO_BOUNDS);
-        }
-        match stroke {
-            Some(stroke) if reach > MAX_REACH => {
-                let out = Trimmed(Fill(self));
-                let wide = WideStroke { pen: stroke.pen(), curves: Vec::new(), out };
-                stroke.trace(elements, transform, &mut Directed::new(wide, transform));
-            }
-            _ => self.contours(elements, transform, stroke, !GUARD.contains_rect(controls)),
-        }
-        Ok(bounds)
-    }
-
-    pub fn contours(
-        self,
-        elements: Elements<'_>,
-        transform: Affine,
-        stroke: Option<&StrokeStyle<'_>>,
+        stroke: &StrokeStyle<'_>,
+        seen: Rect,
         trim: bool,
     ) {
-        match stroke {
-            None if trim => trace(elements, transform, true, &mut Trimmed(Fill(self))),
-            None => trace(elements, transform, true, &mut Fill(self)),
-            Some(stroke) => {
-                let mut out = Directed::new(Stroke(self), transform);
-                if trim {
-                    stroke.trace(elements, transform, &mut Trimmed(out));
-                } else {
-                    stroke.trace(elements, transform, &mut out);
-                }
-            }
+        if stroke.is_wide() {
+            return outline_stroke(elements, transform, stroke, seen, Trimmed(Fill(self)));
+        }
+        let mut out = Directed::new(Stroke(self), transform);
+        if trim {
+            stroke.trace(elements, transform, seen, &mut Trimmed(out));
+        } else {
+            stroke.trace(elements, transform, seen, &mut out);
         }
     }
 
     /// Adds a segment that begins at the first of `points`.
     #[inline(always)]
     fn push<const N: usize>(&mut self, points: [Vec2; N], flags: u32) {
-        let (point, next) = (self.points.len() as u32, self.segments.len() as u32 + 1);
-        self.points.extend(points.iter().map(|point| [point.x as f32, point.y as f32]));
-        self.segments.push(Segment { point, next, item: self.item, flags });
+        let point_and_flags = (self.points.len() as u32) << flags::FLAG_BITS | flags;
+        self.points.extend_from_slice(&points.map(|point| [point.x as f32, point.y as f32]));
+        self.segments.push(Segment { point_and_flags, span: 0 });
     }
 
+    /// Marks both ends of the open contour, and gives them `flags` too.
     #[inline]
-    fn close_loop(&mut self) {
-        if let Some(last) = self.segments[self.first..].last_mut() {
-            last.next = self.first as u32;
+    fn end_contour(&mut self, flags: u32) {
+        let contour = &mut self.segments[self.first..];
+        if let Some(last) = contour.len().checked_sub(1) {
+            for (index, end) in [(0, flags::FIRST), (last, flags::LAST)] {
+                contour[index].point_and_flags |= end | flags;
+                contour[index].span = last as u32;
+            }
         }
         self.first = self.segments.len();
     }
@@ -103,7 +91,7 @@ impl Contours for Fill<'_> {
     }
 
     fn end(&mut self, _: bool) {
-        self.0.close_loop();
+        self.0.end_contour(0);
     }
 }
 
@@ -162,46 +150,44 @@ impl<W: Walk> Contours for Directed<W> {
     }
 }
 
-/// Leaves the outlining to the device. The way back shares the points of the way there.
+/// Leaves the outlining to the device.
 struct Stroke<'a>(SegmentWriter<'a>);
 
 impl Walk for Stroke<'_> {
     #[inline(always)]
     fn curve(&mut self, start: Point, Curve { legs: [a, b, c], is_cubic }: Curve) {
         if is_cubic {
-            self.0.push([start.to_vec2(), a, b, c], flags::STROKED | flags::CUBIC);
+            self.0.push([start.to_vec2(), a, b, c], flags::CUBIC);
         } else {
-            self.0.push([start.to_vec2(), a], flags::STROKED);
+            self.0.push([start.to_vec2(), a], 0);
         }
     }
 
     fn end(&mut self, is_loop: bool) {
-        let out = &mut self.0;
-        let (first, turn) = (out.first, out.segments.len());
-        out.segments.extend_from_within(first..);
-        let (there, back) = out.segments[first..].split_at_mut(turn - first);
-        for ((back, there), next) in back.iter_mut().zip(there.iter().rev()).zip(turn + 1..) {
-            *back = Segment { next: next as u32, flags: there.flags | flags::REVERSED, ..*there };
-        }
-        let Some((there, back)) = there.last_mut().zip(back.last_mut()) else { return };
-        if is_loop {
-            (there.next, out.first) = (first as u32, turn);
-        } else {
-            there.flags |= flags::CAPPED;
-            back.flags |= flags::CAPPED;
-        }
-        out.close_loop();
+        self.0.end_contour(if is_loop { 0 } else { flags::OPEN });
     }
 }
 
-/// Outlines a stroke here, in f64, and writes the part that can show as a fill.
-struct WideStroke<'a> {
-    pen: Pen,
-    curves: Vec<(Point, Curve)>,
-    out: Trimmed<Fill<'a>>,
+/// Outlines a stroke here, in f64, as polygons that are true within [`NEAR`]. Dashes outside `seen`
+/// are left out.
+pub fn outline_stroke(
+    elements: Elements<'_>,
+    transform: Affine,
+    stroke: &StrokeStyle<'_>,
+    seen: Rect,
+    out: impl Contours,
+) {
+    let outliner = Outliner { pen: stroke.pen(), curves: Vec::new(), out };
+    stroke.trace(elements, transform, seen, &mut Directed::new(outliner, transform));
 }
 
-impl Walk for WideStroke<'_> {
+struct Outliner<C> {
+    pen: Pen,
+    curves: Vec<(Point, Curve)>,
+    out: C,
+}
+
+impl<C: Contours> Walk for Outliner<C> {
     fn curve(&mut self, start: Point, curve: Curve) {
         self.curves.push((start, curve));
     }

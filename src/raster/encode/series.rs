@@ -1,28 +1,35 @@
 //! Draws whose geometry comes from device buffers.
 
+use std::ops::Range;
+
 use kurbo::{Affine, Rect, Vec2};
 
-use super::anchor::{GUARD, MAX_REACH};
+use super::anchor::{GUARD, MAX_REACH, UNBOUNDED};
 use super::contour::control_box;
-use super::segments::SegmentWriter;
 use super::stroke::StrokeStyle;
-use super::{Encoder, Failure, MAX_COUNT, check_finite, pack_bounds};
-use crate::raster::records::{self, NONE, series_kind, split_affine};
-use crate::scene::{Draw, Geometry};
+use super::{Encoder, Failure, MAX_COUNT, Source, check_finite, pack_bounds};
+use crate::raster::records::{self, series_kind, split_affine};
+use crate::scene::bounds::NO_BOUNDS;
+use crate::scene::{Draw, Geometry, Path};
 use crate::{Error, SceneFault, Series};
 
 impl Encoder<'_> {
-    pub(super) fn series(
+    /// Adds the draw. If it has any edges, returns how many heads, and its record with neither its
+    /// block, its heads nor its columns placed.
+    pub fn series(
         &mut self,
+        source: &Source<'_>,
         draw: &Draw,
-        source: &Series,
-        record: records::Draw,
-        transform: Affine,
-        stroke: Option<&StrokeStyle<'_>>,
-    ) -> Result<(), Failure> {
-        let points = source.positions.len() as u64;
+        series: &Series,
+    ) -> Result<Option<(records::Series, u64)>, Failure> {
+        let (transform, to_shape) =
+            (source.transform_of(&draw.region)?, source.root.with_translation(Vec2::ZERO));
+        let stroke = self.stroke_style(source, draw, to_shape)?;
+        let stroke = stroke.as_ref();
+        let record = self.record(source, draw, transform, UNBOUNDED, stroke)?;
+        let points = series.positions.len() as u64;
         let kind = match draw.geometry {
-            Geometry::Polyline(_) if source.sizes.is_none() && source.colors.is_none() => {
+            Geometry::Polyline(_) if series.sizes.is_none() && series.colors.is_none() => {
                 series_kind::POLYLINE
             }
             Geometry::Polyline(_) => series_kind::LINKS,
@@ -39,80 +46,61 @@ impl Encoder<'_> {
         let (matrix, offset) = split_affine(transform);
         check_finite(matrix.iter().chain(&offset).all(|value| value.is_finite()), "transform")?;
 
-        let first_segment = self.out.shapes.len();
-        let shape_bounds =
-            if kind == series_kind::SHAPES { self.shape(draw, stroke)? } else { Rect::ZERO };
-        let segments = (self.out.shapes.len() - first_segment) as u64;
+        let path = source.scene.contents().path(&draw.region);
+        let (shape_bounds, segments) = match kind {
+            series_kind::SHAPES => self.series_shape(path, to_shape, stroke)?,
+            _ => (Rect::ZERO, 0..0),
+        };
+        let shape_heads = (segments.len() as u64) << u32::from(stroke.is_some());
         let links =
             if stroke.is_some_and(StrokeStyle::has_width) { points.saturating_sub(1) } else { 0 };
         let (items, heads) = match kind {
-            series_kind::SHAPES => (points, points.saturating_mul(segments)),
+            series_kind::SHAPES => (points, points.saturating_mul(shape_heads)),
             series_kind::POLYLINE => (1, links),
             _ => (links, links),
         };
-        let out = &mut *self.out;
         if heads == 0 {
             // With no edges it is a plain empty path, which still shows if it is inverted.
-            let bounds =
-                if draw.region.invert { record.bounds } else { pack_bounds(super::NO_BOUNDS) };
-            out.push_draw(records::Draw { bounds, ..record }, 1);
-            return Ok(());
+            let bounds = if draw.region.invert { record.bounds } else { pack_bounds(NO_BOUNDS) };
+            self.push_draw(records::Draw { bounds, ..record }, 1);
+            return Ok(None);
         }
-        Error::check_limit("paths in a scene", u64::from(out.items) + items, MAX_COUNT)?;
-        Error::check_limit(
-            "segments in a scene",
-            heads.saturating_add(out.series_heads.into()),
-            MAX_COUNT,
-        )?;
-        Error::check_limit(
-            "values in a scene's series",
-            u64::from(out.column_words) + 6 * points,
-            MAX_COUNT,
-        )?;
-
-        let mut column = |words_each: u32| {
-            let start = out.column_words;
-            out.column_words += words_each * points as u32;
-            start
-        };
-        let positions = column(2);
-        let sizes = source.sizes.as_ref().map_or(NONE, |_| column(1));
-        let colors = source.colors.as_ref().map_or(NONE, |_| column(1));
-        let axes = source.axes.as_ref().map_or(NONE, |_| column(2));
-        out.series.push(records::Series {
+        Error::check_limit("paths in a scene", u64::from(self.items) + items, MAX_COUNT)?;
+        let series = records::Series {
             matrix,
             shape_bounds: pack_bounds(shape_bounds),
             offset,
             reach: reach as f32,
             kind,
-            draw: out.draws.len() as u32,
-            first_item: out.items,
-            items: items as u32,
-            first_head: out.series_heads,
-            first_segment: first_segment as u32,
-            segments: segments as u32,
+            draw: self.out.draws.len() as u32,
+            first_item: self.items,
+            first_segment: segments.start,
+            shape_heads: shape_heads as u32,
             points: points as u32,
-            positions,
-            sizes,
-            colors,
-            axes,
-            padding: 0,
-        });
-        out.sources.push(source.clone());
-        out.series_heads += heads as u32;
-        out.push_draw(record, items as u32);
-        Ok(())
+            ..Default::default()
+        };
+        self.push_draw(record, items as u32);
+        Ok(Some((series, heads)))
     }
 
     /// Writes the shape that a series places, and returns the box around its control points.
-    fn shape(&mut self, draw: &Draw, stroke: Option<&StrokeStyle<'_>>) -> Result<Rect, Failure> {
-        let (elements, transform) =
-            (self.scene.elements(&draw.region), self.anchor.with_translation(Vec2::ZERO));
-        let bounds = control_box(elements, transform)?;
+    fn series_shape(
+        &mut self,
+        path: Path<'_>,
+        transform: Affine,
+        stroke: Option<&StrokeStyle<'_>>,
+    ) -> Result<(Rect, Range<u32>), Failure> {
+        let bounds = control_box(path, transform)?;
         let extent = [-bounds.x0, -bounds.y0, bounds.x1, bounds.y1].into_iter().fold(0.0, f64::max);
         Error::check_limit("the extent of a series' shape", extent.ceil() as u64, GUARD.x1 as u64)?;
-        SegmentWriter::new(&mut self.out.shapes, &mut self.out.points, 0)
-            .contours(elements, transform, stroke, false);
-        Ok(bounds)
+        if let Some(stroke) = stroke.filter(|stroke| stroke.is_dashed()) {
+            self.count_dashes(stroke.count_dashes(path.elements, transform, UNBOUNDED))?;
+        }
+        let segments = self.write(|out| match stroke {
+            Some(stroke) if !stroke.has_width() => {}
+            Some(stroke) => out.stroke(path.elements, transform, stroke, UNBOUNDED, false),
+            None => out.fill(path.elements, transform, false),
+        });
+        Ok((bounds, segments))
     }
 }

@@ -1,31 +1,111 @@
-//! Patterns and filtered layers, which are drawn apart and then painted like images.
+//! Patterns, filtered layers and backdrops, which are drawn apart and then painted like images.
 //!
-//! A scene with either is encoded in pixels, for one view, so each surface has exactly the
+//! A scene with any is composed in pixels, for one view, so each surface has exactly the
 //! resolution that it shows at and only the part that can show.
 
-use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
 
 use kurbo::{Affine, Point, Rect, Shape, Vec2};
-use peniko::{Color, ImageSampler};
+use peniko::{Extend, ImageSampler};
 
-use super::paint::{extend_mode, solid};
-use super::texels::{Contents, Surface};
-use super::{Encoder, Failure, check_finite, intersect, pack_bounds};
+use super::anchor::scales;
+use super::image::picture_brush;
+use super::{Encoder, Failure, Picture, Source, check_finite, pack_bounds};
 use crate::raster::filter::{self, Program};
-use crate::raster::records::{self, Brush, brush, style};
+use crate::raster::records::{self, brush, style};
+use crate::scene::Paths;
+use crate::scene::bounds::{intersect, is_empty};
 use crate::scene::filter::Filter;
-use crate::scene::{DeviceImage, Paths};
 use crate::{Pattern, Scene, SceneFault};
 
 /// A tile up to this many pixels long is drawn whole, and serves every path that shows it.
 const WHOLE_TILE: f64 = 1024.0;
 /// A filter that reaches over more pixels than this runs at a lower resolution.
-const MAX_FILTER_REACH: f64 = 1024.0;
+pub const MAX_FILTER_REACH: f64 = 1024.0;
+/// A backdrop is drawn from the frame's own instances, which fixed point holds up to this scale.
+const MAX_BACKDROP_SCALE: f64 = 4.0;
 
-/// The first word of each whole tile, by its scene and size.
-pub type TileCache = HashMap<(*const Scene, [u32; 2]), u32>;
+/// Pixels that must be drawn and filtered before a block can be.
+pub struct Surface {
+    pub source: SurfaceSource,
+    pub program: Program,
+}
+
+pub enum SurfaceSource {
+    Calls(SurfaceCalls),
+    /// Items before it, with the transform from the frame's space to its texels.
+    Backdrop {
+        items: Range<u32>,
+        view: Affine,
+    },
+}
+
+/// Some calls of a scene, with what a [`Source`] that leads to their surface's texels has.
+pub struct SurfaceCalls {
+    scene: Scene,
+    pub calls: Range<usize>,
+    transform: Affine,
+    root: Affine,
+    first_number: u64,
+}
+
+impl SurfaceCalls {
+    /// For a surface whose top left lies at `origin`.
+    pub fn source(&self, origin: Vec2) -> Source<'_> {
+        let [transform, root] = [self.transform, self.root].map(|it| it.then_translate(origin));
+        Source { scene: &self.scene, transform, root, first_number: self.first_number }
+    }
+}
+
+impl Surface {
+    fn of_tile(scene: Scene, view: Affine, size: [u32; 2]) -> Self {
+        let calls = 0..scene.contents().calls.len();
+        let calls = SurfaceCalls { scene, calls, transform: view, root: view, first_number: 0 };
+        Self { source: SurfaceSource::Calls(calls), program: Program::plain(size) }
+    }
+}
+
+/// The texels that a filter needs in order to show within some box.
+struct Window {
+    /// From the filter's space.
+    to_texels: Affine,
+    size: [u32; 2],
+    /// Whether there are fewer of them than pixels.
+    is_coarse: bool,
+}
+
+impl Window {
+    /// `transform` leads from the filter's space to pixels, where `visible` is.
+    fn new(filter: &Filter, transform: Affine, visible: Rect) -> Option<Self> {
+        if is_empty(visible) || filter.region.is_zero_area() || !transform.inverse().is_finite() {
+            return None;
+        }
+        // Texels are pixels where they can be. Otherwise they follow the filter's own axes.
+        let blur_reach = filter::reach(filter, true);
+        let room = filter.region.abs().inflate(blur_reach.x, blur_reach.y);
+        let (reach, scale) = (filter::reach(filter, false), axis_scales(transform));
+        let reach = Vec2::new(reach.x.min(room.width()), reach.y.min(room.height()));
+        let texel_scale = Vec2::new(
+            scale.x.min(MAX_FILTER_REACH / reach.x),
+            scale.y.min(MAX_FILTER_REACH / reach.y),
+        );
+        let is_coarse = texel_scale != scale;
+        let to_texels = match transform.as_coeffs() {
+            [_, 0.0, 0.0, ..] if !is_coarse => transform,
+            _ => Affine::scale_non_uniform(texel_scale.x, texel_scale.y),
+        };
+
+        let seen = (to_texels * transform.inverse()).transform_rect_bbox(visible);
+        let needed = seen.inflate(reach.x * texel_scale.x + 2.0, reach.y * texel_scale.y + 2.0);
+        let overlap = needed.intersect(to_texels.transform_rect_bbox(room).inflate(2.0, 2.0));
+        let window = overlap.expand();
+        (!overlap.is_zero_area()).then(|| Self {
+            to_texels: to_texels.then_translate(-window.origin().to_vec2()),
+            size: [window.width() as u32, window.height() as u32],
+            is_coarse,
+        })
+    }
+}
 
 /// What is drawn of a pattern along one axis.
 struct Stretch {
@@ -70,9 +150,9 @@ impl Encoder<'_> {
     ) -> Result<records::Draw, Failure> {
         let Pattern { scene, size: tile } = pattern;
         check_finite(tile.is_finite(), "pattern")?;
-        let (visible, to_pattern) = (intersect(bounds, self.frame), transform.inverse());
-        if !visible.is_finite() || tile.min_side() <= 0.0 || !to_pattern.is_finite() {
-            return Ok(solid(Color::TRANSPARENT, 0.0)?);
+        let (visible, to_pattern) = (intersect(bounds, self.space.visible), transform.inverse());
+        if is_empty(visible) || tile.min_side() <= 0.0 || !to_pattern.is_finite() {
+            return Ok(records::Draw::default());
         }
         let (seen, scale) = (to_pattern.transform_rect_bbox(visible), axis_scales(transform));
         let (x, y) = (
@@ -82,16 +162,17 @@ impl Encoder<'_> {
         let size = [x.texels, y.texels];
         let view = Affine::translate((-x.span.start, -y.span.start))
             .then_scale_non_uniform(x.scale(), y.scale());
-        let mut add = |scene| {
-            self.out.texels.add_surface(Surface {
-                contents: Contents::Scene(scene),
-                view,
-                program: Program::plain(size),
-            })
-        };
 
-        let first = if x.repeats && y.repeats {
-            *self.tiles.entry((Arc::as_ptr(scene), size)).or_insert_with(|| add(scene.clone()))
+        let slot = if x.repeats && y.repeats {
+            let key = (
+                scene.contents().identity.key(),
+                size,
+                [tile.width, tile.height].map(f64::to_bits),
+            );
+            self.slots.tiles.get(&key).copied().unwrap_or_else(|| {
+                let slot = self.add_surface(Surface::of_tile(scene.clone(), view, size));
+                *self.slots.tiles.entry(key).or_insert(slot)
+            })
         } else {
             let mut tiles = Scene::new();
             for origin in x
@@ -102,107 +183,100 @@ impl Encoder<'_> {
                 tiles.append(scene, Affine::translate(origin.to_vec2()));
                 tiles.pop_layer();
             }
-            add(Arc::new(tiles))
+            self.add_surface(Surface::of_tile(tiles, view, size))
         };
-        let [x_extend, y_extend] =
-            [x.repeats, y.repeats].map(|repeats| if repeats { brush::REPEAT } else { brush::PAD });
-        let record = Brush { extend: x_extend | y_extend << 2, ..surface_brush(first, size) };
-        Ok(self.out.add_brush(record, view * to_pattern, opacity))
-    }
-
-    /// `transform` leads from the picture's texels to our space.
-    pub(super) fn picture(
-        &mut self,
-        image: &DeviceImage,
-        sampler: ImageSampler,
-        opacity: f32,
-        transform: Affine,
-    ) -> records::Draw {
-        let record = Brush {
-            mode: [brush::NEAREST, brush::SMOOTH, brush::CUBIC_SAMPLING][sampler.quality as usize],
-            extend: extend_mode(sampler.x_extend) | extend_mode(sampler.y_extend) << 2,
-            ..surface_brush(self.out.texels.add_picture(image), image.size())
-        };
-        self.out.add_brush(record, transform.inverse(), opacity)
+        let [x_extend, y_extend] = [x.repeats, y.repeats]
+            .map(|repeats| if repeats { Extend::Repeat } else { Extend::Pad });
+        let sampler = ImageSampler { x_extend, y_extend, ..ImageSampler::default() };
+        Ok(self.out.add_brush(
+            picture_brush(brush::SURFACE, slot, size, sampler),
+            view * to_pattern,
+            opacity,
+        ))
     }
 
     /// Paints the filtered result of `calls`. `placement` leads from the filter's space to the scene's.
-    pub(super) fn filtered_layer(
+    pub fn filtered_layer(
         &mut self,
+        source: &Source<'_>,
         filter: &Filter,
         placement: Affine,
         calls: Range<usize>,
-    ) -> Result<(), Failure> {
-        self.close_popped_layers();
+    ) -> Result<(), SceneFault> {
         filter.check()?;
-        let transform = self.anchor * placement;
+        let transform = source.transform * placement;
         check_finite(transform.is_finite(), "transform")?;
-        let shown = intersect(transform.transform_rect_bbox(filter.region), self.frame);
+        let shown = intersect(transform.transform_rect_bbox(filter.region), self.space.visible);
         let visible = intersect(shown, self.layers.limit());
-        if !visible.is_finite() || filter.region.is_zero_area() || !transform.inverse().is_finite()
-        {
-            return Ok(());
-        }
-
-        // Texels are pixels where they can be. Otherwise they follow the filter's own axes.
-        let blur_reach = filter::reach(filter, true);
-        let room = filter.region.abs().inflate(blur_reach.x, blur_reach.y);
-        let (reach, scale) = (filter::reach(filter, false), axis_scales(transform));
-        let reach = Vec2::new(reach.x.min(room.width()), reach.y.min(room.height()));
-        let texel_scale = Vec2::new(
-            scale.x.min(MAX_FILTER_REACH / reach.x),
-            scale.y.min(MAX_FILTER_REACH / reach.y),
-        );
+        let Some(window) = Window::new(filter, transform, visible) else { return Ok(()) };
         // A shadow loses little at a lower resolution, but what casts it must stay sharp.
-        if texel_scale != scale
+        if window.is_coarse
             && let Some(parts) = filter.split_off_source()
         {
             return parts
                 .iter()
-                .try_for_each(|part| self.filtered_layer(part, placement, calls.clone()));
+                .try_for_each(|part| self.filtered_layer(source, part, placement, calls.clone()));
         }
-        let is_aligned = matches!(transform.as_coeffs(), [_, 0.0, 0.0, ..]) && texel_scale == scale;
-        let to_texels = if is_aligned {
-            transform
-        } else {
-            Affine::scale_non_uniform(texel_scale.x, texel_scale.y)
-        };
 
-        let seen = (to_texels * transform.inverse()).transform_rect_bbox(visible);
-        let needed = seen.inflate(reach.x * texel_scale.x + 2.0, reach.y * texel_scale.y + 2.0);
-        let window =
-            needed.intersect(to_texels.transform_rect_bbox(room).inflate(2.0, 2.0)).expand();
-        if window.is_zero_area() {
-            return Ok(());
-        }
-        let to_texels = to_texels.then_translate(-window.origin().to_vec2());
-        let size = [window.width() as u32, window.height() as u32];
-        let program = Program::new(filter, size, to_texels);
-        let first = self.out.texels.add_surface(Surface {
-            contents: Contents::Calls(calls),
-            view: to_texels * placement.inverse(),
-            program,
+        let view = window.to_texels * transform.inverse();
+        let contents = SurfaceSource::Calls(SurfaceCalls {
+            scene: source.scene.clone(),
+            calls,
+            transform: window.to_texels * placement.inverse(),
+            root: view * source.root,
+            first_number: source.first_number,
         });
-
-        let mut record =
-            self.out.add_brush(surface_brush(first, size), to_texels * transform.inverse(), 1.0);
+        let mut record = self.filtered(filter, &window, contents, view, 1.0);
         let cover = visible.inflate(1.0, 1.0).expand();
-        let outline = Paths::of(cover.path_elements(0.0));
-        self.out.segment_writer().path(outline.newest(), Affine::IDENTITY, None)?;
+        let outline = Paths::of(cover.to_path(0.0).elements());
+        let segments =
+            self.write(|out| out.fill(outline.first().elements, Affine::IDENTITY, false));
+        self.push_shape(segments, Vec2::ZERO, false);
         record.style |= style::ALIASED | self.layers.depth_style();
         record.bounds = pack_bounds(self.layers.include(cover));
-        self.out.push_draw(record, 1);
+        self.push_draw(record, 1);
         Ok(())
     }
 
-    /// The call that pops the layer which call `push` opens.
-    pub(super) fn matching_pop(&self, push: usize, end: usize) -> Result<usize, SceneFault> {
-        let mut depth = 0;
-        let closes = |&index: &usize| {
-            depth += self.scene.calls()[index].depth_change();
-            depth == 0
+    /// `transform` leads from the filter's space to pixels, and `bounds` hold all that shows it.
+    pub(super) fn backdrop(
+        &mut self,
+        filter: &Filter,
+        opacity: f32,
+        transform: Affine,
+        bounds: Rect,
+    ) -> Result<records::Draw, Failure> {
+        filter.check()?;
+        let shown = intersect(transform.transform_rect_bbox(filter.region), self.space.visible);
+        let Some(window) = Window::new(filter, transform, intersect(shown, bounds)) else {
+            return Ok(records::Draw::default());
         };
-        (push..end).find(closes).ok_or(SceneFault::UnclosedLayer)
+        let view = window.to_texels * transform.inverse();
+        if scales(view).0 > MAX_BACKDROP_SCALE {
+            return Err(SceneFault::Unsupported("a backdrop filter under so strong a skew").into());
+        }
+        let source = SurfaceSource::Backdrop { items: self.first_item..self.items, view };
+        Ok(self.filtered(filter, &window, source, view, opacity))
+    }
+
+    /// A draw that paints with a filter's result. `view` leads from pixels to the window's texels.
+    fn filtered(
+        &mut self,
+        filter: &Filter,
+        window: &Window,
+        source: SurfaceSource,
+        view: Affine,
+        opacity: f32,
+    ) -> records::Draw {
+        let program = Program::new(filter, window.size, window.to_texels);
+        let slot = self.add_surface(Surface { source, program });
+        let brush = picture_brush(brush::SURFACE, slot, window.size, ImageSampler::default());
+        self.out.add_brush(brush, view, opacity)
+    }
+
+    fn add_surface(&mut self, surface: Surface) -> u32 {
+        self.surfaces.push(surface);
+        self.add_picture(Picture::Surface(self.surfaces.len() - 1))
     }
 }
 
@@ -210,14 +284,4 @@ impl Encoder<'_> {
 fn axis_scales(transform: Affine) -> Vec2 {
     let [a, b, c, d, ..] = transform.as_coeffs();
     Vec2::new(a.hypot(b), c.hypot(d))
-}
-
-fn surface_brush(first: u32, [width, height]: [u32; 2]) -> Brush {
-    Brush {
-        kind: brush::SURFACE,
-        shape: [width as f32, height as f32, 0.0, 0.0],
-        first,
-        mode: brush::SMOOTH,
-        ..Brush::default()
-    }
 }

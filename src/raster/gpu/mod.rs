@@ -1,50 +1,56 @@
-//! The host's part in a GPU frame.
+//! The host's part in a GPU frame. All its uploads, passes and filters go in one submission.
 
+mod arena;
+mod bindings;
 mod output;
-mod pool;
+mod resident;
 mod stages;
 mod work;
 
-use std::sync::Arc;
-
-use rayon::prelude::*;
-
+use self::bindings::Bindings;
 use self::output::{Route, Spares};
-use self::pool::Pool;
-use self::stages::{Features, Stage};
-use self::work::{Counters, Needs, fault, size};
-use super::encode::{Encoding, ImageTexels};
-use super::records::Params;
+use self::resident::{Layout, Residents};
+use self::stages::Features;
+use self::work::{Counters, Needs, WorkBuffers, fault};
+use super::compose::{Composition, FilterJob, Texels};
+use super::filter::gpu::{Filters, Job};
+use super::import::Importer;
+use super::pass::Pass;
 use super::{Antialias, FrameStats, Outcome, instance_too_large};
-use crate::device::gpu::{BoundKernel, Gpu, Memory, Readback, Recorder, Resource, Submission};
-use crate::{Buffer, Error, Result};
+use crate::device::gpu::{Array, Gpu, Memory, Readback, Recorder, Submission};
+use crate::{Buffer, Error, Result, StageTime};
 
 pub use output::Output;
 
 #[derive(Default)]
 pub struct GpuRaster {
-    pool: Pool,
+    residents: Residents,
+    stages: Stages,
     spares: Spares,
-    /// Those of the scene on the device.
-    features: Features,
-    /// The images at the start of the texels.
-    images: Vec<ImageTexels>,
+    importer: Importer,
+    filters: Filters,
+    /// The surfaces that were last recorded, and whether a frame that made them has succeeded.
+    surfaces: Option<(Surfaces, bool)>,
     /// What the last frame that overflowed was found to need.
     shortfall: Needs,
-    bound: Option<Bound>,
 }
 
-/// The stages, ready to launch for as long as nothing that they were bound to changes.
-struct Bound {
-    generation: u64,
-    features: Features,
-    route: Route,
-    stages: Vec<(BoundKernel, Stage)>,
+/// All that the texels of surfaces depend on, unless they are live: the composition and the mode.
+type Surfaces = (u64, Antialias);
+
+/// What the passes of a frame take turns with.
+#[derive(Default)]
+struct Stages {
+    work: WorkBuffers,
+    bindings: Bindings,
+    /// The geometry and the texels that `bindings` have.
+    arenas: Option<[Memory; 2]>,
 }
 
 pub struct GpuFrame {
     submission: Submission,
-    counters: Readback<u8>,
+    counters: Readback<Counters>,
+    surfaces: Surfaces,
     device_bytes: u64,
 }
 
@@ -52,88 +58,99 @@ impl GpuFrame {
     pub fn is_finished(&self) -> bool {
         self.submission.is_finished()
     }
-
-    pub fn with_more_bytes(self, bytes: u64) -> Self {
-        Self { device_bytes: self.device_bytes + bytes, ..self }
-    }
 }
 
 impl GpuRaster {
-    /// Uploads all of an encoding but its surfaces, for which it leaves room.
-    pub fn upload(&mut self, gpu: &Gpu, encoding: &Encoding) -> Result<()> {
-        let features = Features::of(encoding);
-        features.check(gpu)?;
-        let pool = &mut self.pool;
-        pool.upload(gpu, "draws", &encoding.draws)?;
-        pool.upload(gpu, "segments", &encoding.segments)?;
-        pool.upload(gpu, "shapes", &encoding.shapes)?;
-        pool.upload(gpu, "points", &encoding.points)?;
-        pool.upload(gpu, "brushes", &encoding.brushes)?;
-        pool.upload(gpu, "series", &encoding.series)?;
-        self.features = features;
-
-        let (texels, generation, resident) =
-            (&encoding.texels, pool.generation(), std::mem::take(&mut self.images));
-        pool.reserve(gpu, "texels", 4 * texels.words(), 0)?;
-        let is_kept = |(old, new): &(&ImageTexels, &ImageTexels)| {
-            pool.generation() == generation && Arc::ptr_eq(old, new)
-        };
-        let kept = resident.iter().zip(&texels.images).take_while(is_kept).count();
-        for (first, words) in texels.images().skip(kept).chain([texels.stops()]) {
-            gpu.write(pool.get("texels"), 4 * first, bytemuck::cast_slice(words))?;
-        }
-        self.images.clone_from(&texels.images);
-        Ok(())
-    }
-
-    pub fn texels(&self) -> &Memory {
-        self.pool.get("texels")
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.pool.bytes() + self.spares.bytes()
-    }
-
-    /// Draws the encoding that was last uploaded.
     pub fn submit(
         &mut self,
         gpu: &Gpu,
-        encoding: &Encoding,
-        mut params: Params,
+        composition: &Composition,
+        frame: Pass,
         output: &Output<'_>,
     ) -> Result<GpuFrame> {
-        stages::plan(&mut params);
-        self.reserve_work(gpu, encoding, &params)?;
-        let route = self.spares.route(gpu, output)?;
-        let sampled = output.options.antialias == Antialias::Sampled;
-        let features = Features {
-            sampled,
-            backdrop: route.has_backdrop,
-            format: route.image.format,
-            ..self.features
-        };
-        let (bound, device_bytes) = (self.take_bound(gpu, features, route)?, self.bytes());
-        let (pool, Bound { route, stages, .. }) = (&self.pool, &*self.bound.insert(bound));
+        self.try_submit(gpu, composition, frame, output).inspect_err(|_| {
+            // Uploads may not have been made, and buffers may have been replaced.
+            self.residents.clear();
+            self.stages.bindings.clear();
+            self.surfaces = None;
+        })
+    }
 
-        let counters = pool.get("counters");
-        let mut recorder = gpu.record().timed(output.options.stage_times);
-        recorder.clear(counters);
-        copy_columns(encoding, pool.get("columns"), &mut recorder);
-        route.before(output, &mut recorder);
-        for (kernel, stage) in stages {
-            recorder.launch(kernel, &params, stage.groups(&params, pool, encoding.depth));
+    fn try_submit(
+        &mut self,
+        gpu: &Gpu,
+        composition: &Composition,
+        mut frame: Pass,
+        output: &Output<'_>,
+    ) -> Result<GpuFrame> {
+        let (options, route) = (output.options, self.spares.route(gpu, output)?);
+        let surfaces = (composition.serial, options.antialias);
+        let are_made = self.surfaces == Some((surfaces, true)) && !composition.has_live_surfaces();
+        self.surfaces = Some((surfaces, are_made));
+        let surface_passes = if are_made { &[][..] } else { &composition.surface_passes };
+        let mut passes: Vec<_> =
+            surface_passes.iter().map(|it| Pass::of_surfaces(composition, it, options)).collect();
+
+        let mut recorder = gpu.record().timed(options.stage_times);
+        let layout = self.residents.place(&mut recorder, composition)?;
+        // A shortfall that cannot be met must fail this frame only.
+        let least = std::mem::take(&mut self.shortfall);
+        for pass in [&mut frame].into_iter().chain(&mut passes) {
+            self.stages.prepare(gpu, composition, layout, pass, least)?;
         }
-        route.after(output, counters, &mut recorder);
-        let counters = recorder.read_back(counters);
-        Ok(GpuFrame { submission: recorder.submit()?, counters, device_bytes })
+        let counters = self.stages.work.counters.array().clone();
+        recorder.clear(&counters);
+        copy_columns(composition, self.stages.work.columns.array(), &mut recorder);
+        route.before(output, &mut recorder);
+        for (texels, &first_word) in composition.texels.iter().zip(&layout.first_words) {
+            if let Texels::Device(image, size) = texels {
+                self.importer.record(&mut recorder, image, *size, &layout.texels, first_word)?;
+                recorder.flush_if_long()?;
+            }
+        }
+
+        let is_sampled = options.antialias == Antialias::Sampled;
+        for (pass, surfaces) in passes.iter().zip(surface_passes) {
+            let canvas = self.spares.route_to_canvas(gpu, surfaces.size, &route)?;
+            self.stages.record(&mut recorder, composition, layout, pass, &canvas, is_sampled)?;
+            let jobs = surfaces.filters.iter().map(|FilterJob { program, origin, texels }| Job {
+                program,
+                origin: *origin,
+                first_word: layout.first_words[*texels],
+            });
+            self.filters.record(
+                &mut recorder,
+                &jobs.collect::<Vec<_>>(),
+                &canvas.image,
+                &layout.texels,
+            )?;
+        }
+        self.stages.record(&mut recorder, composition, layout, &frame, &route, is_sampled)?;
+        route.after(output, &counters, &mut recorder);
+        let counters = recorder.read_back(&counters);
+        let submission = recorder.submit()?;
+
+        self.stages.bindings.end_frame();
+        self.importer.end_frame();
+        let device_bytes = self.residents.bytes()
+            + self.stages.work.bytes()
+            + self.spares.bytes()
+            + self.importer.bytes()
+            + self.filters.bytes();
+        Ok(GpuFrame { submission, counters, surfaces, device_bytes })
     }
 
     pub async fn finish(&mut self, frame: GpuFrame) -> Result<Outcome> {
         let report = frame.submission.await?;
-        let counters: Counters =
-            bytemuck::pod_read_unaligned(&report.get(&frame.counters)?[..size_of::<Counters>()]);
+        let counters = report.get(&frame.counters)?;
+        let counters = Counters { faults: counters[0].faults, ..counters[1] };
+        if let Some((surfaces, are_made)) = &mut self.surfaces
+            && *surfaces == frame.surfaces
+        {
+            *are_made = counters.faults == 0;
+        }
         match counters.faults {
-            0 => Ok(Outcome::Drawn(FrameStats { device_bytes: frame.device_bytes, stages: report.times })),
+            0 => Ok(Outcome::Drawn(FrameStats { device_bytes: frame.device_bytes, stages: summed(&report.times) })),
             faults if faults & fault::INSTANCE_TOO_LARGE != 0 => Err(instance_too_large()),
             faults if faults & fault::LOOP_CUT_SHORT != 0 => Err(Error::Driver(
                 "it ended a shader's loop early, as lavapipe does when thousands of paths share a tile; \
@@ -146,82 +163,85 @@ impl GpuRaster {
             }
         }
     }
+}
 
-    fn reserve_work(&mut self, gpu: &Gpu, encoding: &Encoding, params: &Params) -> Result<()> {
-        // A shortfall that cannot be met must fail this frame only.
-        let least = std::mem::take(&mut self.shortfall);
-        let guess = Needs::guess(params);
-        let heads = u64::from(params.heads);
-
-        let pool = &mut self.pool;
-        let mut reserve = |name, record: u64, least: u64, guess: u64| {
-            pool.reserve(gpu, name, record * least, record * guess)
-        };
-        reserve("counters", size_of::<Counters>() as u64, 1, 0)?;
-        reserve("columns", 4, encoding.column_words.into(), 0)?;
-        reserve("placements", size::PLACEMENT, params.items.into(), 0)?;
-        reserve("tiles", size::TILE, stages::tile_count(params), 0)?;
-        reserve("buckets", size::BUCKET, stages::bucket_count(params), 0)?;
-        reserve("deep_layers", 1, stages::deep_layer_bytes(params, encoding.depth), 0)?;
-        reserve("cells", size::CELL, least.cells, guess.cells)?;
-        reserve("vertices", size::VERTEX, heads + least.vertices, heads + guess.vertices)?;
-        reserve("pieces", size::PIECE, least.pieces, guess.pieces)?;
-        reserve("pairs", size::PAIR, least.pairs, guess.pairs)?;
-        reserve("commands", size::COMMAND, least.entries, guess.entries)?;
-
-        // Kernels check for room in the widest buffer of each group only, so the rest follow it.
-        let pieces = pool.get("pieces").bytes / size::PIECE;
-        let entries = pool.get("commands").bytes / size::COMMAND;
-        pool.reserve(gpu, "sorted_pieces", pieces * size::SORTED_PIECE, 0)?;
-        pool.reserve(gpu, "entries", entries * size::ENTRY, 0)?;
-        pool.reserve(gpu, "keys", entries * size::KEY, 0)
+impl Stages {
+    /// Completes a pass's parameters, and makes room for its work.
+    fn prepare(
+        &mut self,
+        gpu: &Gpu,
+        composition: &Composition,
+        layout: &Layout,
+        pass: &mut Pass,
+        least: Needs,
+    ) -> Result<()> {
+        let (params, list) = (&mut pass.params, &composition.lists[pass.list]);
+        (params.first_header, params.first_instance) =
+            (layout.first_header, layout.first_instances[pass.list]);
+        stages::plan(params);
+        let arenas = Some([layout.geometry.clone(), layout.texels.clone()]);
+        if self.work.reserve(gpu, params, list, composition.column_words, least)?
+            || self.arenas != arenas
+        {
+            self.bindings.clear();
+            self.arenas = arenas;
+        }
+        Ok(())
     }
 
-    fn take_bound(&mut self, gpu: &Gpu, features: Features, route: Route) -> Result<Bound> {
-        let generation = self.pool.generation();
-        let earlier = match self.bound.take().filter(|bound| bound.generation == generation) {
-            Some(bound) if bound.features == features && bound.route == route => return Ok(bound),
-            earlier => earlier,
+    fn record(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        composition: &Composition,
+        layout: &Layout,
+        pass: &Pass,
+        route: &Route,
+        sampled: bool,
+    ) -> Result<()> {
+        let (list, backdrop, format) =
+            (&composition.lists[pass.list], route.has_backdrop, route.image.format);
+        let features = Features { sampled, backdrop, format, ..Features::of(list) };
+        let buffers = || {
+            let geometry = ["geometry_words", "geometry_pairs", "geometry_quads"]
+                .map(|name| (name, layout.geometry.whole()));
+            [self.work.resources(), geometry.into(), vec![("texels", layout.texels.whole())]]
+                .concat()
         };
-        let resources: Vec<_> = self
-            .pool
-            .resources()
-            .chain([
-                ("image", Resource::Image(&route.image)),
-                ("backdrop", Resource::Image(&route.backdrop)),
-            ])
-            .collect();
-        // Another target or scene leaves most stages as they were.
-        let kept = |stage: Stage| {
-            let earlier = earlier.as_ref().filter(|earlier| {
-                stage != Stage::Fill && stage.kernel(earlier.features) == stage.kernel(features)
-            })?;
-            earlier.stages.iter().find(|(_, other)| *other == stage).cloned()
-        };
-        let bind = |stage: Stage| match kept(stage) {
-            Some(kept) => Ok(kept),
-            None => Ok((gpu.bind(&stage.kernel(features), &resources)?, stage)),
-        };
-        // Compiling takes most of a first frame, and drivers can do several kernels at once.
-        let at_once = if earlier.is_some() { usize::MAX } else { 1 };
-        let stages = Stage::all(features).into_par_iter().with_min_len(at_once);
-        let stages = stages.map(bind).collect::<Result<_>>()?;
-        Ok(Bound { generation, features, route, stages })
+        for (kernel, stage) in self.bindings.get(recorder.gpu(), features, route, buffers)? {
+            stage.launch(recorder, kernel, &pass.params, &self.work, list.depth)?;
+        }
+        Ok(())
     }
 }
 
 /// Gathers the series' buffers into one, so that a single launch serves any number of them.
-fn copy_columns(encoding: &Encoding, columns: &Memory, recorder: &mut Recorder<'_>) {
+fn copy_columns(composition: &Composition, columns: &Array<u32>, recorder: &mut Recorder<'_>) {
     fn copy<T>(recorder: &mut Recorder<'_>, buffer: Option<&Buffer<T>>, to: &Memory, word: u32) {
         if let Some(from) = buffer.and_then(Buffer::array) {
             let bytes = from.len() * size_of::<T>() as u64;
             recorder.copy(Memory::slice(&from, ..bytes), to.slice(4 * u64::from(word)..));
         }
     }
-    for (series, source) in encoding.series.iter().zip(&encoding.sources) {
-        copy(recorder, Some(&source.positions), columns, series.positions);
-        copy(recorder, source.sizes.as_ref(), columns, series.sizes);
-        copy(recorder, source.colors.as_ref(), columns, series.colors);
-        copy(recorder, source.axes.as_ref(), columns, series.axes);
+    for (series, buffers) in
+        composition.lists.iter().flat_map(|list| list.series.iter().zip(&list.buffers))
+    {
+        copy(recorder, Some(&buffers.positions), columns, series.positions);
+        copy(recorder, buffers.sizes.as_ref(), columns, series.sizes);
+        copy(recorder, buffers.colors.as_ref(), columns, series.colors);
+        copy(recorder, buffers.axes.as_ref(), columns, series.axes);
     }
+}
+
+/// One time for each stage, in the order of their last launches.
+fn summed(launches: &[StageTime]) -> Vec<StageTime> {
+    let mut stages: Vec<StageTime> = Vec::new();
+    for &StageTime { stage, duration } in launches {
+        let earlier =
+            stages.iter().position(|time| time.stage == stage).map(|at| stages.remove(at));
+        stages.push(StageTime {
+            stage,
+            duration: duration + earlier.map(|it| it.duration).unwrap_or_default(),
+        });
+    }
+    stages
 }

@@ -5,6 +5,9 @@ use crate::raster::RenderOptions;
 use crate::raster::target::readable;
 use crate::{Alpha, Error, Result, TargetFormat};
 
+const CANVAS_STEP: u32 = 128;
+const MAX_KEPT_SIDE: u32 = 2048;
+
 pub struct Output<'a> {
     pub image: &'a Image,
     pub options: &'a RenderOptions,
@@ -20,11 +23,32 @@ pub struct Route {
     pub has_backdrop: bool,
 }
 
-/// A stand-in and a backdrop, kept from frame to frame.
+/// A stand-in, a backdrop and a canvas for surfaces, kept from frame to frame.
 #[derive(Default)]
-pub struct Spares([Option<Image>; 2]);
+pub struct Spares([Option<Image>; 3]);
 
 impl Spares {
+    /// To a canvas of floats that is at least `size`. `frame` lends its backdrop, which is not read.
+    pub fn route_to_canvas(&mut self, gpu: &Gpu, size: [u32; 2], frame: &Route) -> Result<Route> {
+        let [.., canvas] = &mut self.0;
+        let held = canvas.as_ref().map_or([0; 2], |canvas| canvas.size);
+        let image = match canvas.take().filter(|_| held[0] >= size[0] && held[1] >= size[1]) {
+            Some(image) => image,
+            None => {
+                // It grows in steps, but not to the width of one surface and the height of another.
+                let rounded = size
+                    .map(|side| side.next_multiple_of(CANVAS_STEP).min(gpu.limits().image_side));
+                let grown = [0, 1].map(|axis| rounded[axis].max(held[axis].min(MAX_KEPT_SIDE)));
+                gpu.create_image(grown, TargetFormat::Rgba32Float)?
+            }
+        };
+        Ok(Route {
+            image: canvas.insert(image).clone(),
+            backdrop: frame.backdrop.clone(),
+            has_backdrop: false,
+        })
+    }
+
     pub fn route(
         &mut self,
         gpu: &Gpu,
@@ -41,7 +65,7 @@ impl Spares {
             return Err(Error::UnsupportedTarget(reason.into()));
         }
         let has_backdrop = is_kept && target.is_direct;
-        let [stand_in, backdrop] = &mut self.0;
+        let [stand_in, backdrop, _] = &mut self.0;
         let spare = |slot: &mut Option<Image>, size| match slot
             .take()
             .filter(|image| (image.size, image.format) == (size, target.format))

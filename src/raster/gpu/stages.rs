@@ -1,14 +1,15 @@
 //! Which kernels a frame runs, in order, and with how many workgroups.
 
-use super::pool::Pool;
-use super::work::size;
-use crate::device::gpu::{Gpu, Kernel, MAX_GROUPS};
-use crate::raster::encode::Encoding;
-use crate::raster::records::{Params, brush, series_kind};
+use super::work::{LayerPixels, WorkBuffers};
+use crate::device::gpu::{BoundKernel, Gpu, Kernel, MAX_GROUPS, Recorder};
+use crate::raster::compose::List;
+use crate::raster::encode::Paints;
+use crate::raster::records::{Params, series_kind};
 use crate::{Error, Result, TargetFormat};
 
 /// The threads in a workgroup of every stage but `fill`.
 const THREADS: u64 = 256;
+const FILL_THREADS: u64 = 64;
 /// Enough workgroups to fill the largest GPU. They stride over whatever is left.
 const MAX_STRIDING_GROUPS: u64 = 2048;
 /// Items and segments get teams of threads until there are about this many.
@@ -25,11 +26,9 @@ const DEEP_LAYER_BYTES: u64 = 64 << 20;
 /// What of a scene and its frame decides which kernels run and how they are specialised.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Features {
-    pub gradients: bool,
-    pub pictures: bool,
+    pub paints: Paints,
     pub layers: bool,
     pub nested_layers: bool,
-    pub modes: bool,
     pub instances: bool,
     pub polylines: bool,
     pub sampled: bool,
@@ -38,14 +37,12 @@ pub struct Features {
 }
 
 impl Features {
-    pub fn of(encoding: &Encoding) -> Self {
-        let kinds = || encoding.series.iter().map(|series| series.kind);
+    pub fn of(list: &List) -> Self {
+        let kinds = || list.series.iter().map(|series| series.kind);
         Self {
-            gradients: encoding.brushes.iter().any(|brush| brush.kind < brush::IMAGE),
-            pictures: encoding.brushes.iter().any(|brush| brush.kind >= brush::IMAGE),
-            modes: encoding.has_modes,
-            layers: encoding.depth > 0,
-            nested_layers: encoding.depth > 1,
+            paints: list.paints,
+            layers: list.depth > 0,
+            nested_layers: list.depth > 1,
             instances: kinds().any(|kind| kind == series_kind::SHAPES),
             polylines: kinds().any(|kind| kind != series_kind::SHAPES),
             ..Self::default()
@@ -112,32 +109,60 @@ impl Stage {
                 .with("IS_FLOAT", (features.format != TargetFormat::Rgba8).into())
                 .with("IS_SAMPLED", features.sampled.into())
                 .with("HAS_BACKDROP", features.backdrop.into())
-                .with("HAS_PICTURES", features.pictures.into())
-                .with("HAS_MODES", features.modes.into())
-                .with("HAS_GRADIENTS", features.gradients.into())
+                .with("HAS_PICTURES", features.paints.pictures.into())
+                .with("HAS_MODES", features.paints.modes.into())
+                .with("HAS_GRADIENTS", features.paints.gradients.into())
+                .with("HAS_BLURS", features.paints.blurs.into())
                 .with("HAS_LAYERS", features.layers.into())
                 .with("OWN_LAYERS", if features.nested_layers { OWN_LAYERS } else { 1 }),
         }
     }
 
-    /// Only the device knows how much of a buffer is in use, so the launch covers all of it.
-    pub fn groups(self, params: &Params, pool: &Pool, depth: u32) -> u32 {
-        let room = |name, record| pool.get(name).bytes / record;
+    /// Only the device knows how much of a buffer is in use, so a launch covers all of it.
+    pub fn launch(
+        self,
+        recorder: &mut Recorder<'_>,
+        kernel: &BoundKernel,
+        params: &Params,
+        work: &WorkBuffers,
+        depth: u32,
+    ) -> Result<()> {
         let threads = match self {
             Self::Place => (params.items * params.item_team).into(),
             Self::Flatten => (params.segments * params.segment_team).into(),
             Self::Stamp | Self::Polyline => (params.heads - params.segments).into(),
-            Self::Cut => room("vertices", size::VERTEX),
-            Self::Pair => room("cells", size::CELL).max(bucket_count(params)),
-            Self::Count => room("pieces", size::PIECE),
-            Self::Wind => room("cells", size::CELL) * CELL_TEAM,
-            Self::Reserve => room("pairs", size::PAIR) + bucket_count(params),
-            Self::Scatter => room("cells", size::CELL) * CELL_TEAM + room("pieces", size::PIECE),
-            Self::Order => room("commands", size::COMMAND),
-            Self::Fill => return fill_groups(params, depth),
+            Self::Cut => work.vertices.len(),
+            Self::Pair => work.cells.len().max(bucket_count(params)),
+            Self::Count => work.pieces.len(),
+            Self::Wind => work.cells.len() * CELL_TEAM,
+            Self::Reserve => work.pairs.len() + bucket_count(params),
+            Self::Scatter => work.cells.len() * CELL_TEAM + work.pieces.len(),
+            Self::Order => work.commands.len(),
+            Self::Fill => return fill(recorder, kernel, params, depth),
         };
-        threads.div_ceil(THREADS).clamp(1, MAX_STRIDING_GROUPS) as u32
+        recorder.launch(
+            kernel,
+            params,
+            threads.div_ceil(THREADS).clamp(1, MAX_STRIDING_GROUPS) as u32,
+        );
+        Ok(())
     }
+}
+
+/// A workgroup fills one tile, so a very large frame or very deep layers take several launches.
+fn fill(
+    recorder: &mut Recorder<'_>,
+    kernel: &BoundKernel,
+    params: &Params,
+    depth: u32,
+) -> Result<()> {
+    let (tiles, at_once) = (tile_count(params) as u32, fill_groups(params, depth));
+    for first in (0..tiles).step_by(at_once as usize) {
+        let end = tiles.min(first + at_once);
+        recorder.flush_if_long()?;
+        recorder.launch(kernel, &Params { range: [first, end], ..*params }, end - first);
+    }
+    Ok(())
 }
 
 /// Sets how a frame's work is divided. None of it changes a pixel.
@@ -161,17 +186,18 @@ pub fn bucket_count(params: &Params) -> u64 {
     tile_count(params) << params.bucket_bits
 }
 
-/// The memory that `fill` needs for layers nested `depth` deep.
-pub fn deep_layer_bytes(params: &Params, depth: u32) -> u64 {
-    u64::from(fill_groups(params, depth)) * deep_bytes_per_group(depth)
+/// How many [`LayerPixels`] `fill` needs for layers nested `depth` deep.
+pub fn deep_layers(params: &Params, depth: u32) -> u64 {
+    u64::from(fill_groups(params, depth)) * deep_layers_per_group(depth)
 }
 
-fn deep_bytes_per_group(depth: u32) -> u64 {
-    u64::from(depth.saturating_sub(OWN_LAYERS)) * size::LAYER
+fn deep_layers_per_group(depth: u32) -> u64 {
+    u64::from(depth.saturating_sub(OWN_LAYERS)) * FILL_THREADS
 }
 
 fn fill_groups(params: &Params, depth: u32) -> u32 {
-    let affordable = DEEP_LAYER_BYTES / deep_bytes_per_group(depth).max(1);
+    let affordable =
+        DEEP_LAYER_BYTES / (deep_layers_per_group(depth) * size_of::<LayerPixels>() as u64).max(1);
     tile_count(params).min(affordable).min(MAX_GROUPS.into()) as u32
 }
 
@@ -186,11 +212,14 @@ mod tests {
         let features = |bits: u32, format| {
             let has = |bit: u32| bits >> bit & 1 == 1;
             Features {
-                gradients: has(0),
-                pictures: has(1),
+                paints: Paints {
+                    gradients: has(0),
+                    pictures: has(1),
+                    blurs: has(8),
+                    modes: has(2) && has(4),
+                },
                 layers: has(2),
                 nested_layers: has(2) && has(3),
-                modes: has(2) && has(4),
                 instances: has(5),
                 polylines: has(5),
                 sampled: has(6),
@@ -198,7 +227,7 @@ mod tests {
                 format,
             }
         };
-        let all = (0..1 << 8).flat_map(|bits| formats.map(|format| features(bits, format)));
+        let all = (0..1 << 9).flat_map(|bits| formats.map(|format| features(bits, format)));
         assert_all_portable(all.flat_map(|features| {
             Stage::all(features).into_iter().map(move |it| it.kernel(features))
         }));
@@ -207,6 +236,7 @@ mod tests {
     #[test]
     fn constants_match_the_shaders() {
         assert_eq!(constants("raster/fill")["OWN_LAYERS"], f64::from(OWN_LAYERS));
+        assert_eq!(constants("raster/fill")["THREADS"], FILL_THREADS as f64);
         assert_eq!(constants("raster/common/work")["CELL_TEAM"], CELL_TEAM as f64);
         assert_eq!(constants("raster/common/grid")["THREADS"], THREADS as f64);
         assert_eq!(constants("raster/place")["INSTANCE_REACH"], crate::raster::INSTANCE_REACH);

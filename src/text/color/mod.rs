@@ -17,7 +17,7 @@ use skrifa::{Font, GlyphId};
 use self::cache::{FontKey, Key};
 use super::Glyph;
 use super::glyphs::Outliner;
-use crate::scene::{Ink, Varying};
+use crate::scene::{PaintKind, Varying};
 use crate::{Error, Paint, Result, Scene};
 
 /// Why a glyph cannot be drawn.
@@ -37,7 +37,7 @@ struct Picture {
 }
 
 /// Whether any of the font's glyphs may be pictures, in a format that we draw or not.
-fn has_pictures(font: &Font) -> bool {
+pub fn has_pictures(font: &Font) -> bool {
     !font.color_glyphs().is_empty()
         || !font.bitmap_strikes().is_empty()
         || font.tables().svg().is_ok()
@@ -66,8 +66,8 @@ pub fn is_color_font(font: &Font) -> bool {
 /// The one colour that stands for `paint` in a colour glyph's foreground layers.
 pub fn foreground(paint: &Paint) -> Color {
     match &paint.0 {
-        Ink::Solid(color) => *color,
-        Ink::Varying(varying) => match &varying.0 {
+        PaintKind::Solid(color) => *color,
+        PaintKind::Varying(varying) => match &**varying {
             Varying::Gradient(gradient) => gradient
                 .stops
                 .first()
@@ -93,16 +93,14 @@ impl UnwindSafe for ColorRun {}
 impl RefUnwindSafe for ColorRun {}
 
 impl ColorRun {
-    /// An empty run, or `None` if the font has only outlines. `font` is an instance of `data`.
-    pub fn new(data: &FontData, font: &Font, size: f64) -> Option<Box<Self>> {
-        has_pictures(font).then(|| {
-            Box::new(Self {
-                font: font.clone(),
-                key: FontKey::new(data, font),
-                scale: size / f64::from(font.units_per_em()),
-                glyphs: Vec::new(),
-                whole_outline: OnceLock::new(),
-            })
+    /// An empty run. `font` is an instance of `data`.
+    pub fn new(data: &FontData, font: &Font, size: f64) -> Box<Self> {
+        Box::new(Self {
+            font: font.clone(),
+            key: FontKey::new(data, font),
+            scale: size / f64::from(font.units_per_em()),
+            glyphs: Vec::new(),
+            whole_outline: OnceLock::new(),
         })
     }
 

@@ -98,11 +98,15 @@ fn limits_carry_their_numbers() {
     let too_deep = error_of(|scene| (0..=MAX_LAYER_DEPTH).for_each(|_| _ = scene.push_group(1.0)));
     assert!(matches!(too_deep, Error::LimitExceeded { requested: 1025, limit: 1024, .. }));
 
-    let endless: BezPath = polyline([(0.0, 0.0), (1e12, 0.0)]);
+    let endless: BezPath = polyline([(0.0, 0.0), (4.0, 0.0)]);
     let too_many = error_of(|scene| {
-        _ = scene.stroke(&endless, &Stroke::new(1.0).with_dashes(0.0, [1.0, 1.0]), Color::BLACK)
+        _ = scene.stroke(
+            &endless,
+            &Stroke::new(1.0).with_dashes(0.0, [0.5_f64.powi(30); 2]),
+            Color::BLACK,
+        )
     });
-    assert!(matches!(too_many, Error::LimitExceeded { requested: 500_000_000_000, .. }));
+    assert!(matches!(too_many, Error::LimitExceeded { requested: 0x8000_0000, .. }));
 
     for device in devices() {
         assert_eq!(Target::new(device, 0, 5).err(), Some(Error::EmptySize { width: 0, height: 5 }));

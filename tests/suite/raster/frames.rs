@@ -3,7 +3,7 @@
 use windrule::kurbo::{Affine, Circle, Rect, Stroke, Vec2};
 use windrule::peniko::Color;
 use windrule::peniko::color::palette::css;
-use windrule::{Alpha, Outcome, RenderOptions, Renderer, Scene, Target};
+use windrule::{Alpha, Error, Outcome, RenderOptions, Renderer, Scene, Target};
 
 use super::svg_path;
 use crate::support::*;
@@ -119,7 +119,7 @@ fn tiny_work_buffers_grow_and_leave_the_target_alone_meanwhile() {
             overflows += 1;
             assert!(Picture::of(&target).pixels.iter().all(|&pixel| pixel == RED));
         }
-        assert!((4..=6).contains(&overflows), "{overflows} overflows");
+        assert!((1..=2).contains(&overflows), "{overflows} overflows");
         Picture::of(&target).assert_like(&draw(device, &scene, FRAME), 0);
     }
 }
@@ -150,6 +150,15 @@ fn frames_in_flight_each_get_their_own_scene_and_outcome() {
         for (scene, target) in scenes.iter().zip(&targets) {
             Picture::of(target).assert_like(&draw(device, scene, FRAME), 0);
         }
+    }
+}
+
+#[test]
+fn a_frame_is_finished_only_by_its_own_renderer() {
+    for device in devices() {
+        let mut target = Target::new(device, 9, 9).unwrap();
+        let frame = Renderer::new(device).submit(&crowd(3), &mut target, &RenderOptions::new());
+        assert_eq!(Renderer::new(device).finish(frame.unwrap()).err(), Some(Error::WrongRenderer));
     }
 }
 

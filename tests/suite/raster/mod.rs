@@ -2,13 +2,17 @@
 
 mod antialias;
 mod blending;
+mod blurs;
 mod coverage;
 mod device_pictures;
+mod edits;
 mod far;
 mod faults;
 mod filters;
 mod frames;
 mod gradients;
+mod hairlines;
+mod hits;
 mod layers;
 mod parity;
 mod pictures;

@@ -1,0 +1,113 @@
+//! Glyphs as references to outlines that are stored once.
+#![cfg_attr(not(feature = "text"), allow(dead_code))]
+
+use std::sync::{Arc, OnceLock};
+
+use kurbo::{Affine, PathEl, Point, Rect, Vec2};
+
+use super::bounds::{NO_BOUNDS, transformed, union};
+use super::paths::{Path, Paths};
+
+const PAGE: usize = 128;
+
+type Page = Box<[OnceLock<Box<Paths>>]>;
+
+/// The outlines of one font's glyphs by their numbers, each read when it is first wanted.
+#[derive(Debug)]
+pub struct Outlines(Box<[OnceLock<Page>]>);
+
+impl Outlines {
+    pub fn new(glyphs: u32) -> Self {
+        Self((0..(glyphs as usize).div_ceil(PAGE)).map(|_| OnceLock::new()).collect())
+    }
+
+    #[inline]
+    pub fn get(&self, id: u32) -> Option<Path<'_>> {
+        let page = self.0.get(id as usize / PAGE)?.get()?;
+        Some(page[id as usize % PAGE].get()?.first())
+    }
+
+    /// Returns `None` if the font has no glyph of that number.
+    pub fn insert(&self, id: u32, elements: &[PathEl]) -> Option<Path<'_>> {
+        let page = self.0.get(id as usize / PAGE)?;
+        let page = page.get_or_init(|| (0..PAGE).map(|_| OnceLock::new()).collect());
+        Some(page[id as usize % PAGE].get_or_init(|| Box::new(Paths::of(elements))).first())
+    }
+}
+
+/// Glyphs of one font and size.
+#[derive(Debug)]
+pub struct Glyphs {
+    pub outlines: Arc<Outlines>,
+    /// From the outlines' units to the scene's.
+    pub scale: f64,
+    /// Each one's number and origin. All have outlines.
+    pub placed: Vec<(u32, Point)>,
+    origins: Rect,
+    /// Around all the outlines, in their own units.
+    extent: Rect,
+    is_finite: bool,
+}
+
+impl Glyphs {
+    pub fn with_capacity(outlines: Arc<Outlines>, scale: f64, capacity: usize) -> Self {
+        let placed = Vec::with_capacity(capacity);
+        Self { outlines, scale, placed, origins: NO_BOUNDS, extent: NO_BOUNDS, is_finite: true }
+    }
+
+    /// `outline` is that of glyph `id`.
+    #[inline]
+    pub fn push(&mut self, id: u32, outline: Path<'_>, origin @ Point { x, y }: Point) {
+        if !outline.elements.points.is_empty() {
+            self.placed.push((id, origin));
+            self.origins = union(self.origins, Rect::new(x, y, x, y));
+            self.extent = union(self.extent, outline.bounds);
+            self.is_finite &= origin.is_finite();
+        }
+    }
+
+    pub fn outline(&self, id: u32) -> Path<'_> {
+        self.outlines.get(id).expect("a glyph is placed after its outline is read")
+    }
+
+    /// Each outline with the transform that places it.
+    pub fn paths(&self) -> impl Iterator<Item = (Path<'_>, Affine)> {
+        let place = |origin: Point| Affine::scale(self.scale).with_translation(origin.to_vec2());
+        self.placed.iter().map(move |&(id, origin)| (self.outline(id), place(origin)))
+    }
+
+    /// Up to a glyph's size larger than their own box.
+    fn bounds(&self) -> Rect {
+        let (origins, extent) = (self.origins, transformed(self.extent, Affine::scale(self.scale)));
+        let (low, high) = (origins.x0 + extent.x0, origins.x1 + extent.x1);
+        Rect::new(low, origins.y0 + extent.y0, high, origins.y1 + extent.y1)
+    }
+}
+
+/// The glyphs of one draw.
+#[derive(Clone, Debug)]
+pub struct PlacedGlyphs {
+    pub runs: smallvec::SmallVec<[Arc<Glyphs>; 1]>,
+    pub offset: Vec2,
+}
+
+impl PlacedGlyphs {
+    pub fn len(&self) -> usize {
+        self.runs.iter().map(|run| run.placed.len()).sum()
+    }
+
+    pub fn is_finite(&self) -> bool {
+        self.runs.iter().all(|run| run.is_finite)
+    }
+
+    /// Around all their control points, and perhaps a glyph's size more.
+    pub fn bounds(&self) -> Rect {
+        self.runs.iter().map(|run| run.bounds()).fold(NO_BOUNDS, union) + self.offset
+    }
+
+    /// Each outline with the transform that places it in the draw's space.
+    pub fn paths(&self) -> impl Iterator<Item = (Path<'_>, Affine)> {
+        let paths = self.runs.iter().flat_map(|run| run.paths());
+        paths.map(|(path, transform)| (path, transform.then_translate(self.offset)))
+    }
+}
