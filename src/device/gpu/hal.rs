@@ -107,6 +107,9 @@ pub trait HostMemory: Any + Send + Sync {
     /// # Safety
     /// As for [`write`](Self::write).
     unsafe fn read(&self) -> Result<&[u8]>;
+
+    /// Lets go of whatever [`read`](Self::read) holds.
+    fn end_read(&mut self) {}
 }
 
 impl dyn HostMemory {

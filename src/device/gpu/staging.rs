@@ -171,7 +171,8 @@ impl Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        if let Some(buffer) = self.buffer.take() {
+        if let Some(mut buffer) = self.buffer.take() {
+            buffer.memory.end_read();
             self.pool.put_back(buffer, self.direction);
         }
     }

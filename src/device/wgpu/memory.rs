@@ -27,7 +27,7 @@ pub fn adopt(buffer: &wgpu::Buffer) -> Result<Memory> {
 
 /// A buffer that is mapped again after each submission that uses it.
 pub struct Mapped {
-    /// It must be dropped before the buffer is unmapped.
+    /// wgpu panics if this is alive when the buffer is unmapped or the device is destroyed.
     view: OnceLock<wgpu::BufferView>,
     buffer: wgpu::Buffer,
     mode: MapMode,
@@ -79,6 +79,10 @@ impl HostMemory for Mapped {
         }
         let view = self.buffer.get_mapped_range(..).map_err(driver_error)?;
         Ok(self.view.get_or_init(|| view))
+    }
+
+    fn end_read(&mut self) {
+        self.view.take();
     }
 }
 
