@@ -48,13 +48,19 @@ fn carry(sum: Sum) -> Sum {
     return Sum(carried(sum.plain), carried(sum.weighted));
 }
 
-fn read_sum(cell: u32) -> Sum {
-    var sum = Sum();
+// FXC cannot store by a variable index to an array inside a struct.
+fn read_wide(first: u32) -> Wide {
+    var digits = Wide();
     for (var i = 0u; i < DIGITS; i++) {
-        sum.plain[i] = read_quad(cell * SUM_QUADS + i);
-        if WEIGHS_BY_ALPHA != 0u {
-            sum.weighted[i] = read_quad(cell * SUM_QUADS + DIGITS + i);
-        }
+        digits[i] = read_quad(first + i);
+    }
+    return digits;
+}
+
+fn read_sum(cell: u32) -> Sum {
+    var sum = Sum(read_wide(cell * SUM_QUADS), Wide());
+    if WEIGHS_BY_ALPHA != 0u {
+        sum.weighted = read_wide(cell * SUM_QUADS + DIGITS);
     }
     return carry(sum);
 }
