@@ -10,8 +10,8 @@ const THREADS = 256u;
 
 const READS_SUMS = 0u;
 const WRITES_SUMS = 0u;
-const WEIGHS_BY_ALPHA = 0u;
-const IN_LINEAR_LIGHT = 0u;
+const WEIGHS_BY_ALPHA = 1u;
+const IN_LINEAR_LIGHT = 1u;
 const IS_PREMULTIPLIED = 0u;
 // No span has more columns.
 const COLUMN_TAPS = 2u;

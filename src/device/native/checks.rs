@@ -29,17 +29,17 @@ mod nvrtc {
     const UNUSED_STRUCTS: &[(&str, &str)] = &[
         // The native back ends draw no series.
         ("raster/place", "Series"),
-        // Its tile states are read as 64-bit words, and no other kernel sees them.
-        ("scan/chain", "Status"),
+        // It is read as 64-bit words, and no other kernel sees it.
+        ("scan/chain", "TileStatus"),
     ];
 
     /// The constants that a kernel and its shader choose for themselves, by the start of the path.
     const OWN_CONSTANTS: &[(&str, &[&str])] = &[
+        // A float in C, and its bits in WGSL.
+        ("", &["INFINITY"]),
         // How the work is divided.
         ("raster/fill", &["BATCH", "PLANES", "JOBS"]),
         ("scan/chain", &["WINDOW"]),
-        // Defaults that the host always replaces. The kernel's compile the most code.
-        ("bitmap/resize", &["WEIGHS_BY_ALPHA", "IN_LINEAR_LIGHT"]),
     ];
 
     /// Assertions that the kernel lays out each struct as its shader does. The shaders' tests tie
@@ -91,14 +91,16 @@ mod nvrtc {
         };
         let paths = kernels_in(&KERNELS);
         assert!(paths.contains(&"scan/chain"));
-        paths.into_par_iter().for_each(|path| {
+        let errors = paths.into_par_iter().filter_map(|path| {
             let mut source = Source::assemble(&Kernel::new(path), Backend::Cuda);
             source.text += &layout_assertions(path, &source.text);
             source.text += &constant_assertions(path, &source.text);
-            let cubin =
-                compiler.compile(&source, 90).unwrap_or_else(|error| panic!("{path}: {error}"));
-            assert!(cubin.starts_with(b"\x7fELF"), "{path}");
+            let compiled = compiler.compile(&source, 90);
+            let error = compiled.inspect(|cubin| assert!(cubin.starts_with(b"\x7fELF"))).err()?;
+            Some(format!("{path}: {error}\n"))
         });
+        let errors: String = errors.collect();
+        assert!(errors.is_empty(), "{errors}");
     }
 
     #[test]

@@ -30,13 +30,13 @@ fn devices() -> impl Iterator<Item = &'static Device> {
 }
 
 #[track_caller]
-fn assert_parity(found: &Picture, twin: &Picture) {
-    found.assert_like(twin, PARITY_LEVELS);
+fn assert_parity(found: &Picture, on_cpu: &Picture) {
+    found.assert_like(on_cpu, PARITY_LEVELS);
     let has_moved = |(a, b): &(&[u8; 4], &[u8; 4])| {
         a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > support::BLEND_LEVELS)
     };
-    let moved = found.pixels.iter().zip(&twin.pixels).filter(has_moved).count();
-    assert!(moved <= twin.pixels.len() / PIXELS_FOR_EACH_MOVED, "{moved} pixels differ");
+    let moved = found.pixels.iter().zip(&on_cpu.pixels).filter(has_moved).count();
+    assert!(moved <= on_cpu.pixels.len() / PIXELS_FOR_EACH_MOVED, "{moved} pixels differ");
 }
 
 fn column<T: Element>(device: &Device, values: impl IntoIterator<Item = T>) -> Column {
