@@ -5,6 +5,8 @@
 //! a block is generic. For work of under a millisecond, see [`parallel`](crate::parallel).
 
 use std::ops::Range;
+use std::slice;
+use std::sync::atomic::{AtomicPtr, Ordering};
 
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -25,8 +27,13 @@ fn block_len(len: usize) -> usize {
 
 /// Calls `work` with the number and the elements of each chunk of `size`.
 pub fn chunks_mut<T: Send>(slice: &mut [T], size: usize, work: impl Fn(usize, &mut [T]) + Sync) {
-    let chunks: Vec<_> = slice.chunks_mut(size).map(Mutex::new).collect();
-    run(chunks.len(), &|index| work(index, &mut chunks[index].lock()));
+    let (len, first) = (slice.len(), AtomicPtr::new(slice.as_mut_ptr()));
+    run(len.div_ceil(size), &|index| {
+        let (first, start) = (first.load(Ordering::Relaxed), index * size);
+        // SAFETY: `run` gives each index once, so the chunks are disjoint parts of `slice`, which
+        // is borrowed until it returns. `T` may be sent to the thread that takes one.
+        work(index, unsafe { slice::from_raw_parts_mut(first.add(start), size.min(len - start)) });
+    });
 }
 
 /// What `work` makes of each range of `size` indices below `len`, in order.

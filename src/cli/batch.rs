@@ -1,6 +1,6 @@
 //! Turning each of several input files into an output file.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::Write;
 use std::panic::resume_unwind;
@@ -100,7 +100,7 @@ impl<'a> Batch<'a> {
     pub fn sample<T: Send>(
         &self,
         load: impl Fn(usize, &Path) -> T + Sync,
-    ) -> std::io::Result<BTreeMap<usize, T>> {
+    ) -> std::io::Result<Vec<(usize, T)>> {
         let count = rayon::current_num_threads().max(MIN_SAMPLE).min(self.len());
         let take = &|turn: usize| {
             let index = turn * self.len() / count;

@@ -96,7 +96,7 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
         }
         batch.sample(load)
     })?;
-    let drawings = sample.values().flatten().map(|(drawing, _)| drawing);
+    let drawings = sample.iter().filter_map(|(_, loaded)| Some(&loaded.as_ref().ok()?.0));
     let sampled: Workload = drawings.filter_map(|it| Some(it.workload(&args.fit(it).ok()?))).sum();
     let skips_gpu = backend.skips_gpu(sampled.times(batch.len().div_ceil(sample.len()) as u64));
     if !skips_gpu {
@@ -104,8 +104,8 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     }
     let (sample, cpu) = (Mutex::new(sample), Renderers::new(&Device::cpu()));
     batch.run_on_all_cores(|item, worker| {
-        let loaded = sample.lock().remove(&item.index);
-        let (drawing, warnings) = loaded.unwrap_or_else(|| load(item.index, item.input))?;
+        let loaded = sample.lock().extract_if(.., |(index, _)| *index == item.index).next();
+        let (drawing, warnings) = loaded.map_or_else(|| load(item.index, item.input), |it| it.1)?;
         warnings.iter().for_each(|warning| item.warn(warning));
         ensure!(!args.strict || warnings.is_empty(), "--strict allows no warnings");
 

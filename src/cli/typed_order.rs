@@ -1,7 +1,5 @@
 //! Flags whose order matters.
 
-use std::collections::BTreeMap;
-
 use clap::{Arg, ArgMatches};
 
 /// The values of all these flags, in the order in which they were typed.
@@ -9,11 +7,14 @@ pub fn in_typed_order<T: Clone + Send + Sync + 'static>(
     matches: &ArgMatches,
     flags: impl IntoIterator<Item = Arg>,
 ) -> Vec<T> {
-    let mut typed = BTreeMap::new();
+    let mut typed = Vec::new();
     for flag in flags {
         let name = flag.get_id().as_str();
         let places = matches.indices_of(name).into_iter().flatten();
-        typed.extend(places.zip(matches.get_many::<T>(name).into_iter().flatten().cloned()));
+        for (place, value) in places.zip(matches.get_many::<T>(name).into_iter().flatten()) {
+            typed.resize(typed.len().max(place + 1), None);
+            typed[place] = Some(value);
+        }
     }
-    typed.into_values().collect()
+    typed.into_iter().flatten().cloned().collect()
 }

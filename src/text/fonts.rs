@@ -146,7 +146,11 @@ fn nearest<'a>(
     faces: impl Iterator<Item = &'a Face>,
     attributes: FaceAttributes,
 ) -> Option<&'a Face> {
-    let mut faces = Vec::from_iter(faces);
+    nearest_of(faces.collect(), attributes)
+}
+
+/// Not generic, so that the sort is compiled once.
+fn nearest_of(mut faces: Vec<&Face>, attributes: FaceAttributes) -> Option<&Face> {
     faces.sort_by_key(|face| face.distance(attributes));
     faces.into_iter().find(|face| face.load().is_some())
 }

@@ -3,7 +3,6 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use exr::meta::MetaData;
 use exr::meta::header::Header;
 use exr::prelude::{
     AnyChannel, AnyChannels, Compression, Encoding, FlatSamples, ImageAttributes, IntegerBounds,
@@ -78,7 +77,8 @@ impl Attributes {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Image, CodecError> {
-    let headers = MetaData::read_from_buffered(bytes, false)?.headers;
+    let chunks = exr::block::read(Cursor::new(bytes), false)?;
+    let headers = chunks.headers().to_vec();
     let header = headers.iter().find(|header| !header.deep).ok_or("deep data is not supported")?;
     let pixels = header.layer_size.area() as u64;
     check_decoded_bytes(pixels.saturating_mul(header.channels.bytes_per_pixel as u64))?;
@@ -92,7 +92,7 @@ pub fn decode(bytes: &[u8]) -> Result<Image, CodecError> {
     let mut image = Image::for_file(width, height, format.with_alpha(Alpha::Premultiplied))?;
 
     let reader = read().no_deep_data().largest_resolution_level().all_channels();
-    let file = reader.first_valid_layer().all_attributes().from_buffered(Cursor::new(bytes))?;
+    let file = reader.first_valid_layer().all_attributes().from_chunks(chunks)?;
     let (planes, window) = (&file.layer_data.channel_data.list, header.data_window());
     for (channel, &at) in chosen.iter().enumerate() {
         match &planes[at].sample_data {
