@@ -13,15 +13,15 @@ KERNEL(THREADS)(Params params, const GLOBAL uint *restrict counters, const GLOBA
             piece = pieces[index];
         }
         uint pair = 0u;
-        if (piece.home != NONE) {
-            const GLOBAL Cell *cell = &cells[piece.home / CELL_TILES];
-            piece.home = pair = pair_index(cell->first_pair, cell->touched, piece.home % CELL_TILES);
+        if (piece.target_index != NONE) {
+            const GLOBAL Cell *cell = &cells[piece.target_index / CELL_TILES];
+            piece.target_index = pair = pair_index(cell->first_pair, cell->touched, piece.target_index % CELL_TILES);
             if (top_crossing(piece.ends) != 0) {
                 atomic_add(&pairs[pair].crossings, top_crossing(piece.ends));
             }
         }
-        piece.slot = take_ticket(&pairs[pair].pieces, piece.home);
-        if (piece.home != NONE) {
+        piece.slot = take_ticket(&pairs[pair].pieces, piece.target_index);
+        if (piece.target_index != NONE) {
             pieces[index] = piece;
         }
     }

@@ -1,7 +1,7 @@
 // A thread for each edge, then for each further tile along it: cuts edges into pieces at tile
 // borders, and notes in the cells which tiles they touch. Integers only, so every back end agrees.
 
-#include "raster/common/spread.h"
+#include "raster/common/load_balance.h"
 #include "raster/common/runs.h"
 
 // Pieces from here on had no room. They still touch their tiles, which tells the later sizes.
@@ -88,7 +88,8 @@ INLINE uint columns_along(Edge edge) {
     return edge.a.x == edge.b.x ? 0u : ((edge.b.x - 1) >> SPAN_BITS) - (edge.a.x >> SPAN_BITS) + 1;
 }
 
-// Writes the part of an edge from `start` to `end`, which lies in the turned `tile`. Returns its home.
+// Writes the part of an edge from `start` to `end`, which lies in the turned `tile`. Returns its
+// `target_index`.
 INLINE uint write_piece(Output output, Box box, uint turns, uint index, int2 tile, int2 start, int2 end) {
     int2 a = (turns & FLIPPED ? end : start) - tile * SPAN, b = (turns & FLIPPED ? start : end) - tile * SPAN;
     if (turns & SWAPPED) {
@@ -101,24 +102,25 @@ INLINE uint write_piece(Output output, Box box, uint turns, uint index, int2 til
     bool matters = a.y != b.y || ((a.x == 0) != (b.x == 0) && a.y > 0);
     Piece piece = {make_uint2(pack_xy(a), pack_xy(b)), NONE, 0u};
     if (matters && column < (uint)box.extent.x && row < (uint)box.extent.y) {
-        piece.home = (box.first_cell + row * box.cells_per_row) * CELL_TILES + column;
+        piece.target_index = (box.first_cell + row * box.cells_per_row) * CELL_TILES + column;
         if (top_crossing(piece.ends) != 0 && column / CELL_TILES + 1u < box.cells_per_row) {
-            atomic_add(&output.cells[piece.home / CELL_TILES + 1u].entering, top_crossing(piece.ends));
+            atomic_add(&output.cells[piece.target_index / CELL_TILES + 1u].entering, top_crossing(piece.ends));
         }
     }
     if (index < NO_ROOM) {
         output.pieces[index] = piece;
     }
-    return piece.home;
+    return piece.target_index;
 }
 
-INLINE void touch(GLOBAL Cell *cells, uint home) {
-    if (home != NONE) {
-        atomic_or(&cells[home / CELL_TILES].touched, 1u << home % CELL_TILES);
+INLINE void touch(GLOBAL Cell *cells, uint target_index) {
+    if (target_index != NONE) {
+        atomic_or(&cells[target_index / CELL_TILES].touched, 1u << target_index % CELL_TILES);
     }
 }
 
-// Writes the one or two pieces in a column. Returns the last one's home, for the caller to `touch`.
+// Writes the one or two pieces in a column. Returns the last one's `target_index`, for the caller
+// to `touch`.
 INLINE uint cut_column(Output output, Box box, Edge edge, uint step) {
     int column = (edge.a.x >> SPAN_BITS) + step, left = column * SPAN, right = left + SPAN;
     int2 start = edge.a, end = edge.b;
@@ -142,7 +144,7 @@ INLINE uint cut_column(Output output, Box box, Edge edge, uint step) {
 KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Vertex *restrict vertices,
                 const GLOBAL Placement *restrict placements, GLOBAL Cell *restrict cells,
                 GLOBAL Piece *restrict pieces, uint pieces_bytes) {
-    SHARED SpreadRoom room;
+    SHARED BalanceStorage storage;
     SHARED Edge edges[THREADS];
     Heap heap = {counters, PIECES, pieces_bytes / (uint)sizeof(Piece)};
     Output output = {cells, pieces};
@@ -154,18 +156,18 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Vertex *restr
         Edge edge = clip_edge(cells, box, vertex.point, end);
         uint columns = columns_along(edge);
         edge.item = vertex.item;
-        edge.first_piece = min(allocate_together(&room.heap, heap, columns + rows_between(edge.a.y, edge.b.y)), NO_ROOM);
+        edge.first_piece = min(allocate_together(&storage.heap, heap, columns + rows_between(edge.a.y, edge.b.y)), NO_ROOM);
 
         // Most edges lie in one column, and their own threads cut them.
         bool has_pieces = columns > 0u;
-        uint home = has_pieces ? cut_column(output, box, edge, 0u) : NONE;
-        touch(cells, starts_run(home) ? home : NONE);
+        uint target_index = has_pieces ? cut_column(output, box, edge, 0u) : NONE;
+        touch(cells, starts_run(target_index) ? target_index : NONE);
         if (columns > 1u) {
             edges[thread] = edge;
         }
-        uint tasks = pool_tasks(&room, has_pieces ? columns - 1u : 0u);
+        uint tasks = pool_tasks(&storage, has_pieces ? columns - 1u : 0u);
         for (uint number = thread; number < tasks; number += THREADS) {
-            Task task = pooled_task(&room, number);
+            Task task = pooled_task(&storage, number);
             Edge pooled = edges[task.owner];
             touch(cells, cut_column(output, box_of(placements[pooled.item]), pooled, task.index + 1u));
         }

@@ -45,18 +45,18 @@ typedef struct {
     Job jobs[JOBS];
     // Each job's count, and zeros after the last.
     uint pieces[JOBS];
-} Room;
+} FillStorage;
 
-INLINE void load_jobs(LOCAL Room *room, const GLOBAL Command *commands, const GLOBAL Item *items, uint count) {
+INLINE void load_jobs(LOCAL FillStorage *storage, const GLOBAL Command *commands, const GLOBAL Item *items, uint count) {
     uint thread = thread_index();
     if (thread < count) {
         Command command = commands[thread];
         Item item = items[command.item];
         Job job = {item.color * (1.0f / FULL), item.style, item.link, command.first_piece, command.winding};
-        room->jobs[thread] = job;
-        room->pieces[thread] = command.pieces;
+        storage->jobs[thread] = job;
+        storage->pieces[thread] = command.pieces;
     } else if (thread < JOBS) {
-        room->pieces[thread] = 0u;
+        storage->pieces[thread] = 0u;
     }
 }
 
@@ -67,21 +67,21 @@ typedef struct {
 } Fetched;
 
 // Fetches one of a batch's pieces, which are numbered through all its jobs.
-INLINE Fetched fetch_piece(const LOCAL Room *room, const GLOBAL uint2 *sorted_pieces, uint first_job, uint number) {
+INLINE Fetched fetch_piece(const LOCAL FillStorage *storage, const GLOBAL uint2 *sorted_pieces, uint first_job, uint number) {
     uint plane = 0u, start = 0u, end = 0u;
     UNROLL for (uint next = 1u; next < BATCH; next++) {
-        end += room->pieces[first_job + next - 1u];
+        end += storage->pieces[first_job + next - 1u];
         plane = number >= end ? next : plane;
         start = number >= end ? end : start;
     }
-    Fetched piece = {sorted_pieces[room->jobs[first_job + plane].first_piece + number - start], plane};
+    Fetched piece = {sorted_pieces[storage->jobs[first_job + plane].first_piece + number - start], plane};
     return piece;
 }
 
-INLINE void mark_batch(LOCAL Room *room, const GLOBAL uint2 *sorted_pieces, uint first_job) {
+INLINE void mark_batch(LOCAL FillStorage *storage, const GLOBAL uint2 *sorted_pieces, uint first_job) {
     uint pieces = 0u;
     UNROLL for (uint plane = 0u; plane < BATCH; plane++) {
-        pieces += room->pieces[first_job + plane];
+        pieces += storage->pieces[first_job + plane];
     }
     // Threads that would be idle share pieces, a few rows each. With samples, each takes one of them.
     uint team_bits = IS_SAMPLED ? 4 : clamp((int)clz(pieces - 1u) - (int)clz(THREADS - 1u), 0, 4);
@@ -89,48 +89,48 @@ INLINE void mark_batch(LOCAL Room *room, const GLOBAL uint2 *sorted_pieces, uint
     uint number = thread_index() >> team_bits;
     Fetched next = {make_uint2(0u, 0u), 0u};
     if (number < pieces) {
-        next = fetch_piece(room, sorted_pieces, first_job, number);
+        next = fetch_piece(storage, sorted_pieces, first_job, number);
     }
     while (number < pieces) {
         // The next piece travels while this one is marked.
         Fetched piece = next;
         number += THREADS >> team_bits;
         if (number < pieces) {
-            next = fetch_piece(room, sorted_pieces, first_job, number);
+            next = fetch_piece(storage, sorted_pieces, first_job, number);
         }
-        bool is_aliased = room->jobs[first_job + piece.plane].style & ALIASED;
+        bool is_aliased = storage->jobs[first_job + piece.plane].style & ALIASED;
         if (IS_SAMPLED) {
-            mark_sample(room->planes, piece.ends, is_aliased, team.member);
+            mark_sample(storage->planes, piece.ends, is_aliased, team.member);
         } else if (is_aliased) {
-            mark_points(&room->planes[piece.plane], piece.ends, PIXEL_CENTRE, FULL, team);
+            mark_points(&storage->planes[piece.plane], piece.ends, PIXEL_CENTRE, FULL, team);
         } else {
-            mark_areas(&room->planes[piece.plane], piece.ends, team);
+            mark_areas(&storage->planes[piece.plane], piece.ends, team);
         }
     }
 }
 
 // Every thread must call this together.
-INLINE void scan_batch(LOCAL Room *room, uint first_job) {
+INLINE void scan_batch(LOCAL FillStorage *storage, uint first_job) {
     UNROLL for (uint first = 0u; first < PLANES; first += THREADS / TILE) {
         uint plane = first + thread_index() / TILE, row = thread_index() % TILE, job = first_job + plane % BATCH;
-        uint side = sum_side(&room->planes[plane], row);
-        if (room->pieces[job] > 0u) {
-            scan_row(room->planes[plane].rows[row], side, room->jobs[job].winding, room->jobs[job].style);
+        uint side = sum_side(&storage->planes[plane], row);
+        if (storage->pieces[job] > 0u) {
+            scan_row(storage->planes[plane].rows[row], side, storage->jobs[job].winding, storage->jobs[job].style);
         }
     }
 }
 
-INLINE void clear_sides(LOCAL Room *room) {
+INLINE void clear_sides(LOCAL FillStorage *storage) {
     UNROLL for (uint first = 0u; first < PLANES; first += THREADS / TILE) {
-        room->planes[first + thread_index() / TILE].side[thread_index() % TILE] = 0u;
+        storage->planes[first + thread_index() / TILE].side[thread_index() % TILE] = 0u;
     }
 }
 
 // The coverage of a thread's pixels by one job of a batch. Its planes are left empty.
-INLINE float4 take_coverage(LOCAL Room *room, uint plane, uint2 pixel) {
-    float4 coverage = as_float4(take_quad(&room->planes[plane], pixel));
+INLINE float4 take_coverage(LOCAL FillStorage *storage, uint plane, uint2 pixel) {
+    float4 coverage = as_float4(take_quad(&storage->planes[plane], pixel));
     UNROLL for (uint other = 1u; other < PLANES / BATCH; other++) {
-        coverage += as_float4(take_quad(&room->planes[other], pixel));
+        coverage += as_float4(take_quad(&storage->planes[other], pixel));
     }
     return coverage;
 }
@@ -140,7 +140,7 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Tile *restric
                 const GLOBAL Item *restrict items, const GLOBAL Brush *restrict brushes,
                 const GLOBAL uint *restrict texels, GLOBAL Layer *restrict deep_layers,
                 GLOBAL Texel *restrict image, uint2 image_size, const GLOBAL Texel *restrict backdrop) {
-    SHARED Room room;
+    SHARED FillStorage storage;
     Layer own_layers[OWN_LAYERS];
     Paints paints = {brushes, texels};
     // The next pass counts from zero.
@@ -161,25 +161,25 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Tile *restric
     load_pixels(params, backdrop, first_pixel, canvas.pixels);
     if (first_command < end_command) {
         UNROLL for (uint plane = 0u; plane < PLANES; plane++) {
-            take_quad(&room.planes[plane], pixel);
+            take_quad(&storage.planes[plane], pixel);
         }
-        clear_sides(&room);
+        clear_sides(&storage);
     }
 
     for (uint first = first_command; first < end_command; first += JOBS) {
         uint count = min(end_command - first, JOBS);
-        load_jobs(&room, &commands[first], items, count);
+        load_jobs(&storage, &commands[first], items, count);
         sync_group();
         for (uint first_job = 0u; first_job < count; first_job += BATCH) {
-            mark_batch(&room, sorted_pieces, first_job);
+            mark_batch(&storage, sorted_pieces, first_job);
             sync_group();
-            scan_batch(&room, first_job);
+            scan_batch(&storage, first_job);
             sync_group();
-            clear_sides(&room);
+            clear_sides(&storage);
             for (uint job = first_job; job < min(first_job + BATCH, count); job++) {
-                bool has_pieces = room.pieces[job] > 0u;
-                float4 coverage = has_pieces ? take_coverage(&room, job - first_job, pixel) : float4_of(FULL);
-                blend(paints, &stack, &canvas, room.jobs[job], has_pieces, coverage, first_pixel);
+                bool has_pieces = storage.pieces[job] > 0u;
+                float4 coverage = has_pieces ? take_coverage(&storage, job - first_job, pixel) : float4_of(FULL);
+                blend(paints, &stack, &canvas, storage.jobs[job], has_pieces, coverage, first_pixel);
             }
             sync_group();
         }

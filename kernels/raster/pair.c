@@ -5,7 +5,7 @@
 
 KERNEL(THREADS)(Params params, GLOBAL uint *counters, GLOBAL Cell *restrict cells, GLOBAL Pair *restrict pairs,
                 uint pairs_bytes, GLOBAL Bucket *restrict buckets, GLOBAL Tile *restrict tiles) {
-    SHARED HeapRoom room;
+    SHARED HeapStorage storage;
     Heap heap = {counters, PAIRS, pairs_bytes / (uint)sizeof(Pair)};
     uint count = unless_failed(heap, counters[CELLS], LATE_OVERFLOWS);
     FOR_EACH(bucket, tile_count(params) << params.bucket_bits) {
@@ -17,7 +17,7 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, GLOBAL Cell *restrict cell
     FOR_EACH_BLOCK(block, count) {
         uint cell = block + thread_index();
         uint touched = cell < count ? popcount(cells[cell].touched) : 0u;
-        uint first_pair = allocate_together(&room, heap, touched);
+        uint first_pair = allocate_together(&storage, heap, touched);
         if (touched > 0u && first_pair != NONE) {
             cells[cell].first_pair = first_pair;
             Pair empty = {0u, 0u, 0, 0};

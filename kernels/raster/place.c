@@ -2,7 +2,7 @@
 // empty cells. Later stages see only what this one writes. These kernels draw no series.
 
 #include "raster/common/geometry.h"
-#include "raster/common/spread.h"
+#include "raster/common/load_balance.h"
 
 // Boxes are widened by this many pixels, to hold their edges whatever the rounding.
 #define MARGIN 0.125f
@@ -91,7 +91,7 @@ INLINE void empty_cell(GLOBAL Cell *cell, uint item) {
 KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL uint *restrict geometry_words,
                 GLOBAL Item *restrict items, GLOBAL Brush *restrict brushes, GLOBAL Placement *restrict placements,
                 GLOBAL Cell *restrict cells, uint cells_bytes) {
-    SHARED SpreadRoom room;
+    SHARED BalanceStorage storage;
     SHARED uint first_cells[THREADS];
     Heap heap = {counters, CELLS, cells_bytes / (uint)sizeof(Cell)};
     uint thread = thread_index(), team_bits = popcount(params.item_team - 1u);
@@ -104,13 +104,13 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL uint *restric
             placement = place(params, geometry_words, items, brushes, item);
         }
         uint count = box_of(placement).cells_per_row * box_of(placement).extent.y;
-        first_cells[thread] = placement.first_cell = allocate_together(&room.heap, heap, count);
+        first_cells[thread] = placement.first_cell = allocate_together(&storage.heap, heap, count);
         if (is_leader) {
             placements[item] = placement;
         }
-        uint tasks = pool_tasks(&room, placement.first_cell == NONE ? 0u : count);
+        uint tasks = pool_tasks(&storage, placement.first_cell == NONE ? 0u : count);
         for (uint number = thread; number < tasks; number += THREADS) {
-            Task task = pooled_task(&room, number);
+            Task task = pooled_task(&storage, number);
             empty_cell(&cells[first_cells[task.owner] + task.index], (block + task.owner) >> team_bits);
         }
     }

@@ -18,7 +18,7 @@ INLINE void write_range(Params params, GLOBAL Bucket *buckets, GLOBAL Tile *tile
 
 KERNEL(THREADS)(Params params, GLOBAL uint *counters, GLOBAL Pair *restrict pairs, GLOBAL Bucket *restrict buckets,
                 GLOBAL Tile *restrict tiles, uint commands_bytes) {
-    SHARED HeapRoom room;
+    SHARED HeapStorage storage;
     Heap entries = {counters, ENTRIES, commands_bytes / (uint)sizeof(Command)};
     // There is room for as many sorted pieces as unsorted ones.
     Heap sorted_pieces = {counters, SORTED_PIECES, NONE};
@@ -29,7 +29,7 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, GLOBAL Pair *restrict pair
         uint index = block + thread_index();
         bool is_bucket = index < bucket_count, is_pair = index >= pairs_start && index < end;
         uint count = is_bucket ? buckets[index].entries : is_pair ? pairs[index - pairs_start].pieces : 0u;
-        uint first = allocate_together(&room, block < pairs_start ? entries : sorted_pieces, count);
+        uint first = allocate_together(&storage, block < pairs_start ? entries : sorted_pieces, count);
         if (is_bucket) {
             write_range(params, buckets, tiles, index, first, count);
         } else if (is_pair) {

@@ -44,8 +44,8 @@ KERNEL(THREADS)(Params params, const GLOBAL uint *restrict counters, const GLOBA
             }
         } else {
             Piece piece = pieces[index - cell_threads];
-            if (piece.home != NONE) {
-                sorted_pieces[pairs[piece.home].first_piece + piece.slot] = piece.ends;
+            if (piece.target_index != NONE) {
+                sorted_pieces[pairs[piece.target_index].first_piece + piece.slot] = piece.ends;
             }
         }
     }

@@ -64,7 +64,7 @@ typedef struct {
     // The first thread whose status ends a step of the look-back, times STATES, plus that status's
     // state.
     uint nearest_stop;
-} ChainRoom;
+} ChainStorage;
 
 #if LANES == WINDOW
 
@@ -76,7 +76,7 @@ INLINE uint warp_total(uint value) {
 }
 
 // The first warp finds the sum of all tiles before `tile`, and needs no barrier for it.
-INLINE void look_back(Params params, LOCAL ChainRoom *room, GLOBAL uint *tile_status, const GLOBAL uint4 *values,
+INLINE void look_back(Params params, LOCAL ChainStorage *storage, GLOBAL uint *tile_status, const GLOBAL uint4 *values,
                       uint thread, uint tile) {
     if (thread >= WINDOW) {
         return;
@@ -106,21 +106,21 @@ INLINE void look_back(Params params, LOCAL ChainRoom *room, GLOBAL uint *tile_st
     }
     sum = warp_total(sum);
     if (thread == 0u) {
-        room->sum_before = sum;
+        storage->sum_before = sum;
     }
 }
 
 #else
 
 // Finds the sum of all tiles before `tile`. Every thread must call this together.
-INLINE void look_back(Params params, LOCAL ChainRoom *room, GLOBAL uint *tile_status, const GLOBAL uint4 *values,
+INLINE void look_back(Params params, LOCAL ChainStorage *storage, GLOBAL uint *tile_status, const GLOBAL uint4 *values,
                       uint thread, uint tile) {
     uint sum = 0u, spins = 0u;
     // The tiles from `reached` on are in the threads' sums.
     uint reached = tile;
     do {
         if (thread == 0u) {
-            room->nearest_stop = WINDOW * STATES + TOTAL;
+            storage->nearest_stop = WINDOW * STATES + TOTAL;
         }
         sync_group();
         Status seen = {PREFIX, 0u};
@@ -128,10 +128,10 @@ INLINE void look_back(Params params, LOCAL ChainRoom *room, GLOBAL uint *tile_st
             seen = read_status(params, tile_status, reached - 1u - thread);
         }
         if (thread < WINDOW && seen.state != TOTAL) {
-            atomic_min(&room->nearest_stop, thread * STATES + seen.state);
+            atomic_min(&storage->nearest_stop, thread * STATES + seen.state);
         }
         sync_group();
-        uint stop = room->nearest_stop, totals = stop / STATES;
+        uint stop = storage->nearest_stop, totals = stop / STATES;
         sum += thread <= totals ? seen.sum : 0u;
         reached = stop % STATES == PREFIX ? 0u : reached - totals;
         spins = stop == PENDING ? spins + 1u : 0u;
@@ -143,7 +143,7 @@ INLINE void look_back(Params params, LOCAL ChainRoom *room, GLOBAL uint *tile_st
         sync_group();
     } while (reached > 0u);
     if (sum != 0u) {
-        atomic_add(&room->sum_before, sum);
+        atomic_add(&storage->sum_before, sum);
     }
 }
 
@@ -151,8 +151,8 @@ INLINE void look_back(Params params, LOCAL ChainRoom *room, GLOBAL uint *tile_st
 
 KERNEL(THREADS)(Params params, const GLOBAL uint4 *restrict values, const GLOBAL uint *restrict last_values,
                 GLOBAL uint4 *restrict sums, GLOBAL uint *restrict last_sums, GLOBAL uint *tile_status) {
-    SHARED TileRoom room;
-    SHARED ChainRoom chain;
+    SHARED TileStorage storage;
+    SHARED ChainStorage chain;
     uint thread = thread_index();
     if (thread == 0u) {
         uint next = atomic_add(&tile_status[0], 1u);
@@ -167,11 +167,11 @@ KERNEL(THREADS)(Params params, const GLOBAL uint4 *restrict values, const GLOBAL
     Input input = {values, last_values};
     uint4 quads[ROWS];
     load_tile(params, input, thread, tile, quads);
-    uint total = scan_tile(&room, thread, quads);
+    uint total = scan_tile(&storage, thread, quads);
     publish(params, tile_status, thread, place, TOTAL, total);
     look_back(params, &chain, tile_status, values, thread, place);
     sync_group();
     uint before = chain.sum_before;
     publish(params, tile_status, thread, place, PREFIX, before + total);
-    store_tile(params, &room, thread, tile, quads, before, sums, last_sums);
+    store_tile(params, &storage, thread, tile, quads, before, sums, last_sums);
 }

@@ -4,7 +4,7 @@
 
 KERNEL(THREADS)(Params params, const GLOBAL uint4 *restrict values, const GLOBAL uint *restrict last_values,
                 GLOBAL uint *restrict totals) {
-    SHARED ScanRoom room;
+    SHARED ScanStorage storage;
     uint thread = thread_index();
     Input input = {values, last_values};
     uint4 quads[ROWS];
@@ -13,7 +13,7 @@ KERNEL(THREADS)(Params params, const GLOBAL uint4 *restrict values, const GLOBAL
     UNROLL for (uint row = 0; row < ROWS; row++) {
         sum = scan_add(sum, quad_total(quads[row]));
     }
-    uint total = workgroup_scan(&room, thread, sum).total;
+    uint total = workgroup_scan(&storage, thread, sum).total;
     if (thread == 0u) {
         totals[params.first_tile + group_index()] = total;
     }

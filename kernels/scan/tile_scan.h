@@ -11,24 +11,24 @@
 
 typedef struct {
     uint quad_sums[PADDED(TILE_QUADS)];
-    ScanRoom scan;
-} TileRoom;
+    ScanStorage scan;
+} TileStorage;
 
-// Leaves in `room` the sum before each quad, and returns the tile's total. Every thread must call
-// this together, and pass a barrier before `store_tile`.
-INLINE uint scan_tile(LOCAL TileRoom *room, uint thread, const uint4 *quads) {
+// Leaves in `storage` the sum before each quad, and returns the tile's total. Every thread must
+// call this together, and pass a barrier before `store_tile`.
+INLINE uint scan_tile(LOCAL TileStorage *storage, uint thread, const uint4 *quads) {
     UNROLL for (uint row = 0; row < ROWS; row++) {
-        room->quad_sums[PADDED(row * THREADS + thread)] = quad_total(quads[row]);
+        storage->quad_sums[PADDED(row * THREADS + thread)] = quad_total(quads[row]);
     }
     sync_group();
     uint sum = 0u;
     UNROLL for (uint i = 0; i < ROWS; i++) {
-        sum = scan_add(sum, room->quad_sums[PADDED(thread * ROWS + i)]);
+        sum = scan_add(sum, storage->quad_sums[PADDED(thread * ROWS + i)]);
     }
-    Sums sums = workgroup_scan(&room->scan, thread, sum);
+    Sums sums = workgroup_scan(&storage->scan, thread, sum);
     UNROLL for (uint i = 0; i < ROWS; i++) {
-        uint total = room->quad_sums[PADDED(thread * ROWS + i)];
-        room->quad_sums[PADDED(thread * ROWS + i)] = sums.before;
+        uint total = storage->quad_sums[PADDED(thread * ROWS + i)];
+        storage->quad_sums[PADDED(thread * ROWS + i)] = sums.before;
         sums.before = scan_add(sums.before, total);
     }
     return sums.total;
@@ -47,11 +47,11 @@ INLINE void store_last(Params params, GLOBAL uint *last_sums, uint at, uint sum)
     }
 }
 
-INLINE void store_tile(Params params, LOCAL TileRoom *room, uint thread, uint tile, const uint4 *quads, uint start,
+INLINE void store_tile(Params params, LOCAL TileStorage *storage, uint thread, uint tile, const uint4 *quads, uint start,
                        GLOBAL uint4 *sums, GLOBAL uint *last_sums) {
     UNROLL for (uint row = 0; row < ROWS; row++) {
         uint at = row * THREADS + thread;
-        uint4 quad = quad_sums(params, quads[row], start, room->quad_sums[PADDED(at)]);
+        uint4 quad = quad_sums(params, quads[row], start, storage->quad_sums[PADDED(at)]);
         if (tile == params.last_tile) {
             store_last(params, last_sums, 4u * at, quad.x);
             store_last(params, last_sums, 4u * at + 1u, quad.y);

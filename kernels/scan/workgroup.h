@@ -22,7 +22,7 @@ INLINE uint scan_add(uint a, uint b) {
 
 typedef struct {
     uint warp_totals[THREADS / LANES];
-} ScanRoom;
+} ScanStorage;
 
 // The sum over the lanes up to and including this one.
 INLINE uint warp_scan(uint lane, uint value) {
@@ -34,20 +34,20 @@ INLINE uint warp_scan(uint lane, uint value) {
 }
 
 // Every thread must call this together.
-INLINE Sums workgroup_scan(LOCAL ScanRoom *room, uint thread, uint value) {
+INLINE Sums workgroup_scan(LOCAL ScanStorage *storage, uint thread, uint value) {
     uint lane = thread % LANES;
     uint through = warp_scan(lane, value);
     uint below = from_lane_below(through, 1);
     // An earlier call may still be reading the totals.
     sync_group();
     if (lane == LANES - 1u) {
-        room->warp_totals[thread / LANES] = through;
+        storage->warp_totals[thread / LANES] = through;
     }
     sync_group();
     Sums sums = {0u, 0u};
     UNROLL for (uint warp = 0; warp < THREADS / LANES; warp++) {
         sums.before = warp == thread / LANES ? sums.total : sums.before;
-        sums.total = scan_add(sums.total, room->warp_totals[warp]);
+        sums.total = scan_add(sums.total, storage->warp_totals[warp]);
     }
     sums.before = scan_add(sums.before, lane == 0u ? 0u : below);
     return sums;
@@ -63,28 +63,28 @@ typedef struct {
     // The spare word after each run puts the runs in different banks.
     uint values[SCAN_RUNS][SCAN_RUN + 1u];
     uint run_totals[SCAN_RUNS];
-} ScanRoom;
+} ScanStorage;
 
 // Every thread must call this together.
-INLINE Sums workgroup_scan(LOCAL ScanRoom *room, uint thread, uint value) {
-    room->values[thread / SCAN_RUN][thread % SCAN_RUN] = value;
+INLINE Sums workgroup_scan(LOCAL ScanStorage *storage, uint thread, uint value) {
+    storage->values[thread / SCAN_RUN][thread % SCAN_RUN] = value;
     sync_group();
     if (thread < SCAN_RUNS) {
         uint sum = 0u;
         UNROLL for (uint i = 0; i < SCAN_RUN; i++) {
-            uint next = scan_add(sum, room->values[thread][i]);
-            room->values[thread][i] = sum;
+            uint next = scan_add(sum, storage->values[thread][i]);
+            storage->values[thread][i] = sum;
             sum = next;
         }
-        room->run_totals[thread] = sum;
+        storage->run_totals[thread] = sum;
     }
     sync_group();
     Sums sums = {0u, 0u};
     UNROLL for (uint run = 0; run < SCAN_RUNS; run++) {
         sums.before = run == thread / SCAN_RUN ? sums.total : sums.before;
-        sums.total = scan_add(sums.total, room->run_totals[run]);
+        sums.total = scan_add(sums.total, storage->run_totals[run]);
     }
-    sums.before = scan_add(sums.before, room->values[thread / SCAN_RUN][thread % SCAN_RUN]);
+    sums.before = scan_add(sums.before, storage->values[thread / SCAN_RUN][thread % SCAN_RUN]);
     return sums;
 }
 

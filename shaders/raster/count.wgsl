@@ -23,9 +23,9 @@ fn main(
             piece = Piece(record.xy, record.z, record.w);
         }
         var pair = NONE;
-        if piece.home != NONE {
-            let cell = piece.home / CELL_TILES;
-            pair = pair_index(cells[cell].first_pair, cells[cell].touched, piece.home % CELL_TILES);
+        if piece.target_index != NONE {
+            let cell = piece.target_index / CELL_TILES;
+            pair = pair_index(cells[cell].first_pair, cells[cell].touched, piece.target_index % CELL_TILES);
             if top_crossing(piece.ends) != 0i {
                 atomicAdd(&pairs[pair].crossings, top_crossing(piece.ends));
             }

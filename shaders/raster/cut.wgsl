@@ -4,7 +4,7 @@
 #import raster/common/allocate
 #import raster/common/interpolate
 #import raster/common/runs
-#import raster/common/spread
+#import raster/common/load_balance
 
 @group(0) @binding(2) var<storage> vertices: array<Vertex>;
 @group(0) @binding(3) var<storage> placements: array<Placement>;
@@ -91,7 +91,7 @@ fn columns_along(edge: Edge) -> u32 {
     return select(u32(((edge.b.x - 1i) >> SPAN_BITS) - (edge.a.x >> SPAN_BITS) + 1i), 0u, edge.a.x == edge.b.x);
 }
 
-// Returns the piece's home.
+// Returns the piece's `target_index`.
 fn write_piece(index: u32, edge: Edge, placement: Placement, turned_tile: vec2i, turned_ends: vec4i) -> u32 {
     let is_swapped = (edge.turns & SWAPPED) != 0u;
     let tile = select(turned_tile, turned_tile.yx, is_swapped);
@@ -101,26 +101,27 @@ fn write_piece(index: u32, edge: Edge, placement: Placement, turned_tile: vec2i,
     let within = vec2u(tile) - unpack_xy(placement.origin);
     // A level piece matters only where it carries winding in through the tile's left side.
     let matters = ends.y != ends.w || ((ends.x == 0i) != (ends.z == 0i) && ends.y > 0i);
-    var home = NONE;
+    var target_index = NONE;
     if matters && all(within < unpack_xy(placement.extent)) {
-        home = (placement.first_cell + within.y * cells_per_row(placement)) * CELL_TILES + within.x;
+        target_index = (placement.first_cell + within.y * cells_per_row(placement)) * CELL_TILES + within.x;
         if top_crossing(packed) != 0i && within.x / CELL_TILES + 1u < cells_per_row(placement) {
-            atomicAdd(&cells[home / CELL_TILES + 1u].entering, top_crossing(packed));
+            atomicAdd(&cells[target_index / CELL_TILES + 1u].entering, top_crossing(packed));
         }
     }
     if index < NO_ROOM {
-        pieces[index] = Record(packed, home, 0u);
+        pieces[index] = Record(packed, target_index, 0u);
     }
-    return home;
+    return target_index;
 }
 
-fn touch(home: u32) {
-    if home != NONE {
-        atomicOr(&cells[home / CELL_TILES].touched, 1u << (home % CELL_TILES));
+fn touch(target_index: u32) {
+    if target_index != NONE {
+        atomicOr(&cells[target_index / CELL_TILES].touched, 1u << (target_index % CELL_TILES));
     }
 }
 
-// Writes the one or two pieces in a column. Returns the last one's home, for the caller to `touch`.
+// Writes the one or two pieces in a column. Returns the last one's `target_index`, for the caller
+// to `touch`.
 fn cut_column(edge: Edge, placement: Placement, first_piece: u32, step: u32) -> u32 {
     let column = (edge.a.x >> SPAN_BITS) + i32(step);
     var start = edge.a;
@@ -162,11 +163,11 @@ fn main(
         let columns = columns_along(edge);
 
         // Most edges lie in one column, and their own threads cut them.
-        var home = NONE;
+        var target_index = NONE;
         if columns > 0u {
-            home = cut_column(edge, placement, first_piece, 0u);
+            target_index = cut_column(edge, placement, first_piece, 0u);
         }
-        touch(select(NONE, home, run_of(thread, home).rank == 0u));
+        touch(select(NONE, target_index, run_of(thread, target_index).rank == 0u));
         if columns > 1u {
             edges[thread] = edge;
             first_pieces[thread] = first_piece;

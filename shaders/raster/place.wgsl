@@ -3,7 +3,7 @@
 
 #import raster/common/allocate
 #import raster/common/series
-#import raster/common/spread
+#import raster/common/load_balance
 
 @group(0) @binding(2) var<storage, read_write> items: array<Item>;
 @group(0) @binding(3) var<storage, read_write> placements: array<Placement>;

@@ -1,7 +1,7 @@
 // A thread for each link of a polyline in a device buffer. A link is a closed contour of its own,
 // with the wedge of the join at its end, so gaps and far points concern no other thread.
 
-#import raster/common/chain
+#import raster/common/vertex_writer
 #import raster/common/clip
 #import raster/common/heads
 #import raster/common/pen
@@ -78,22 +78,22 @@ fn can_join(run: Series, start: Sample, end: Sample) -> bool {
 fn write_link(link: Link) {
     let pen = link.pen;
     let side = pen_offset(pen, link.direction);
-    extend_chain(link.end + side);
+    add_vertex(link.end + side);
     if link.turns_towards {
-        extend_chain(link.end);
-        extend_chain(link.end + pen_offset(pen, link.end_corner.before));
+        add_vertex(link.end);
+        add_vertex(link.end + pen_offset(pen, link.end_corner.before));
     }
     for (var index = 0u; index < link.end_corner.vertices; index++) {
-        extend_chain(link.end + corner_vertex(pen, link.end_corner, index));
+        add_vertex(link.end + corner_vertex(pen, link.end_corner, index));
     }
     if !link.turns_towards {
-        extend_chain(link.end + pen_offset(pen, link.end_corner.after));
-        extend_chain(link.end);
+        add_vertex(link.end + pen_offset(pen, link.end_corner.after));
+        add_vertex(link.end);
     }
-    extend_chain(link.end - side);
-    extend_chain(link.start - side);
+    add_vertex(link.end - side);
+    add_vertex(link.start - side);
     for (var index = 0u; index < link.start_cap.vertices; index++) {
-        extend_chain(link.start + corner_vertex(pen, link.start_cap, index));
+        add_vertex(link.start + corner_vertex(pen, link.start_cap, index));
     }
 }
 
@@ -118,11 +118,11 @@ fn main(
         let allocation = allocate_together(thread, VERTICES, count, spare_vertices());
         if is_ours {
             let first = select(vec2f(), link.start + pen_offset(link.pen, link.direction), link.is_visible);
-            begin_chain(head, after_heads(allocation), item, vec2i(), first);
+            begin_vertices(head, after_heads(allocation), item, vec2i(), first);
             if link.is_visible {
                 write_link(link);
             }
-            end_chain(head);
+            end_vertices(head);
         }
     }
 }

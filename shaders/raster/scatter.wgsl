@@ -36,8 +36,8 @@ fn scatter_cell(cell: Cell, member: u32) {
 }
 
 fn scatter_piece(piece: Piece) {
-    if piece.home != NONE {
-        sorted_pieces[pairs[piece.home].first_piece + piece.slot] = piece.ends;
+    if piece.target_index != NONE {
+        sorted_pieces[pairs[piece.target_index].first_piece + piece.slot] = piece.ends;
     }
 }
 

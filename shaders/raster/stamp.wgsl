@@ -5,17 +5,17 @@
 
 @group(0) @binding(5) var<storage> placements: array<Placement>;
 
-fn plan_head(run: Series, head: u32, links: ptr<function, Links>) -> Plan {
+fn plan_head(run: Series, head: u32, destination: ptr<function, Destination>) -> Plan {
     let index = head_in_series(head, run) / run.shape_heads;
-    (*links).item = run.first_item + index;
-    let placement = placements[(*links).item];
+    (*destination).item = run.first_item + index;
+    let placement = placements[(*destination).item];
     if placement.extent == 0u {
         return plan_point(vec2i());
     }
     let header = load_header(run.block);
     let draw = load_draw(header, run.draw);
     let side = side_of(header, run.first_segment, head_in_series(head, run) % run.shape_heads, (draw.style & STROKED) != 0u);
-    (*links).next_head = head + side.to_next;
+    (*destination).next_head = head + side.to_next;
     let sample = load_sample(run, index);
     let view = as_matrix(params.view) * point_matrix(run, index, sample.size);
     let start = view * load_point(side.point);
@@ -34,14 +34,14 @@ fn main(
         let head = block + thread;
         let run = series_of_head(head);
         let is_ours = head < end && run.kind == SHAPES;
-        var links = Links(head, head, NONE, 0u);
+        var destination = Destination(head, head, NONE, 0u);
         var plan = plan_point(vec2i());
         if is_ours {
-            plan = plan_head(run, head, &links);
+            plan = plan_head(run, head, &destination);
         }
-        links.allocation = allocate_together(thread, VERTICES, planned_vertices(plan), spare_vertices());
+        destination.allocation = allocate_together(thread, VERTICES, planned_vertices(plan), spare_vertices());
         if is_ours {
-            write_outline(plan, vec2u(0u, plan.steps), links);
+            write_outline(plan, vec2u(0u, plan.steps), destination);
         }
     }
 }

@@ -4,7 +4,7 @@
 #import raster/common/grid
 #import raster/common/work
 
-// Only one of the counters is added to here, and atomic loads of the others would take turns.
+// Only one of the counters is added to here, and atomic loads of the others would be serialised.
 struct WindCounters {
     totals: array<u32, ENTRY_BOUND>,
     entry_bound: atomic<u32>,

@@ -1,4 +1,4 @@
-//! The twin of `shaders/raster/common/mix.wgsl`: blend modes and Porter-Duff operators.
+//! The CPU form of `shaders/raster/common/mix.wgsl`: blend modes and Porter-Duff operators.
 
 use std::array::from_fn;
 

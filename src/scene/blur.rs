@@ -4,7 +4,7 @@ use kurbo::{Affine, Rect};
 use peniko::Color;
 
 use super::filter::{Effect, Input, Node};
-use super::{Brush, Call, Contents, Draw, Geometry, Ink, Region, Varying};
+use super::{Brush, Call, Contents, Draw, DrawPaint, Geometry, Region, Varying};
 
 /// A Gaussian is under 0.14% of its sum beyond this many deviations.
 const REACH: f64 = 3.0;
@@ -33,8 +33,13 @@ impl Contents {
         let &[.., Call::PushFilter(layer), Call::Draw(draw), Call::Pop] = &self.calls[..] else {
             return None;
         };
-        let Draw { region, geometry: Geometry::Path, stroke: None, ink: Ink::Solid(color), .. } =
-            draw
+        let Draw {
+            region,
+            geometry: Geometry::Path,
+            stroke: None,
+            ink: DrawPaint::Solid(color),
+            ..
+        } = draw
         else {
             return None;
         };

@@ -50,10 +50,10 @@ pub struct Draw {
     pub region: Region,
     pub geometry: Geometry,
     /// `None` for a fill.
-    pub stroke: Option<Id<Pen>>,
+    pub stroke: Option<Id<CompactStroke>>,
     pub clips_miters: bool,
     pub is_non_scaling: bool,
-    pub ink: Ink,
+    pub ink: DrawPaint,
     pub opacity: f32,
 }
 
@@ -67,14 +67,14 @@ pub enum Geometry {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Ink {
+pub enum DrawPaint {
     Solid(Color),
     Varying(Id<Brush>),
 }
 
 /// A [`Stroke`] in a third of the space.
 #[derive(Clone, Copy, Debug)]
-pub struct Pen {
+pub struct CompactStroke {
     pub width: f64,
     pub miter_limit: f64,
     pub join: Join,

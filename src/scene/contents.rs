@@ -4,13 +4,13 @@ use std::sync::{Arc, Weak};
 
 use kurbo::{Affine, Dashes, PathEl, Rect, Shape};
 
-use super::call::{Appended, FilterLayer, Id, Pen, Table};
+use super::call::{Appended, CompactStroke, FilterLayer, Id, Table};
 use super::filter::Filter;
 use super::glyphs::PlacedGlyphs;
 use super::paint::PaintKind;
 use super::paths::{Path, PathId, Paths};
 use super::{
-    Brush, Call, Draw, DrawOptions, Geometry, Ink, Paint, Region, Scene, Series, StrokeRef,
+    Brush, Call, Draw, DrawOptions, DrawPaint, Geometry, Paint, Region, Scene, Series, StrokeRef,
     Varying, shapes,
 };
 
@@ -25,7 +25,7 @@ pub struct Contents {
     pub calls: Vec<Call>,
     paths: Paths,
     transforms: Table<Affine>,
-    pens: Table<Pen>,
+    strokes: Table<CompactStroke>,
     dashes: Table<(f64, Dashes)>,
     pub brushes: Table<Brush>,
     pub glyphs: Table<PlacedGlyphs>,
@@ -97,7 +97,7 @@ impl Contents {
         self.calls.clear();
         self.paths.clear();
         self.transforms.clear();
-        self.pens.clear();
+        self.strokes.clear();
         self.dashes.clear();
         self.brushes.clear();
         self.glyphs.clear();
@@ -124,16 +124,17 @@ impl Contents {
     }
 
     #[inline]
-    pub fn stroke(&self, id: Id<Pen>) -> StrokeRef<'_> {
-        let Pen { width, miter_limit, join, start_cap, end_cap, dashes } = self.pens[id];
+    pub fn stroke(&self, id: Id<CompactStroke>) -> StrokeRef<'_> {
+        let CompactStroke { width, miter_limit, join, start_cap, end_cap, dashes } =
+            self.strokes[id];
         let (dash_offset, dash_pattern) =
             dashes.map_or((0.0, &[][..]), |id| (self.dashes[id].0, &self.dashes[id].1));
         StrokeRef { width, miter_limit, join, start_cap, end_cap, dash_offset, dash_pattern }
     }
 
     #[inline]
-    pub fn has_dashes(&self, id: Id<Pen>) -> bool {
-        !self.dashes.is_empty() && self.pens[id].dashes.is_some()
+    pub fn has_dashes(&self, id: Id<CompactStroke>) -> bool {
+        !self.dashes.is_empty() && self.strokes[id].dashes.is_some()
     }
 
     pub fn ids_of(&self, call: usize) -> impl Iterator<Item = u64> {
@@ -177,17 +178,17 @@ impl Contents {
     }
 
     #[inline]
-    fn add_stroke(&mut self, stroke: StrokeRef<'_>) -> Id<Pen> {
-        if let Some(last) = self.pens.last_id().filter(|&last| self.stroke(last) == stroke) {
+    fn add_stroke(&mut self, stroke: StrokeRef<'_>) -> Id<CompactStroke> {
+        if let Some(last) = self.strokes.last_id().filter(|&last| self.stroke(last) == stroke) {
             return last;
         }
         let StrokeRef { width, miter_limit, join, start_cap, end_cap, .. } = stroke;
         let dashes = (!stroke.dash_pattern.is_empty() || !stroke.dash_offset.is_finite())
             .then(|| self.dashes.add((stroke.dash_offset, stroke.dash_pattern.into())));
-        self.pens.add(Pen { width, miter_limit, join, start_cap, end_cap, dashes })
+        self.strokes.add(CompactStroke { width, miter_limit, join, start_cap, end_cap, dashes })
     }
 
-    pub(super) fn add_brush(&mut self, brush: Brush) -> Ink {
+    pub(super) fn add_brush(&mut self, brush: Brush) -> DrawPaint {
         let uses = &mut self.uses;
         match brush.varying {
             Varying::Image(_) | Varying::Device(..) => uses.images = true,
@@ -197,7 +198,7 @@ impl Contents {
             }
             Varying::Gradient(_) | Varying::BlurredBox(_) => {}
         }
-        Ink::Varying(self.brushes.add(brush))
+        DrawPaint::Varying(self.brushes.add(brush))
     }
 
     #[inline(always)]
@@ -209,7 +210,7 @@ impl Contents {
         paint: Paint,
     ) -> DrawOptions<'_> {
         let ink = match paint.0 {
-            PaintKind::Solid(color) => Ink::Solid(color),
+            PaintKind::Solid(color) => DrawPaint::Solid(color),
             PaintKind::Varying(varying) => self.add_brush(Brush::new(*varying)),
         };
         let (stroke, call) = (stroke.map(|stroke| self.add_stroke(stroke)), self.calls.len());
@@ -332,8 +333,8 @@ impl Contents {
             Geometry::Polyline(id) => Geometry::Polyline(self.series.add(other.series[id].clone())),
         };
         let ink = match draw.ink {
-            Ink::Solid(_) => draw.ink,
-            Ink::Varying(id) => self.add_brush(other.brushes[id].clone()),
+            DrawPaint::Solid(_) => draw.ink,
+            DrawPaint::Varying(id) => self.add_brush(other.brushes[id].clone()),
         };
         let stroke = draw.stroke.map(|id| self.add_stroke(other.stroke(id)));
         let draw = Draw { region, geometry, stroke, ink, ..*draw };
@@ -348,7 +349,7 @@ impl Contents {
         const MAX_REACH: f64 = 256.0;
         draw.is_non_scaling
             && draw.stroke.is_some_and(|id| {
-                let pen = &self.pens[id];
+                let pen = &self.strokes[id];
                 pen.dashes.is_some() || pen.width * pen.miter_limit.max(1.0) > MAX_REACH
             })
     }

@@ -40,7 +40,7 @@ use self::filter::Filter;
 
 pub(crate) use blur::BlurredBox;
 pub use call::MaskKind;
-pub(crate) use call::{Appended, Call, Draw, FilterLayer, Geometry, Ink, Region, StrokeRef};
+pub(crate) use call::{Appended, Call, Draw, DrawPaint, FilterLayer, Geometry, Region, StrokeRef};
 pub(crate) use contents::Contents;
 pub(crate) use device_image::{DeviceImage, Storage};
 #[cfg(feature = "text")]

@@ -3,7 +3,7 @@
 use kurbo::Affine;
 use peniko::{BlendMode, Fill};
 
-use super::{Call, Contents, Draw, Ink, Region};
+use super::{Call, Contents, Draw, DrawPaint, Region};
 
 /// Refines a fill or stroke. The draw is in the scene already, so this can simply be dropped.
 #[derive(Debug)]
@@ -32,7 +32,7 @@ impl DrawOptions<'_> {
 
     /// Maps the brush into the path's space.
     pub fn brush_transform(mut self, transform: Affine) -> Self {
-        if let Ink::Varying(brush) = self.draw().ink {
+        if let DrawPaint::Varying(brush) = self.draw().ink {
             self.contents.brushes[brush].transform = transform;
         }
         self

@@ -12,14 +12,14 @@ INLINE void add_any(GLOBAL uint *total, uint count) {
 }
 
 KERNEL(THREADS)(Params params, const GLOBAL uint *restrict uses, GLOBAL Totals *restrict totals) {
-    SHARED ScanRoom room;
+    SHARED ScanStorage storage;
     uint edge = element(params), count = edge < params.end ? uses[edge] : 0u;
     if (count > 2u) {
         atomic_max(&totals->non_manifold_sample, ~edge);
     }
     // A workgroup's three counts fit in ten bits each.
     uint kinds = (uint)(count > 0u) | (uint)(count == 1u) << 10 | (uint)(count > 2u) << 20;
-    uint sums = workgroup_scan(&room, thread_index(), kinds).total;
+    uint sums = workgroup_scan(&storage, thread_index(), kinds).total;
     if (thread_index() == 0u) {
         add_any(&totals->edges, sums & 1023u);
         add_any(&totals->boundary_edges, sums >> 10 & 1023u);

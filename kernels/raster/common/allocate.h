@@ -11,9 +11,9 @@ typedef struct {
 } Heap;
 
 typedef struct {
-    ScanRoom scan;
+    ScanStorage scan;
     uint first;
-} HeapRoom;
+} HeapStorage;
 
 // `count`, or zero if there is a fault that is not `tolerated`. Those that this stage can cause
 // must be, so that all threads get the same answer.
@@ -33,11 +33,11 @@ INLINE uint allocate(Heap heap, uint count) {
 }
 
 // `allocate` for every thread with one atomic, in thread order. All must call it together.
-INLINE uint allocate_together(LOCAL HeapRoom *room, Heap heap, uint count) {
-    Sums sums = workgroup_scan(&room->scan, thread_index(), count);
+INLINE uint allocate_together(LOCAL HeapStorage *storage, Heap heap, uint count) {
+    Sums sums = workgroup_scan(&storage->scan, thread_index(), count);
     if (thread_index() == 0u) {
-        room->first = sums.total > 0u ? allocate(heap, sums.total) : 0u;
+        storage->first = sums.total > 0u ? allocate(heap, sums.total) : 0u;
     }
     sync_group();
-    return room->first == NONE ? NONE : room->first + sums.before;
+    return storage->first == NONE ? NONE : storage->first + sums.before;
 }

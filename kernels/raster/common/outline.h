@@ -1,6 +1,6 @@
 // Turns one side of a segment into vertices.
 
-#include "raster/common/chain.h"
+#include "raster/common/vertex_writer.h"
 #include "raster/common/pen.h"
 #include "raster/common/walk.h"
 
@@ -76,84 +76,84 @@ INLINE uint planned_vertices(const Plan *plan) {
 // The centre line's point after some steps, and a stroke's direction there.
 typedef struct {
     float2 centre, direction;
-} Station;
+} StrokePoint;
 
-INLINE Station station_at(const Plan *plan, uint step) {
+INLINE StrokePoint stroke_point_at(const Plan *plan, uint step) {
     float t = step == plan->steps ? 1.0f : native_divide((float)step, (float)plan->steps);
-    Station station = {plan->start + curve_point(plan->curve, t), float2_of(0.0f)};
+    StrokePoint stroke_point = {plan->start + curve_point(plan->curve, t), float2_of(0.0f)};
     if (plan->is_stroked) {
         float2 at_an_end = step == 0u ? start_tangent(plan->curve) : end_tangent(plan->curve);
         float2 tangent = step == 0u || step == plan->steps ? at_an_end : nonzero_or(curve_tangent(plan->curve, t), at_an_end);
-        station.direction = pen_direction(plan->pen, tangent, ANY_DIRECTION);
+        stroke_point.direction = pen_direction(plan->pen, tangent, ANY_DIRECTION);
     }
-    return station;
+    return stroke_point;
 }
 
-INLINE float2 side_point(Pen pen, Station station) {
-    return station.centre + pen_offset(pen, station.direction);
+INLINE float2 side_point(Pen pen, StrokePoint stroke_point) {
+    return stroke_point.centre + pen_offset(pen, stroke_point.direction);
 }
 
 // The vertices from a corner's first offset point up to its second.
-INLINE void write_corner(Chain *chain, Pen pen, float2 centre, Corner corner) {
-    extend_chain(chain, centre + pen_offset(pen, corner.before));
+INLINE void write_corner(VertexWriter *writer, Pen pen, float2 centre, Corner corner) {
+    add_vertex(writer, centre + pen_offset(pen, corner.before));
     for (uint index = 0u; index < corner.vertices; index++) {
-        extend_chain(chain, centre + corner_vertex(pen, corner, index));
+        add_vertex(writer, centre + corner_vertex(pen, corner, index));
     }
 }
 
-INLINE void turn_on_the_spot(Chain *chain, Pen pen, float2 centre, float2 before, float2 after) {
+INLINE void turn_on_the_spot(VertexWriter *writer, Pen pen, float2 centre, float2 before, float2 after) {
     // An inner side would sweep its fan backwards and cancel other parts of the stroke, so it
     // goes to the far end by way of the centre, sweeps forwards, and returns the same way.
     bool is_inner = !turns_away(before, after);
     Corner fan = make_corner(pen, is_inner ? after : before, is_inner ? before : after, ROUND);
-    begin_detour(chain, fan.vertices + (is_inner ? 6u : 2u));
+    begin_detour(writer, fan.vertices + (is_inner ? 6u : 2u));
     if (is_inner) {
-        extend_chain(chain, centre + pen_offset(pen, before));
-        extend_chain(chain, centre);
+        add_vertex(writer, centre + pen_offset(pen, before));
+        add_vertex(writer, centre);
     }
-    write_corner(chain, pen, centre, fan);
-    extend_chain(chain, centre + pen_offset(pen, fan.after));
+    write_corner(writer, pen, centre, fan);
+    add_vertex(writer, centre + pen_offset(pen, fan.after));
     if (is_inner) {
-        extend_chain(chain, centre);
-        extend_chain(chain, centre + pen_offset(pen, after));
+        add_vertex(writer, centre);
+        add_vertex(writer, centre + pen_offset(pen, after));
     }
 }
 
 // One edge serves a step unless the curve turns sharply in it, or bends tighter than the pen so
 // that the side runs backwards. Then the pen turns on the spot, goes straight, and turns again.
-INLINE void smooth_over(Chain *chain, Pen pen, Station start, Station end) {
+INLINE void smooth_over(VertexWriter *writer, Pen pen, StrokePoint start, StrokePoint end) {
     float2 chord = end.centre - start.centre, along = pen_direction(pen, chord, start.direction);
     float swerve = fmax(norm2(start.direction - along), norm2(along - end.direction));
     float advance = dot(transform(pen.from_pixels, chord), along) + cross2(along, end.direction - start.direction);
     if (swerve <= 0.6f * pen.step_angle && advance >= 0.0f) {
         return;
     }
-    uint resume = chain->free_slot;
-    turn_on_the_spot(chain, pen, start.centre, start.direction, along);
-    turn_on_the_spot(chain, pen, end.centre, along, end.direction);
-    chain->free_slot = resume;
+    uint resume = writer->free_slot;
+    turn_on_the_spot(writer, pen, start.centre, start.direction, along);
+    turn_on_the_spot(writer, pen, end.centre, along, end.direction);
+    writer->free_slot = resume;
 }
 
 // Writes the vertices that begin steps `first` up to `end`, and after the last step the corner.
 // Step 0 begins at `head`, and the later ones in the `allocation`. With none it still goes through
 // the steps, so that the detours are counted.
-INLINE void write_outline(Chain *chain, const Plan *plan, uint first, uint end, uint head, uint allocation, uint next_head) {
-    uint slots = chain->heads + allocation - 1u;
-    Station here = station_at(plan, first);
-    hold_vertex(chain, first == 0u || allocation == NONE ? head : slots + first, side_point(plan->pen, here));
-    chain->free_slot = allocation == NONE ? NONE : slots + first + 1u;
+INLINE void write_outline(VertexWriter *writer, const Plan *plan, uint first, uint end, uint head, uint allocation, uint next_head) {
+    uint slots = writer->heads + allocation - 1u;
+    StrokePoint here = stroke_point_at(plan, first);
+    hold_vertex(writer, first == 0u || allocation == NONE ? head : slots + first, side_point(plan->pen, here));
+    writer->free_slot = allocation == NONE ? NONE : slots + first + 1u;
     for (uint step = first + 1u; step <= end; step++) {
-        Station previous = here;
-        here = station_at(plan, step);
+        StrokePoint previous = here;
+        here = stroke_point_at(plan, step);
         if (plan->is_bent) {
-            smooth_over(chain, plan->pen, previous, here);
+            smooth_over(writer, plan->pen, previous, here);
         }
         if (step < end) {
-            extend_chain(chain, side_point(plan->pen, here));
+            add_vertex(writer, side_point(plan->pen, here));
         }
     }
     if (end == plan->steps && plan->has_corner) {
-        write_corner(chain, plan->pen, here.centre, plan->corner);
+        write_corner(writer, plan->pen, here.centre, plan->corner);
     }
-    end_chain(chain, end == plan->steps ? next_head : slots + end);
+    end_vertices(writer, end == plan->steps ? next_head : slots + end);
 }

@@ -34,7 +34,7 @@ typedef struct ALIGNED {
 
 typedef struct ALIGNED {
     uint2 ends;
-    uint home, slot;
+    uint target_index, slot;
 } Piece;
 
 typedef struct {

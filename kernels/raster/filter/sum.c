@@ -9,7 +9,7 @@
 
 KERNEL(THREADS)(Params params, const GLOBAL FilterJob *restrict jobs, const GLOBAL FilterStep *restrict steps,
                 const GLOBAL uint2 *restrict planes, GLOBAL uint4 *restrict sums) {
-    SHARED ScanRoom room;
+    SHARED ScanStorage storage;
     uint thread = thread_index();
     FilterJob job = own_job(params, jobs);
     const GLOBAL FilterStep *current = &steps[job.first_step + params.step_index];
@@ -27,8 +27,8 @@ KERNEL(THREADS)(Params params, const GLOBAL FilterJob *restrict jobs, const GLOB
             own += split_shorts(load_texel(job, planes, operand, start + axis * (first + i)));
             through[i] = own;
         }
-        Sums red = workgroup_scan(&room, thread, own.x), green = workgroup_scan(&room, thread, own.y);
-        Sums blue = workgroup_scan(&room, thread, own.z), alpha = workgroup_scan(&room, thread, own.w);
+        Sums red = workgroup_scan(&storage, thread, own.x), green = workgroup_scan(&storage, thread, own.y);
+        Sums blue = workgroup_scan(&storage, thread, own.z), alpha = workgroup_scan(&storage, thread, own.w);
         uint4 before = carried + make_uint4(red.before, green.before, blue.before, alpha.before);
         carried += make_uint4(red.total, green.total, blue.total, alpha.total);
         UNROLL for (int i = 0; i < RUN; i++) {

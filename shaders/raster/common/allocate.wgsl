@@ -28,7 +28,7 @@ fn unless_failed(thread: u32, count: u32, tolerated: u32) -> u32 {
 }
 
 // `unless_failed` for `before` plus how much of the buffer `input` is in use. One thread asks for
-// all, since atomic loads of one word take turns.
+// all, since atomic loads of one word are serialised.
 fn used(thread: u32, input: u32, before: u32, tolerated: u32) -> u32 {
     var count = 0u;
     if thread == 0u {

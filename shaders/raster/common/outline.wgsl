@@ -1,6 +1,6 @@
 // Turns one side of a segment into vertices.
 
-#import raster/common/chain
+#import raster/common/vertex_writer
 #import raster/common/pen
 #import raster/common/view
 #import raster/common/walk
@@ -111,7 +111,7 @@ fn planned_vertices(plan: Plan) -> u32 {
 }
 
 // Where a segment's vertices go.
-struct Links {
+struct Destination {
     head: u32,
     next_head: u32,
     allocation: u32,
@@ -119,56 +119,56 @@ struct Links {
 }
 
 // The centre line's point after `step` steps, and a stroke's direction there.
-struct Station {
+struct StrokePoint {
     centre: vec2f,
     direction: vec2f,
 }
 
-fn station(plan: Plan, step: u32) -> Station {
+fn stroke_point_at(plan: Plan, step: u32) -> StrokePoint {
     let t = f32(step) / f32(plan.steps);
-    var station = Station(plan.start + curve_point(plan.curve, t), vec2f());
+    var stroke_point = StrokePoint(plan.start + curve_point(plan.curve, t), vec2f());
     if plan.is_stroked {
         let at_an_end = select(end_tangent(plan.curve), start_tangent(plan.curve), step == 0u);
         let tangent = select(curve_tangent(plan.curve, t), at_an_end, step == 0u || step == plan.steps);
-        station.direction = pen_direction(plan.pen, nonzero_or(tangent, at_an_end), vec2f(1.0, 0.0));
+        stroke_point.direction = pen_direction(plan.pen, nonzero_or(tangent, at_an_end), vec2f(1.0, 0.0));
     }
-    return station;
+    return stroke_point;
 }
 
-fn side_point(plan: Plan, station: Station) -> vec2f {
-    return station.centre + pen_offset(plan.pen, station.direction);
+fn side_point(plan: Plan, stroke_point: StrokePoint) -> vec2f {
+    return stroke_point.centre + pen_offset(plan.pen, stroke_point.direction);
 }
 
 // Writes the vertices that begin steps `steps.x` up to `steps.y`, and after the last the corner.
-fn write_outline(plan: Plan, steps: vec2u, links: Links) {
+fn write_outline(plan: Plan, steps: vec2u, destination: Destination) {
     // With no room it still goes through the steps, so that the detours are counted.
-    let is_full = links.allocation == NONE;
+    let is_full = destination.allocation == NONE;
     // Step 0 begins at the head, and step `n` at this slot plus `n`.
-    let slots = params.heads + links.allocation - 1u;
-    var here = station(plan, steps.x);
-    let first_slot = select(slots + steps.x, links.head, steps.x == 0u || is_full);
-    begin_chain(first_slot, select(slots + steps.x + 1u, NONE, is_full), links.item, plan.origin, side_point(plan, here));
+    let slots = params.heads + destination.allocation - 1u;
+    var here = stroke_point_at(plan, steps.x);
+    let first_slot = select(slots + steps.x, destination.head, steps.x == 0u || is_full);
+    begin_vertices(first_slot, select(slots + steps.x + 1u, NONE, is_full), destination.item, plan.origin, side_point(plan, here));
     for (var step = steps.x + 1u; step <= steps.y; step++) {
         let previous = here;
-        here = station(plan, step);
+        here = stroke_point_at(plan, step);
         if plan.is_bent {
             smooth_over(plan.pen, previous.centre, previous.direction, here.centre, here.direction);
         }
         if step < steps.y {
-            extend_chain(side_point(plan, here));
+            add_vertex(side_point(plan, here));
         }
     }
     if steps.y < plan.steps {
-        end_chain(slots + steps.y);
+        end_vertices(slots + steps.y);
         return;
     }
     if plan.has_corner {
-        extend_chain(side_point(plan, here));
+        add_vertex(side_point(plan, here));
         for (var index = 0u; index < plan.corner.vertices; index++) {
-            extend_chain(here.centre + corner_vertex(plan.pen, plan.corner, index));
+            add_vertex(here.centre + corner_vertex(plan.pen, plan.corner, index));
         }
     }
-    end_chain(links.next_head);
+    end_vertices(destination.next_head);
 }
 
 // One edge serves a step unless the curve turns sharply in it, or bends tighter than the pen so
@@ -180,12 +180,12 @@ fn smooth_over(pen: Pen, start: vec2f, before: vec2f, end: vec2f, after: vec2f) 
     if swerve <= 0.6 * pen_step_angle(pen) && advance >= 0.0 {
         return;
     }
-    let resume = chain.free;
+    let resume = writer.free;
     for (var half = 0u; half < 2u; half++) {
         let is_first = half == 0u;
         turn_on_the_spot(pen, select(end, start, is_first), select(along, before, is_first), select(after, along, is_first));
     }
-    chain.free = resume;
+    writer.free = resume;
 }
 
 fn turn_on_the_spot(pen: Pen, centre: vec2f, before: vec2f, after: vec2f) {
@@ -194,18 +194,18 @@ fn turn_on_the_spot(pen: Pen, centre: vec2f, before: vec2f, after: vec2f) {
     let is_inner = !turns_away(before, after);
     let fan = make_corner(pen, select(before, after, is_inner), select(after, before, is_inner), ROUND);
     let count = fan.vertices + select(2u, 6u, is_inner);
-    chain.free = after_heads(allocate(VERTICES, count, spare_vertices()));
+    writer.free = after_heads(allocate(VERTICES, count, spare_vertices()));
     if is_inner {
-        extend_chain(centre + pen_offset(pen, before));
-        extend_chain(centre);
+        add_vertex(centre + pen_offset(pen, before));
+        add_vertex(centre);
     }
-    extend_chain(centre + pen_offset(pen, fan.before));
+    add_vertex(centre + pen_offset(pen, fan.before));
     for (var index = 0u; index < fan.vertices; index++) {
-        extend_chain(centre + corner_vertex(pen, fan, index));
+        add_vertex(centre + corner_vertex(pen, fan, index));
     }
-    extend_chain(centre + pen_offset(pen, fan.after));
+    add_vertex(centre + pen_offset(pen, fan.after));
     if is_inner {
-        extend_chain(centre);
-        extend_chain(centre + pen_offset(pen, after));
+        add_vertex(centre);
+        add_vertex(centre + pen_offset(pen, after));
     }
 }

@@ -1,5 +1,5 @@
 // Runs of neighbouring threads with equal keys. Neighbouring edges mostly lie in one tile, and
-// atomics on one word take turns, so it pays to let the first of a run act for the rest.
+// atomics on one word are serialised, so it pays to let the first of a run act for the rest.
 // Every thread must call these together. Their barriers bring back threads that have diverged.
 
 #import scan/subgroup

@@ -55,7 +55,7 @@ struct Piece {
     // Each end relative to the tile, as x | y << 16.
     ends: vec2u,
     // `cut` writes cell * 32 + tile within the cell, and `count` turns that into the pair.
-    home: u32,
+    target_index: u32,
     // Its place among the pieces of its pair.
     slot: u32,
 }

@@ -21,7 +21,7 @@ use super::encode::{
 };
 use super::target::check_size;
 use super::{HashMap, filter};
-use crate::scene::{Call, DeviceImage, Draw, Ink, Varying};
+use crate::scene::{Call, DeviceImage, Draw, DrawPaint, Varying};
 use crate::{Error, Result, Scene};
 
 pub use composition::{Composition, FilterJob, List, SurfacePass, Texels, UsedBlock};
@@ -285,7 +285,7 @@ fn backdrop_reach(scene: &Scene, transform: Affine) -> f64 {
                 scene.concatenate(transform, outer) * appended.transform,
             )
         }
-        Call::Draw(Draw { region, ink: Ink::Varying(id), .. }) => {
+        Call::Draw(Draw { region, ink: DrawPaint::Varying(id), .. }) => {
             match &scene.brushes[id].varying {
                 Varying::Backdrop(effects) if effects.check().is_ok() => {
                     let transform = scene.concatenate(transform, region.transform)

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use crate::raster::encode::{Block, OwnAnchor};
-use crate::scene::{Call, Contents, Draw, Geometry, Ink, Region, Varying};
+use crate::scene::{Call, Contents, Draw, DrawPaint, Geometry, Region, Varying};
 
 /// The work in one run, counted in elements of a filled path. A thread does it in some 30 µs.
 const RUN_WORK: u32 = 4096;
@@ -203,8 +203,8 @@ impl Planner<'_> {
 #[inline]
 fn cost(scene: &Contents, draw: &Draw) -> Option<(u32, Needs)> {
     let images = match draw.ink {
-        Ink::Solid(_) => false,
-        Ink::Varying(id) => match scene.brushes[id].varying {
+        DrawPaint::Solid(_) => false,
+        DrawPaint::Varying(id) => match scene.brushes[id].varying {
             Varying::Gradient(_) | Varying::BlurredBox(_) => false,
             Varying::Image(_) | Varying::Device(..) => true,
             Varying::Pattern(_) | Varying::Backdrop(_) => return None,

@@ -1,6 +1,6 @@
 //! Cutting contours into dashes.
 //!
-//! A cubic is divided into stretches on which its speed is smooth, and Newton's method steps along
+//! A cubic is divided into intervals on which its speed is smooth, and Newton's method steps along
 //! each from one end of a dash to the next. `kurbo::dash` measures the whole curve anew for every
 //! step, which takes several times as long.
 
@@ -112,10 +112,10 @@ impl<'a, C: Contours> Dasher<'a, C> {
         let mut from = 0.0;
         if let PathSeg::Line(line) = segment {
             let length = line.length();
-            self.walk(segment, &mut from, Stretch { speed: &|_| length, span: 0.0..1.0, length });
+            self.walk(segment, &mut from, Interval { speed: &|_| length, span: 0.0..1.0, length });
         } else {
-            Stretch::new(&speed_of(segment), 0.0..1.0)
-                .divide(0, ACCURACY, &mut |stretch| self.walk(segment, &mut from, stretch));
+            Interval::new(&speed_of(segment), 0.0..1.0)
+                .divide(0, ACCURACY, &mut |interval| self.walk(segment, &mut from, interval));
         }
         if self.phase.is_dash() {
             self.draw(segment.subsegment(from..1.0));
@@ -129,8 +129,8 @@ impl<'a, C: Contours> Dasher<'a, C> {
             // However long it is, the dashes after it must lie where they would have.
             let accuracy = (1e-4 * self.window.period / length).clamp(1e-14, ACCURACY);
             length = 0.0;
-            Stretch::new(&speed_of(segment), 0.0..1.0)
-                .divide(0, accuracy, &mut |stretch| length += stretch.length);
+            Interval::new(&speed_of(segment), 0.0..1.0)
+                .divide(0, accuracy, &mut |interval| length += interval.length);
         }
         if self.phase.is_dash() && !std::mem::take(&mut self.is_opening) {
             self.out.end(false);
@@ -138,10 +138,10 @@ impl<'a, C: Contours> Dasher<'a, C> {
         self.phase = self.phase.after(length, self.pattern);
     }
 
-    /// Goes along one stretch of `segment`. The present dash or gap has run since `from`.
-    fn walk(&mut self, segment: PathSeg, from: &mut f64, mut stretch: Stretch<'_, impl Speed>) {
-        while self.phase.left < stretch.length {
-            let to = stretch.advance(self.phase.left);
+    /// Goes along one interval of `segment`. The present dash or gap has run since `from`.
+    fn walk(&mut self, segment: PathSeg, from: &mut f64, mut interval: Interval<'_, impl Speed>) {
+        while self.phase.left < interval.length {
+            let to = interval.advance(self.phase.left);
             if self.phase.is_dash() {
                 self.draw(segment.subsegment(*from..to));
                 if !std::mem::take(&mut self.is_opening) {
@@ -150,7 +150,7 @@ impl<'a, C: Contours> Dasher<'a, C> {
             }
             (*from, self.phase) = (to, self.phase.next(self.pattern));
         }
-        self.phase.left -= stretch.length;
+        self.phase.left -= interval.length;
     }
 
     fn draw(&mut self, piece: PathSeg) {
@@ -197,13 +197,13 @@ fn speed_of(segment: PathSeg) -> impl Speed {
 }
 
 /// Part of a segment.
-struct Stretch<'a, S> {
+struct Interval<'a, S> {
     speed: &'a S,
     span: Range<f64>,
     length: f64,
 }
 
-impl<'a, S: Speed> Stretch<'a, S> {
+impl<'a, S: Speed> Interval<'a, S> {
     /// Its length is by Lobatto's rule of four points. Gauss's would miss a cusp near either end.
     fn new(speed: &'a S, span: Range<f64>) -> Self {
         let (middle, width) = (0.5 * (span.start + span.end), span.end - span.start);

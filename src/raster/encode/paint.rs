@@ -7,7 +7,7 @@ use super::{Block, Encoder, Failure, Source, check_finite, checked_opacity};
 use crate::SceneFault;
 use crate::raster::records::{self, Brush, brush, split_affine, style};
 use crate::scene::bounds::is_empty;
-use crate::scene::{BlurredBox, Draw, Ink, Varying};
+use crate::scene::{BlurredBox, Draw, DrawPaint, Varying};
 
 /// A colour as the device blends it.
 #[inline]
@@ -33,8 +33,8 @@ impl Encoder<'_> {
     ) -> Result<records::Draw, Failure> {
         let opacity = checked_opacity(draw.opacity)?;
         match draw.ink {
-            Ink::Solid(color) => Ok(solid(color, opacity)?),
-            Ink::Varying(id) => {
+            DrawPaint::Solid(color) => Ok(solid(color, opacity)?),
+            DrawPaint::Varying(id) => {
                 let brush = &source.scene.contents().brushes[id];
                 self.varying(&brush.varying, opacity, transform * brush.transform, bounds)
             }

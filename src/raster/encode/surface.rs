@@ -108,14 +108,14 @@ impl Window {
 }
 
 /// What is drawn of a pattern along one axis.
-struct Stretch {
+struct AxisRange {
     /// In the pattern's units.
     span: Range<f64>,
     texels: u32,
     repeats: bool,
 }
 
-impl Stretch {
+impl AxisRange {
     fn new(tile: f64, seen: Range<f64>, scale: f64) -> Self {
         // Two texels more keep the sampling at the ends true.
         let seen = seen.start - 2.0 / scale..seen.end + 2.0 / scale;
@@ -156,8 +156,8 @@ impl Encoder<'_> {
         }
         let (seen, scale) = (to_pattern.transform_rect_bbox(visible), axis_scales(transform));
         let (x, y) = (
-            Stretch::new(tile.width, seen.x0..seen.x1, scale.x),
-            Stretch::new(tile.height, seen.y0..seen.y1, scale.y),
+            AxisRange::new(tile.width, seen.x0..seen.x1, scale.x),
+            AxisRange::new(tile.height, seen.y0..seen.y1, scale.y),
         );
         let size = [x.texels, y.texels];
         let view = Affine::translate((-x.span.start, -y.span.start))

@@ -1,4 +1,4 @@
-//! The twin of `shaders/raster/common/curve.wgsl`.
+//! The CPU form of `shaders/raster/common/curve.wgsl`.
 
 use kurbo::{Point, Rect, Vec2};
 

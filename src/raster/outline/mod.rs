@@ -1,4 +1,5 @@
-//! Curves and strokes to vertices on the host: the twin of `shaders/raster/common/outline.wgsl`.
+//! Curves and strokes to vertices on the host: the CPU form of
+//! `shaders/raster/common/outline.wgsl`.
 //!
 //! The CPU back end uses it for every path, and the encoder for strokes too wide for fixed point.
 

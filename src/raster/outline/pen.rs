@@ -1,4 +1,4 @@
-//! The twin of `shaders/raster/common/pen.wgsl`.
+//! The CPU form of `shaders/raster/common/pen.wgsl`.
 
 use kurbo::{Affine, Vec2};
 

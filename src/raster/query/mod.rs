@@ -1,11 +1,11 @@
 //! What a scene covers, found on the host: its bounds, and the draws at a point.
 
-mod figure;
+mod footprint;
 mod walk;
 
 use kurbo::{Affine, Point, Rect};
 
-use self::figure::Figure;
+use self::footprint::Footprint;
 use self::walk::{Visit, Visitor, walk};
 use super::encode::UNBOUNDED;
 use crate::Scene;
@@ -126,7 +126,7 @@ struct Picker {
 impl Visitor for Picker {
     type Layer = ();
 
-    fn clip(&mut self, (): (), clip: &Figure<'_>) -> Option<()> {
+    fn clip(&mut self, (): (), clip: &Footprint<'_>) -> Option<()> {
         clip.covers(self.point, 0.0).then_some(())
     }
 
@@ -135,11 +135,11 @@ impl Visitor for Picker {
     }
 
     fn draw(&mut self, (): (), draw: &Visit<'_>) {
-        if draw.figure.covers(self.point, self.tolerance) {
+        if draw.footprint.covers(self.point, self.tolerance) {
             self.hits.push(Hit {
                 index: draw.index(),
                 ids: draw.ids().collect(),
-                transform: draw.figure.transform,
+                transform: draw.footprint.transform,
             });
         }
     }
@@ -160,7 +160,7 @@ struct Limit {
 impl Visitor for Measurer {
     type Layer = Limit;
 
-    fn clip(&mut self, outer: Limit, clip: &Figure<'_>) -> Option<Limit> {
+    fn clip(&mut self, outer: Limit, clip: &Footprint<'_>) -> Option<Limit> {
         Some(Limit { clip: intersect(outer.clip, clip.bounds()), ..outer })
     }
 
@@ -177,9 +177,10 @@ impl Visitor for Measurer {
     fn draw(&mut self, limit: Limit, draw: &Visit<'_>) {
         let is_wanted = self.id.is_none_or(|id| draw.ids().any(|other| other == id));
         if is_wanted
-            && !self.bounds.contains_rect(intersect(draw.figure.loose_bounds(), limit.clip))
+            && !self.bounds.contains_rect(intersect(draw.footprint.loose_bounds(), limit.clip))
         {
-            let own = limit.filtered.unwrap_or_else(|| intersect(draw.figure.bounds(), limit.clip));
+            let own =
+                limit.filtered.unwrap_or_else(|| intersect(draw.footprint.bounds(), limit.clip));
             self.bounds = union(self.bounds, own);
         }
     }

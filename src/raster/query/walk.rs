@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, Rect};
 
-use super::figure::Figure;
+use super::footprint::Footprint;
 use crate::Scene;
 use crate::scene::{Appended, Call, Contents};
 
@@ -10,7 +10,7 @@ pub trait Visitor {
     /// What it knows of the open layers. Within `None`, nothing is visited.
     type Layer: Copy;
 
-    fn clip(&mut self, outer: Self::Layer, clip: &Figure<'_>) -> Option<Self::Layer>;
+    fn clip(&mut self, outer: Self::Layer, clip: &Footprint<'_>) -> Option<Self::Layer>;
 
     fn filter(
         &mut self,
@@ -24,7 +24,7 @@ pub trait Visitor {
 
 /// A draw, and where it stands.
 pub struct Visit<'a> {
-    pub figure: Figure<'a>,
+    pub footprint: Footprint<'a>,
     call: usize,
     first_number: u64,
     outer_ids: &'a [u64],
@@ -32,11 +32,11 @@ pub struct Visit<'a> {
 
 impl Visit<'_> {
     pub fn index(&self) -> usize {
-        (self.first_number + self.figure.scene.number_of(self.call)) as usize
+        (self.first_number + self.footprint.scene.number_of(self.call)) as usize
     }
 
     pub fn ids(&self) -> impl Iterator<Item = u64> {
-        self.outer_ids.iter().copied().chain(self.figure.scene.ids_of(self.call))
+        self.outer_ids.iter().copied().chain(self.footprint.scene.ids_of(self.call))
     }
 }
 
@@ -73,7 +73,7 @@ impl<V: Visitor> Walker<'_, V> {
                 (Call::Pop, _) => layer = self.outer.pop().unwrap_or(layer),
                 (Call::BeginMask(_), _) => layer = None,
                 (Call::PushClip(region), Some(outer)) => {
-                    layer = self.visitor.clip(outer, &Figure::of_clip(scene, region, transform));
+                    layer = self.visitor.clip(outer, &Footprint::of_clip(scene, region, transform));
                 }
                 (&Call::PushFilter(id), Some(outer)) => {
                     let filtered = &scene.filters[id];
@@ -84,10 +84,10 @@ impl<V: Visitor> Walker<'_, V> {
                     );
                 }
                 (Call::Draw(draw), Some(layer)) => {
-                    let figure = Figure::of_draw(scene, draw, transform);
+                    let footprint = Footprint::of_draw(scene, draw, transform);
                     self.visitor.draw(
                         layer,
-                        &Visit { figure, call: index, first_number, outer_ids: &self.ids },
+                        &Visit { footprint, call: index, first_number, outer_ids: &self.ids },
                     );
                 }
                 (&Call::Append(id, outer), Some(_)) => {

@@ -57,13 +57,13 @@ fn check_polygon(polygon: &[Point], frame: (u32, u32), view: Affine) {
     let mut scene = Scene::new();
     scene.fill(&(view.inverse() * polyline(polygon.iter().copied())), Color::BLACK);
     let options = RenderOptions::new().with_view(view);
-    let twin = try_draw(cpu(), &scene, frame, options).unwrap();
-    for (x, y) in twin.positions() {
-        let (found, exact) = (f64::from(twin.alpha(x, y)), 255.0 * exact_area(polygon, x, y));
+    let on_cpu = try_draw(cpu(), &scene, frame, options).unwrap();
+    for (x, y) in on_cpu.positions() {
+        let (found, exact) = (f64::from(on_cpu.alpha(x, y)), 255.0 * exact_area(polygon, x, y));
         assert!((found - exact).abs() <= 1.0, "({x}, {y}) is {found}, should be {exact}");
     }
     for device in gpus() {
-        try_draw(device, &scene, frame, options).unwrap().assert_like(&twin, 0);
+        try_draw(device, &scene, frame, options).unwrap().assert_like(&on_cpu, 0);
     }
 }
 
@@ -92,13 +92,13 @@ proptest! {
         for antialias in [true, false] {
             let mut scene = Scene::new();
             scene.fill(&path, Color::BLACK).fill_rule(rule).antialias(antialias);
-            let twin = draw(cpu(), &scene, (48, 32));
+            let on_cpu = draw(cpu(), &scene, (48, 32));
             let margin = if antialias { 0.71 } else { 0.01 };
-            for (x, y) in twin.positions().filter(|&(x, y)| super::strokes::distance_to(&path, centre(x, y)) > margin) {
+            for (x, y) in on_cpu.positions().filter(|&(x, y)| super::strokes::distance_to(&path, centre(x, y)) > margin) {
                 let winding = path.winding(centre(x, y));
-                prop_assert_eq!(twin.alpha(x, y), 255 * u8::from(if even_odd { winding % 2 } else { winding } != 0));
+                prop_assert_eq!(on_cpu.alpha(x, y), 255 * u8::from(if even_odd { winding % 2 } else { winding } != 0));
             }
-            gpus().for_each(|device| draw(device, &scene, (48, 32)).assert_like(&twin, 0));
+            gpus().for_each(|device| draw(device, &scene, (48, 32)).assert_like(&on_cpu, 0));
         }
     }
 }

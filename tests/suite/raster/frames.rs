@@ -56,8 +56,8 @@ fn deep_tiles_blend_in_paint_order() {
 
 #[test]
 fn back_ends_agree_on_a_crowded_scene() {
-    let twin = draw(cpu(), &crowd(1500), FRAME);
-    gpus().for_each(|device| draw(device, &crowd(1500), FRAME).assert_like(&twin, 2));
+    let on_cpu = draw(cpu(), &crowd(1500), FRAME);
+    gpus().for_each(|device| draw(device, &crowd(1500), FRAME).assert_like(&on_cpu, 2));
 }
 
 #[test]

@@ -23,11 +23,16 @@ fn floats(device: &Device, scene: &Scene, options: RenderOptions) -> Vec<f32> {
 
 #[track_caller]
 fn assert_agree(scene: &Scene, options: RenderOptions, tolerance: f32) {
-    let twin = floats(cpu(), scene, options);
+    let on_cpu = floats(cpu(), scene, options);
     for device in gpus() {
-        for (index, (found, twin)) in (0..).zip(floats(device, scene, options).iter().zip(&twin)) {
+        for (index, (found, on_cpu)) in
+            (0..).zip(floats(device, scene, options).iter().zip(&on_cpu))
+        {
             let (x, y) = (index / 4 % FRAME.0, index / 4 / FRAME.0);
-            assert!((found - twin).abs() <= tolerance, "({x}, {y}) has {found}, the twin {twin}");
+            assert!(
+                (found - on_cpu).abs() <= tolerance,
+                "({x}, {y}) has {found}, the CPU {on_cpu}"
+            );
         }
     }
 }

@@ -16,32 +16,32 @@ typedef struct {
     int2 point;
     // The next slot to take, or NONE if the buffer was full.
     uint free_slot;
-} Chain;
+} VertexWriter;
 
 // Fixed point wraps only where nothing shows, and then must not be undefined.
 INLINE int2 displaced(int2 origin, float2 steps) {
     return as_int2(as_uint2(origin) + as_uint2(convert_int2_sat(rint(steps))));
 }
 
-INLINE void hold_vertex(Chain *chain, uint slot, float2 offset) {
-    chain->slot = slot;
-    chain->point = displaced(chain->origin, offset * (float)PIXEL);
+INLINE void hold_vertex(VertexWriter *writer, uint slot, float2 offset) {
+    writer->slot = slot;
+    writer->point = displaced(writer->origin, offset * (float)PIXEL);
 }
 
-INLINE void end_chain(const Chain *chain, uint next) {
-    Vertex vertex = {chain->point, next, chain->item};
-    chain->vertices[chain->slot] = vertex;
+INLINE void end_vertices(const VertexWriter *writer, uint next) {
+    Vertex vertex = {writer->point, next, writer->item};
+    writer->vertices[writer->slot] = vertex;
 }
 
-INLINE void extend_chain(Chain *chain, float2 offset) {
-    if (chain->free_slot != NONE) {
-        end_chain(chain, chain->free_slot);
-        hold_vertex(chain, chain->free_slot++, offset);
+INLINE void add_vertex(VertexWriter *writer, float2 offset) {
+    if (writer->free_slot != NONE) {
+        end_vertices(writer, writer->free_slot);
+        hold_vertex(writer, writer->free_slot++, offset);
     }
 }
 
 // Sends the next `count` vertices to slots that were not planned for.
-INLINE void begin_detour(Chain *chain, uint count) {
-    uint first = allocate(chain->spares, count);
-    chain->free_slot = first == NONE ? NONE : chain->heads + first;
+INLINE void begin_detour(VertexWriter *writer, uint count) {
+    uint first = allocate(writer->spares, count);
+    writer->free_slot = first == NONE ? NONE : writer->heads + first;
 }

@@ -9,7 +9,7 @@ use crate::raster::encode::{
     Contours, StrokeStyle, UNBOUNDED, control_box, halves, hull_box, outline_stroke, scales, trace,
 };
 use crate::scene::bounds::{NO_BOUNDS, is_empty, transformed, union};
-use crate::scene::{Contents, Draw, Geometry, Ink, Path, Paths, Region, StrokeRef, Varying};
+use crate::scene::{Contents, Draw, DrawPaint, Geometry, Path, Paths, Region, StrokeRef, Varying};
 
 /// Strokes are outlined to a tenth of a unit, so they are first enlarged until the pen has this
 /// radius, or what must be true of them is this large.
@@ -20,7 +20,7 @@ const MAX_DASHES: u64 = 100_000;
 /// After this many, a piece of a curve is taken for its chord.
 const MAX_HALVINGS: u32 = 40;
 
-pub struct Figure<'a> {
+pub struct Footprint<'a> {
     pub scene: &'a Contents,
     region: &'a Region,
     draw: Option<&'a Draw>,
@@ -28,7 +28,7 @@ pub struct Figure<'a> {
     pub transform: Affine,
 }
 
-impl<'a> Figure<'a> {
+impl<'a> Footprint<'a> {
     pub fn of_clip(scene: &'a Contents, region: &'a Region, outer: Affine) -> Self {
         Self { scene, region, draw: None, transform: scene.concatenate(outer, region.transform) }
     }
@@ -73,14 +73,14 @@ impl<'a> Figure<'a> {
         let scale = self.scale(tolerance);
         let (view, tolerance) =
             (Affine::translate(-point.to_vec2()).then_scale(scale), tolerance * scale);
-        let mut probe = Probe { tolerance, winding: 0, is_near: false };
+        let mut test = WindingTest { tolerance, winding: 0, is_near: false };
         match self.sharp_box() {
-            Some((sharp, place)) => trace(sharp.first().elements, view * place, true, &mut probe),
-            None => self.trace(view, scale, Some(tolerance), &mut probe),
+            Some((sharp, place)) => trace(sharp.first().elements, view * place, true, &mut test),
+            None => self.trace(view, scale, Some(tolerance), &mut test),
         }
         let is_even_odd = self.region.fill_rule == Fill::EvenOdd && self.stroke().is_none();
-        let is_inside = if is_even_odd { probe.winding % 2 != 0 } else { probe.winding != 0 };
-        probe.is_near || is_inside != self.region.invert
+        let is_inside = if is_even_odd { test.winding % 2 != 0 } else { test.winding != 0 };
+        test.is_near || is_inside != self.region.invert
     }
 
     fn geometry(&self) -> Geometry {
@@ -107,7 +107,7 @@ impl<'a> Figure<'a> {
 
     /// The outline of a blurred rectangle before it is blurred, and its transform.
     fn sharp_box(&self) -> Option<(Paths, Affine)> {
-        let Ink::Varying(id) = self.draw?.ink else { return None };
+        let DrawPaint::Varying(id) = self.draw?.ink else { return None };
         let brush = &self.scene.brushes[id];
         let Varying::BlurredBox(blurred) = brush.varying else { return None };
         let outline = blurred
@@ -194,13 +194,13 @@ impl Contours for Bounds {
 }
 
 /// Finds how contours wind around the origin, and whether they pass near it.
-struct Probe {
+struct WindingTest {
     tolerance: f64,
     winding: i32,
     is_near: bool,
 }
 
-impl Contours for Probe {
+impl Contours for WindingTest {
     fn segment(&mut self, segment: PathSeg) {
         self.winding += winding(segment, MAX_HALVINGS);
         if self.tolerance > 0.0 && !self.is_near {

@@ -3,9 +3,9 @@
 #include "raster/common/allocate.h"
 
 typedef struct {
-    HeapRoom heap;
+    HeapStorage heap;
     uint first_tasks[THREADS];
-} SpreadRoom;
+} BalanceStorage;
 
 typedef struct {
     // The thread that asked for it.
@@ -16,18 +16,18 @@ typedef struct {
 
 // Pools each thread's tasks and returns their total. Every thread must call this together.
 // Whatever owners put in workgroup memory beforehand is visible afterwards.
-INLINE uint pool_tasks(LOCAL SpreadRoom *room, uint tasks) {
-    Sums sums = workgroup_scan(&room->heap.scan, thread_index(), tasks);
-    room->first_tasks[thread_index()] = sums.before;
+INLINE uint pool_tasks(LOCAL BalanceStorage *storage, uint tasks) {
+    Sums sums = workgroup_scan(&storage->heap.scan, thread_index(), tasks);
+    storage->first_tasks[thread_index()] = sums.before;
     sync_group();
     return sums.total;
 }
 
-INLINE Task pooled_task(const LOCAL SpreadRoom *room, uint number) {
+INLINE Task pooled_task(const LOCAL BalanceStorage *storage, uint number) {
     uint owner = 0u;
     UNROLL for (uint jump = THREADS / 2u; jump > 0u; jump /= 2u) {
-        owner += room->first_tasks[owner + jump] <= number ? jump : 0u;
+        owner += storage->first_tasks[owner + jump] <= number ? jump : 0u;
     }
-    Task task = {owner, number - room->first_tasks[owner]};
+    Task task = {owner, number - storage->first_tasks[owner]};
     return task;
 }

@@ -6,7 +6,7 @@
 // Each is a Vertex.
 @group(0) @binding(2) var<storage, read_write> vertices: array<Record>;
 
-struct Chain {
+struct VertexWriter {
     // Points are given in pixels from here.
     origin: vec2i,
     item: u32,
@@ -17,7 +17,7 @@ struct Chain {
     free: u32,
 }
 
-var<private> chain: Chain;
+var<private> writer: VertexWriter;
 
 fn spare_vertices() -> u32 {
     return arrayLength(&vertices) - params.heads;
@@ -28,24 +28,24 @@ fn after_heads(allocation: u32) -> u32 {
     return select(params.heads + allocation, NONE, allocation == NONE);
 }
 
-fn chain_point(offset: vec2f) -> vec2i {
-    return chain.origin + vec2i(round(offset * f32(PIXEL)));
+fn vertex_point(offset: vec2f) -> vec2i {
+    return writer.origin + vec2i(round(offset * f32(PIXEL)));
 }
 
-fn begin_chain(slot: u32, free: u32, item: u32, origin: vec2i, offset: vec2f) {
-    chain = Chain(origin, item, slot, origin, free);
-    chain.point = chain_point(offset);
+fn begin_vertices(slot: u32, free: u32, item: u32, origin: vec2i, offset: vec2f) {
+    writer = VertexWriter(origin, item, slot, origin, free);
+    writer.point = vertex_point(offset);
 }
 
-fn end_chain(next: u32) {
-    vertices[chain.slot] = Record(bitcast<vec2u>(chain.point), next, chain.item);
+fn end_vertices(next: u32) {
+    vertices[writer.slot] = Record(bitcast<vec2u>(writer.point), next, writer.item);
 }
 
-fn extend_chain(offset: vec2f) {
-    if chain.free != NONE {
-        end_chain(chain.free);
-        chain.slot = chain.free;
-        chain.point = chain_point(offset);
-        chain.free++;
+fn add_vertex(offset: vec2f) {
+    if writer.free != NONE {
+        end_vertices(writer.free);
+        writer.slot = writer.free;
+        writer.point = vertex_point(offset);
+        writer.free++;
     }
 }
