@@ -1,6 +1,6 @@
 //! Device memory and mapped staging memory.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use wgpu::{BufferUsages, MapMode};
 
@@ -32,16 +32,23 @@ pub struct Mapped {
     buffer: wgpu::Buffer,
     mode: MapMode,
     is_mapped: bool,
+    context: Arc<Context>,
 }
 
 impl Mapped {
-    pub fn new(context: &Context, bytes: usize, direction: Direction) -> Result<Self> {
+    pub fn new(context: &Arc<Context>, bytes: usize, direction: Direction) -> Result<Self> {
         let (usage, mode) = match direction {
             Direction::Upload => (BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC, MapMode::Write),
             Direction::Download => (BufferUsages::MAP_READ | BufferUsages::COPY_DST, MapMode::Read),
         };
         let buffer = context.create_buffer("staging memory", bytes as u64, usage)?;
-        Ok(Self { view: OnceLock::new(), buffer, mode, is_mapped: mode == MapMode::Write })
+        let (is_mapped, context) = (mode == MapMode::Write, Arc::clone(context));
+        Ok(Self { view: OnceLock::new(), buffer, mode, is_mapped, context })
+    }
+
+    /// Destroying a device unmaps its buffers, which may be the first sign of that.
+    fn explain(&self, error: wgpu::MapRangeError) -> Error {
+        self.context.explain(Error::Driver(error.to_string()))
     }
 
     /// Gives the buffer to the device, with the mode in which to map it afterwards.
@@ -59,7 +66,8 @@ impl HostMemory for Mapped {
         let (lead, end) =
             (offset % wgpu::MAP_ALIGNMENT as usize, offset + parallel::total_bytes(parts));
         let range = (offset - lead) as u64..end.next_multiple_of(4) as u64;
-        let mut view = self.buffer.get_mapped_range_mut(range).map_err(driver_error)?;
+        let mut view =
+            self.buffer.get_mapped_range_mut(range).map_err(|error| self.explain(error))?;
         let mut room = view.slice(lead..);
         // One thread writes to mapped memory at a fraction of the bus's speed.
         let runs = parallel::regroup(parts, parallel::COPY_BYTES);
@@ -77,15 +85,11 @@ impl HostMemory for Mapped {
         if let Some(view) = self.view.get() {
             return Ok(view);
         }
-        let view = self.buffer.get_mapped_range(..).map_err(driver_error)?;
+        let view = self.buffer.get_mapped_range(..).map_err(|error| self.explain(error))?;
         Ok(self.view.get_or_init(|| view))
     }
 
     fn end_read(&mut self) {
         self.view.take();
     }
-}
-
-fn driver_error(error: impl ToString) -> Error {
-    Error::Driver(error.to_string())
 }
