@@ -58,13 +58,13 @@ INLINE Wide wide_product(Wide number, uint4 factor) {
 
 // One in each colour lane where `a` is at least `b`. Both must be carried.
 INLINE uint4 is_at_least(Wide a, Wide b) {
-    uint4 verdict = in_all_lanes(1u);
+    uint4 result = in_all_lanes(1u);
     EACH_DIGIT(i) {
         uint4 p = a.digits[i], q = b.digits[i];
-        verdict = make_uint4(p.x == q.x ? verdict.x : p.x > q.x, p.y == q.y ? verdict.y : p.y > q.y,
-                             p.z == q.z ? verdict.z : p.z > q.z, 0u);
+        result = make_uint4(p.x == q.x ? result.x : p.x > q.x, p.y == q.y ? result.y : p.y > q.y,
+                             p.z == q.z ? result.z : p.z > q.z, 0u);
     }
-    return verdict;
+    return result;
 }
 
 INLINE float4 approximate(Wide number) {

@@ -45,11 +45,11 @@ fn wide_product(number: Wide, factor: vec4u) -> Wide {
 
 // Both must be carried.
 fn is_at_least(a: Wide, b: Wide) -> vec4<bool> {
-    var verdict = vec4(true);
+    var result = vec4(true);
     for (var i = 0u; i < DIGITS; i++) {
-        verdict = select(a[i] > b[i], verdict, a[i] == b[i]);
+        result = select(a[i] > b[i], result, a[i] == b[i]);
     }
-    return verdict;
+    return result;
 }
 
 fn approximate(number: Wide) -> vec4f {

@@ -22,7 +22,7 @@ pub struct Context {
     /// Render pipelines by their format and whether they blend.
     pub presenters: Mutex<HashMap<(wgpu::TextureFormat, bool), wgpu::RenderPipeline>>,
     /// Those that were not known at once. The next submission that is awaited reports them.
-    pub pending_verdicts: Mutex<Vec<ScopeResult>>,
+    pub pending_scopes: Mutex<Vec<ScopeResult>>,
     loss: Arc<OnceLock<String>>,
 }
 
@@ -34,7 +34,7 @@ impl Context {
             device,
             queue,
             presenters: Mutex::default(),
-            pending_verdicts: Mutex::default(),
+            pending_scopes: Mutex::default(),
             loss: Arc::default(),
         }
     }
@@ -71,7 +71,7 @@ impl Context {
         bytes: u64,
     ) -> Result<()> {
         let (memory, internal, validation) = (memory.pop(), internal.pop(), validation.pop());
-        let mut verdict: ScopeResult = Box::pin(async move {
+        let mut result: ScopeResult = Box::pin(async move {
             // Running out of memory explains the errors that follow it.
             if memory.await.is_some() {
                 return Some(Error::OutOfMemory { what, bytes });
@@ -81,10 +81,10 @@ impl Context {
             internal.or(validation.await.map(describe))
         });
         self.check_alive()?;
-        match verdict.as_mut().poll(&mut std::task::Context::from_waker(Waker::noop())) {
+        match result.as_mut().poll(&mut std::task::Context::from_waker(Waker::noop())) {
             Poll::Ready(None) => {}
             Poll::Ready(Some(error)) => return Err(self.explain(error)),
-            Poll::Pending => self.pending_verdicts.lock().push(verdict),
+            Poll::Pending => self.pending_scopes.lock().push(result),
         }
         Ok(())
     }

@@ -22,7 +22,7 @@ pub struct WgpuFence {
     context: Arc<Context>,
     index: wgpu::SubmissionIndex,
     signal: Arc<Signal>,
-    pub verdicts: Mutex<Vec<ScopeResult>>,
+    pub scopes: Mutex<Vec<ScopeResult>>,
     /// The serial number that the trailer must have.
     pub serial: u32,
     pub timed_stages: Vec<&'static str>,
@@ -70,22 +70,21 @@ impl WgpuFence {
             let signal = Arc::clone(&signal);
             context.queue.on_submitted_work_done(move || signal.call_back(Ok(())));
         }
-        let (context, verdicts, timed_stages) = (Arc::clone(context), Mutex::default(), Vec::new());
-        Some(Self { context, index, signal, verdicts, serial: 0, timed_stages })
+        let (context, scopes, timed_stages) = (Arc::clone(context), Mutex::default(), Vec::new());
+        Some(Self { context, index, signal, scopes, serial: 0, timed_stages })
     }
 
     /// Whether every error scope has answered.
-    fn poll_verdicts(&self, waker: &Waker) -> bool {
-        let (mut verdicts, mut task) =
-            (self.verdicts.lock(), std::task::Context::from_waker(waker));
-        verdicts.retain_mut(|verdict| match verdict.as_mut().poll(&mut task) {
+    fn poll_scopes(&self, waker: &Waker) -> bool {
+        let (mut scopes, mut task) = (self.scopes.lock(), std::task::Context::from_waker(waker));
+        scopes.retain_mut(|result| match result.as_mut().poll(&mut task) {
             Poll::Ready(Some(error)) => {
                 self.signal.failure.get_or_init(|| error);
                 false
             }
             polled => polled.is_pending(),
         });
-        verdicts.is_empty()
+        scopes.is_empty()
     }
 
     fn has_ended(&self) -> bool {
@@ -105,7 +104,7 @@ impl Fence for WgpuFence {
         }
         let waker = registered.clone();
         drop(registered);
-        self.has_ended() && self.poll_verdicts(waker.as_ref().unwrap_or(Waker::noop()))
+        self.has_ended() && self.poll_scopes(waker.as_ref().unwrap_or(Waker::noop()))
     }
 
     fn wait(&self) -> Result<()> {

@@ -69,7 +69,7 @@ pub fn submit(gpu: &Wgpu, batch: Batch<'_>) -> Result<WgpuFence> {
     })?;
     let mut fence = fence.ok_or_else(|| fence::refusal(context))?;
     if is_awaited {
-        *fence.verdicts.get_mut() = std::mem::take(&mut context.pending_verdicts.lock());
+        *fence.scopes.get_mut() = std::mem::take(&mut context.pending_scopes.lock());
     }
     Ok(fence)
 }
