@@ -1,6 +1,5 @@
 //! `windrule bench`. `docs/performance.md` defines each figure.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -16,7 +15,7 @@ use windrule::{
 
 use crate::backend::BackendChoice;
 use crate::load::{FrameSize, Resources};
-use crate::report;
+use crate::{files, report};
 
 /// Each median is over at least the first count of runs, and up to the second while time lasts.
 const RUNS: (usize, usize) = (5, 200);
@@ -74,12 +73,12 @@ pub fn run(args: &Args, choice: BackendChoice) -> anyhow::Result<()> {
         let figures = measure(&device, scene, fit, &reference, args.brief)
             .with_context(|| format!("{name} on {backend}"))?;
         if args.json {
-            writeln!(std::io::stdout(), "{}", figures.to_json())?;
+            files::print(format_args!("{}\n", figures.to_json()))?;
         }
         columns.push(figures);
     }
     if !args.json {
-        write!(std::io::stdout(), "{}", table(&columns))?;
+        files::print(table(&columns))?;
     }
     Ok(())
 }

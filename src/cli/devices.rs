@@ -1,12 +1,12 @@
 //! `windrule devices`.
 
-use std::io::Write;
+use std::fmt::Write;
 
 use anyhow::ensure;
 use windrule::{AdapterInfo, Backend, Device, Error, self_check};
 
 use crate::backend::BackendChoice;
-use crate::report;
+use crate::{files, report};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -26,7 +26,8 @@ pub fn run(args: &Args, choice: BackendChoice) -> anyhow::Result<()> {
 
 fn list(choice: BackendChoice) -> anyhow::Result<()> {
     let chosen = (choice.open()?.info().backend, choice.adapter().unwrap_or(0));
-    let mut out = std::io::stdout().lock();
+    // In one write, the list is in the pipe before a reader such as `grep -q` can leave.
+    let mut out = String::new();
     for &backend in Backend::ALL {
         match backend.adapters() {
             Ok(adapters) => {
@@ -50,7 +51,7 @@ fn list(choice: BackendChoice) -> anyhow::Result<()> {
             Err(error) => return Err(error.into()),
         }
     }
-    Ok(())
+    files::print(out)
 }
 
 fn check(choice: BackendChoice) -> anyhow::Result<()> {
@@ -66,7 +67,7 @@ fn check(choice: BackendChoice) -> anyhow::Result<()> {
             }
             Err(error) => (false, format!("{backend}: {name}, {driver}\n  FAILED  {error}")),
         };
-        writeln!(std::io::stdout(), "{text}\n")?;
+        files::print(format_args!("{text}\n\n"))?;
         failed += usize::from(!passed);
     }
     ensure!(failed == 0, "{failed} of {} devices failed the check", adapters.len());

@@ -1,5 +1,6 @@
 //! Reading inputs and writing outputs, where `-` is standard input or output.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
@@ -9,13 +10,22 @@ use anyhow::{Context, ensure};
 /// A stream shows its length only by being read, so an endless one costs this much to refuse.
 const MAX_STREAM_BYTES: u64 = 512 << 20;
 
+/// Whatever read standard output has ended, as `head` does once it has enough.
+#[derive(Debug, thiserror::Error)]
+#[error("standard output is closed")]
+pub struct StdoutClosed;
+
 pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+fn is_stdout(path: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/fd/1"].map(Path::new).contains(&path)
+}
+
 /// Whether it is `-`, or has no extension and names a descriptor, a pipe or a device.
 pub fn is_stream(path: &Path) -> bool {
-    let is_descriptor = path == Path::new("/dev/stdout") || path.starts_with("/dev/fd");
+    let is_descriptor = is_stdout(path) || path.starts_with("/dev/fd");
     let is_special = || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
     is_standard_stream(path) || path.extension().is_none() && (is_descriptor || is_special())
 }
@@ -44,6 +54,11 @@ pub fn read(path: &Path, limit: u64) -> anyhow::Result<Vec<u8>> {
     check(bytes.len() as u64).map(|()| bytes)
 }
 
+/// Writes to standard output.
+pub fn print(text: impl Display) -> anyhow::Result<()> {
+    write_with(Path::new("-"), |out| Ok(write!(out, "{text}")?))
+}
+
 /// Writes all of `bytes` or leaves `path` as it was.
 pub fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     write_with(path, |out| Ok(out.write_all(bytes)?))
@@ -61,6 +76,9 @@ pub fn write_with(
         (windrule::file::replace_with(path, produce), path.display().to_string())
     };
     match written {
+        Err(windrule::Error::Io { kind: io::ErrorKind::BrokenPipe, .. }) if is_stdout(path) => {
+            Err(StdoutClosed.into())
+        }
         Err(windrule::Error::Io { .. }) => written.context(format!("cannot write {name}")),
         _ => Ok(written?),
     }

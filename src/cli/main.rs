@@ -79,13 +79,12 @@ fn main() -> ExitCode {
         Verb::Plot(args) => plot::run(&args, backend),
         Verb::Completions(args) => completions::run(&args),
     };
-    outcome.map_or_else(
-        |error| {
-            report_error(&error);
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(error) if error.is::<files::StdoutClosed>() => {}
+        Err(error) => report(format_args!("error: {error:#}")),
+    }
+    ExitCode::FAILURE
 }
 
 /// Mesa's layer for choosing a device asks Wayland, whose library prints an error if
@@ -97,10 +96,6 @@ fn silence_wayland() {
         // SAFETY: `main` calls this first, when there is no other thread.
         unsafe { std::env::set_var(NAME, "/dev/null") };
     }
-}
-
-fn report_error(error: &anyhow::Error) {
-    report(format_args!("error: {error:#}"));
 }
 
 /// Unlike `eprintln!`, this does not panic when standard error is closed.

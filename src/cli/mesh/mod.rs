@@ -4,7 +4,6 @@ mod operations;
 mod source;
 
 use std::fmt::Display;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -79,7 +78,7 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
             "boundary_edges": counts.boundary,
             "non_manifold_edges": counts.non_manifold,
         });
-        writeln!(std::io::stdout(), "{info}").context("cannot write to standard output")?;
+        files::print(format_args!("{info}\n"))?;
     }
     Ok(())
 }

@@ -74,15 +74,22 @@ fn a_full_disk_leaves_the_old_file() {
 }
 
 #[test]
-fn a_closed_pipe_is_an_error() {
+fn a_closed_standard_output_ends_the_command_quietly() {
     let desk = desk();
     let jobs = JOBS.map(|(job, _)| format!("{job} -o -"));
-    let reports =
-        ["devices", "mesh --grid 1x1 --info", "bench good.svg --json", "plot table.csv --describe"];
+    let reports = [
+        "devices",
+        "completions bash",
+        "mesh --grid 1x1 --info",
+        "bench good.svg --json",
+        "plot table.csv --describe",
+        "render good.svg -o /dev/stdout",
+    ];
     for job in jobs.iter().map(String::as_str).chain(reports) {
         let (_, closed) = std::io::pipe().unwrap();
         let output = desk.command(&format!("{job} --backend cpu")).stdout(closed).output().unwrap();
-        assert_fails_cleanly(&desk, &output, &["Broken pipe"]);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!((output.status.code(), &*message), (Some(1), ""), "{job}");
     }
 }
 
