@@ -737,6 +737,10 @@ typedef struct {
   bool aliased;
   // Covers everything outside the path instead.
   bool invert;
+  // A number of your own, which hit tests report. Zero is none. Clips ignore it.
+  uint64_t id;
+  // Measures a stroke's width and dashes in the target's pixels, whatever the transforms.
+  bool non_scaling;
 } WrDrawOptions;
 
 // The ends, corners and dashes of a stroke.
@@ -760,6 +764,27 @@ typedef struct {
   WrCompose compose;
 } WrGroupOptions;
 
+// The topmost draw at a point.
+typedef struct {
+  size_t struct_size;
+  // If no draw is there, this and all the rest are zero.
+  bool found;
+  // Which call drew it, from zero. An appended scene counts as all its calls.
+  size_t index;
+  // Its own id, or else that of the innermost append around it that has one.
+  uint64_t id;
+  // The id of the outermost append around it that has one, or else its own.
+  uint64_t outer_id;
+} WrHit;
+
+// A box by its left, top, right and bottom.
+typedef struct {
+  double x0;
+  double y0;
+  double x1;
+  double y1;
+} WrRect;
+
 typedef struct {
   size_t struct_size;
   const WrFonts *fonts;
@@ -775,14 +800,6 @@ typedef struct {
   // The width to wrap lines to. With zero they end only at line breaks.
   double max_width;
 } WrTextOptions;
-
-// A box by its left, top, right and bottom.
-typedef struct {
-  double x0;
-  double y0;
-  double x1;
-  double y1;
-} WrRect;
 
 typedef struct {
   size_t struct_size;
@@ -844,7 +861,8 @@ typedef struct {
   bool timing;
 } WrRenderOptions;
 
-// How long one stage of a frame took: by the GPU's timestamps, or by the clock on the CPU back end.
+// How long one stage of a frame took: by the GPU's timestamps, or by the clock on the CPU back
+// end.
 typedef struct {
   const char *stage;
   double seconds;
@@ -1343,6 +1361,25 @@ WrStatus wr_scene_stroke(WrScene *scene,
                          const WrStrokeOptions *stroke,
                          const WrDrawOptions *options);
 
+// Fills a rectangle with round corners as a Gaussian blur of that standard deviation would show
+// it. This is the usual shadow of a box.
+WrStatus wr_scene_fill_blurred_rect(WrScene *scene,
+                                    double x,
+                                    double y,
+                                    double width,
+                                    double height,
+                                    double radius,
+                                    double deviation,
+                                    WrColor color,
+                                    const WrDrawOptions *options);
+
+// Fills the path with what lies beneath it, under a Gaussian blur of that standard deviation, as
+// frosted glass does.
+WrStatus wr_scene_fill_blurred_backdrop(WrScene *scene,
+                                        const WrPath *path,
+                                        double deviation,
+                                        const WrDrawOptions *options);
+
 // Opens a layer that shows only within the path.
 WrStatus wr_scene_push_clip(WrScene *scene, const WrPath *path, const WrDrawOptions *options);
 
@@ -1355,10 +1392,29 @@ WrStatus wr_scene_begin_mask(WrScene *scene, WrMask kind);
 // Closes the newest open clip or group.
 WrStatus wr_scene_pop_layer(WrScene *scene);
 
-// Repeats the calls of another scene.
+// Repeats the calls of another scene, in the same time whatever its size.
 WrStatus wr_scene_append(WrScene *scene, const WrScene *other, const WrTransform *transform);
 
+// The same, with a number of your own that hit tests report for all of `other`. Zero is none.
+WrStatus wr_scene_append_with_id(WrScene *scene,
+                                 const WrScene *other,
+                                 const WrTransform *transform,
+                                 uint64_t id);
+
 void wr_scene_free(WrScene *scene);
+
+// Finds the topmost draw within `tolerance` of (x, y) whose clips hold that point. `view` maps the
+// scene to the point's space. Only geometry counts, and not opacity or masks.
+WrStatus wr_scene_hit_test(const WrScene *scene,
+                           double x,
+                           double y,
+                           const WrTransform *view,
+                           double tolerance,
+                           WrHit *out);
+
+// A box around the draws and appended scenes with this id, or with zero around the whole scene.
+// Around nothing, it is all zeros.
+WrStatus wr_scene_bounds(const WrScene *scene, uint64_t id, WrRect *out);
 
 WrStatus wr_fonts_new(WrFonts **out);
 
