@@ -5,8 +5,6 @@ use windrule::bitmap::{Channels, Depth, Format, Op, ResizeOptions};
 use windrule::chart::{Chart, Figure, Plot};
 use windrule::svg::Drawing;
 
-use crate::cli::Desk;
-
 const BLURRED: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">
     <filter id="f"><feGaussianBlur stdDeviation="1"/></filter>
     <rect width="100" height="100" filter="url(#f)"/></svg>"#;
@@ -47,7 +45,7 @@ fn only_a_large_job_repays_a_gpu() {
 #[test]
 #[cfg(target_os = "linux")]
 fn auto_loads_no_driver_for_a_small_job() {
-    let desk = Desk::new();
+    let desk = crate::cli::Desk::new();
     desk.write("t.csv", "x,y\n1,2\n2,3\n");
     desk.write("blur.svg", BLURRED);
     let looks_for_a_gpu = |arguments: &str| {

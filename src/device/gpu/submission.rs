@@ -124,6 +124,7 @@ impl Report {
 /// The waker of [`block_on`], by which a [`Submission`] knows that it may block.
 static BLOCKING: LazyLock<Waker> = LazyLock::new(|| {
     struct Blocking(#[expect(dead_code, reason = "it gives the waker an address")] u8);
+    #[allow(unknown_lints, clippy::manual_noop_waker, reason = "any executor may use that one")]
     impl Wake for Blocking {
         fn wake(self: Arc<Self>) {}
     }
