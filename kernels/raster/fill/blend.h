@@ -121,8 +121,10 @@ INLINE float4 brush_color(const GLOBAL uint *texels, Brush brush, float2 pixel) 
 INLINE void blend_brush(Paints paints, Layer *canvas, Job job, float4 coverage, uint2 first) {
     Brush brush = paints.brushes[job.link];
     for (uint i = 0u; i < PIXELS; i++) {
-        float4 color = brush_color(paints.texels, brush, convert_float2(first) + make_float2(i + 0.5f, 0.5f));
-        rotate_in(canvas, over(job.color * color, component(coverage, i), canvas->pixels[0]));
+        float share = component(coverage, i);
+        float2 centre = convert_float2(first) + make_float2(i + 0.5f, 0.5f);
+        float4 color = share != 0.0f ? brush_color(paints.texels, brush, centre) : float4_of(0.0f);
+        rotate_in(canvas, over(job.color * color, share, canvas->pixels[0]));
     }
 }
 

@@ -114,8 +114,14 @@ fn blend(job: Job, coverage: vec4f, pixel: vec2u) {
     if (HAS_GRADIENTS | HAS_PICTURES | HAS_BLURS) != 0u && (job.style & BRUSH) != 0u {
         let centre = vec2f(pixel) + 0.5;
         let brush = brushes[job.link];
+        var shares = coverage;
         for (var own = 0u; own < 4u; own++) {
-            source = rotate_in(source, job.color * brush_color(brush, centre + vec2f(f32(own * SPACING), 0.0)));
+            var color = vec4f();
+            if shares[0] != 0.0 {
+                color = job.color * brush_color(brush, centre + vec2f(f32(own * SPACING), 0.0));
+            }
+            source = rotate_in(source, color);
+            shares = shares.yzwx;
         }
     }
     canvas.pixels = over(source, coverage, canvas.pixels);

@@ -8,30 +8,44 @@ const MAX_FOOTPRINT = 8f;
 // Beyond this a float cannot tell the parts of a texel apart.
 const FARTHEST_TEXEL = 4e6f;
 
-fn extended(index: i32, size: i32, extend: u32) -> u32 {
+fn extended(index: vec4i, size: i32, extend: u32) -> vec4u {
     if extend != REPEAT && extend != REFLECT {
-        return u32(clamp(index, 0i, size - 1i));
+        return vec4u(clamp(index, vec4i(), vec4i(size - 1i)));
     }
     let period = u32(select(size, 2i * size, extend == REFLECT));
-    let phase = select(u32(index) % period, period - 1u - u32(~index) % period, index < 0i);
+    let remainder = vec4u(max(index, ~index)) % period;
+    let phase = select(remainder, period - 1u - remainder, index < vec4i());
     return min(phase, 2u * u32(size) - 1u - phase);
 }
 
-fn texel(brush: Brush, at: vec2i) -> vec4f {
-    let size = vec2i(brush.shape.xy);
-    let index = extended(at.y, size.y, brush.extend >> 2u) * u32(size.x) + extended(at.x, size.x, brush.extend & 3u);
-    if brush.kind == IMAGE {
-        return unpack4x8unorm(texels[brush.first + index]);
-    }
-    let word = brush.first + 2u * index;
-    return vec4f(unpack2x16unorm(texels[word]), unpack2x16unorm(texels[word + 1u]));
+fn texel_words(at: vec4u) -> vec4u {
+    return vec4u(texels[at.x], texels[at.y], texels[at.z], texels[at.w]);
 }
 
-// The weight of a texel whose centre is `distance` away: Mitchell's cubic, or a box `width` wide.
-fn texel_weight(distance: f32, width: f32, is_cubic: bool) -> f32 {
-    let d = abs(distance);
-    let cubic = select(((36.0 - 7.0 * d) * d - 60.0) * d + 32.0, (21.0 * d - 36.0) * d * d + 16.0, d < 1.0) / 18.0;
-    return select(saturate(0.5 * width + 0.5 - d) / width, cubic, is_cubic);
+fn unpack_shorts(low: u32, high: u32) -> vec4f {
+    return vec4f(unpack2x16unorm(low), unpack2x16unorm(high));
+}
+
+// Four at once, so that their loads wait for memory together.
+fn load_texels(brush: Brush, at: vec4u) -> mat4x4f {
+    if brush.kind == IMAGE {
+        let words = texel_words(brush.first + at);
+        return mat4x4f(unpack4x8unorm(words.x), unpack4x8unorm(words.y), unpack4x8unorm(words.z), unpack4x8unorm(words.w));
+    }
+    let low = texel_words(brush.first + 2u * at);
+    let high = texel_words(brush.first + 2u * at + 1u);
+    return mat4x4f(unpack_shorts(low.x, high.x), unpack_shorts(low.y, high.y), unpack_shorts(low.z, high.z), unpack_shorts(low.w, high.w));
+}
+
+// The weights of texels along one axis: Mitchell's cubic, or a box `width` wide, times that width.
+fn tap_weights(index: vec4i, centre: f32, width: f32, is_cubic: bool) -> vec4f {
+    let d = abs(vec4f(index) + 0.5 - centre);
+    if !is_cubic {
+        return saturate(0.5 * width + 0.5 - d);
+    }
+    let near = (21.0 * d - 36.0) * d * d + 16.0;
+    let far = ((36.0 - 7.0 * d) * d - 60.0) * d + 32.0;
+    return select(far, near, d < vec4f(1.0)) * vec4f(d < vec4f(2.0)) / 18.0;
 }
 
 fn picture_color(brush: Brush, point: vec2f) -> vec4f {
@@ -47,12 +61,16 @@ fn picture_color(brush: Brush, point: vec2f) -> vec4f {
 
     let first = vec2i(floor(centre - reach));
     let end = vec2i(ceil(centre + reach));
+    let size = vec2i(brush.shape.xy);
     var color = vec4f();
-    for (var y = first.y; y < end.y; y++) {
-        let row_weight = texel_weight(f32(y) + 0.5 - centre.y, width.y, is_cubic);
-        for (var x = first.x; x < end.x; x++) {
-            color += texel(brush, vec2i(x, y)) * (row_weight * texel_weight(f32(x) + 0.5 - centre.x, width.x, is_cubic));
+    for (var x = first.x + vec4i(0i, 1i, 2i, 3i); x[0] < end.x; x += 4i) {
+        let columns = extended(x, size.x, brush.extend & 3u);
+        let weights = tap_weights(x, centre.x, width.x, is_cubic);
+        for (var y = vec4i(first.y); y[0] < end.y; y += 1i) {
+            let row = extended(y, size.y, brush.extend >> 2u) * u32(size.x);
+            color += load_texels(brush, row + columns) * (weights * tap_weights(y, centre.y, width.y, is_cubic));
         }
     }
+    color /= width.x * width.y;
     return clamp(color, vec4f(), vec4f(saturate(color.a)));
 }
