@@ -51,7 +51,7 @@ INLINE Brush place_brush(Params params, Geometry geometry, const Instance *insta
     brush.matrix = clamp(matrix, -MAX_COEFFICIENT, MAX_COEFFICIENT);
     brush.offset = clamp(brush.offset - transform(matrix, to_pixels(params, instance->offset)), -MAX_COEFFICIENT, MAX_COEFFICIENT);
     if (brush.kind >= IMAGE) {
-        brush.first = geometry[header.pictures + brush.first];
+        brush.first = geometry[header.pictures + brush.first] & ~OPAQUE_PICTURE;
     } else if (brush.kind == BLURRED_BOX) {
         // A pixel averages over its own square, whose variance is a twelfth.
         brush.shape.w = sqrt(brush.shape.w * brush.shape.w + dot(brush.matrix, brush.matrix) / 24.0f);
@@ -59,6 +59,11 @@ INLINE Brush place_brush(Params params, Geometry geometry, const Instance *insta
         brush.first += header.stops;
     }
     return brush;
+}
+
+INLINE bool is_opaque_image(Geometry geometry, BlockHeader header, uint index) {
+    Brush brush = load_brush(geometry, header, index);
+    return brush.kind == IMAGE && geometry[header.pictures + brush.first] & OPAQUE_PICTURE;
 }
 
 INLINE Placement place(Params params, Geometry geometry, GLOBAL Item *items, GLOBAL Brush *brushes, uint item) {
@@ -71,6 +76,7 @@ INLINE Placement place(Params params, Geometry geometry, GLOBAL Item *items, GLO
     }
 
     uint style = (draw.style | (params.options & ALIASED)) + (instance.depth << DEPTH_SHIFT);
+    style |= style & BRUSH && is_opaque_image(geometry, header, draw.link) ? OCCLUDES : 0u;
     style &= style >> DEPTH_SHIFT != 0u || draw.color.w < 1.0f ? ~OCCLUDES : NONE;
     uint link = style & BRUSH ? instance.first_brush + draw.link : style & POP ? draw.mode : item + draw.link;
     if (placement.extent != 0u && style & BRUSH) {

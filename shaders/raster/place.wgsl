@@ -76,7 +76,7 @@ fn place_brush(instance: Instance, header: BlockHeader, index: u32) -> Brush {
     brush.matrix = clamp(vec4f(matrix[0], matrix[1]), -most, most);
     brush.offset = clamp(brush.offset - matrix * to_pixels(instance.offset), -most.xy, most.xy);
     if brush.kind >= IMAGE {
-        brush.first = geometry_words[header.pictures + brush.first];
+        brush.first = geometry_words[header.pictures + brush.first] & ~OPAQUE_PICTURE;
     } else if brush.kind == BLURRED_BOX {
         // A pixel averages over its own square, whose variance is a twelfth.
         brush.shape.w = sqrt(brush.shape.w * brush.shape.w + dot(brush.matrix, brush.matrix) / 24.0);
@@ -84,6 +84,11 @@ fn place_brush(instance: Instance, header: BlockHeader, index: u32) -> Brush {
         brush.first += header.stops;
     }
     return brush;
+}
+
+fn is_opaque_image(header: BlockHeader, index: u32) -> bool {
+    let brush = load_brush(header, index);
+    return brush.kind == IMAGE && (geometry_words[header.pictures + brush.first] & OPAQUE_PICTURE) != 0u;
 }
 
 fn place(item: u32) -> Placement {
@@ -111,14 +116,15 @@ fn place(item: u32) -> Placement {
     let shows = all(box.xy < box.zw);
 
     var style = (draw.style | (params.options & ALIASED)) + (instance.depth << DEPTH_SHIFT);
-    style &= ~select(0u, OCCLUDES, style >> DEPTH_SHIFT != 0u || color.a < 1.0);
     var link = select(item + draw.link, draw.mode, (style & POP) != 0u);
     if (style & BRUSH) != 0u {
         link = instance.first_brush + draw.link;
+        style |= select(0u, OCCLUDES, is_opaque_image(header, draw.link));
         if select(shows, index == 0u, is_series) {
             brushes[link] = place_brush(instance, header, draw.link);
         }
     }
+    style &= ~select(0u, OCCLUDES, style >> DEPTH_SHIFT != 0u || color.a < 1.0);
     if shows || (style & POP) != 0u {
         items[item] = Item(color, style, link);
     }

@@ -96,11 +96,14 @@ pub struct BlockHeader {
     /// In pairs.
     pub segments: u32,
     pub points: u32,
-    /// In words: for each of its pictures, the first word among the texels.
+    /// In words: for each of its pictures, the first word among the texels, and [`OPAQUE_PICTURE`].
     pub pictures: u32,
     /// The first word of its gradients' stops, among the texels.
     pub stops: u32,
 }
+
+/// A path that shows such a picture [occludes](style::OCCLUDES).
+pub const OPAQUE_PICTURE: u32 = 0x4000_0000;
 
 /// The bits of [`Draw::style`].
 pub mod style {
@@ -343,7 +346,7 @@ mod tests {
             NONE, PIXEL_BITS, PIXEL, TILE, SPAN_BITS, SPAN, FULL, EVEN_ODD, ALIASED, INVERTED,
             BRUSH, OCCLUDES, PUSH, POP, CLIP, MASK, JOIN_SHIFT, START_CAP_SHIFT, END_CAP_SHIFT,
             DEPTH_SHIFT, BEVEL, ROUND, MITER, SQUARE, CUBIC, FIRST, LAST, OPEN, FLAG_BITS, SHAPES,
-            STRAIGHT_ALPHA, TRANSFORMED, STROKED, NON_SCALING, BLURRED_BOX,
+            STRAIGHT_ALPHA, TRANSFORMED, STROKED, NON_SCALING, BLURRED_BOX, OPAQUE_PICTURE,
             POLYLINE, LINKS, LINEAR, RADIAL, SWEEP, REPEAT, REFLECT, IMAGE, SURFACE, NEAREST,
             CUBIC_SAMPLING, STRAIGHT_STOPS, SOURCE_OVER, ALPHA_MASK, LINEAR_LUMINANCE_MASK,
         ]);

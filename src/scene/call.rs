@@ -9,6 +9,7 @@ use peniko::{BlendMode, Color, Fill};
 use super::filter::Filter;
 use super::glyphs::PlacedGlyphs;
 use super::paths::PathId;
+use super::prefetch::prefetch_spare;
 use super::{Brush, Scene, Series};
 
 #[derive(Clone, Copy, Debug)]
@@ -163,6 +164,7 @@ pub struct Table<T>(Vec<T>);
 impl<T> Table<T> {
     #[inline]
     pub fn add(&mut self, row: T) -> Id<T> {
+        prefetch_spare(&self.0, 1);
         self.0.push(row);
         Self::id(self.0.len() - 1)
     }

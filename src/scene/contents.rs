@@ -8,7 +8,8 @@ use super::call::{Appended, CompactStroke, FilterLayer, Id, Table};
 use super::filter::Filter;
 use super::glyphs::PlacedGlyphs;
 use super::paint::PaintKind;
-use super::paths::{Path, PathId, Paths};
+use super::paths::{Elements, PathId, Paths};
+use super::prefetch::prefetch_spare;
 use super::{
     Brush, Call, Draw, DrawOptions, DrawPaint, Geometry, Paint, Region, Scene, Series, StrokeRef,
     Varying, shapes,
@@ -108,7 +109,7 @@ impl Contents {
     }
 
     #[inline]
-    pub fn path(&self, region: &Region) -> Path<'_> {
+    pub fn path(&self, region: &Region) -> Elements<'_> {
         self.paths.get(region.path)
     }
 
@@ -169,7 +170,7 @@ impl Contents {
 
     #[inline]
     pub(super) fn add_path(&mut self, shape: &impl Shape) -> PathId {
-        self.paths.add(shapes::elements(shape, &mut self.scratch))
+        shapes::add(shape, &mut self.paths, &mut self.scratch)
     }
 
     #[inline]
@@ -188,6 +189,7 @@ impl Contents {
         self.strokes.add(CompactStroke { width, miter_limit, join, start_cap, end_cap, dashes })
     }
 
+    #[inline]
     pub(super) fn add_brush(&mut self, brush: Brush) -> DrawPaint {
         let uses = &mut self.uses;
         match brush.varying {
@@ -211,19 +213,25 @@ impl Contents {
     ) -> DrawOptions<'_> {
         let ink = match paint.0 {
             PaintKind::Solid(color) => DrawPaint::Solid(color),
-            PaintKind::Varying(varying) => self.add_brush(Brush::new(*varying)),
+            PaintKind::Varying(varying) => self.add_brush(Brush::new(varying)),
         };
         let (stroke, call) = (stroke.map(|stroke| self.add_stroke(stroke)), self.calls.len());
         let (clips_miters, is_non_scaling, opacity) = (false, false, 1.0);
         let draw = Draw { region, geometry, stroke, clips_miters, is_non_scaling, ink, opacity };
-        self.calls.push(Call::Draw(draw));
+        self.push_call(Call::Draw(draw));
         DrawOptions { contents: self, call }
+    }
+
+    #[inline(always)]
+    fn push_call(&mut self, call: Call) {
+        prefetch_spare(&self.calls, 1);
+        self.calls.push(call);
     }
 
     #[inline]
     pub(super) fn push_layer(&mut self, call: Call) {
         self.layers.depth += 1;
-        self.calls.push(call);
+        self.push_call(call);
     }
 
     pub(super) fn push_filter(&mut self, filter: &Filter, transform: Affine) {
@@ -234,7 +242,7 @@ impl Contents {
 
     pub(super) fn begin_mask(&mut self, call: Call) {
         self.layers.reaches_out |= self.layers.depth == 0;
-        self.calls.push(call);
+        self.push_call(call);
     }
 
     #[inline]
@@ -243,7 +251,7 @@ impl Contents {
         let filter = filters.pop_if(|(_, within)| within == depth);
         *reaches_out |= *depth == 0;
         *depth = depth.saturating_sub(1);
-        self.calls.push(Call::Pop);
+        self.push_call(Call::Pop);
         if let Some((id, _)) = filter
             && self.fold_blurred_box().is_none()
         {
@@ -258,7 +266,9 @@ impl Contents {
         let (inner, call) = (other.contents(), self.calls.len());
         if !inner.is_balanced() || inner.uses.nesting >= MAX_NESTING {
             self.repeat(inner, transform, ids, |out, region| {
-                out.paths.add(&inner.path(region).elements.collect::<Vec<_>>())
+                let Elements { verbs, points } = inner.path(region);
+                out.paths.push(verbs, points);
+                out.paths.finish()
             });
             return;
         }
@@ -275,7 +285,7 @@ impl Contents {
         };
         let scene = other.clone();
         let appended = self.appended.add(Appended { scene, transform, call, first_number });
-        self.calls.push(Call::Append(appended, None));
+        self.push_call(Call::Append(appended, None));
         self.ids.extend(ids.iter().map(|&id| (call, id)));
     }
 
@@ -293,8 +303,12 @@ impl Contents {
             transform: out.add_transform(other.concatenate(transform, region.transform)),
             ..*region
         };
+        let mut ids = outer_ids.to_vec();
         for (index, call) in other.calls.iter().enumerate() {
-            let ids: Vec<_> = outer_ids.iter().copied().chain(other.ids_of(index)).collect();
+            if !other.ids.is_empty() {
+                ids.truncate(outer_ids.len());
+                ids.extend(other.ids_of(index));
+            }
             match *call {
                 Call::Draw(ref draw) => {
                     let region = copy(self, &draw.region);
@@ -317,7 +331,7 @@ impl Contents {
                 }
                 Call::BeginMask(_) => self.begin_mask(*call),
                 Call::Pop => self.pop_layer(),
-                Call::Skip => self.calls.push(*call),
+                Call::Skip => self.push_call(*call),
             }
         }
     }
@@ -339,7 +353,7 @@ impl Contents {
         let stroke = draw.stroke.map(|id| self.add_stroke(other.stroke(id)));
         let draw = Draw { region, geometry, stroke, ink, ..*draw };
         self.uses.pixels |= self.is_stroked_in_pixels(&draw);
-        self.calls.push(Call::Draw(draw));
+        self.push_call(Call::Draw(draw));
     }
 
     /// Whether it is a non-scaling stroke that is dashed or reaches far. The host works those out,

@@ -6,11 +6,18 @@ use std::sync::{Arc, OnceLock};
 use kurbo::{Affine, PathEl, Point, Rect, Vec2};
 
 use super::bounds::{NO_BOUNDS, transformed, union};
-use super::paths::{Path, Paths};
+use super::paths::{Elements, Paths};
 
 const PAGE: usize = 128;
 
-type Page = Box<[OnceLock<Box<Paths>>]>;
+type Page = Box<[OnceLock<Box<Outline>>]>;
+
+#[derive(Debug)]
+pub struct Outline {
+    path: Paths,
+    /// `None` for a blank glyph.
+    bounds: Option<Rect>,
+}
 
 /// The outlines of one font's glyphs by their numbers, each read when it is first wanted.
 #[derive(Debug)]
@@ -22,16 +29,18 @@ impl Outlines {
     }
 
     #[inline]
-    pub fn get(&self, id: u32) -> Option<Path<'_>> {
+    pub fn get(&self, id: u32) -> Option<&Outline> {
         let page = self.0.get(id as usize / PAGE)?.get()?;
-        Some(page[id as usize % PAGE].get()?.first())
+        Some(page[id as usize % PAGE].get()?)
     }
 
     /// Returns `None` if the font has no glyph of that number.
-    pub fn insert(&self, id: u32, elements: &[PathEl]) -> Option<Path<'_>> {
+    pub fn insert(&self, id: u32, elements: &[PathEl]) -> Option<&Outline> {
         let page = self.0.get(id as usize / PAGE)?;
         let page = page.get_or_init(|| (0..PAGE).map(|_| OnceLock::new()).collect());
-        Some(page[id as usize % PAGE].get_or_init(|| Box::new(Paths::of(elements))).first())
+        let path = Paths::of(elements);
+        let bounds = Some(path.first()).filter(|it| !it.points.is_empty()).map(|it| it.bounds());
+        Some(page[id as usize % PAGE].get_or_init(|| Box::new(Outline { path, bounds })))
     }
 }
 
@@ -57,21 +66,21 @@ impl Glyphs {
 
     /// `outline` is that of glyph `id`.
     #[inline]
-    pub fn push(&mut self, id: u32, outline: Path<'_>, origin @ Point { x, y }: Point) {
-        if !outline.elements.points.is_empty() {
+    pub fn push(&mut self, id: u32, outline: &Outline, origin @ Point { x, y }: Point) {
+        if let Some(bounds) = outline.bounds {
             self.placed.push((id, origin));
             self.origins = union(self.origins, Rect::new(x, y, x, y));
-            self.extent = union(self.extent, outline.bounds);
+            self.extent = union(self.extent, bounds);
             self.is_finite &= origin.is_finite();
         }
     }
 
-    pub fn outline(&self, id: u32) -> Path<'_> {
-        self.outlines.get(id).expect("a glyph is placed after its outline is read")
+    pub fn outline(&self, id: u32) -> Elements<'_> {
+        self.outlines.get(id).expect("a glyph is placed after its outline is read").path.first()
     }
 
     /// Each outline with the transform that places it.
-    pub fn paths(&self) -> impl Iterator<Item = (Path<'_>, Affine)> {
+    pub fn paths(&self) -> impl Iterator<Item = (Elements<'_>, Affine)> {
         let place = |origin: Point| Affine::scale(self.scale).with_translation(origin.to_vec2());
         self.placed.iter().map(move |&(id, origin)| (self.outline(id), place(origin)))
     }
@@ -106,7 +115,7 @@ impl PlacedGlyphs {
     }
 
     /// Each outline with the transform that places it in the draw's space.
-    pub fn paths(&self) -> impl Iterator<Item = (Path<'_>, Affine)> {
+    pub fn paths(&self) -> impl Iterator<Item = (Elements<'_>, Affine)> {
         let paths = self.runs.iter().flat_map(|run| run.paths());
         paths.map(|(path, transform)| (path, transform.then_translate(self.offset)))
     }

@@ -26,6 +26,7 @@ mod options;
 mod paint;
 mod paths;
 mod picture;
+mod prefetch;
 mod script;
 mod series;
 mod shapes;
@@ -43,15 +44,15 @@ pub use call::MaskKind;
 pub(crate) use call::{Appended, Call, Draw, DrawPaint, FilterLayer, Geometry, Region, StrokeRef};
 pub(crate) use contents::Contents;
 pub(crate) use device_image::{DeviceImage, Storage};
-#[cfg(feature = "text")]
-pub(crate) use glyphs::Outlines;
 pub(crate) use glyphs::{Glyphs, PlacedGlyphs};
+#[cfg(feature = "text")]
+pub(crate) use glyphs::{Outline, Outlines};
 pub use options::{ClipOptions, DrawOptions, GroupOptions};
 #[cfg(feature = "text")]
 pub(crate) use paint::PaintKind;
 pub(crate) use paint::{Brush, Varying};
 pub use paint::{Paint, Pattern};
-pub(crate) use paths::{Elements, Path, Paths, Verb};
+pub(crate) use paths::{Elements, Paths, Verb};
 pub use picture::Picture;
 pub use script::Script;
 pub use series::Series;

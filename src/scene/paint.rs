@@ -1,7 +1,8 @@
 //! What a path is filled with.
 
 use kurbo::{Affine, Size};
-use peniko::{BrushRef, Color, Gradient, ImageBrush, ImageSampler};
+use peniko::{BrushRef, Color, ColorStops, Gradient, ImageBrush, ImageSampler};
+use smallvec::SmallVec;
 
 use super::filter::Filter;
 use super::{BlurredBox, DeviceImage, Scene};
@@ -14,11 +15,11 @@ use super::{BlurredBox, DeviceImage, Scene};
 #[derive(Clone, Debug)]
 pub struct Paint(pub(crate) PaintKind);
 
-/// Small in the common case.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a box would take as long as the rest of a draw")]
 pub(crate) enum PaintKind {
     Solid(Color),
-    Varying(Box<Varying>),
+    Varying(Varying),
 }
 
 #[derive(Clone, Debug)]
@@ -41,6 +42,7 @@ pub(crate) struct Brush {
 }
 
 impl Brush {
+    #[inline]
     pub fn new(varying: Varying) -> Self {
         Self { varying, transform: Affine::IDENTITY }
     }
@@ -61,8 +63,9 @@ impl Pattern {
 }
 
 impl Paint {
+    #[inline]
     pub(crate) fn varying(varying: Varying) -> Self {
-        Self(PaintKind::Varying(Box::new(varying)))
+        Self(PaintKind::Varying(varying))
     }
 }
 
@@ -71,7 +74,11 @@ impl<'a, B: Into<BrushRef<'a>>> From<B> for Paint {
     fn from(brush: B) -> Self {
         match brush.into() {
             BrushRef::Solid(color) => Self(PaintKind::Solid(color)),
-            BrushRef::Gradient(gradient) => Self::varying(Varying::Gradient(gradient.clone())),
+            BrushRef::Gradient(gradient) => {
+                // `clone` copies one stop at a time, which is several times slower.
+                let stops = ColorStops(SmallVec::from_slice(&gradient.stops));
+                Self::varying(Varying::Gradient(Gradient { stops, ..*gradient }))
+            }
             BrushRef::Image(image) => Self::varying(Varying::Image(image.to_owned())),
         }
     }

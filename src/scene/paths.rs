@@ -1,11 +1,10 @@
 //! A scene's paths. Building and encoding a large scene are bound by memory, so each element is a
 //! byte and just the points that it has, where a `PathEl` takes 56 bytes.
 
-use std::ops::Range;
-
 use kurbo::{PathEl, Point, Rect};
 
-use super::bounds::{NO_BOUNDS, union};
+use super::bounds::{NO_BOUNDS, larger, smaller};
+use super::prefetch::prefetch_spare;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {
@@ -20,14 +19,14 @@ pub enum Verb {
 pub struct Paths {
     verbs: Vec<Verb>,
     points: Vec<Point>,
-    entries: Vec<Entry>,
+    /// Where each path ends, and so where the next begins.
+    ends: Vec<Offsets>,
 }
 
-#[derive(Clone, Debug)]
-struct Entry {
-    verbs: Range<usize>,
-    points: Range<usize>,
-    bounds: Rect,
+#[derive(Clone, Copy, Debug, Default)]
+struct Offsets {
+    verb: usize,
+    point: usize,
 }
 
 /// One of some [`Paths`].
@@ -38,25 +37,19 @@ pub struct PathId {
     pub len: u32,
 }
 
-#[derive(Clone, Copy)]
-pub struct Path<'a> {
-    pub elements: Elements<'a>,
-    /// Around its control points. Not finite if it has none, or if any of them is not.
-    pub bounds: Rect,
-}
-
 /// The elements of one path.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Elements<'a> {
-    pub verbs: &'a [Verb],
     pub points: &'a [Point],
+    pub verbs: &'a [Verb],
 }
 
 impl Paths {
     /// Just one path, the [`first`](Self::first).
     pub fn of(elements: &[PathEl]) -> Self {
         let mut paths = Self::default();
-        paths.add(elements);
+        paths.extend(elements);
+        paths.finish();
         paths.points.shrink_to_fit();
         paths
     }
@@ -64,15 +57,23 @@ impl Paths {
     pub fn clear(&mut self) {
         self.verbs.clear();
         self.points.clear();
-        self.entries.clear();
+        self.ends.clear();
     }
 
-    /// A path that repeats the one before, as a stroke does after its fill, is kept once.
-    pub fn add(&mut self, elements: &[PathEl]) -> PathId {
-        let (first_verb, first_point) = (self.verbs.len(), self.points.len());
+    /// Adds to the path in hand. `points` are all that `verbs` take.
+    #[inline(always)]
+    pub fn push(&mut self, verbs: &[Verb], points: &[Point]) {
+        prefetch_spare(&self.points, points.len());
+        self.verbs.extend_from_slice(verbs);
+        self.points.extend_from_slice(points);
+    }
+
+    /// The same for any elements.
+    pub fn extend(&mut self, elements: &[PathEl]) {
         self.points.reserve(3 * elements.len());
         let (slots, mut count) = (self.points.spare_capacity_mut(), 0);
         let mut write = |points: &[Point], verb| {
+            prefetch_spare(&slots[..count], 1);
             slots[count..][..points.len()].write_copy_of_slice(points);
             count += points.len();
             verb
@@ -85,49 +86,67 @@ impl Paths {
             PathEl::ClosePath => Verb::Close,
         }));
         // SAFETY: `write` has filled the first `count` spare slots.
-        unsafe { self.points.set_len(first_point + count) };
+        unsafe { self.points.set_len(self.points.len() + count) };
+    }
 
-        let new =
-            Elements { verbs: &self.verbs[first_verb..], points: &self.points[first_point..] };
-        if self.entries.last().is_some_and(|last| self.elements(last) == new) {
-            self.verbs.truncate(first_verb);
-            self.points.truncate(first_point);
+    /// Ends the path in hand. One that repeats the last, as a stroke does after its fill, is kept once.
+    #[inline]
+    pub fn finish(&mut self) -> PathId {
+        let (count, end) =
+            (self.ends.len(), Offsets { verb: self.verbs.len(), point: self.points.len() });
+        let start = self.start_of(count);
+        let (new, len) = (self.between(start, end), end.verb - start.verb);
+        if count > 0 && self.between(self.start_of(count - 1), start) == new {
+            self.verbs.truncate(start.verb);
+            self.points.truncate(start.point);
         } else {
-            let (verbs, points) = (first_verb..self.verbs.len(), first_point..self.points.len());
-            self.entries.push(Entry { verbs, points, bounds: control_box(new.points) });
+            prefetch_spare(&self.verbs, 1);
+            prefetch_spare(&self.ends, 1);
+            self.ends.push(end);
         }
-        let len = elements.len().try_into().unwrap_or(u32::MAX);
-        PathId { index: self.entries.len() as u32 - 1, len }
+        PathId { index: self.ends.len() as u32 - 1, len: len.try_into().unwrap_or(u32::MAX) }
     }
 
     #[inline]
-    pub fn get(&self, path: PathId) -> Path<'_> {
-        let entry = &self.entries[path.index as usize];
-        Path { elements: self.elements(entry), bounds: entry.bounds }
+    pub fn get(&self, path: PathId) -> Elements<'_> {
+        self.between(self.start_of(path.index as usize), self.ends[path.index as usize])
     }
 
     #[inline]
-    pub fn first(&self) -> Path<'_> {
+    pub fn first(&self) -> Elements<'_> {
         self.get(PathId { index: 0, len: 0 })
     }
 
     #[inline]
-    fn elements(&self, entry: &Entry) -> Elements<'_> {
+    fn start_of(&self, index: usize) -> Offsets {
+        index.checked_sub(1).map(|before| self.ends[before]).unwrap_or_default()
+    }
+
+    #[inline]
+    fn between(&self, start: Offsets, end: Offsets) -> Elements<'_> {
         Elements {
-            verbs: &self.verbs[entry.verbs.clone()],
-            points: &self.points[entry.points.clone()],
+            points: &self.points[start.point..end.point],
+            verbs: &self.verbs[start.verb..end.verb],
         }
     }
 }
 
-#[inline]
-fn control_box(points: &[Point]) -> Rect {
-    let (mut bounds, mut has_nan) = (NO_BOUNDS, false);
-    for &Point { x, y } in points {
-        bounds = union(bounds, Rect::new(x, y, x, y));
-        has_nan |= x.is_nan() | y.is_nan();
+impl Elements<'_> {
+    /// Around its control points. Not finite if it has none, or if any of them is not.
+    ///
+    /// Scenes do not keep these: one thread builds, and all encode.
+    #[inline]
+    pub fn bounds(&self) -> Rect {
+        let Rect { x0, y0, x1, y1 } = NO_BOUNDS;
+        let (mut low, mut high, mut has_nan) = ([x0, y0], [x1, y1], false);
+        for &Point { x, y } in self.points {
+            low = [smaller(low[0], x), smaller(low[1], y)];
+            high = [larger(high[0], x), larger(high[1], y)];
+            has_nan |= x.is_nan() | y.is_nan();
+        }
+        let [[x0, y0], [x1, y1]] = if has_nan { [[f64::NAN; 2]; 2] } else { [low, high] };
+        Rect::new(x0, y0, x1, y1)
     }
-    if has_nan { Rect::new(f64::NAN, f64::NAN, f64::NAN, f64::NAN) } else { bounds }
 }
 
 impl Iterator for Elements<'_> {

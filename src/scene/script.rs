@@ -18,10 +18,7 @@ impl<'a> Script<'a> {
     pub fn of(scene: &'a Scene) -> Self {
         let contents = scene.contents();
         let regions = contents.calls.iter().filter_map(|call| call.region());
-        Self {
-            scene,
-            paths: regions.map(|region| contents.path(region).elements.collect()).collect(),
-        }
+        Self { scene, paths: regions.map(|region| contents.path(region).collect()).collect() }
     }
 
     /// Builds the scene anew in `out`, with all the work that its first building took.

@@ -7,28 +7,30 @@ use std::f64::consts::FRAC_1_SQRT_2;
 
 use kurbo::{Circle, PathEl, Point, Rect, RoundedRect, Shape, Vec2};
 
+use super::paths::{PathId, Paths, Verb};
+
 /// Round shapes become cubics that are true to this share of their size.
 const ACCURACY: f64 = 1e-5;
 /// The length of a cubic's arms on an eighth of the unit circle: 4/3 tan(π/16).
 const ARM: f64 = 0.265_216_489_839_544;
 
-/// The elements of `shape`, which are put in `scratch` unless it has them already.
+/// Adds `shape` as a path. `scratch` is lent for its memory.
 #[inline]
-pub fn elements<'a>(shape: &'a impl Shape, scratch: &'a mut Vec<PathEl>) -> &'a [PathEl] {
+pub fn add(shape: &impl Shape, out: &mut Paths, scratch: &mut Vec<PathEl>) -> PathId {
     if let Some(elements) = shape.as_path_slice() {
-        return elements;
-    }
-    scratch.clear();
-    if let Some(rect) = shape.as_rect() {
-        scratch.extend(rect.path_elements(0.0));
+        out.extend(elements);
+    } else if let Some(rect) = shape.as_rect() {
+        add_rect(rect, out);
     } else if let Some(circle) = shape.as_circle() {
-        add_circle(circle, scratch);
+        add_circle(circle, out);
     } else if let Some(rect) = shape.as_rounded_rect() {
-        add_rounded_rect(rect, scratch);
+        add_rounded_rect(rect, out);
     } else {
-        add_any(shape, scratch);
+        scratch.clear();
+        trace_any(shape, scratch);
+        out.extend(scratch);
     }
-    scratch
+    out.finish()
 }
 
 /// The shape as a rectangle and one radius for all its corners, if it is one.
@@ -40,7 +42,7 @@ pub fn as_rounded_box(shape: &impl Shape) -> Option<(Rect, f64)> {
         .or_else(|| shape.as_rounded_rect().and_then(of_rounded))
 }
 
-fn add_any(shape: &impl Shape, out: &mut Vec<PathEl>) {
+fn trace_any(shape: &impl Shape, out: &mut Vec<PathEl>) {
     // A coarse outline comes first. It tells the shape's size, and is all that a polygon needs.
     for element in shape.path_elements(f64::INFINITY) {
         out.push(element);
@@ -58,21 +60,27 @@ fn add_any(shape: &impl Shape, out: &mut Vec<PathEl>) {
     }
 }
 
-// Both begin where kurbo's do and go the same way round, which dashes show.
+// These begin where kurbo's do and go the same way round, which dashes show.
 
-fn add_circle(Circle { center, radius }: Circle, out: &mut Vec<PathEl>) {
-    let mut spoke = Vec2::new(radius, 0.0);
-    out.push(PathEl::MoveTo(center + spoke));
-    for _ in 0..4 {
-        out.extend(quarter_turn(center, spoke));
-        spoke = spoke.turn_90();
-    }
-    out.push(PathEl::ClosePath);
+#[inline]
+fn add_rect(Rect { x0, y0, x1, y1 }: Rect, out: &mut Paths) {
+    let corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from);
+    out.push(&[Verb::Move, Verb::Line, Verb::Line, Verb::Line, Verb::Close], &corners);
 }
 
-fn add_rounded_rect(shape: RoundedRect, out: &mut Vec<PathEl>) {
+fn add_circle(Circle { center, radius }: Circle, out: &mut Paths) {
+    let mut spoke = Vec2::new(radius, 0.0);
+    out.push(&[Verb::Move], &[center + spoke]);
+    for _ in 0..4 {
+        add_quarter_turn(center, spoke, out);
+        spoke = spoke.turn_90();
+    }
+    out.push(&[Verb::Close], &[]);
+}
+
+fn add_rounded_rect(shape: RoundedRect, out: &mut Paths) {
     let (Rect { x0, y0, x1, y1 }, radii) = (shape.rect(), shape.radii());
-    let mut outwards = Vec2::new(-1.0, 0.0);
+    let (mut outwards, mut verb) = (Vec2::new(-1.0, 0.0), Verb::Move);
     for (corner, radius) in [
         (Point::new(x0, y0), radii.top_left),
         (Point::new(x1, y0), radii.top_right),
@@ -81,24 +89,32 @@ fn add_rounded_rect(shape: RoundedRect, out: &mut Vec<PathEl>) {
     ] {
         let spoke = outwards * radius;
         let start = corner - spoke.turn_90();
-        out.push(if out.is_empty() { PathEl::MoveTo(start) } else { PathEl::LineTo(start) });
+        out.push(&[verb], &[start]);
         if radius != 0.0 {
-            out.extend(quarter_turn(start - spoke, spoke));
+            add_quarter_turn(start - spoke, spoke, out);
         }
-        outwards = outwards.turn_90();
+        (outwards, verb) = (outwards.turn_90(), Verb::Line);
     }
-    out.push(PathEl::ClosePath);
+    out.push(&[Verb::Close], &[]);
 }
 
 /// Two cubics from `centre + spoke` on, which stray from the circle by 4e-6 of its radius.
-#[inline]
-fn quarter_turn(centre: Point, spoke: Vec2) -> [PathEl; 2] {
+#[inline(always)]
+fn add_quarter_turn(centre: Point, spoke: Vec2, out: &mut Paths) {
     let at = |along: f64, across: f64| centre + (along * spoke + across * spoke.turn_90());
     let (middle, arm) = (FRAC_1_SQRT_2, ARM * FRAC_1_SQRT_2);
-    [
-        PathEl::CurveTo(at(1.0, ARM), at(middle + arm, middle - arm), at(middle, middle)),
-        PathEl::CurveTo(at(middle - arm, middle + arm), at(ARM, 1.0), at(0.0, 1.0)),
-    ]
+    let (more, less) = (middle + arm, middle - arm);
+    out.push(
+        &[Verb::Cubic; 2],
+        &[
+            at(1.0, ARM),
+            at(more, less),
+            at(middle, middle),
+            at(less, more),
+            at(ARM, 1.0),
+            at(0.0, 1.0),
+        ],
+    );
 }
 
 #[cfg(test)]
@@ -108,7 +124,9 @@ mod tests {
     use super::*;
 
     fn assert_follows_kurbo(shape: &impl Shape) {
-        let (ours, theirs) = (elements(shape, &mut Vec::new()).to_vec(), shape.to_path(1e-9));
+        let mut paths = Paths::default();
+        add(shape, &mut paths, &mut Vec::new());
+        let (ours, theirs): (Vec<_>, _) = (paths.first().collect(), shape.to_path(1e-9));
         assert_eq!(ours[0], theirs.elements()[0]);
         assert!((ours.as_slice().area() / theirs.area() - 1.0).abs() < ACCURACY);
         for segment in kurbo::segments(ours) {
@@ -120,7 +138,8 @@ mod tests {
     }
 
     #[test]
-    fn round_shapes_from_the_table_are_kurbos() {
+    fn shapes_from_the_table_are_kurbos() {
+        assert_follows_kurbo(&Rect::new(5.0, 2.0, -4.0, 32.0));
         assert_follows_kurbo(&Circle::new((3.0, -8.0), 20.0));
         assert_follows_kurbo(&RoundedRect::new(1.0, 2.0, 41.0, 32.0, (3.0, 0.0, 15.0, 7.5)));
     }

@@ -101,7 +101,7 @@ impl GlyphRun {
     /// The glyphs that are not in colour.
     pub(super) fn plain_outline(&self) -> &BezPath {
         let elements =
-            || self.plain.paths().flat_map(|(path, place)| path.elements.map(move |it| place * it));
+            || self.plain.paths().flat_map(|(path, place)| path.map(move |it| place * it));
         self.outline.get_or_init(|| elements().collect())
     }
 

@@ -11,7 +11,7 @@ use skrifa::font::NormalizedCoord;
 
 use super::color::has_pictures;
 use super::glyphs::{Glyph, Outliner, open};
-use crate::scene::{Outlines, Path};
+use crate::scene::{Outline, Outlines};
 use crate::{Error, Result};
 
 /// The least recently used go when there are more fonts than this, or more bytes of outlines.
@@ -38,11 +38,12 @@ pub struct FontInstance {
 impl FontInstance {
     pub fn get(data: &FontData, coordinates: &[i16]) -> Result<Arc<Self>> {
         let (key, mut recent) = ((data.data.id(), data.index), RECENT.lock());
-        let instance =
-            match recent.iter().rposition(|it| it.data == key && *it.coordinates == *coordinates) {
-                Some(index) => recent.remove(index),
-                None => Arc::new(Self::new(data, coordinates)?),
-            };
+        // Not `==`, since glibc's `memcmp` takes 100 ns over the dangling pointers of empty slices.
+        let is_wanted = |it: &Arc<Self>| it.data == key && it.coordinates.iter().eq(coordinates);
+        let instance = match recent.iter().rposition(is_wanted) {
+            Some(index) => recent.remove(index),
+            None => Arc::new(Self::new(data, coordinates)?),
+        };
         recent.push(Arc::clone(&instance));
 
         let mut bytes = 0;
@@ -73,7 +74,7 @@ impl FontInstance {
     }
 
     #[inline]
-    pub fn outline(&self, id: u32) -> Result<Path<'_>> {
+    pub fn outline(&self, id: u32) -> Result<&Outline> {
         match self.outlines.get(id) {
             Some(outline) => Ok(outline),
             None => self
@@ -82,7 +83,7 @@ impl FontInstance {
         }
     }
 
-    fn read(&self, id: u32) -> Option<Path<'_>> {
+    fn read(&self, id: u32) -> Option<&Outline> {
         let (outliner, mut path) =
             (Outliner::new(self.font.clone(), self.font.units_per_em().into()), BezPath::new());
         outliner.append(Glyph::new(id, Point::ZERO), &mut path).then_some(())?;

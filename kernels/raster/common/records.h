@@ -33,6 +33,8 @@ typedef struct ALIGNED {
     uint draws, brushes, shapes, shape_heads, segments, points, pictures, stops;
 } BlockHeader;
 
+#define OPAQUE_PICTURE 0x40000000u
+
 #define EVEN_ODD 0x1u
 #define ALIASED 0x2u
 #define INVERTED 0x4u

@@ -67,6 +67,8 @@ struct BlockHeader {
     stops: u32,
 }
 
+const OPAQUE_PICTURE = 0x40000000u;
+
 const EVEN_ODD = 0x1u;
 const ALIASED = 0x2u;
 const INVERTED = 0x4u;

@@ -4,6 +4,7 @@
 //! when the unused ones together pass [`MAX_IDLE_BYTES`]. Each is a function of its key alone, so
 //! what is here changes no pixel.
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
@@ -16,7 +17,7 @@ use peniko::{ImageData, WeakBlob};
 use super::plan::{Plan, Run};
 use crate::raster::HashMap;
 use crate::raster::encode::{
-    Block, Encoder, ImageKey, Source, Space, SplitView, extent, texels_of,
+    Block, Encoder, ImageKey, ImageTexels, Source, Space, SplitView, extent,
 };
 use crate::{Result, Scene};
 
@@ -28,16 +29,16 @@ pub struct Cache {
     /// Counts compositions.
     now: u64,
     /// By their scenes' identities.
-    plans: HashMap<usize, Entry<Weak<()>, Plan>>,
-    anchored: Mutex<HashMap<AnchoredKey, Entry<Weak<()>, Block>>>,
-    images: HashMap<ImageKey, Entry<WeakBlob<u8>, Vec<u32>>>,
+    plans: HashMap<usize, Entry<Weak<()>, Option<Box<Plan>>>>,
+    anchored: Mutex<HashMap<AnchoredKey, Entry<Weak<()>, Arc<Block>>>>,
+    images: HashMap<ImageKey, Entry<WeakBlob<u8>, Arc<ImageTexels>>>,
     /// The blocks that have just gone, for their memory.
     spares: Mutex<Vec<Block>>,
 }
 
 struct Entry<Owner, T> {
     owner: Owner,
-    value: Arc<T>,
+    value: T,
     last_used: u64,
 }
 
@@ -96,31 +97,35 @@ impl<'a> Request<'a> {
 }
 
 impl Cache {
+    /// Lends a scene's plan until [`keep_plan`](Self::keep_plan). Counting references to it would
+    /// take a quarter of an append's time.
     #[inline]
-    pub fn plan(&mut self, scene: &Scene) -> Arc<Plan> {
-        let (scene, now) = (scene.contents(), self.now);
-        let entry = self.plans.entry(scene.identity.key()).or_insert_with(|| Entry {
-            owner: scene.identity.watch(),
-            value: Arc::new(Plan::new(scene, None)),
-            last_used: now,
-        });
-        if entry.value.calls != scene.calls.len() {
-            entry.value = Arc::new(Plan::new(scene, Some(&entry.value)));
+    pub fn take_plan(&mut self, scene: &Scene) -> Box<Plan> {
+        let scene = scene.contents();
+        match self.plans.get_mut(&scene.identity.key()).and_then(|entry| entry.value.take()) {
+            Some(plan) if plan.calls == scene.calls.len() => plan,
+            earlier => Box::new(Plan::new(scene, earlier.as_deref())),
         }
-        entry.last_used = now;
-        Arc::clone(&entry.value)
+    }
+
+    #[inline]
+    pub fn keep_plan(&mut self, scene: &Scene, plan: Box<Plan>) {
+        let identity = &scene.contents().identity;
+        let new = || Entry { owner: identity.watch(), value: None, last_used: 0 };
+        let entry = self.plans.entry(identity.key()).or_insert_with(new);
+        (entry.value, entry.last_used) = (Some(plan), self.now);
     }
 
     /// The block, if it has been encoded.
     #[inline]
-    pub fn find(&self, request: &Request<'_>) -> Option<Arc<Block>> {
+    pub fn find<'a>(&self, request: &Request<'a>) -> Option<Cow<'a, Arc<Block>>> {
         if request.is_own {
-            return request.run.block.get().cloned();
+            return request.run.block.get().map(Cow::Borrowed);
         }
         let mut anchored = self.anchored.lock();
         let entry = anchored.get_mut(&request.key())?;
         entry.last_used = self.now;
-        Some(Arc::clone(&entry.value))
+        Some(Cow::Owned(Arc::clone(&entry.value)))
     }
 
     /// Encodes a block and keeps it. `first_number` is that of the scene's first call, for errors.
@@ -152,11 +157,11 @@ impl Cache {
         self.spares.lock().pop().unwrap_or_default()
     }
 
-    pub fn image(&mut self, image: &ImageData, size: [u32; 2]) -> Result<Arc<Vec<u32>>> {
+    pub fn image(&mut self, image: &ImageData, size: [u32; 2]) -> Result<Arc<ImageTexels>> {
         let entry = match self.images.entry(ImageKey::new(image, size)) {
             Occupied(known) => known.into_mut(),
             Vacant(new) => {
-                let value = Arc::new(texels_of(image, size)?);
+                let value = Arc::new(ImageTexels::new(image, size)?);
                 new.insert(Entry { owner: image.data.downgrade(), value, last_used: 0 })
             }
         };
@@ -167,11 +172,13 @@ impl Cache {
     /// Begins a composition. `used` are the blocks of the last, some of which are in no entry.
     pub fn sweep(&mut self, used: impl Iterator<Item = Arc<Block>>) {
         let (now, anchored, spares) = (self.now, self.anchored.get_mut(), self.spares.get_mut());
-        let plan_bytes =
-            |plan: &Plan| plan.runs.iter().filter_map(|run| Some(run.block.get()?.bytes())).sum();
+        let plan_bytes = |plan: &Option<Box<Plan>>| {
+            let runs = plan.iter().flat_map(|plan| &plan.runs);
+            runs.filter_map(|run| Some(run.block.get()?.bytes())).sum()
+        };
         let idle = idle_bytes(self.plans.values(), now, plan_bytes)
-            + idle_bytes(anchored.values(), now, Block::bytes)
-            + idle_bytes(self.images.values(), now, |texels| size_of_val(&texels[..]));
+            + idle_bytes(anchored.values(), now, |block| block.bytes())
+            + idle_bytes(self.images.values(), now, |image| size_of_val(&image.words[..]));
         let oldest = if idle > MAX_IDLE_BYTES { now } else { now.saturating_sub(MAX_AGE) };
 
         spares.clear();
@@ -185,7 +192,7 @@ impl Cache {
         let is_stale =
             |owner: &Weak<()>, last_used| last_used < oldest || owner.strong_count() == 0;
         for (_, entry) in self.plans.extract_if(|_, it| is_stale(&it.owner, it.last_used)) {
-            let runs = Arc::into_inner(entry.value).into_iter().flat_map(|plan| plan.runs);
+            let runs = entry.value.into_iter().flat_map(|plan| plan.runs);
             runs.filter_map(|run| run.block.into_inner()).for_each(&mut recycle);
         }
         let stale = anchored.extract_if(|_, it| is_stale(&it.owner, it.last_used));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kurbo::Affine;
 
-use crate::raster::encode::{Block, Paints};
+use crate::raster::encode::{Block, ImageTexels, Paints};
 use crate::raster::filter::Program;
 use crate::raster::records::{self, Instance};
 use crate::scene::DeviceImage;
@@ -36,8 +36,7 @@ pub struct UsedBlock {
 
 /// One picture's pixels.
 pub enum Texels {
-    /// Premultiplied RGBA8.
-    Image(Arc<Vec<u32>>),
+    Image(Arc<ImageTexels>),
     /// Read anew for every frame, at this size.
     Device(DeviceImage, [u32; 2]),
     /// This many, which a surface pass makes.
@@ -45,9 +44,13 @@ pub enum Texels {
 }
 
 impl Texels {
+    pub fn is_opaque(&self) -> bool {
+        matches!(self, Self::Image(image) if image.is_opaque)
+    }
+
     pub fn words(&self) -> u64 {
         match *self {
-            Self::Image(ref texels) => texels.len() as u64,
+            Self::Image(ref image) => image.words.len() as u64,
             Self::Device(_, [width, height]) => 2 * u64::from(width) * u64::from(height),
             Self::Surface(texels) => 2 * texels,
         }
@@ -93,6 +96,11 @@ pub struct FilterJob {
 }
 
 impl Composition {
+    /// Which of `texels` a picture brush of `block` shows.
+    pub fn texels_of(&self, block: &UsedBlock, brush: &records::Brush) -> usize {
+        self.pictures[(block.first_picture + brush.first) as usize] as usize
+    }
+
     /// Whether its surfaces can change from one frame to the next.
     pub fn has_live_surfaces(&self) -> bool {
         self.column_words > 0

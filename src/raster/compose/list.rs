@@ -3,6 +3,7 @@
 //! A run becomes an instance of its block. The calls between runs are encoded as they come into
 //! one more block, in the frame's space, whose slices lie between the other instances.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -76,7 +77,15 @@ impl<'a, 'c> ListBuilder<'a, 'c> {
     }
 
     fn walk(&mut self, source: &Source<'_>, calls: Range<usize>) -> Result<()> {
-        let (scene, plan) = (source.scene.contents(), self.context.cache.plan(source.scene));
+        let plan = self.context.cache.take_plan(source.scene);
+        let outcome = self.follow(&plan, source, calls);
+        self.context.cache.keep_plan(source.scene, plan);
+        outcome
+    }
+
+    #[inline]
+    fn follow(&mut self, plan: &Plan, source: &Source<'_>, calls: Range<usize>) -> Result<()> {
+        let scene = source.scene.contents();
         let runs = &plan.runs[..plan.runs.partition_point(|run| run.calls.start < calls.end)];
         let (mut runs, mut index, mut has_prefetched) = (runs, calls.start, false);
         while index < calls.end {
@@ -85,21 +94,17 @@ impl<'a, 'c> ListBuilder<'a, 'c> {
             }
             index = match runs.first().filter(|run| run.calls.start == index) {
                 Some(run) => {
-                    let request = Request::new(
-                        source.scene,
-                        &plan,
-                        run,
-                        source.transform,
-                        self.encoder.space,
-                    );
+                    let request =
+                        Request::new(source.scene, plan, run, source.transform, self.encoder.space);
                     let mut block = self.context.cache.find(&request);
                     if block.is_none() && !std::mem::replace(&mut has_prefetched, true) {
-                        self.prefetch(source, &plan, runs);
+                        self.prefetch(source, plan, runs);
                         block = self.context.cache.find(&request);
                     }
                     let Context { cache, dashes_made, .. } = &self.context;
                     let encode = || cache.encode(&request, source.first_number, dashes_made);
-                    self.place(block.map_or_else(encode, Ok)?, request.placement())?;
+                    let block = block.map_or_else(|| encode().map(Cow::Owned), Ok)?;
+                    self.place(&block, request.placement())?;
                     runs = &runs[1..];
                     run.calls.end
                 }
@@ -161,12 +166,12 @@ impl<'a, 'c> ListBuilder<'a, 'c> {
 
     /// `transform` leads from the block to the frame's space.
     #[inline]
-    fn place(&mut self, block: Arc<Block>, transform: Affine) -> Result<()> {
+    fn place(&mut self, block: &Arc<Block>, transform: Affine) -> Result<()> {
         let (summary, layers) = (block.summary, &mut self.encoder.layers);
         let (depth, limit) = (layers.depth(), layers.limit());
         check_depth((depth + summary.depth).min(MAX_LAYER_DEPTH + 1))?;
         let bounds = layers.include(transformed(summary.bounds, transform));
-        self.context.count_dashes(&block)?;
+        self.context.count_dashes(block)?;
         if !self.encoder.space.visible.overlaps(bounds) {
             return Ok(());
         }

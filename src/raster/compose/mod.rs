@@ -148,14 +148,14 @@ struct Context<'a> {
 impl Context<'_> {
     /// Returns the block's number.
     #[inline]
-    fn use_block(&mut self, block: Arc<Block>) -> Result<u32> {
+    fn use_block(&mut self, block: &Arc<Block>) -> Result<u32> {
         let number = self.out.blocks.len() as u32;
-        match self.blocks.entry(Arc::as_ptr(&block).addr()) {
+        match self.blocks.entry(Arc::as_ptr(block).addr()) {
             Occupied(known) => return Ok(*known.get()),
             Vacant(new) => _ = new.insert(number),
         }
-        let first_picture = self.use_pictures(&block, 0)?;
-        self.out.blocks.push(UsedBlock { block, first_picture });
+        let first_picture = self.use_pictures(block, 0)?;
+        self.out.blocks.push(UsedBlock { block: Arc::clone(block), first_picture });
         Ok(number)
     }
 

@@ -127,10 +127,7 @@ impl Planner<'_> {
     #[inline]
     fn call(&mut self, index: usize, call: &Call) -> usize {
         match call {
-            Call::Draw(draw) => match cost(self.scene, draw) {
-                Some((work, needs)) => self.candidate.add(work, needs),
-                None => self.cut(index, index + 1),
-            },
+            Call::Draw(_) => return self.draws(index),
             Call::PushClip(_) | Call::PushGroup { .. } => {
                 self.layers.push(index);
                 self.open(index);
@@ -146,6 +143,26 @@ impl Planner<'_> {
             Call::Skip => {}
         }
         index + 1
+    }
+
+    /// Takes draws from `first` on until the candidate is full, and returns the next call.
+    #[inline]
+    fn draws(&mut self, first: usize) -> usize {
+        // A copy stays in registers.
+        let (scene, mut candidate, mut index) = (self.scene, self.candidate, first);
+        while candidate.work < RUN_WORK
+            && let Some(Call::Draw(draw)) = scene.calls.get(index)
+            && let Some((work, needs)) = cost(scene, draw)
+        {
+            candidate.add(work, needs);
+            index += 1;
+        }
+        self.candidate = candidate;
+        if index == first {
+            index += 1;
+            self.cut(first, index);
+        }
+        index
     }
 
     fn open(&mut self, index: usize) {
@@ -200,10 +217,11 @@ impl Planner<'_> {
 }
 
 /// `None` if it cannot be in a run.
-#[inline]
+#[inline(always)]
 fn cost(scene: &Contents, draw: &Draw) -> Option<(u32, Needs)> {
     let images = match draw.ink {
         DrawPaint::Solid(_) => false,
+        DrawPaint::Varying(_) if !scene.uses.images && !scene.uses.surfaces => false,
         DrawPaint::Varying(id) => match scene.brushes[id].varying {
             Varying::Gradient(_) | Varying::BlurredBox(_) => false,
             Varying::Image(_) | Varying::Device(..) => true,
@@ -225,7 +243,7 @@ fn is_same_clip(scene: &Contents, a: &Region, b: &Region) -> bool {
     let rules = |clip: &Region| (clip.fill_rule, clip.antialias, clip.invert);
     rules(a) == rules(b)
         && scene.transform(a.transform) == scene.transform(b.transform)
-        && scene.path(a).elements == scene.path(b).elements
+        && scene.path(a) == scene.path(b)
 }
 
 #[cfg(test)]

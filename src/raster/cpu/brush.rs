@@ -38,11 +38,9 @@ impl<'a> Job<'a> {
                 &[]
             }
             _ => {
-                let number = self.composition.pictures
-                    [(item.block.first_picture + brush.first) as usize]
-                    as usize;
+                let number = self.composition.texels_of(item.block, &brush);
                 match &self.composition.texels[number] {
-                    Texels::Image(texels) => texels,
+                    Texels::Image(image) => &image.words,
                     _ => &self.made[number],
                 }
                 .as_slice()

@@ -7,7 +7,7 @@ use super::{Job, to_point};
 use crate::raster::compose::UsedBlock;
 use crate::raster::mix::{Rgba, premultiply};
 use crate::raster::records::{
-    self, Draw, Instance, NONE, SPAN, TILE, join_affine, series_kind, style,
+    self, Draw, Instance, NONE, SPAN, TILE, brush, join_affine, series_kind, style,
 };
 use crate::raster::{INSTANCE_REACH, instance_too_large};
 use crate::scene::bounds::{intersect, is_empty, transformed};
@@ -138,7 +138,16 @@ impl<'a> Job<'a> {
         let style = (item.draw.style | self.params.options & style::ALIASED)
             + (item.instance.depth << style::DEPTH_SHIFT);
         let lets_through = style >> style::DEPTH_SHIFT != 0 || color[3] < 1.0;
-        (color, if lets_through { style & !style::OCCLUDES } else { style })
+        let opaque = if self.shows_opaque_image(item) { style::OCCLUDES } else { 0 };
+        (color, if lets_through { style & !style::OCCLUDES } else { style | opaque })
+    }
+
+    fn shows_opaque_image(&self, Located { block, draw, .. }: Located<'_>) -> bool {
+        let own =
+            (draw.style & style::BRUSH != 0).then(|| &block.block.brushes[draw.link as usize]);
+        own.filter(|own| own.kind == brush::IMAGE).is_some_and(|own| {
+            self.composition.texels[self.composition.texels_of(block, own)].is_opaque()
+        })
     }
 
     /// The tiles in which an item can show, if any.

@@ -6,7 +6,7 @@ use super::anchor::{GUARD, NEAR};
 use super::check_finite;
 use crate::SceneFault;
 use crate::scene::bounds::{NO_BOUNDS, transformed, union};
-use crate::scene::{Elements, Path, Verb};
+use crate::scene::{Elements, Verb};
 
 /// Beyond this, products of coordinates would overflow even f64.
 const MAX_COORDINATE: f64 = 1e150;
@@ -30,15 +30,15 @@ impl<C: Contours> Contours for &mut C {
 
 /// The box around a path's control points, once it is transformed.
 #[inline]
-pub fn control_box(path: Path<'_>, transform: Affine) -> Result<Rect, SceneFault> {
-    let Elements { verbs, points } = path.elements;
-    check_finite(path.bounds.is_finite() || points.is_empty(), "path")?;
+pub fn control_box(path: Elements<'_>, transform: Affine) -> Result<Rect, SceneFault> {
+    let (Elements { verbs, points }, bounds) = (path, path.bounds());
+    check_finite(bounds.is_finite() || points.is_empty(), "path")?;
     match verbs.first() {
         Some(Verb::Move) => {}
         Some(_) => return Err(SceneFault::Unsupported("a path that does not begin with a move")),
         None => return Ok(NO_BOUNDS),
     }
-    let outer @ Rect { x0, y0, x1, y1 } = transformed(path.bounds, transform);
+    let outer @ Rect { x0, y0, x1, y1 } = transformed(bounds, transform);
     check_finite([x0, y0, x1, y1].iter().all(|side| side.abs() < MAX_COORDINATE), "path")?;
     if let [_, 0.0, 0.0, ..] = transform.as_coeffs() {
         return Ok(outer);

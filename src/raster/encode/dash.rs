@@ -317,10 +317,10 @@ mod tests {
             let (mut found, mut expected) = (Ends::default(), Ends::default());
             let window = Window { transform: Affine::FLIP_X, seen: UNBOUNDED, period: pattern.iter().sum() };
             let dasher = &mut Dasher::new(&pattern, offset, window, &mut found);
-            trace(Paths::of(path.elements()).first().elements, Affine::IDENTITY, false, dasher);
+            trace(Paths::of(path.elements()).first(), Affine::IDENTITY, false, dasher);
             let lines = polyline(&contour).repeat(2);
             let dashes = Paths::of(&kurbo::dash(lines.into_iter(), offset, &pattern).collect::<Vec<_>>());
-            trace(dashes.first().elements, Affine::FLIP_X, false, &mut expected);
+            trace(dashes.first(), Affine::FLIP_X, false, &mut expected);
 
             prop_assert_eq!(found.dashes.len(), expected.dashes.len());
             let allowed = 1e-5 * BezPath::from_vec(polyline(&contour)).perimeter(1e-3);

@@ -14,7 +14,7 @@ use crate::Scene;
 use crate::raster::HashMap;
 use crate::raster::records::{Shape, split_affine};
 use crate::scene::bounds::{NO_BOUNDS, intersect, is_empty, larger, transformed, union};
-use crate::scene::{Call, Geometry, Glyphs, Path, PlacedGlyphs};
+use crate::scene::{Call, Elements, Geometry, Glyphs, PlacedGlyphs};
 
 /// Segments that another shape can use.
 #[derive(Default)]
@@ -39,7 +39,7 @@ impl Encoder<'_> {
     #[inline]
     pub(super) fn path(
         &mut self,
-        path: Path<'_>,
+        path: Elements<'_>,
         transform: Affine,
         stroke: Option<&StrokeStyle<'_>>,
     ) -> Result<Rect, Failure> {
@@ -53,7 +53,7 @@ impl Encoder<'_> {
         let is_trimmed = !GUARD.contains_rect(controls);
         let is_plain = !is_trimmed && stroke.is_none_or(|it| is_stroked && !it.is_dashed());
 
-        let (points, slot) = (path.elements.points.as_ptr().addr(), usize::from(is_stroked));
+        let (points, slot) = (path.points.as_ptr().addr(), usize::from(is_stroked));
         if let Some(last) = &self.shared.paths[slot]
             && (is_plain && last.points == points)
             && last.transform.as_coeffs()[..4] == transform.as_coeffs()[..4]
@@ -63,11 +63,11 @@ impl Encoder<'_> {
         } else {
             let seen = self.space.visible.inflate(reach, reach);
             if let Some(stroke) = stroke.filter(|stroke| stroke.is_dashed()) {
-                self.count_dashes(stroke.count_dashes(path.elements, transform, seen))?;
+                self.count_dashes(stroke.count_dashes(path, transform, seen))?;
             }
             let segments = self.write(|out| match stroke {
-                Some(stroke) => out.stroke(path.elements, transform, stroke, seen, is_trimmed),
-                None => out.fill(path.elements, transform, is_trimmed),
+                Some(stroke) => out.stroke(path, transform, stroke, seen, is_trimmed),
+                None => out.fill(path, transform, is_trimmed),
             });
             if is_plain {
                 self.shared.paths[slot] =
@@ -113,7 +113,7 @@ impl Encoder<'_> {
         for &(id, origin) in &run.placed {
             let key = font | u64::from(id);
             let segments = self.shared.glyphs.get(&key).cloned().unwrap_or_else(|| {
-                let elements = run.outline(id).elements;
+                let elements = run.outline(id);
                 let segments = self.write(|out| out.fill(elements, Affine::scale(scale), false));
                 self.shared.glyphs.insert(key, segments.clone());
                 segments
@@ -147,7 +147,7 @@ pub fn extent(scene: &Scene, calls: Range<usize>) -> Option<OwnAnchor> {
     for call in &scene.calls[calls] {
         let Some(region) = call.region() else { continue };
         let (transform, mut own, mut reach) =
-            (scene.transform(region.transform), scene.path(region).bounds, 0.0);
+            (scene.transform(region.transform), scene.path(region).bounds(), 0.0);
         if let Call::Draw(draw) = call {
             if let Geometry::Glyphs(id) = draw.geometry {
                 own = scene.glyphs[id].bounds();

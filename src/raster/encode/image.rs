@@ -1,6 +1,8 @@
 //! Image brushes. An image is shrunk to near the size it shows at, so the device holds few texels
 //! and averages few for each pixel.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use kurbo::{Affine, Vec2};
 use peniko::{ImageAlphaType, ImageBrush, ImageData, ImageFormat, ImageQuality, ImageSampler};
 
@@ -151,35 +153,47 @@ fn check(image: &ImageData) -> Result<(), Failure> {
     }
 }
 
-/// An image of a [`Picture`] as premultiplied RGBA8.
-pub fn texels_of(image: &ImageData, [width, height]: [u32; 2]) -> Result<Vec<u32>> {
-    let pixels = image.data.data().as_chunks().0;
-    let (is_bgra, is_straight) =
-        (image.format == ImageFormat::Bgra8, image.alpha_type == ImageAlphaType::Alpha);
-    let premultiplied = |&[first, green, third, alpha]: &[u8; 4]| {
-        let weight = if is_straight { alpha } else { u8::MAX };
-        let [red, green, blue] =
-            if is_bgra { [third, green, first] } else { [first, green, third] }
-                .map(|level| ((u16::from(level) * u16::from(weight) + 127) / 255) as u8);
-        u32::from_ne_bytes([red, green, blue, alpha])
-    };
-    let mut texels: Vec<u32> = host_zeros("an image", pixels.len())?;
-    parallel::for_each(
-        texels.chunks_mut(TEXELS_PER_JOB).zip(pixels.chunks(TEXELS_PER_JOB)),
-        |(to, from)| {
-            to.iter_mut().zip(from).for_each(|(texel, pixel)| *texel = premultiplied(pixel));
-        },
-    );
-    if [width, height] == [image.width, image.height] {
-        return Ok(texels);
+/// An image of a [`Picture`], at its size there.
+pub struct ImageTexels {
+    /// Premultiplied RGBA8.
+    pub words: Vec<u32>,
+    pub is_opaque: bool,
+}
+
+impl ImageTexels {
+    pub fn new(image: &ImageData, [width, height]: [u32; 2]) -> Result<Self> {
+        let pixels = image.data.data().as_chunks().0;
+        let (is_bgra, is_straight) =
+            (image.format == ImageFormat::Bgra8, image.alpha_type == ImageAlphaType::Alpha);
+        let premultiplied = |&[first, green, third, alpha]: &[u8; 4]| {
+            let weight = if is_straight { alpha } else { u8::MAX };
+            let [red, green, blue] =
+                if is_bgra { [third, green, first] } else { [first, green, third] }
+                    .map(|level| ((u16::from(level) * u16::from(weight) + 127) / 255) as u8);
+            u32::from_ne_bytes([red, green, blue, alpha])
+        };
+        let mut texels: Vec<u32> = host_zeros("an image", pixels.len())?;
+        let is_opaque = AtomicBool::new(true);
+        parallel::for_each(
+            texels.chunks_mut(TEXELS_PER_JOB).zip(pixels.chunks(TEXELS_PER_JOB)),
+            |(to, from)| {
+                to.iter_mut().zip(from).for_each(|(texel, pixel)| *texel = premultiplied(pixel));
+                let common_bits = to.iter().fold(u32::MAX, |bits, texel| bits & texel);
+                is_opaque.fetch_and(common_bits.to_ne_bytes()[3] == u8::MAX, Ordering::Relaxed);
+            },
+        );
+        let is_opaque = is_opaque.into_inner();
+        if [width, height] == [image.width, image.height] {
+            return Ok(Self { words: texels, is_opaque });
+        }
+        let whole = Image::from_samples::<u8>(
+            image.width,
+            image.height,
+            Channels::Rgba,
+            bytemuck::cast_slice(&texels),
+        )?;
+        let whole = Bitmap::from_image(&Device::cpu(), &whole.with_alpha(Alpha::Premultiplied))?;
+        let shrunk = whole.resized(width, height, &ResizeOptions::new())?.read()?;
+        Ok(Self { words: bytemuck::pod_collect_to_vec(shrunk.bytes()), is_opaque })
     }
-    let whole = Image::from_samples::<u8>(
-        image.width,
-        image.height,
-        Channels::Rgba,
-        bytemuck::cast_slice(&texels),
-    )?;
-    let whole = Bitmap::from_image(&Device::cpu(), &whole.with_alpha(Alpha::Premultiplied))?;
-    let shrunk = whole.resized(width, height, &ResizeOptions::new())?.read()?;
-    Ok(bytemuck::pod_collect_to_vec(shrunk.bytes()))
 }

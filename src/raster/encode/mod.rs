@@ -31,7 +31,7 @@ pub use anchor::{OwnAnchor, Space, SplitView, UNBOUNDED, scales};
 pub use block::{Block, Paints, Picture};
 pub use contour::{Contours, control_box, halves, hull_box, trace};
 pub use geometry::extent;
-pub use image::{ImageKey, texels_of};
+pub use image::{ImageKey, ImageTexels};
 pub use layers::{Layers, MAX_LAYER_DEPTH, check_depth};
 pub use paint::premultiplied;
 pub use segments::outline_stroke;

@@ -10,7 +10,7 @@ use super::stroke::StrokeStyle;
 use super::{Encoder, Failure, MAX_COUNT, Source, check_finite, pack_bounds};
 use crate::raster::records::{self, series_kind, split_affine};
 use crate::scene::bounds::NO_BOUNDS;
-use crate::scene::{Draw, Geometry, Path};
+use crate::scene::{Draw, Elements, Geometry};
 use crate::{Error, SceneFault, Series};
 
 impl Encoder<'_> {
@@ -86,7 +86,7 @@ impl Encoder<'_> {
     /// Writes the shape that a series places, and returns the box around its control points.
     fn series_shape(
         &mut self,
-        path: Path<'_>,
+        path: Elements<'_>,
         transform: Affine,
         stroke: Option<&StrokeStyle<'_>>,
     ) -> Result<(Rect, Range<u32>), Failure> {
@@ -94,12 +94,12 @@ impl Encoder<'_> {
         let extent = [-bounds.x0, -bounds.y0, bounds.x1, bounds.y1].into_iter().fold(0.0, f64::max);
         Error::check_limit("the extent of a series' shape", extent.ceil() as u64, GUARD.x1 as u64)?;
         if let Some(stroke) = stroke.filter(|stroke| stroke.is_dashed()) {
-            self.count_dashes(stroke.count_dashes(path.elements, transform, UNBOUNDED))?;
+            self.count_dashes(stroke.count_dashes(path, transform, UNBOUNDED))?;
         }
         let segments = self.write(|out| match stroke {
             Some(stroke) if !stroke.has_width() => {}
-            Some(stroke) => out.stroke(path.elements, transform, stroke, UNBOUNDED, false),
-            None => out.fill(path.elements, transform, false),
+            Some(stroke) => out.stroke(path, transform, stroke, UNBOUNDED, false),
+            None => out.fill(path, transform, false),
         });
         Ok((bounds, segments))
     }

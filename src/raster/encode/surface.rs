@@ -229,8 +229,7 @@ impl Encoder<'_> {
         let mut record = self.filtered(filter, &window, contents, view, 1.0);
         let cover = visible.inflate(1.0, 1.0).expand();
         let outline = Paths::of(cover.to_path(0.0).elements());
-        let segments =
-            self.write(|out| out.fill(outline.first().elements, Affine::IDENTITY, false));
+        let segments = self.write(|out| out.fill(outline.first(), Affine::IDENTITY, false));
         self.push_shape(segments, Vec2::ZERO, false);
         record.style |= style::ALIASED | self.layers.depth_style();
         record.bounds = pack_bounds(self.layers.include(cover));

@@ -8,7 +8,7 @@ use super::arena::{Address, Arena, Resident, Uploads};
 use crate::Result;
 use crate::device::gpu::{Memory, Recorder};
 use crate::raster::compose::{Composition, Texels, UsedBlock};
-use crate::raster::records::BlockHeader;
+use crate::raster::records::{BlockHeader, OPAQUE_PICTURE};
 
 /// The two arenas, and where the last composition lies in them.
 pub struct Residents {
@@ -71,8 +71,11 @@ impl Residents {
             (composition, [Arc::new(()), Arc::new(())]);
         let (texels, first_words, first_stops) =
             self.upload_texels(recorder, composition, &owners[0])?;
-        let pictures: Vec<_> =
-            composition.pictures.iter().map(|&at| first_words[at as usize]).collect();
+        let picture = |&at: &u32| {
+            let is_opaque = composition.texels[at as usize].is_opaque();
+            first_words[at as usize] | if is_opaque { OPAQUE_PICTURE } else { 0 }
+        };
+        let pictures: Vec<_> = composition.pictures.iter().map(picture).collect();
 
         let list_parts =
             lists.iter().map(|list| [cast_slice(&list.instances), cast_slice(&list.series)]);
@@ -136,8 +139,8 @@ impl Residents {
         owner: &Arc<()>,
     ) -> Result<(Memory, Vec<u32>, Vec<u32>)> {
         let images = texels.iter().filter_map(|texels| match texels {
-            Texels::Image(words) => {
-                Some((Resident::new(words, 4 * texels.words()), cast_slice(words)))
+            Texels::Image(image) => {
+                Some((Resident::new(image, 4 * texels.words()), cast_slice(&image.words)))
             }
             _ => None,
         });

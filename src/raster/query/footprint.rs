@@ -9,7 +9,9 @@ use crate::raster::encode::{
     Contours, StrokeStyle, UNBOUNDED, control_box, halves, hull_box, outline_stroke, scales, trace,
 };
 use crate::scene::bounds::{NO_BOUNDS, is_empty, transformed, union};
-use crate::scene::{Contents, Draw, DrawPaint, Geometry, Path, Paths, Region, StrokeRef, Varying};
+use crate::scene::{
+    Contents, Draw, DrawPaint, Elements, Geometry, Paths, Region, StrokeRef, Varying,
+};
 
 /// Strokes are outlined to a tenth of a unit, so they are first enlarged until the pen has this
 /// radius, or what must be true of them is this large.
@@ -42,7 +44,7 @@ impl<'a> Footprint<'a> {
         let own = match self.geometry() {
             Geometry::Instances(_) | Geometry::Polyline(_) => return NO_BOUNDS,
             _ if self.region.invert => return UNBOUNDED,
-            Geometry::Path => self.scene.path(self.region).bounds,
+            Geometry::Path => self.scene.path(self.region).bounds(),
             Geometry::Glyphs(id) => self.scene.glyphs[id].bounds(),
         };
         let reach = self
@@ -75,7 +77,7 @@ impl<'a> Footprint<'a> {
             (Affine::translate(-point.to_vec2()).then_scale(scale), tolerance * scale);
         let mut test = WindingTest { tolerance, winding: 0, is_near: false };
         match self.sharp_box() {
-            Some((sharp, place)) => trace(sharp.first().elements, view * place, true, &mut test),
+            Some((sharp, place)) => trace(sharp.first(), view * place, true, &mut test),
             None => self.trace(view, scale, Some(tolerance), &mut test),
         }
         let is_even_odd = self.region.fill_rule == Fill::EvenOdd && self.stroke().is_none();
@@ -124,7 +126,7 @@ impl<'a> Footprint<'a> {
         match self.geometry() {
             Geometry::Glyphs(id) => {
                 for (path, place) in self.scene.glyphs[id].paths() {
-                    trace(path.elements, transform * place, true, out);
+                    trace(path, transform * place, true, out);
                 }
             }
             _ => {
@@ -136,7 +138,7 @@ impl<'a> Footprint<'a> {
     /// `None` if it cannot be drawn.
     fn trace_path(
         &self,
-        path: Path<'_>,
+        path: Elements<'_>,
         transform: Affine,
         scale: f64,
         dash_reach: Option<f64>,
@@ -144,7 +146,7 @@ impl<'a> Footprint<'a> {
     ) -> Option<()> {
         control_box(path, transform).ok()?;
         let Some((draw, stroke)) = self.stroke() else {
-            trace(path.elements, transform, true, out);
+            trace(path, transform, true, out);
             return Some(());
         };
         let scaled_pattern: Vec<_> =
@@ -171,14 +173,8 @@ impl<'a> Footprint<'a> {
         let dashed = style(true)?;
         let is_dashed = dash_reach.is_some()
             && dashed.is_dashed()
-            && dashed.count_dashes(path.elements, transform, seen) <= MAX_DASHES;
-        outline_stroke(
-            path.elements,
-            transform,
-            if is_dashed { &dashed } else { &solid },
-            seen,
-            out,
-        );
+            && dashed.count_dashes(path, transform, seen) <= MAX_DASHES;
+        outline_stroke(path, transform, if is_dashed { &dashed } else { &solid }, seen, out);
         Some(())
     }
 }

@@ -67,13 +67,10 @@ pub fn is_color_font(font: &Font) -> bool {
 pub fn foreground(paint: &Paint) -> Color {
     match &paint.0 {
         PaintKind::Solid(color) => *color,
-        PaintKind::Varying(varying) => match &**varying {
-            Varying::Gradient(gradient) => gradient
-                .stops
-                .first()
-                .map_or(Color::TRANSPARENT, |stop| stop.color.to_alpha_color()),
-            _ => Color::BLACK,
-        },
+        PaintKind::Varying(Varying::Gradient(gradient)) => {
+            gradient.stops.first().map_or(Color::TRANSPARENT, |stop| stop.color.to_alpha_color())
+        }
+        PaintKind::Varying(_) => Color::BLACK,
     }
 }
 

@@ -52,6 +52,26 @@ fn an_image_at_its_own_size_is_copied_at_every_quality() {
 }
 
 #[test]
+fn only_an_opaque_image_hides_what_is_beneath() {
+    const GREEN: [u8; 4] = [0, 255, 0, 255];
+    let opaque = image(48, 48, |_, _| GREEN);
+    let holed = image(48, 48, |x, y| if (x, y) == (20, 20) { CLEAR } else { GREEN });
+    let cases = [
+        (opaque.clone(), GREEN),
+        (opaque.with_alpha(0.2), [204, 51, 0, 255]),
+        (holed, [255, 0, 0, 255]),
+    ];
+    for (brush, expected) in cases {
+        let mut scene = Scene::new();
+        scene.fill(&EVERYWHERE, css::RED);
+        scene.fill(&EVERYWHERE, &brush);
+        for device in devices() {
+            draw(device, &scene, (48, 48)).assert_at(20, 20, expected, 0);
+        }
+    }
+}
+
+#[test]
 fn an_enlarged_image_is_blocky_or_smooth_with_no_dark_fringe() {
     let brush = image(2, 1, |x, _| if x == 0 { WHITE } else { CLEAR });
     for device in devices() {
