@@ -67,7 +67,10 @@ pub fn run(args: &Args, choice: BackendChoice) -> anyhow::Result<()> {
     let mut columns = Vec::new();
     for backend in choice.named().map_or(Backend::ALL.to_vec(), |backend| vec![backend]) {
         let device = match Device::open_adapter(backend, choice.adapter().unwrap_or(0)) {
-            Err(Error::Unavailable { .. }) if choice.named().is_none() => continue,
+            Err(error @ Error::Unavailable { .. }) if choice.named().is_none() => {
+                report(format_args!("skipped: {error}"));
+                continue;
+            }
             opened => opened?,
         };
         let figures = measure(&device, scene, fit, &reference, args.brief)

@@ -6,8 +6,8 @@ pub const NONE: u32 = u32::MAX;
 
 /// Positions are fixed point, with this many fractional bits. Eight would leave coverage up to
 /// 1/255 off before it is even rounded.
-pub const PIXEL_BITS: u32 = 11;
-pub const PIXEL: i32 = 1 << PIXEL_BITS;
+pub const SUBPIXEL_BITS: u32 = 11;
+pub const PIXEL: i32 = 1 << SUBPIXEL_BITS;
 /// The side of a tile in pixels.
 pub const TILE: u32 = 16;
 /// The side of a tile in fixed point. Two tile-relative values multiply within 32 bits.
@@ -343,7 +343,7 @@ mod tests {
             ($($name:ident),+ $(,)?) => { [$((stringify!($name).to_string(), f64::from($name))),+] };
         }
         let mut expected = std::collections::BTreeMap::from(table![
-            NONE, PIXEL_BITS, PIXEL, TILE, SPAN_BITS, SPAN, FULL, EVEN_ODD, ALIASED, INVERTED,
+            NONE, SUBPIXEL_BITS, PIXEL, TILE, SPAN_BITS, SPAN, FULL, EVEN_ODD, ALIASED, INVERTED,
             BRUSH, OCCLUDES, PUSH, POP, CLIP, MASK, JOIN_SHIFT, START_CAP_SHIFT, END_CAP_SHIFT,
             DEPTH_SHIFT, BEVEL, ROUND, MITER, SQUARE, CUBIC, FIRST, LAST, OPEN, FLAG_BITS, SHAPES,
             STRAIGHT_ALPHA, TRANSFORMED, STROKED, NON_SCALING, BLURRED_BOX, OPAQUE_PICTURE,

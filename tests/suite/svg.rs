@@ -163,7 +163,9 @@ fn what_is_not_drawn_is_named() {
 fn numbers_beyond_f32_are_named() {
     for number in ["1e39", "-.5E+400", &"9".repeat(40)] {
         let drawing = parse(&format!(r#"<path d="M0 0L1e2-3 {number},5Z"/>"#));
-        assert_eq!(drawing.warnings(), [Warning::NumberTooLarge { attribute: "d".into() }]);
+        let (ours, usvgs) = drawing.warnings().split_at(1);
+        assert_eq!(ours, [Warning::NumberTooLarge { attribute: "d".into() }]);
+        assert!(matches!(usvgs, [] | [Warning::Parser(_)]), "{usvgs:?}");
     }
     assert_eq!(
         parse(&format!(

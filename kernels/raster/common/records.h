@@ -5,8 +5,8 @@
 
 #define NONE 0xffffffffu
 
-#define PIXEL_BITS 11
-#define PIXEL (1 << PIXEL_BITS)
+#define SUBPIXEL_BITS 11
+#define PIXEL (1 << SUBPIXEL_BITS)
 #define TILE 16
 #define SPAN_BITS 15
 #define SPAN (1 << SPAN_BITS)

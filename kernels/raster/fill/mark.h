@@ -55,7 +55,7 @@ INLINE bool is_on_side(int2 end) {
 }
 
 INLINE int first_pixel_from(int at, int point) {
-    return (at + PIXEL - 1 - point) >> PIXEL_BITS;
+    return (at + PIXEL - 1 - point) >> SUBPIXEL_BITS;
 }
 
 // Marks the winding at one point of each pixel, in steps of `unit`. A point on an edge lies to
@@ -86,8 +86,8 @@ INLINE void mark_sample(LOCAL Plane *planes, uint2 ends, bool is_aliased, int sa
 INLINE void mark_side(LOCAL Plane *plane, int2 end, int winding) {
     if (is_on_side(end)) {
         int above = (end.y & (PIXEL - 1)) * COVER;
-        add_side_mark(plane, end.y >> PIXEL_BITS, winding * (FULL - above));
-        add_side_mark(plane, (end.y >> PIXEL_BITS) + 1, winding * above);
+        add_side_mark(plane, end.y >> SUBPIXEL_BITS, winding * (FULL - above));
+        add_side_mark(plane, (end.y >> SUBPIXEL_BITS) + 1, winding * above);
     }
 }
 
@@ -105,12 +105,12 @@ INLINE void mark_steps(LOCAL Plane *plane, int2 a, int2 b, bool is_steep, int wi
     int rise = magnitude(b.y - a.y), direction = b.y < a.y ? -1 : 1;
     uint y_per_x = slope(rise, b.x - a.x), x_per_y = slope(b.x - a.x, rise);
     int column_words = is_steep ? ROW_WORDS : 1, row_words = is_steep ? 1 : ROW_WORDS;
-    for (int column = (a.x >> PIXEL_BITS) + team.member; column * PIXEL < b.x; column += team.size) {
+    for (int column = (a.x >> SUBPIXEL_BITS) + team.member; column * PIXEL < b.x; column += team.size) {
         int far = (column + 1) * PIXEL, left = max(far - PIXEL, a.x), right = min(far, b.x);
         int left_y = a.y + direction * along(y_per_x, left - a.x), right_y = a.y + direction * along(y_per_x, right - a.x);
         int2 low = make_int2(direction < 0 ? right : left, min(left_y, right_y));
         int2 high = make_int2(direction < 0 ? left : right, max(left_y, right_y));
-        int row = min(low.y >> PIXEL_BITS, TILE - 1), border = (row + 1) * PIXEL;
+        int row = min(low.y >> SUBPIXEL_BITS, TILE - 1), border = (row + 1) * PIXEL;
         int word = column * column_words + row * row_words;
         if (high.y > border) {
             int x = clamp(a.x + along(x_per_y, magnitude(border - a.y)), left, right);

@@ -3,8 +3,8 @@
 const NONE = 0xffffffffu;
 
 // Positions are fixed point, with this many steps to a pixel.
-const PIXEL_BITS = 11u;
-const PIXEL = 1i << PIXEL_BITS;
+const SUBPIXEL_BITS = 11u;
+const PIXEL = 1i << SUBPIXEL_BITS;
 // The side of a tile, in pixels and in fixed point.
 const TILE = 16u;
 const SPAN_BITS = 15u;

@@ -43,7 +43,7 @@ fn is_on_side(end: vec2i) -> bool {
 }
 
 fn first_pixel_from(at: i32, point: i32) -> i32 {
-    return (at + PIXEL - 1i - point) >> PIXEL_BITS;
+    return (at + PIXEL - 1i - point) >> SUBPIXEL_BITS;
 }
 
 // Marks the winding at one point of each pixel, in steps of `unit`. A point on an edge lies to
@@ -68,8 +68,8 @@ fn mark_points(plane: u32, ends: vec2u, point: vec2i, unit: i32, team: Team) {
 fn mark_side(plane: u32, end: vec2i, winding: i32) {
     if is_on_side(end) {
         let above = (end.y & (PIXEL - 1i)) * COVER;
-        add_side_mark(plane, end.y >> PIXEL_BITS, winding * (FULL - above));
-        add_side_mark(plane, (end.y >> PIXEL_BITS) + 1i, winding * above);
+        add_side_mark(plane, end.y >> SUBPIXEL_BITS, winding * (FULL - above));
+        add_side_mark(plane, (end.y >> SUBPIXEL_BITS) + 1i, winding * above);
     }
 }
 
@@ -92,12 +92,12 @@ fn mark_steps(plane: u32, a: vec2i, b: vec2i, is_steep: bool, winding: i32, team
     let y_per_x = slope(abs(b.y - a.y), b.x - a.x);
     let x_per_y = slope(b.x - a.x, abs(b.y - a.y));
 
-    for (var column = (a.x >> PIXEL_BITS) + team.member; column * PIXEL < b.x; column += team.size) {
+    for (var column = (a.x >> SUBPIXEL_BITS) + team.member; column * PIXEL < b.x; column += team.size) {
         let sides = vec2i(max(column * PIXEL, a.x), min((column + 1i) * PIXEL, b.x));
         let ys = a.y + select(1i, -1i, is_falling) * vec2i(along(y_per_x, sides.x - a.x), along(y_per_x, sides.y - a.x));
         let low = vec2i(select(sides.x, sides.y, is_falling), min(ys.x, ys.y));
         var high = vec2i(select(sides.y, sides.x, is_falling), max(ys.x, ys.y));
-        let row = min(low.y >> PIXEL_BITS, i32(TILE) - 1i);
+        let row = min(low.y >> SUBPIXEL_BITS, i32(TILE) - 1i);
         let border = (row + 1i) * PIXEL;
         if high.y > border {
             let middle = vec2i(clamp(a.x + along(x_per_y, abs(border - a.y)), sides.x, sides.y), border);

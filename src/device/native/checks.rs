@@ -29,6 +29,8 @@ mod nvrtc {
     const UNUSED_STRUCTS: &[(&str, &str)] = &[
         // The native back ends draw no series.
         ("raster/place", "Series"),
+        // A view of `Counters`, since C needs no atomic type.
+        ("raster/wind", "WindCounters"),
         // It is read as 64-bit words, and no other kernel sees it.
         ("scan/chain", "TileStatus"),
     ];
@@ -48,8 +50,9 @@ mod nvrtc {
         let mut assertions = String::new();
         for (names, (size, members)) in shared_structs(path) {
             let Some(name) = names.iter().find(|name| text.contains(&format!("}} {name};"))) else {
-                let is_unused = names.iter().any(|name| UNUSED_STRUCTS.contains(&(path, name)));
-                assert!(is_unused, "{path}.c has no struct for its shader's {names:?}");
+                if !names.iter().any(|name| UNUSED_STRUCTS.contains(&(path, name))) {
+                    assertions += &format!("#error no struct matches {names:?} of the shader\n");
+                }
                 continue;
             };
             assertions += &format!("static_assert(sizeof({name}) == {size});\n");

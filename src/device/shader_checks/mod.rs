@@ -4,6 +4,7 @@ mod coverage;
 mod export;
 mod hlsl;
 mod portable;
+mod shared_constants;
 
 use std::collections::BTreeMap;
 

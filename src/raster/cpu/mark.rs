@@ -2,7 +2,7 @@
 
 use super::Fixed;
 use super::cut::{Piece, swapped};
-use crate::raster::records::{FULL, PIXEL, PIXEL_BITS, SPAN, TILE, style};
+use crate::raster::records::{FULL, PIXEL, SPAN, SUBPIXEL_BITS, TILE, style};
 
 pub const SIDE: usize = TILE as usize;
 /// Marks for a row that an edge crosses from top to bottom add up to [`FULL`].
@@ -89,7 +89,7 @@ impl Marks {
     /// Marks the winding at one point of each pixel. A point on an edge lies to its right, or below it.
     #[inline(always)]
     fn add_points(&mut self, [start, end]: [Fixed; 2], point: Fixed) {
-        let first_from = |at: i32, axis: usize| (at + PIXEL - 1 - point[axis]) >> PIXEL_BITS;
+        let first_from = |at: i32, axis: usize| (at + PIXEL - 1 - point[axis]) >> SUBPIXEL_BITS;
         for (y, change) in side_crossings([start, end]).into_iter().zip([-FULL, FULL]) {
             (first_from(y, 1)..TILE as i32).for_each(|row| self.add(0, row, change));
         }
@@ -109,11 +109,11 @@ impl Marks {
         let (width, height) = (b[0] - a[0], (b[1] - a[1]).abs());
         let (y_per_x, x_per_y) = (slope(height, width), slope(width, height));
         let mut start = a;
-        for column in a[0] >> PIXEL_BITS..(b[0] + PIXEL - 1) >> PIXEL_BITS {
+        for column in a[0] >> SUBPIXEL_BITS..(b[0] + PIXEL - 1) >> SUBPIXEL_BITS {
             let side = b[0].min((column + 1) * PIXEL);
             let end = [side, a[1] + (b[1] - a[1]).signum() * along(y_per_x, side - a[0])];
             let (low, high) = if b[1] < a[1] { (end, start) } else { (start, end) };
-            let row = (low[1] >> PIXEL_BITS).min(TILE as i32 - 1);
+            let row = (low[1] >> SUBPIXEL_BITS).min(TILE as i32 - 1);
             let (border, mut middle) = ((row + 1) * PIXEL, high);
             if high[1] > border {
                 middle = [

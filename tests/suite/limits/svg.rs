@@ -145,7 +145,7 @@ fn a_filter_may_keep_only_so_many_results() {
         |element: &str| (0..3000).map(|n| element.replace('@', &n.to_string())).collect::<String>();
     let drawing = parse(&format!(
         r#"<filter id="f">{}<feMerge>{}</feMerge></filter><rect width="9" height="9" filter="url(#f)"/>"#,
-        each(r#"<feFlood result="r@"/>"#),
+        each(r#"<feColorMatrix in="SourceGraphic" result="r@"/>"#),
         each(r#"<feMergeNode in="r@"/>"#),
     ));
     let drawing = drawing.unwrap();
