@@ -110,8 +110,7 @@ impl<'a> Batch<'a> {
             let builder = || thread::Builder::new().stack_size(STACK_BYTES);
             let others = (1..count).map(|turn| builder().spawn_scoped(scope, move || take(turn)));
             let others = others.collect::<Result<Vec<_>, _>>()?.into_iter();
-            let others = others.map(|other| other.join().unwrap_or_else(|it| resume_unwind(it)));
-            Ok([take(0)].into_iter().chain(others).collect())
+            Ok([take(0)].into_iter().chain(others.map(join)).collect())
         })
     }
 
@@ -133,12 +132,14 @@ impl<'a> Batch<'a> {
         let (run, convert) = (&self.begin()?, &convert);
         // Not rayon's threads: one that waits there takes up another file, with its locks held.
         thread::scope(|scope| {
-            for worker in 1..rayon::current_num_threads().min(self.pairs.len()) {
-                thread::Builder::new()
-                    .stack_size(STACK_BYTES)
-                    .spawn_scoped(scope, move || run.work(|item| convert(item, worker)))?;
-            }
-            run.work(|item| convert(item, 0))
+            let spawn = |worker| {
+                let builder = thread::Builder::new().stack_size(STACK_BYTES);
+                builder.spawn_scoped(scope, move || run.work(|item| convert(item, worker)))
+            };
+            let workers = 1..rayon::current_num_threads().min(self.pairs.len());
+            let others = workers.map(spawn).collect::<Result<Vec<_>, _>>()?;
+            let own = run.work(|item| convert(item, 0));
+            others.into_iter().map(join).fold(own, Result::and)
         })?;
         run.end()
     }
@@ -251,4 +252,10 @@ impl Item<'_> {
     pub fn warn(&self, warning: impl Display) {
         self.log.lock().say(self.index, format!("warning: {}: {warning}", self.input.display()));
     }
+}
+
+/// The end of a scope does not wait for its threads to have exited, and NVIDIA's Vulkan driver can
+/// deadlock if one exits while the device closes.
+pub fn join<T>(thread: thread::ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| resume_unwind(panic))
 }

@@ -16,7 +16,7 @@ use windrule::svg::{Drawing, Fit};
 use windrule::{Antialias, Backend, Device, RenderOptions, Renderer, Workload};
 
 use crate::backend::BackendChoice;
-use crate::batch::{Batch, Destination};
+use crate::batch::{Batch, Destination, join};
 use crate::load::{FrameSize, Resources};
 use crate::{files, usage_error};
 
@@ -91,10 +91,10 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     // A named back end opens meanwhile, which takes as long as parsing a large drawing.
     let chosen = LazyLock::new(|| backend.open().map(|device| Renderers::new(&device)));
     let sample = thread::scope(|scope| {
-        if backend.named().is_some() {
-            scope.spawn(|| LazyLock::force(&chosen));
-        }
-        batch.sample(load)
+        let opening = backend.named().map(|_| scope.spawn(|| LazyLock::force(&chosen)));
+        let sample = batch.sample(load);
+        opening.map(join);
+        sample
     })?;
     let drawings = sample.iter().filter_map(|(_, loaded)| Some(&loaded.as_ref().ok()?.0));
     let sampled: Workload = drawings.filter_map(|it| Some(it.workload(&args.fit(it).ok()?))).sum();

@@ -349,4 +349,5 @@ pub(crate) fn test_gpus() -> impl Iterator<Item = Device> {
     let attempts = named.map(|backend| (backend.name(), Device::open(backend)));
     (attempts.chain([("wgpu", Device::open_portable())]))
         .filter_map(|(name, attempt)| required::unless_missing(name, "a unit test", attempt))
+        .map(required::never_closed)
 }

@@ -15,8 +15,8 @@ use super::{BlurredBox, DeviceImage, Scene};
 #[derive(Clone, Debug)]
 pub struct Paint(pub(crate) PaintKind);
 
+/// Nothing in it is boxed, which would take as long as the rest of a draw.
 #[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "a box would take as long as the rest of a draw")]
 pub(crate) enum PaintKind {
     Solid(Color),
     Varying(Varying),

@@ -3,7 +3,7 @@
 use windrule::self_check::{self, Verdict};
 use windrule::{Backend, Device, Error};
 
-use crate::support::{gpus, if_wanted};
+use crate::support::{gpus, if_wanted, never_closed, open_own};
 
 #[test]
 fn each_listed_adapter_opens_and_no_other() {
@@ -16,7 +16,7 @@ fn each_listed_adapter_opens_and_no_other() {
             },
         };
         for (index, adapter) in adapters.iter().enumerate() {
-            assert_eq!(Device::open_adapter(backend, index).unwrap().info(), adapter);
+            assert_eq!(never_closed(Device::open_adapter(backend, index).unwrap()).info(), adapter);
         }
         let count = adapters.len();
         let reason = format!("it has no adapter {count}; its last is {}", count - 1);
@@ -38,7 +38,7 @@ fn every_gpu_passes_the_self_check() {
 
 #[test]
 fn a_lost_device_fails_every_check() {
-    let open = || Device::open(Backend::Wgpu);
+    let open = || open_own(Backend::Wgpu);
     let Some(device) = if_wanted(Backend::Wgpu, "checking a lost device", open) else { return };
     device.as_wgpu().unwrap().0.destroy();
     let report = self_check::run(&device);

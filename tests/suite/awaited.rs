@@ -5,7 +5,7 @@ use windrule::bitmap::{Bitmap, Channels, Image};
 use windrule::mesh::{Grid, Mesh};
 use windrule::{Backend, Buffer, Device, Error, Staging, scan};
 
-use crate::support::{devices, if_wanted};
+use crate::support::{devices, if_wanted, never_closed, open_own};
 
 /// Runs a future that could move between threads.
 fn run<T>(future: impl Future<Output = windrule::Result<T>> + Send) -> T {
@@ -14,11 +14,14 @@ fn run<T>(future: impl Future<Output = windrule::Result<T>> + Send) -> T {
 
 #[test]
 fn a_device_opens_as_the_blocking_calls_open_it() {
-    assert_eq!(run(Device::auto_async()).info(), Device::auto().unwrap().info());
+    assert_eq!(
+        never_closed(run(Device::auto_async())).info(),
+        never_closed(Device::auto().unwrap()).info()
+    );
     let missing = Device::open_adapter_async(Backend::Cpu, 1).block_on();
     assert!(matches!(missing, Err(Error::Unavailable { .. })));
 
-    let open = || Device::open(Backend::Wgpu);
+    let open = || open_own(Backend::Wgpu);
     let Some(blocking) = if_wanted(Backend::Wgpu, "awaiting a device", open) else { return };
     let (raw, queue) = blocking.as_wgpu().unwrap();
     for (device, uses_subgroups) in [
@@ -26,6 +29,7 @@ fn a_device_opens_as_the_blocking_calls_open_it() {
         (run(Device::from_wgpu_async(raw.clone(), queue.clone())), blocking.uses_subgroups()),
         (run(Device::open_portable_async()), false),
     ] {
+        let device = never_closed(device);
         assert_eq!((device.info(), device.uses_subgroups()), (blocking.info(), uses_subgroups));
         assert_eq!(run(Buffer::from_slice(&device, &[5_u32]).unwrap().read_async()), [5]);
     }

@@ -224,7 +224,8 @@ fn available_backends() -> Vec<&'static str> {
 
 #[test]
 fn bench_shows_the_back_ends_side_by_side() {
-    let stdout = String::from_utf8(Desk::new().expect("bench good.svg", 0, "").stdout).unwrap();
+    let Output { stdout, stderr, .. } = Desk::new().expect("bench good.svg", 0, "");
+    let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     let cells = |label: &str| -> Vec<_> {
         stdout
             .lines()
@@ -234,7 +235,8 @@ fn bench_shows_the_back_ends_side_by_side() {
             .collect()
     };
     let backends = available_backends();
-    assert_eq!(cells("milliseconds"), backends);
+    assert_eq!(cells("milliseconds"), backends, "{stderr}");
+    assert_eq!(stderr.matches("skipped").count(), windrule::Backend::ALL.len() - backends.len());
     assert_eq!(cells("most levels off the CPU"), vec!["0"; backends.len()]);
     let binners = backends.iter().zip(cells("stage bin")).filter(|(_, cell)| *cell != "-");
     assert!(binners.map(|(backend, _)| *backend).eq(["cpu"]));

@@ -2,18 +2,18 @@
 
 use windrule::{Backend, Buffer, Device, Error};
 
-use crate::support::{devices, gpus};
+use crate::support::{devices, gpus, never_closed, open_own};
 
 #[test]
 fn auto_never_takes_a_software_driver() {
-    let device = Device::auto().unwrap();
+    let device = never_closed(Device::auto().unwrap());
     assert!(device.info().is_hardware_gpu || device.info().backend == Backend::Cpu);
 }
 
 #[test]
 fn a_named_back_end_opens_as_itself_or_fails() {
     for &backend in Backend::ALL {
-        match Device::open(backend) {
+        match open_own(backend) {
             Ok(device) => assert_eq!(device.info().backend, backend),
             Err(error) => assert!(
                 matches!(error, Error::Unavailable { backend: named, .. } if named == backend)

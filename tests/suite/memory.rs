@@ -4,7 +4,7 @@ use windrule::bitmap::{Bitmap, Channels, Depth, Format, ResizeOptions};
 use windrule::mesh::{Grid, Mesh, Workspace};
 use windrule::{Backend, Buffer, Device, MemoryUse, scan};
 
-use crate::support::if_wanted;
+use crate::support::{if_wanted, open_own};
 
 /// Devices that no other test allocates on.
 fn own_gpus() -> impl Iterator<Item = Device> {
@@ -12,7 +12,7 @@ fn own_gpus() -> impl Iterator<Item = Device> {
 }
 
 fn own(backend: Backend) -> Option<Device> {
-    if_wanted(backend, "a test of recycling", || Device::open(backend))
+    if_wanted(backend, "a test of recycling", || open_own(backend))
 }
 
 fn total(device: &Device) -> u64 {

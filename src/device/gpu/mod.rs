@@ -14,6 +14,7 @@ mod submission;
 #[cfg(test)]
 mod tests;
 mod transfer;
+mod waiters;
 
 use std::any::Any;
 use std::collections::VecDeque;

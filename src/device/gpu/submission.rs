@@ -10,9 +10,9 @@ use std::time::Duration;
 use bytemuck::Pod;
 use parking_lot::Mutex;
 
-use super::CAN_BLOCK;
 use super::hal::{Fence, Timings};
 use super::staging::Lease;
+use super::{CAN_BLOCK, waiters};
 use crate::{Result, StageTime};
 
 /// Where some elements lie in a [`Report`].
@@ -72,14 +72,16 @@ impl Submission {
         }
         let watcher = Arc::new(Mutex::new(waker.clone()));
         let (fence, wakes) = (Arc::clone(&self.fence), Arc::clone(&watcher));
-        let thread = std::thread::Builder::new().name("windrule fence".into()).spawn(move || {
+        let spawned = waiters::spawn(move || {
             // The task finds the failure for itself.
             fence.wait().ok();
+            // The device is then the task's to close.
+            drop(fence);
             let waker = wakes.lock().clone();
             waker.wake();
         });
-        match thread {
-            Ok(_) => self.watcher = Some(watcher),
+        match spawned {
+            Ok(()) => self.watcher = Some(watcher),
             Err(_) => waker.wake_by_ref(),
         }
     }

@@ -7,13 +7,14 @@ use std::task::Waker;
 use super::hal::{Direction, Handle, HostMemory, Timings};
 use super::*;
 use crate::Device;
-use crate::device::required::unless_missing;
+use crate::device::required::{never_closed, unless_missing};
 
 const MIB: u64 = 1 << 20;
 
 fn gpus() -> impl Iterator<Item = Device> {
     let backends = [Backend::Wgpu, Backend::Cuda, Backend::OpenCl].into_iter();
-    backends.filter_map(|it| unless_missing(it.name(), "a test of the recorder", Device::open(it)))
+    let open = |it: Backend| unless_missing(it.name(), "a test of the recorder", Device::open(it));
+    backends.filter_map(open).map(never_closed)
 }
 
 #[test]
@@ -43,7 +44,7 @@ fn commands_of_one_batch_run_in_order() {
 
 #[test]
 fn a_callers_texture_is_copied_at_any_pitch() {
-    let opened = Device::open(Backend::Wgpu);
+    let opened = Device::open(Backend::Wgpu).map(never_closed);
     let Some(device) = unless_missing("wgpu", "a test of textures", opened) else { return };
     let (raw, queue) = device.as_wgpu().unwrap();
     let descriptor = wgpu::TextureDescriptor {

@@ -39,10 +39,10 @@ impl Serial {
 
 #[test]
 fn a_pass_that_never_ended_fails_all_that_follows() {
-    use crate::device::required::unless_missing;
+    use crate::device::required::{never_closed, unless_missing};
     use crate::{Backend, Buffer, Device, Error};
 
-    let opened = Device::open(Backend::Wgpu);
+    let opened = Device::open(Backend::Wgpu).map(never_closed);
     let Some(device) = unless_missing("wgpu", "a test of serial numbers", opened) else { return };
     let buffer = Buffer::from_slice(&device, &[1_u32, 2]).unwrap();
     assert_eq!(buffer.read().unwrap(), [1, 2]);

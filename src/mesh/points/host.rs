@@ -66,8 +66,10 @@ pub fn transform_host_chunked(
         };
         let lanes: Vec<_> =
             positions.chunks_mut(share).zip(weights.chunks(share)).map(spawn).collect();
+        // All have exited before an error lets the caller close the device.
+        let lanes: Vec<_> = lanes.into_iter().map(|lane| lane.join()).collect();
         for lane in lanes {
-            let lane = lane.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+            let lane = lane.unwrap_or_else(|panic| resume_unwind(panic))?;
             times.upload += lane.upload;
             times.kernel += lane.kernel;
             times.download += lane.download;

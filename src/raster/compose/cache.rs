@@ -29,8 +29,8 @@ pub struct Cache {
     /// Counts compositions.
     now: u64,
     /// By their scenes' identities.
-    plans: HashMap<usize, Entry<Weak<()>, Option<Box<Plan>>>>,
-    anchored: Mutex<HashMap<AnchoredKey, Entry<Weak<()>, Arc<Block>>>>,
+    plans: HashMap<usize, SceneEntry<Option<Box<Plan>>>>,
+    anchored: Mutex<HashMap<AnchoredKey, SceneEntry<Arc<Block>>>>,
     images: HashMap<ImageKey, Entry<WeakBlob<u8>, Arc<ImageTexels>>>,
     /// The blocks that have just gone, for their memory.
     spares: Mutex<Vec<Block>>,
@@ -41,6 +41,8 @@ struct Entry<Owner, T> {
     value: T,
     last_used: u64,
 }
+
+type SceneEntry<T> = Entry<Weak<()>, T>;
 
 #[derive(PartialEq, Eq, Hash)]
 struct AnchoredKey {

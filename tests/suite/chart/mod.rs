@@ -157,7 +157,9 @@ fn back_ends_agree_and_repeat_themselves() {
 #[test]
 fn a_frame_of_device_data_reads_back_a_few_hundred_bytes() {
     // Other tests move data on the shared devices.
-    let Some(device) = gpus().next().map(|_| Device::open(Backend::Wgpu).unwrap()) else { return };
+    let Some(device) = gpus().next().map(|_| support::open_own(Backend::Wgpu).unwrap()) else {
+        return;
+    };
     let many = |rate: f32| floats(&device, (0..200_000).map(|row| (row as f32 * rate).sin()));
     let large = [
         Plot::line(many(1e-5), many(1.0)),

@@ -12,7 +12,7 @@ use std::ffi::c_void;
 use windrule::interop::{Producer, Route};
 use windrule::{Backend, Buffer, Device, Error, scan};
 
-use crate::support::{announce, cpu, devices, if_wanted, unless_missing};
+use crate::support::{announce, cpu, devices, if_wanted, open_own, unless_missing};
 
 /// Queues a kernel that takes `len` words through `rounds` of [`scramble`], and does not wait.
 type Scrambler = Box<dyn Fn(*mut c_void, usize, u32)>;
@@ -82,7 +82,7 @@ fn the_route_says_whether_the_host_carries_the_data() {
     // These are the test's own, so that no other test's traffic is counted.
     for consumer in [Backend::Wgpu, Backend::Cuda, Backend::OpenCl] {
         let skipped = "a test of routes";
-        let Some(device) = if_wanted(consumer, skipped, || Device::open(consumer)) else {
+        let Some(device) = if_wanted(consumer, skipped, || open_own(consumer)) else {
             continue;
         };
         for &(backend, _) in BUILDERS {

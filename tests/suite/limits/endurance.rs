@@ -97,7 +97,7 @@ fn a_device_that_is_lost_between_bands_fails_that_frame_and_every_later_job() {
     if wgpus().next().is_none() {
         return;
     }
-    let device = Device::open(Backend::Wgpu).unwrap();
+    let device = open_own(Backend::Wgpu).unwrap();
     let (scene, options, mut bands) = (changing_scene(1), RenderOptions::new(), 0);
     let size = [1, 20_000];
     let frame =

@@ -165,7 +165,7 @@ fn a_fault_within_an_appended_scene_is_numbered_among_all_calls() {
 
 /// Devices whose traffic no other test adds to.
 fn own_gpus() -> impl Iterator<Item = Device> {
-    let open = |backend| if_wanted(backend, "a test of uploads", || Device::open(backend));
+    let open = |backend| if_wanted(backend, "a test of uploads", || open_own(backend));
     [Backend::Wgpu, Backend::Cuda, Backend::OpenCl].into_iter().filter_map(open)
 }
 

@@ -143,7 +143,7 @@ fn a_lost_device_is_an_error_from_every_call() {
     if wgpus().next().is_none() {
         return;
     }
-    let device = Device::open(Backend::Wgpu).unwrap();
+    let device = open_own(Backend::Wgpu).unwrap();
     let (mut renderer, mut target, options) =
         (Renderer::new(&device), Target::new(&device, 8, 8).unwrap(), RenderOptions::new());
     let buffer = Buffer::from_slice(&device, &[1_u32]).unwrap();

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use windrule::{Backend, Device};
 
-use super::{announce, unless_missing};
+use super::{announce, never_closed, unless_missing};
 
 static CPU: LazyLock<Device> = LazyLock::new(Device::cpu);
 
@@ -37,6 +37,11 @@ pub fn if_wanted<T>(
         _ => open().map_err(|error| error.to_string()),
     };
     unless_missing(backend.name(), skipped, attempt)
+}
+
+/// A device for one test alone.
+pub fn open_own(backend: Backend) -> windrule::Result<Device> {
+    Device::open(backend).map(never_closed)
 }
 
 pub fn cpu() -> &'static Device {

@@ -4,6 +4,7 @@ mod required;
 mod series;
 
 use proptest::test_runner::{Config, RngSeed};
+use windrule::Device;
 
 pub use backends::*;
 pub use picture::*;

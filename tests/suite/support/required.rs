@@ -1,9 +1,11 @@
-//! What a test does when a driver is missing. The library's own tests share this file.
+//! What a test does about missing and faulty drivers. The library's own tests share this file.
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::Write;
 use std::sync::Mutex;
+
+use super::Device;
 
 static ANNOUNCED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
@@ -24,4 +26,11 @@ pub fn unless_missing<T>(name: &str, skipped: &str, attempt: Result<T, impl Disp
         }
     };
     attempt.map_err(report).ok()
+}
+
+/// Keeps a wgpu device's handle open for good. NVIDIA's Vulkan driver can deadlock if one test
+/// closes a device while another test's thread exits.
+pub fn never_closed(device: Device) -> Device {
+    std::mem::forget(device.as_wgpu().map(|(raw, _)| raw.clone()));
+    device
 }
