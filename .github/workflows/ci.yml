@@ -29,6 +29,13 @@ jobs:
     steps:
       - run: apt-get update -qq && apt-get install -qq -y python3-venv
       - uses: actions/checkout@v4
+        with:
+          # scripts/check-compatibility reads the last release.
+          fetch-depth: 0
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run
@@ -43,15 +50,32 @@ jobs:
       matrix:
         include:
           - { name: Metal, os: macos-latest, interface: metal }
-          - { name: DX12 on WARP, os: windows-latest, interface: dx12 }
+          - { name: DX12 on WARP with FXC, os: windows-latest, interface: dx12, compiler: fxc }
+          - { name: DX12 on WARP with DXC, os: windows-latest, interface: dx12, compiler: staticdxc, flags: --features dxc }
     env:
       WGPU_BACKEND: ${{ matrix.interface }}
+      WGPU_DX12_COMPILER: ${{ matrix.compiler }}
       WINDRULE_REQUIRE: wgpu
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - uses: Swatinem/rust-cache@v2
-      - run: cargo test --locked --no-fail-fast
+      - run: cargo test --locked --no-fail-fast ${{ matrix.flags }}
+
+  # More forms of the shaders than .ci/run has time for, and clippy for macOS and Windows.
+  portability:
+    runs-on: ubuntu-latest
+    container: rust:1.95-bookworm
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy
+      - uses: Swatinem/rust-cache@v2
+      - run: scripts/check-targets
+      - run: scripts/check-shaders --full
 
   installs:
     runs-on: ubuntu-latest
