@@ -62,6 +62,7 @@ pub struct Draw {
 pub enum Geometry {
     Path,
     /// Filled as one path. The region's own is empty.
+    #[cfg_attr(not(feature = "text"), expect(dead_code))]
     Glyphs(Id<PlacedGlyphs>),
     Instances(Id<Series>),
     Polyline(Id<Series>),

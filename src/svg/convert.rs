@@ -8,15 +8,22 @@ use usvg::tiny_skia_path::{self, PathSegment};
 use usvg::{ClipPath, ColorInterpolation, Group, ImageKind, Mask, MaskType, Node, PaintOrder};
 
 use super::image::Images;
+use super::non_scaling::NonScaling;
 use super::paint::{self, affine};
 use super::warning::Warnings;
 use super::{Warning, filter};
 use crate::{MaskKind, Paint, Pattern, Scene};
 
-pub fn to_scene(tree: &usvg::Tree, warnings: &mut Warnings) -> Scene {
+pub fn to_scene(tree: &usvg::Tree, non_scaling: &NonScaling, warnings: &mut Warnings) -> Scene {
     let (scene, outline) = (Scene::new(), BezPath::new());
-    let mut converter =
-        Converter { scene, outline, images: Images::default(), patterns: HashMap::new(), warnings };
+    let mut converter = Converter {
+        scene,
+        outline,
+        images: Images::default(),
+        patterns: HashMap::new(),
+        non_scaling,
+        warnings,
+    };
     converter.isolated(tree.root(), Affine::IDENTITY);
     converter.scene
 }
@@ -27,6 +34,7 @@ struct Converter<'a> {
     outline: BezPath,
     images: Images,
     patterns: HashMap<*const usvg::Pattern, Pattern>,
+    non_scaling: &'a NonScaling,
     warnings: &'a mut Warnings,
 }
 
@@ -180,6 +188,7 @@ impl Converter<'_> {
             draw.transform(transform)
                 .brush_transform(brush_transform)
                 .opacity(opacity.get())
+                .non_scaling(stroke.is_some() && self.non_scaling.contains(path))
                 .clip_miters(
                     stroke.is_some_and(|stroke| stroke.linejoin() == usvg::LineJoin::MiterClip),
                 )

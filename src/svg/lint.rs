@@ -2,8 +2,8 @@
 
 use usvg::roxmltree::{Document, Node};
 
-use super::Warning;
 use super::warning::Warnings;
+use super::{Warning, non_scaling};
 
 const SVG_NAMESPACE: &str = "http://www.w3.org/2000/svg";
 
@@ -32,17 +32,21 @@ pub fn check(document: &Document<'_>, warnings: &mut Warnings) {
         if UNSUPPORTED_ELEMENTS.contains(&name) && !has_fallback(element) {
             warnings.insert(Warning::unsupported(format!("<{name}>")));
         }
-        let style_sheet = element.text().filter(|_| name == "style");
-        let styles = [style_sheet, element.attribute("style"), element.attribute("vector-effect")];
-        if styles.into_iter().flatten().any(|style| style.contains("non-scaling-stroke")) {
-            warnings.insert(Warning::unsupported("vector-effect: non-scaling-stroke"));
-        }
         for attribute in element.attributes() {
             if GEOMETRY_ATTRIBUTES.contains(&attribute.name()) && overflows_f32(attribute.value()) {
                 warnings.insert(Warning::NumberTooLarge { attribute: attribute.name().into() });
             }
         }
     }
+}
+
+pub fn has_non_scaling_strokes(document: &Document<'_>) -> bool {
+    document.descendants().any(|node| {
+        let style_sheet =
+            node.text().filter(|_| node.parent().is_some_and(|it| it.has_tag_name("style")));
+        let styles = [style_sheet, node.attribute("style"), node.attribute("vector-effect")];
+        styles.into_iter().flatten().any(|style| style.contains(non_scaling::KEYWORD))
+    })
 }
 
 /// Illustrator and draw.io offer a `foreignObject` in a `switch`, with plain SVG after it.

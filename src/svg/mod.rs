@@ -32,6 +32,7 @@ mod filter;
 mod fonts;
 mod image;
 mod lint;
+mod non_scaling;
 mod options;
 mod paint;
 mod parser_log;
@@ -83,9 +84,9 @@ impl Drawing {
     /// Reads an SVG with the fonts and files that `options` allow.
     pub fn parse_with(bytes: &[u8], options: &ParseOptions) -> Result<Self> {
         let (parsed, logged) = capture_log(|| references::parse_tree(bytes, options));
-        let (tree, mut warnings) = parsed?;
+        let (tree, non_scaling, mut warnings) = parsed?;
         warnings.extend(logged.into_iter().map(Warning::Parser));
-        let scene = convert::to_scene(&tree, &mut warnings);
+        let scene = convert::to_scene(&tree, &non_scaling, &mut warnings);
         let size = Size::new(tree.size().width().into(), tree.size().height().into());
         let complexity = Complexity::of(tree.root(), size.to_rect());
         Ok(Self { scene, size, warnings: warnings.into_iter().collect(), complexity })

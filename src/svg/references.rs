@@ -9,17 +9,21 @@ use percent_encoding::percent_decode_str;
 use usvg::{ImageHrefResolver, ImageKind};
 
 use super::budget::{Budget, Cost};
+use super::non_scaling::NonScaling;
 use super::warning::Warnings;
 use super::{MAX_SVG_BYTES, ParseOptions, Warning, expansion, fonts, lint, source};
 use crate::Result;
 use crate::bitmap::FileFormat;
 use crate::text::Fonts;
 
-pub fn parse_tree(bytes: &[u8], options: &ParseOptions) -> Result<(usvg::Tree, Warnings)> {
+pub fn parse_tree(
+    bytes: &[u8],
+    options: &ParseOptions,
+) -> Result<(usvg::Tree, NonScaling, Warnings)> {
     let parser =
         Parser { fonts: &options.fonts, warnings: Mutex::default(), budget: Mutex::default() };
-    let tree = parser.parse(bytes, &options.folders, 0)?;
-    Ok((tree, parser.warnings.into_inner()))
+    let (tree, non_scaling) = parser.parse(bytes, &options.folders, 0)?;
+    Ok((tree, non_scaling, parser.warnings.into_inner()))
 }
 
 struct Parser<'a> {
@@ -30,7 +34,13 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     /// `depth` is that of the element which shows this document as an image, if any.
-    fn parse(&self, bytes: &[u8], folders: &[PathBuf], depth: u32) -> Result<usvg::Tree> {
+    fn parse(
+        &self,
+        bytes: &[u8],
+        folders: &[PathBuf],
+        depth: u32,
+    ) -> Result<(usvg::Tree, NonScaling)> {
+        let is_outermost = depth == 0;
         let text = source::decode(bytes)?;
         self.budget.lock().charge(Cost { bytes: text.len() as u64, ..Cost::default() }, depth)?;
         let document = source::parse_xml(&text)?;
@@ -46,12 +56,21 @@ impl Parser<'_> {
         let resolvers = usvg::Resolvers { image_href, font: &fonts::resolver(self.fonts) };
         let tree = usvg::Tree::from_xmltree(&document, &usvg::Options::default(), &resolvers);
         self.budget.lock().check()?;
-        tree.map_err(|error| match error {
+        let tree = tree.map_err(|error| match error {
             usvg::Error::ParsingFailed(usvg::roxmltree::Error::NodesLimitReached) => {
                 source::invalid("with its `use` references followed, it is over the limit of 1000000 elements, or of 1024 nested ones")
             }
             error => source::invalid(error),
-        })
+        })?;
+        if !lint::has_non_scaling_strokes(&document) {
+            return Ok((tree, NonScaling::default()));
+        }
+        // usvg copies the trees of images, so their paths have no lasting address.
+        let found = is_outermost.then(|| NonScaling::find(&text, &tree, self.fonts)).flatten();
+        if found.is_none() {
+            self.warnings.lock().insert(Warning::unsupported("vector-effect: non-scaling-stroke"));
+        }
+        Ok((tree, found.unwrap_or_default()))
     }
 
     /// The image in `file`, or else a warning.
@@ -78,7 +97,7 @@ impl Parser<'_> {
             Some(FileFormat::Gif) => ImageKind::GIF,
             Some(FileFormat::WebP) => ImageKind::WEBP,
             // As in browsers, an SVG that is used as an image may refer to no file.
-            _ => return self.parse(&file, &[], depth).map(ImageKind::SVG),
+            _ => return self.parse(&file, &[], depth).map(|(tree, _)| ImageKind::SVG(tree)),
         };
         self.budget.lock().admit_image(file).map(kind)
     }

@@ -39,6 +39,37 @@ fn clips_on_clips_and_on_their_shapes_all_apply() {
 }
 
 #[test]
+fn a_non_scaling_stroke_keeps_its_width_however_it_is_asked_for() {
+    let line = |attributes: &str| format!(r#"<path id="p" d="M2 0V5" {attributes}/>"#);
+    let (effect, style) =
+        (r#"vector-effect="non-scaling-stroke""#, "vector-effect:non-scaling-stroke");
+    let masked = r#"<rect width="9" height="9" stroke="none" mask="url(#m)"/>"#;
+    for (body, half_width) in [
+        (line(effect), 1),
+        (line(&format!(r#"style="{style}" stroke-linecap="round""#)), 1),
+        (format!("<style>.a {{ {style} }}</style>{}", line(r#"class="a""#)), 1),
+        (format!(r##"<defs>{}</defs><use href="#p"/>"##, line(effect)), 1),
+        (format!(r#"<mask id="m" stroke="white">{}</mask>{masked}"#, line(effect)), 1),
+        (format!(r#"<g {effect} stroke-linecap="square">{}</g>"#, line("")), 4),
+        (format!("<style>path {{ {style} }}</style>{}", line(r#"style="vector-effect:none""#)), 4),
+    ] {
+        let body = format!(r#"<g transform="scale(4)" stroke="black" stroke-width="2">{body}</g>"#);
+        for picture in pictures(&body) {
+            picture.assert_covers(|x, _| (8 - half_width..8 + half_width).contains(&x));
+        }
+    }
+}
+
+#[test]
+fn a_non_scaling_stroke_within_an_image_warns() {
+    let inner = "%3Csvg xmlns='http://www.w3.org/2000/svg'%3E%3Cpath d='M0 0L9 9' stroke='red' \
+        vector-effect='non-scaling-stroke'/%3E%3C/svg%3E";
+    let drawing =
+        parse(&format!(r#"<image width="9" height="9" href="data:image/svg+xml,{inner}"/>"#));
+    assert!(matches!(drawing.warnings(), [it] if it.to_string().contains("non-scaling-stroke")));
+}
+
+#[test]
 fn paint_order_opacity_and_crisp_edges_apply() {
     let body = r#"<rect x="4" y="4" width="10" height="10" fill="red" stroke="blue" stroke-width="4" paint-order="stroke"/>
         <g opacity="0.4"><rect x="20" width="4" height="4"/><rect x="22" width="4" height="4"/></g>
