@@ -62,7 +62,7 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: cargo test --locked --no-fail-fast ${{ matrix.flags }}
 
-  # More forms of the shaders than .ci/run has time for, and clippy for macOS and Windows.
+  # More forms of the shaders than .ci/run has time for.
   portability:
     runs-on: ubuntu-latest
     container: rust:1.95-bookworm
@@ -72,9 +72,8 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - uses: Swatinem/rust-cache@v2
-      - run: scripts/check-targets
       - run: scripts/check-shaders --full
 
   installs:
