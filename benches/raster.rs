@@ -59,7 +59,9 @@ fn blur(deviation: f64) -> Scene {
     filter.add(Effect::Blur { input: Input::SOURCE, deviation: Vec2::new(deviation, deviation) });
     let mut scene = Scene::new();
     scene.push_filter(&filter, Affine::IDENTITY);
+    // One disc alone would be drawn as a blurred rounded rectangle, with no filter.
     scene.fill(&Circle::new((1024.0, 1024.0), 700.0), tint(2));
+    scene.fill(&Circle::new((1024.0, 1024.0), 300.0), tint(3));
     scene.pop_layer();
     scene
 }

@@ -110,7 +110,8 @@ fn blend_batch(first_job: u32, batch: u32, tile_origin: vec2u, pixel: vec2u) {
 // Returns whether every command was drawn.
 fn fill_tile(thread: u32, tile: u32, range: vec2u) -> bool {
     let origin = vec2u(tile % params.tiles.x, tile / params.tiles.x) * TILE;
-    let pixel = vec2u(thread % SPACING, thread / SPACING);
+    // Not `thread % SPACING`: FXC drops the 8 from an index of `thread % 4 + 8`.
+    let pixel = vec2u(thread - thread / SPACING * SPACING, thread / SPACING);
     canvas.pixels = load_pixels(origin + pixel);
     for (var row = thread; row < min((range.y - range.x) * (PLANES / BATCH), PLANES) * TILE; row += THREADS) {
         clear_row(row);
