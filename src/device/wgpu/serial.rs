@@ -2,8 +2,8 @@
 //!
 //! wgpu reports a Metal command buffer that the watchdog killed as complete, and it makes one for
 //! each pass. So each compute pass ends by adding one to a serial number on the device, and each
-//! submission ends with such a pass. The number comes back with a submission's other read-backs,
-//! and if it is the host's own count, then every pass so far has run to its end.
+//! submission has such a pass. Copying the number back is the last act of one that is awaited, and
+//! if it is the host's own count, then every pass so far has run to its end.
 
 use parking_lot::Mutex;
 

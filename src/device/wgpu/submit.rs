@@ -98,14 +98,15 @@ impl Encoder<'_> {
         // An increment would count towards a launch's time, so it is left out where the driver
         // reports lost work by itself.
         let increments = !is_timed || self.gpu.hides_lost_work;
+        // The number must go up, or an earlier submission's trailer could pass for this one's.
+        if !(increments && commands.iter().any(is_launch)) {
+            self.encode_pass(&[], params, true);
+        }
         for run in commands.chunk_by(|a, b| !is_timed && is_launch(a) && is_launch(b)) {
             match &run[0] {
                 Command::Launch { .. } => self.encode_pass(run, params, increments),
                 other => self.encode_transfer(other),
             }
-        }
-        if !(increments && commands.last().is_some_and(is_launch)) {
-            self.encode_pass(&[], params, true);
         }
     }
 
