@@ -27,6 +27,7 @@
 mod budget;
 mod complexity;
 mod convert;
+mod embedded;
 mod expansion;
 mod filter;
 mod fonts;
@@ -46,7 +47,7 @@ use self::complexity::Complexity;
 use crate::bitmap::MAX_SIDE;
 use crate::{Error, Result, Scene, Workload};
 
-pub use options::ParseOptions;
+pub use options::{ColorScheme, ParseOptions};
 pub use parser_log::{capture_log, forward_log};
 pub use source::MAX_SVG_BYTES;
 pub use warning::Warning;

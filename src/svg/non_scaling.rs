@@ -21,13 +21,18 @@ pub struct NonScaling(HashSet<*const Path>);
 
 impl NonScaling {
     /// `tree` was parsed from `text`. `None` if the copy comes out differently.
-    pub fn find(text: &str, tree: &usvg::Tree, fonts: &Fonts) -> Option<Self> {
+    pub fn find(
+        text: &str,
+        tree: &usvg::Tree,
+        options: usvg::Options,
+        fonts: &Fonts,
+    ) -> Option<Self> {
         let respelled = text
             .replace("stroke-linecap", "unused-linecap")
             .replace("vector-effect", "stroke-linecap")
             .replace(KEYWORD, "square");
         let document = source::parse_xml(&respelled).ok()?;
-        let options = usvg::Options { style_sheet: Some(NO_INHERITANCE.into()), ..<_>::default() };
+        let options = usvg::Options { style_sheet: Some(NO_INHERITANCE.into()), ..options };
         let image_href = ImageHrefResolver {
             resolve_data: Box::new(|_, _, _, _| None),
             resolve_string: Box::new(|_, _, _| None),

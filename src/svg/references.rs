@@ -11,22 +11,23 @@ use usvg::{ImageHrefResolver, ImageKind};
 use super::budget::{Budget, Cost};
 use super::non_scaling::NonScaling;
 use super::warning::Warnings;
-use super::{MAX_SVG_BYTES, ParseOptions, Warning, expansion, fonts, lint, source};
+use super::{MAX_SVG_BYTES, ParseOptions, Warning, embedded, expansion, fonts, lint, source};
 use crate::Result;
-use crate::bitmap::FileFormat;
 use crate::text::Fonts;
 
 pub fn parse_tree(
     bytes: &[u8],
     options: &ParseOptions,
 ) -> Result<(usvg::Tree, NonScaling, Warnings)> {
-    let parser =
-        Parser { fonts: &options.fonts, warnings: Mutex::default(), budget: Mutex::default() };
+    options.check()?;
+    let (warnings, budget) = Default::default();
+    let parser = Parser { options, fonts: &options.fonts(), warnings, budget };
     let (tree, non_scaling) = parser.parse(bytes, &options.folders, 0)?;
     Ok((tree, non_scaling, parser.warnings.into_inner()))
 }
 
 struct Parser<'a> {
+    options: &'a ParseOptions,
     fonts: &'a Fonts,
     warnings: Mutex<Warnings>,
     budget: Mutex<Budget>,
@@ -54,7 +55,9 @@ impl Parser<'_> {
             }),
         };
         let resolvers = usvg::Resolvers { image_href, font: &fonts::resolver(self.fonts) };
-        let tree = usvg::Tree::from_xmltree(&document, &usvg::Options::default(), &resolvers);
+        let mut options = self.options.to_usvg();
+        options.style_sheet = options.style_sheet.filter(|_| is_outermost);
+        let tree = usvg::Tree::from_xmltree(&document, &options, &resolvers);
         self.budget.lock().check()?;
         let tree = tree.map_err(|error| match error {
             usvg::Error::ParsingFailed(usvg::roxmltree::Error::NodesLimitReached) => {
@@ -66,7 +69,8 @@ impl Parser<'_> {
             return Ok((tree, NonScaling::default()));
         }
         // usvg copies the trees of images, so their paths have no lasting address.
-        let found = is_outermost.then(|| NonScaling::find(&text, &tree, self.fonts)).flatten();
+        let found =
+            is_outermost.then(|| NonScaling::find(&text, &tree, options, self.fonts)).flatten();
         if found.is_none() {
             self.warnings.lock().insert(Warning::unsupported("vector-effect: non-scaling-stroke"));
         }
@@ -91,15 +95,9 @@ impl Parser<'_> {
     }
 
     fn identify(&self, file: Arc<Vec<u8>>, depth: u32) -> Result<ImageKind> {
-        let kind = match FileFormat::detect(&file) {
-            Some(FileFormat::Png) => ImageKind::PNG,
-            Some(FileFormat::Jpeg) => ImageKind::JPEG,
-            Some(FileFormat::Gif) => ImageKind::GIF,
-            Some(FileFormat::WebP) => ImageKind::WEBP,
-            // As in browsers, an SVG that is used as an image may refer to no file.
-            _ => return self.parse(&file, &[], depth).map(|(tree, _)| ImageKind::SVG(tree)),
-        };
-        self.budget.lock().admit_image(file).map(kind)
+        let raster = embedded::raster_image(&file, &mut self.budget.lock());
+        // As in browsers, an SVG that is used as an image may refer to no file.
+        raster.unwrap_or_else(|| self.parse(&file, &[], depth).map(|(it, _)| ImageKind::SVG(it)))
     }
 }
 

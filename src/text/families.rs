@@ -12,20 +12,26 @@ const METRIC_COMPATIBLE: &[&[&str]] = &[
 ];
 
 /// A generic family of CSS.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Generic {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GenericFamily {
+    /// `sans-serif`, and `system-ui`.
     SansSerif,
+    /// `serif`.
     Serif,
+    /// `monospace`.
     Monospace,
+    /// `cursive`.
     Cursive,
+    /// `fantasy`.
     Fantasy,
 }
 
-impl Generic {
+impl GenericFamily {
     const ALL: [Self; 5] =
         [Self::SansSerif, Self::Serif, Self::Monospace, Self::Cursive, Self::Fantasy];
 
-    pub fn from_keyword(keyword: &str) -> Option<Self> {
+    pub(super) fn from_keyword(keyword: &str) -> Option<Self> {
         Some(match keyword.to_ascii_lowercase().as_str() {
             "sans-serif" | "sans" | "system-ui" | "ui-sans-serif" => Self::SansSerif,
             "serif" | "ui-serif" => Self::Serif,
@@ -37,7 +43,7 @@ impl Generic {
     }
 
     /// The kind of a family that is not at hand, as far as its name tells.
-    pub fn guess(name: &str) -> Option<Self> {
+    pub(super) fn guess(name: &str) -> Option<Self> {
         let known =
             Self::ALL.into_iter().find(|generic| generic.members().any(|m| is_same(m, name)));
         let words = [("mono", Self::Monospace), ("sans", Self::SansSerif), ("serif", Self::Serif)];
@@ -48,7 +54,7 @@ impl Generic {
     }
 
     /// Best first. Browsers' choices lead, since most drawings were laid out with them.
-    pub fn members(self) -> impl Iterator<Item = &'static str> {
+    pub(super) fn members(self) -> impl Iterator<Item = &'static str> {
         #[rustfmt::skip]
         let members: &[&str] = match self {
             Self::SansSerif => &[

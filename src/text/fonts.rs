@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use fontdb::{Database, Source};
 
-use super::families::{Generic, with_substitutes};
+use super::families::{GenericFamily, with_substitutes};
 use super::{Face, FaceAttributes};
 use crate::{Error, Result};
 
@@ -31,6 +31,8 @@ static EMBEDDED: LazyLock<Vec<Face>> = LazyLock::new(|| {
 pub struct Fonts {
     added: Arc<[Arc<Face>]>,
     system: Option<Arc<LazyLock<Vec<Face>>>>,
+    /// The families that were chosen for generic ones. The last choice wins.
+    generics: Arc<[(GenericFamily, String)]>,
 }
 
 impl Fonts {
@@ -73,6 +75,11 @@ impl Fonts {
         Ok(self.with_faces(faces))
     }
 
+    #[cfg(feature = "svg")]
+    pub(crate) fn with_generic_families(self, choices: &[(GenericFamily, String)]) -> Self {
+        Self { generics: choices.into(), ..self }
+    }
+
     fn with_faces(self, faces: Vec<Face>) -> Self {
         let added = self.added.iter().cloned().chain(faces.into_iter().map(Arc::new)).collect();
         Self { added, ..self }
@@ -108,21 +115,28 @@ impl Fonts {
         attributes: FaceAttributes,
     ) -> impl Iterator<Item = &'a Face> {
         let names = families.iter().map(AsRef::as_ref);
-        let listed = names.clone().filter_map(move |name| match Generic::from_keyword(name) {
-            Some(generic) => self.generic(generic, attributes),
-            None => with_substitutes(name).find_map(|name| self.family(name, attributes)).or_else(
-                || nearest(EMBEDDED.iter().filter(|face| face.is_named(name)), attributes),
-            ),
-        });
-        let kinds = names.filter_map(Generic::guess).chain([Generic::SansSerif]);
+        let listed =
+            names.clone().filter_map(move |name| match GenericFamily::from_keyword(name) {
+                Some(generic) => self.generic(generic, attributes),
+                None => self.named(name, attributes),
+            });
+        let kinds = names.filter_map(GenericFamily::guess).chain([GenericFamily::SansSerif]);
         listed.chain(kinds.filter_map(move |generic| self.generic(generic, attributes)))
     }
 
-    fn generic(&self, generic: Generic, attributes: FaceAttributes) -> Option<&Face> {
-        generic.members().find_map(|name| self.family(name, attributes)).or_else(|| {
+    fn named(&self, name: &str, attributes: FaceAttributes) -> Option<&Face> {
+        let found = with_substitutes(name).find_map(|name| self.family(name, attributes));
+        found.or_else(|| nearest(EMBEDDED.iter().filter(|face| face.is_named(name)), attributes))
+    }
+
+    fn generic(&self, generic: GenericFamily, attributes: FaceAttributes) -> Option<&Face> {
+        let chosen = self.generics.iter().rfind(|(it, _)| *it == generic);
+        let chosen = chosen.and_then(|(_, name)| self.named(name, attributes));
+        let usual = || generic.members().find_map(|name| self.family(name, attributes));
+        chosen.or_else(usual).or_else(|| {
             let is_typewriter = |face: &&Face| face.is_monospaced() && face.has('m');
             let faces = self.added().chain(self.system()).filter(is_typewriter);
-            (generic == Generic::Monospace).then(|| nearest(faces, attributes))?
+            (generic == GenericFamily::Monospace).then(|| nearest(faces, attributes))?
         })
     }
 

@@ -38,6 +38,7 @@ use crate::scene::PlacedGlyphs;
 use crate::{DrawOptions, Paint, Scene};
 
 pub(crate) use face::{Face, FaceAttributes};
+pub use families::GenericFamily;
 pub use fonts::Fonts;
 pub use glyphs::{Glyph, GlyphRun};
 pub use line::TextLine;
