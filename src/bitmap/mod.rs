@@ -28,7 +28,9 @@ pub use half::f16;
 pub use self::image::Image;
 pub use error::BitmapError;
 #[cfg(feature = "image-files")]
-pub use file::FileFormat;
+pub use file::{Compression, EncodeOptions, FileFormat};
+#[cfg(feature = "image-files")]
+pub(crate) use file::{PngHeader, RowSink};
 pub(crate) use format::with_sample;
 pub use format::{Channels, Depth, Format, MAX_PIXELS, MAX_SIDE, Sample};
 pub use ops::Op;

@@ -11,6 +11,7 @@ use windrule::{Device, Workload};
 use self::steps::{Step, Steps};
 use crate::backend::BackendChoice;
 use crate::batch::{Batch, Destination, Item};
+use crate::encoding::Encoding;
 use crate::{files, usage_error};
 
 const MAX_FILE_BYTES: u64 = 4 << 30;
@@ -42,9 +43,8 @@ pub struct Args {
     #[arg(long, value_enum)]
     depth: Option<DepthChoice>,
 
-    /// The quality of JPEG output, from 1 to 100 [default: 90]
-    #[arg(long, value_name = "Q", value_parser = clap::value_parser!(u8).range(1..=100))]
-    quality: Option<u8>,
+    #[command(flatten)]
+    encoding: Encoding,
 
     /// Resize in linear light, taking 8- and 16-bit files as sRGB and float files as linear
     #[arg(long)]
@@ -155,7 +155,6 @@ impl Args {
             !saved.channels().has_alpha() && alpha.is_some_and(|it| *it.start() < 1.0);
         let is_encoded = self.steps.ops().any(|op| matches!(op, Op::ToSrgb | Op::Gamma(_)));
         let is_dark = is_from_exr && !saved.depth().is_float() && !is_encoded;
-        let ignores_quality = self.quality.is_some() && file != FileFormat::Jpeg;
         [
             is_invisible
                 .then(|| "its alpha is zero everywhere; --matte-invert makes it opaque".into()),
@@ -163,10 +162,10 @@ impl Args {
             is_dark.then(|| {
                 "its linear values are written as they are and will look dark; see --to-srgb".into()
             }),
-            ignores_quality.then(|| format!("--quality has no effect: {file} is written lossless")),
         ]
         .into_iter()
         .flatten()
+        .chain(self.encoding.warnings(file))
     }
 
     /// The format to compute in, and the one to save.
@@ -244,10 +243,7 @@ impl Job<'_> {
         ensure!(!self.args.strict || warnings.is_empty(), "--strict allows no warnings");
 
         let result = if saved == working { result } else { result.convert(saved)? };
-        let bytes = match self.args.quality.filter(|_| file == FileFormat::Jpeg) {
-            Some(quality) => result.encode_jpeg(quality)?,
-            None => result.encode(file)?,
-        };
+        let bytes = result.encode_with(file, &self.args.encoding.options())?;
         item.write(|out| Ok(out.write_all(&bytes)?))
     }
 

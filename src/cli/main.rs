@@ -5,6 +5,7 @@ mod batch;
 mod bench;
 mod completions;
 mod devices;
+mod encoding;
 mod files;
 mod image;
 mod interrupt;

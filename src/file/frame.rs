@@ -1,11 +1,15 @@
 //! Drawing a frame into an image file, a band at a time.
 
+use std::borrow::Cow;
 use std::io::Write;
 
 use peniko::color::{AlphaColor, LinearSrgb, Srgb};
 
-use crate::bitmap::{BitmapError, Channels, Depth, FileFormat, Format, Image, MAX_PIXELS, f16};
-use crate::{Alpha, Band, Error, RenderOptions, Renderer, Result, Scene, TargetFormat};
+use crate::bitmap::{
+    BitmapError, Channels, Depth, EncodeOptions, FileFormat, Format, Image, MAX_PIXELS, PngHeader,
+    RowSink, f16,
+};
+use crate::{Alpha, Band, Error, RenderOptions, Renderer, Result, Scene, TargetFormat, loops};
 
 /// Draws scenes as image files.
 ///
@@ -27,10 +31,9 @@ use crate::{Alpha, Band, Error, RenderOptions, Renderer, Result, Scene, TargetFo
 pub struct FrameEncoder {
     file: FileFormat,
     depth: Depth,
+    options: EncodeOptions,
+    pixels_per_inch: Option<f64>,
 }
-
-/// Takes the pixels of each band in turn.
-type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
 impl FrameEncoder {
     /// For files of 8 bits a channel, or for EXR of half floats in linear light.
@@ -38,7 +41,20 @@ impl FrameEncoder {
         if !file.is_writable() {
             return Err(unwritable(file, "this format can only be read"));
         }
-        Ok(Self { file, depth: if file == FileFormat::Exr { Depth::F16 } else { Depth::U8 } })
+        let depth = if file == FileFormat::Exr { Depth::F16 } else { Depth::U8 };
+        Ok(Self { file, depth, options: EncodeOptions::new(), pixels_per_inch: None })
+    }
+
+    /// The quality of a JPEG, and the compression of a PNG or a TIFF.
+    #[must_use]
+    pub fn with_options(self, options: &EncodeOptions) -> Self {
+        Self { options: *options, ..self }
+    }
+
+    /// States a resolution in the file, from 1 to 65,535 pixels to an inch. The pixels do not change.
+    #[must_use]
+    pub fn with_resolution(self, pixels_per_inch: f64) -> Self {
+        Self { pixels_per_inch: Some(pixels_per_inch), ..self }
     }
 
     /// The bits of a channel. PNG and TIFF hold 8 or 16, EXR holds 16, and the others 8.
@@ -87,45 +103,39 @@ impl FrameEncoder {
         let options = options.with_alpha(Alpha::Straight);
         let format =
             if self.depth == Depth::U8 { TargetFormat::Rgba8 } else { TargetFormat::Rgba32Float };
-        let mut draw = |sink: Sink<'_>| {
+        let mut draw = |sink: RowSink<'_>| {
             renderer.render_bands(scene, size, format, &options, |band: Band<'_>| {
-                sink(band.pixels).map(|()| progress(band.top + band.rows))
+                sink(&self.samples(band.pixels)).map(|()| progress(band.top + band.rows))
             })
         };
         if self.file == FileFormat::Png {
-            return self.stream_png(size, &mut draw, out);
+            let format = Format::new(Channels::Rgba, self.depth);
+            let header = PngHeader::new(size, format, self.pixels_per_inch);
+            return header.write(&self.options, &mut draw, out);
         }
-        Ok(out.write_all(&self.gather(size, &mut draw)?.encode(self.file)?)?)
+        let mut image = self.gather(size, &mut draw)?;
+        if let Some(per_inch) = self.pixels_per_inch {
+            image = image.with_resolution([per_inch; 2]);
+        }
+        Ok(out.write_all(&image.encode_with(self.file, &self.options)?)?)
     }
 
-    fn stream_png(
-        self,
-        [width, height]: [u32; 2],
-        draw: &mut dyn FnMut(Sink<'_>) -> Result<()>,
-        out: &mut dyn Write,
-    ) -> Result<()> {
-        let is_deep = self.depth == Depth::U16;
-        let mut encoder = png::Encoder::new(out, width, height);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_depth(if is_deep { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
-        encoder.set_compression(png::Compression::Fast);
-        let mut file = encoder.write_header().map_err(png_error)?;
-        let mut rows = file.stream_writer_with_size(1 << 16).map_err(png_error)?;
-        draw(&mut |band| {
-            if !is_deep {
-                return Ok(rows.write_all(band)?);
-            }
-            let samples = pixels(band).flatten().flat_map(|value| to_16_bits(value).to_be_bytes());
-            Ok(rows.write_all(&samples.collect::<Vec<_>>())?)
-        })?;
-        rows.finish().map_err(png_error)?;
-        file.finish().map_err(png_error)
+    /// A band's pixels at the file's depth.
+    fn samples(self, band: &[u8]) -> Cow<'_, [u8]> {
+        let narrow: fn([f32; 4]) -> [u8; 8] = match self.depth {
+            Depth::U8 => return Cow::Borrowed(band),
+            Depth::U16 => |pixel| bytemuck::cast(pixel.map(to_16_bits)),
+            _ => |pixel| bytemuck::cast(to_linear_light(pixel)),
+        };
+        let floats = band.as_chunks::<16>().0;
+        let pixels = loops::tabulate(floats.len(), |at| narrow(bytemuck::cast(floats[at])));
+        Cow::Owned(pixels.into_flattened())
     }
 
     fn gather(
         self,
         [width, height]: [u32; 2],
-        draw: &mut dyn FnMut(Sink<'_>) -> Result<()>,
+        draw: &mut dyn FnMut(RowSink<'_>) -> Result<()>,
     ) -> Result<Image> {
         if u64::from(width) * u64::from(height) > MAX_PIXELS {
             let reason = format!(
@@ -136,18 +146,8 @@ impl FrameEncoder {
         let mut image = Image::blank(width, height, Format::new(Channels::Rgba, self.depth))?;
         let mut rest = image.bytes_mut();
         draw(&mut |band| {
-            let len = if self.depth == Depth::U8 { band.len() } else { band.len() / 2 };
-            let rows = rest.split_off_mut(..len).expect("the bands add up to the frame");
-            if self.depth == Depth::U8 {
-                rows.copy_from_slice(band);
-                return Ok(());
-            }
-            for (stored, pixel) in rows.as_chunks_mut::<8>().0.iter_mut().zip(pixels(band)) {
-                *stored = match self.depth {
-                    Depth::U16 => bytemuck::cast(pixel.map(to_16_bits)),
-                    _ => bytemuck::cast(to_linear_light(pixel)),
-                };
-            }
+            let rows = rest.split_off_mut(..band.len()).expect("the bands add up to the frame");
+            rows.copy_from_slice(band);
             Ok(())
         })?;
         Ok(image)
@@ -156,17 +156,6 @@ impl FrameEncoder {
 
 fn unwritable(file: FileFormat, reason: impl ToString) -> Error {
     BitmapError::Unwritable { format: file.name(), reason: reason.to_string() }.into()
-}
-
-fn png_error(error: png::EncodingError) -> Error {
-    match error {
-        png::EncodingError::IoError(error) => error.into(),
-        error => unwritable(FileFormat::Png, error),
-    }
-}
-
-fn pixels(floats: &[u8]) -> impl Iterator<Item = [f32; 4]> {
-    floats.as_chunks::<16>().0.iter().map(|&bytes| bytemuck::cast(bytes))
 }
 
 fn to_16_bits(value: f32) -> u16 {

@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink};
 use std::process::Command;
 
-use windrule::bitmap::{FileFormat, Image};
+use windrule::bitmap::{Compression, EncodeOptions, FileFormat, Image};
 use windrule::file::{FrameEncoder, replace, replace_with};
 use windrule::mesh::MeshData;
 use windrule::{Error, RenderOptions, Renderer, Scene};
@@ -138,6 +138,30 @@ fn a_frame_that_its_format_cannot_hold_is_refused_before_it_is_drawn() {
     assert!(matches!(encode(FileFormat::Png, [0, 1]), Err(Error::EmptySize { .. })));
     assert!(encode(FileFormat::Gif, [1, 1]).is_err());
     assert!(FrameEncoder::new(FileFormat::Png).unwrap().with_bits(12).is_err());
+}
+
+#[test]
+fn a_frame_takes_a_compression_a_quality_and_a_resolution() {
+    let mut scene = Scene::new();
+    let disc = windrule::kurbo::Circle::new((200.0, 200.0), 180.0);
+    scene.fill(&disc, windrule::peniko::color::palette::css::TEAL);
+    let encode = |file, options: EncodeOptions| {
+        let encoder = FrameEncoder::new(file).unwrap().with_options(&options);
+        let (encoder, mut bytes) = (encoder.with_resolution(254.0), Vec::new());
+        let mut renderer = Renderer::new(cpu());
+        encoder.encode(&mut renderer, &scene, [400; 2], &RenderOptions::new(), &mut bytes).unwrap();
+        let image = Image::decode(&bytes).unwrap();
+        assert_eq!(image.resolution().map(|dpi| dpi.map(f64::round)), Some([254.0; 2]));
+        (bytes.len(), image)
+    };
+    for file in [FileFormat::Png, FileFormat::Tiff] {
+        let [fast, balanced, best] = [Compression::Fast, Compression::Balanced, Compression::Best]
+            .map(|compression| encode(file, EncodeOptions::new().with_compression(compression)));
+        assert!(fast.0 > balanced.0 && balanced.0 > best.0, "{file}");
+        assert!(fast.1.bytes() == balanced.1.bytes() && fast.1.bytes() == best.1.bytes());
+    }
+    let jpeg_bytes = |it| encode(FileFormat::Jpeg, EncodeOptions::new().with_quality(it)).0;
+    assert!(jpeg_bytes(20) < jpeg_bytes(95));
 }
 
 #[test]

@@ -103,6 +103,14 @@ impl Image {
         has_chunks || self.color_space().is_none() || self.profile_for(file).is_some()
     }
 
+    /// As [`to_rgba8`](Self::to_rgba8), after [`to_srgb`](Self::to_srgb): what a screen should show.
+    pub fn to_srgb_rgba8(&self) -> Result<Vec<u8>> {
+        match self.color_space() {
+            None => self.to_rgba8(),
+            Some(_) => self.to_srgb()?.to_rgba8(),
+        }
+    }
+
     /// The same colours in sRGB, with no profile. Those outside its gamut are clipped.
     ///
     /// It fails for floats, and for a profile that is damaged or describes other channels.

@@ -3,9 +3,9 @@
 use std::io::Cursor;
 
 use image::codecs::jpeg::{JpegEncoder, PixelDensity, PixelDensityUnit};
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::codecs::tga::TgaEncoder;
 use image::codecs::webp::WebPEncoder;
+use image::metadata::Orientation;
 use image::{ColorType, ImageDecoder, ImageEncoder, ImageReader, Limits};
 
 use super::{CodecError, FileFormat, MAX_DECODED_BYTES, jpeg, png};
@@ -25,15 +25,24 @@ const COLOR_TYPES: [(ColorType, Format); 8] = [
     (ColorType::Rgba16, Format::new(Channels::Rgba, Depth::U16)),
 ];
 
-pub fn decode(bytes: &[u8], file: FileFormat) -> Result<Image, CodecError> {
-    if is_cut_short(bytes, file) {
-        return Err("it is cut short".into());
-    }
+fn open(bytes: &[u8], file: FileFormat) -> Result<impl ImageDecoder, CodecError> {
     let mut reader = ImageReader::with_format(Cursor::new(bytes), file.describe().1);
     let mut limits = Limits::no_limits();
     limits.max_alloc = Some(2 * MAX_DECODED_BYTES);
     reader.limits(limits);
-    let mut decoder = reader.into_decoder()?;
+    Ok(reader.into_decoder()?)
+}
+
+pub fn size(bytes: &[u8], file: FileFormat) -> Result<([u32; 2], Orientation), CodecError> {
+    let mut decoder = open(bytes, file)?;
+    Ok((decoder.dimensions().into(), decoder.orientation()?))
+}
+
+pub fn decode(bytes: &[u8], file: FileFormat) -> Result<Image, CodecError> {
+    if is_cut_short(bytes, file) {
+        return Err("it is cut short".into());
+    }
+    let mut decoder = open(bytes, file)?;
     let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
     let known = COLOR_TYPES.iter().find(|(known, _)| *known == color);
     let (_, format) = known.ok_or_else(|| format!("{color:?} pixels are not supported"))?;
@@ -86,11 +95,6 @@ pub fn encode(image: &Image, file: FileFormat, quality: u8) -> Result<Vec<u8>, C
     let profile = image.profile_for(file);
     let profile = profile.as_deref();
     match file {
-        FileFormat::Png => {
-            let encoder =
-                PngEncoder::new_with_quality(out, CompressionType::Fast, FilterType::Adaptive);
-            write(encoder, image, profile)
-        }
         FileFormat::Jpeg => {
             let mut encoder = JpegEncoder::new_with_quality(out, quality);
             if let Some(per_inch) = image.metadata.resolution {
@@ -103,9 +107,6 @@ pub fn encode(image: &Image, file: FileFormat, quality: u8) -> Result<Vec<u8>, C
         FileFormat::Tga => write(TgaEncoder::new(out), image, profile),
         _ => Err("this format can only be read".into()),
     }?;
-    if file == FileFormat::Png {
-        png::write(&mut bytes, &image.metadata);
-    }
     Ok(bytes)
 }
 

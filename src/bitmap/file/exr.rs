@@ -76,6 +76,13 @@ impl Attributes {
     }
 }
 
+pub fn size(bytes: &[u8]) -> Result<[u32; 2], CodecError> {
+    let chunks = exr::block::read(Cursor::new(bytes), false)?;
+    let header = chunks.headers().first().ok_or("it has no header")?;
+    let size = header.shared_attributes.display_window.size;
+    Ok([size.x().try_into()?, size.y().try_into()?])
+}
+
 pub fn decode(bytes: &[u8]) -> Result<Image, CodecError> {
     let chunks = exr::block::read(Cursor::new(bytes), false)?;
     let headers = chunks.headers().to_vec();

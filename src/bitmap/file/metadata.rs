@@ -33,6 +33,18 @@ impl Image {
         Self { icc_profile: source.icc_profile.clone(), metadata: source.metadata.clone(), ..self }
     }
 
+    /// Pixels to an inch, across and down, if it has a physical size.
+    pub fn resolution(&self) -> Option<[f64; 2]> {
+        self.metadata.resolution
+    }
+
+    /// Sets the pixels to an inch, across and down. Outside of 1 to 65,535 it has no resolution.
+    #[must_use]
+    pub fn with_resolution(mut self, pixels_per_inch: [f64; 2]) -> Self {
+        self.metadata.set_resolution(pixels_per_inch, 1.0);
+        self
+    }
+
     /// Keeps only the metadata that changes how it looks: the colour space and the shape of pixels.
     #[must_use]
     pub fn stripped(mut self) -> Self {

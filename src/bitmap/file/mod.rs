@@ -5,6 +5,7 @@ mod common;
 mod exr;
 mod jpeg;
 mod metadata;
+mod options;
 mod png;
 mod tiff;
 
@@ -19,11 +20,12 @@ use super::format::Layout;
 use super::{BitmapError, Channels, Depth, Format, Image};
 use crate::{Alpha, Error, Result};
 
+pub(crate) use self::png::{PngHeader, RowSink};
 pub(super) use metadata::Metadata;
+pub use options::{Compression, EncodeOptions};
 
 /// The most bytes of samples that a file may unpack to.
 const MAX_DECODED_BYTES: u64 = 4 << 30;
-const DEFAULT_JPEG_QUALITY: u8 = 90;
 
 /// Why a codec gave up.
 type CodecError = Box<dyn std::error::Error>;
@@ -92,6 +94,10 @@ impl FileFormat {
         self.describe().0
     }
 
+    fn invalid(self, fault: CodecError) -> Error {
+        into_error(fault, |reason| BitmapError::InvalidFile { format: self.name(), reason })
+    }
+
     /// Passes if such a file can be this wide and high.
     pub fn check_size(self, width: u32, height: u32) -> Result<()> {
         let longest_side = match self {
@@ -116,6 +122,16 @@ impl FileFormat {
     /// Whether it is written with the image's ICC profile.
     pub fn holds_icc_profile(self) -> bool {
         matches!(self, Self::Png | Self::Jpeg | Self::WebP | Self::Tiff)
+    }
+
+    /// Whether it is written lossy, at a [quality](EncodeOptions::with_quality).
+    pub fn has_quality(self) -> bool {
+        self == Self::Jpeg
+    }
+
+    /// Whether a [`Compression`] makes a difference to it.
+    pub fn has_compression(self) -> bool {
+        matches!(self, Self::Png | Self::Tiff)
     }
 
     /// The format in which it stores pixels of `format`: the same, or the nearest that it has.
@@ -154,23 +170,38 @@ impl Image {
             FileFormat::Tiff => tiff::decode(bytes),
             _ => common::decode(bytes, format),
         };
-        decoded.map_err(|fault| {
-            into_error(fault, |reason| BitmapError::InvalidFile { format: format.name(), reason })
+        decoded.map_err(|fault| format.invalid(fault))
+    }
+
+    /// The width and height that [`decode`](Self::decode) would give, from the headers alone.
+    pub fn decode_size(bytes: &[u8]) -> Result<[u32; 2]> {
+        use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+
+        let format = FileFormat::detect(bytes).ok_or(BitmapError::UnknownFile)?;
+        let stored = match format {
+            FileFormat::Exr => exr::size(bytes).map(|size| (size, Orientation::NoTransforms)),
+            FileFormat::Tiff => tiff::size(bytes),
+            _ => common::size(bytes, format),
+        };
+        Ok(match stored.map_err(|fault| format.invalid(fault))? {
+            ([x, y], Rotate90 | Rotate90FlipH | Rotate270 | Rotate270FlipH) => [y, x],
+            (size, _) => size,
         })
     }
 
     /// Makes a file, after [converting](Self::convert) the pixels to the format's
     /// [`stored_format`](FileFormat::stored_format). A JPEG has quality 90.
     pub fn encode(&self, format: FileFormat) -> Result<Vec<u8>> {
-        self.encode_at(format, DEFAULT_JPEG_QUALITY)
+        self.encode_with(format, &EncodeOptions::new())
     }
 
     /// Makes a JPEG file of a quality from 1 to 100.
     pub fn encode_jpeg(&self, quality: u8) -> Result<Vec<u8>> {
-        self.encode_at(FileFormat::Jpeg, quality)
+        self.encode_with(FileFormat::Jpeg, &EncodeOptions::new().with_quality(quality))
     }
 
-    fn encode_at(&self, format: FileFormat, quality: u8) -> Result<Vec<u8>> {
+    /// As [`encode`](Self::encode), at another quality or compression.
+    pub fn encode_with(&self, format: FileFormat, options: &EncodeOptions) -> Result<Vec<u8>> {
         format.check_size(self.width(), self.height())?;
         let stored = format.stored_format(self.format());
         let image = if stored == self.format() {
@@ -180,8 +211,13 @@ impl Image {
         };
         let encoded = match format {
             FileFormat::Exr => exr::encode(&image),
-            FileFormat::Tiff => tiff::encode(&image),
-            _ => common::encode(&image, format, quality),
+            FileFormat::Png => {
+                let (header, mut bytes) = (PngHeader::of(&image), Vec::new());
+                header.write(options, &mut |sink| sink(image.bytes()), &mut bytes)?;
+                Ok(bytes)
+            }
+            FileFormat::Tiff => tiff::encode(&image, options.compression),
+            _ => common::encode(&image, format, options.quality),
         };
         encoded.map_err(|fault| {
             into_error(fault, |reason| BitmapError::Unwritable { format: format.name(), reason })

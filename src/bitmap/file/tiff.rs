@@ -14,7 +14,9 @@ use tiff::tags::{
     SampleFormat, Tag,
 };
 
-use super::{CodecError, FileFormat, MAX_DECODED_BYTES, Metadata, check_decoded_bytes, common};
+use super::{
+    CodecError, Compression, FileFormat, MAX_DECODED_BYTES, Metadata, check_decoded_bytes, common,
+};
 use crate::bitmap::{Channels, Depth, Format, Image};
 use crate::{Alpha, loops};
 
@@ -25,6 +27,12 @@ fn open(bytes: &[u8]) -> Result<Reader<'_>, CodecError> {
     limits.decoding_buffer_size = MAX_DECODED_BYTES.try_into().unwrap_or(usize::MAX);
     limits.intermediate_buffer_size = bytes.len();
     Ok(Decoder::new(Cursor::new(bytes))?.with_limits(limits))
+}
+
+pub fn size(bytes: &[u8]) -> Result<([u32; 2], Orientation), CodecError> {
+    let mut reader = open(bytes)?;
+    let orientation = reader.find_tag_unsigned(Tag::Orientation)?.and_then(Orientation::from_exif);
+    Ok((reader.dimensions()?.into(), orientation.unwrap_or(Orientation::NoTransforms)))
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Image, CodecError> {
@@ -204,14 +212,19 @@ fn relabel_as_grey(reader: &mut Reader<'_>, bytes: &[u8]) -> Option<Vec<u8>> {
 }
 
 /// The crate's image encoder is compiled anew for each kind of pixel, and uses one thread.
-pub fn encode(image: &Image) -> Result<Vec<u8>, CodecError> {
+pub fn encode(image: &Image, compression: Compression) -> Result<Vec<u8>, CodecError> {
     const STRIP_BYTES: usize = 1 << 20;
 
     let Format { channels, depth, alpha } = image.format();
     let row_bytes = image.width() as usize * image.format().pixel_bytes();
     let strip_rows = STRIP_BYTES.div_ceil(row_bytes);
+    let level = match compression {
+        Compression::Fast => DeflateLevel::Fast,
+        Compression::Balanced => DeflateLevel::Balanced,
+        Compression::Best => DeflateLevel::Best,
+    };
     let strips = loops::map_ranges(image.bytes().len(), strip_rows * row_bytes, &|strip| {
-        let (mut deflate, mut packed) = (Deflate::with_level(DeflateLevel::Fast), Vec::new());
+        let (mut deflate, mut packed) = (Deflate::with_level(level), Vec::new());
         deflate.write_to(&mut packed, &image.bytes()[strip]).map(|_| packed)
     });
 

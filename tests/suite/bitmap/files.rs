@@ -17,6 +17,7 @@ const LOSSLESS: [FileFormat; 5] =
 fn through(image: &Image, file: FileFormat) -> Image {
     let bytes = image.encode(file).unwrap();
     assert_eq!(FileFormat::detect(&bytes), Some(file));
+    assert_eq!(Image::decode_size(&bytes).unwrap(), [image.width(), image.height()]);
     Image::decode(&bytes).unwrap()
 }
 
@@ -37,6 +38,22 @@ fn lossless_files_give_back_what_they_store() {
             assert_eq!(back.bytes(), image.bytes(), "{file} of {format}");
         }
     }
+}
+
+#[test]
+fn a_png_of_many_parts_has_the_same_bytes_on_any_number_of_threads() {
+    let rows: Vec<u8> = (0..1021 * 7).map(|at| (255.0 * noise(at / 9)) as u8).collect();
+    let image = Image::from_samples(1021, 2100, Channels::Gray, &rows.repeat(300)).unwrap();
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| image.encode(FileFormat::Png).unwrap())
+    });
+    assert!(one == three);
+    let mut decoder = png::Decoder::new(Cursor::new(&one));
+    decoder.ignore_checksums(false);
+    let mut pixels = vec![0; image.bytes().len()];
+    decoder.read_info().unwrap().next_frame(&mut pixels).unwrap();
+    assert!(pixels == image.bytes());
 }
 
 #[test]
@@ -91,6 +108,7 @@ fn every_exif_orientation_is_applied() {
         let mut expected = DynamicImage::from(grey.clone());
         expected.apply_orientation(image::metadata::Orientation::from_exif(code).unwrap());
         let found = Image::decode(&bytes).unwrap();
+        assert_eq!(Image::decode_size(&bytes).unwrap(), [found.width(), found.height()]);
         assert_eq!(
             (found.width(), found.bytes()),
             (expected.width(), expected.as_bytes()),

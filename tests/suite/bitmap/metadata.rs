@@ -66,8 +66,7 @@ fn colours_look_the_same_in_every_format() {
         desk.write("in.png", png);
         for name in ["o.png", "o.tif", "o.webp", "o.tga"] {
             desk.expect(&format!("image in.png --scale 2 --strict -o {name}"), 0, "");
-            let shown = Image::decode(&desk.read(name)).unwrap().to_srgb().unwrap();
-            let shown = shown.to_rgba8().unwrap();
+            let shown = Image::decode(&desk.read(name)).unwrap().to_srgb_rgba8().unwrap();
             let is_near =
                 shown.iter().zip(in_srgb).all(|(&found, wanted)| found.abs_diff(wanted) <= 1);
             assert!(is_near, "{name}: {shown:?} for {in_srgb:?}");

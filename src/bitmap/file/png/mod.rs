@@ -1,13 +1,16 @@
-//! The chunks of a PNG that the `image` crate neither reads nor writes.
+//! PNG: the chunks that the `image` crate does not read, and the writer.
+
+mod deflate;
+mod write;
 
 use std::iter::successors;
 
 use super::color::PngColor;
 use super::metadata::Metadata;
 
+pub use write::{PngHeader, RowSink};
+
 const SIGNATURE_BYTES: usize = 8;
-/// The signature and `IHDR`.
-const HEADER_BYTES: usize = 33;
 const METRE_INCHES: f64 = 1.0 / 0.0254;
 
 /// The type and the data of each chunk.
@@ -42,15 +45,11 @@ pub fn read(file: &[u8], metadata: &mut Metadata) -> bool {
     is_animated
 }
 
-pub fn write(file: &mut Vec<u8>, metadata: &Metadata) {
+fn chunks_of(metadata: &Metadata) -> Vec<([u8; 4], Vec<u8>)> {
     let resolution = metadata.resolution.map(|per_inch| {
         let per_metre =
             per_inch.map(|pixels| ((pixels * METRE_INCHES).round() as u32).to_be_bytes());
         (*b"pHYs", [per_metre.as_flattened(), &[1]].concat())
     });
-    for (kind, data) in metadata.png_color.0.iter().chain(&resolution) {
-        let (len, body) = (data.len() as u32, [&kind[..], data].concat());
-        let chunk = [&len.to_be_bytes(), &body[..], &crc32fast::hash(&body).to_be_bytes()].concat();
-        file.splice(HEADER_BYTES..HEADER_BYTES, chunk);
-    }
+    metadata.png_color.0.iter().cloned().chain(resolution).collect()
 }

@@ -1,0 +1,46 @@
+//! The choices that an encoder leaves open.
+
+/// How long a PNG or TIFF encoder works to make its file small. The pixels are the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Compression {
+    /// Half the time or less, for a drawing 1.5 to 3 times the size.
+    Fast,
+    /// Within a few percent of zlib's default level, in a quarter of its time.
+    #[default]
+    Balanced,
+    /// Some twenty times the time, for a drawing a tenth to a third smaller.
+    Best,
+}
+
+/// Settings for [`Image::encode_with`](crate::bitmap::Image::encode_with).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EncodeOptions {
+    pub(super) quality: u8,
+    pub(super) compression: Compression,
+}
+
+impl EncodeOptions {
+    /// Quality 90 and balanced compression.
+    pub const fn new() -> Self {
+        Self { quality: 90, compression: Compression::Balanced }
+    }
+
+    /// From 1 to 100, for a format that [has one](super::FileFormat::has_quality).
+    #[must_use]
+    pub const fn with_quality(self, quality: u8) -> Self {
+        Self { quality, ..self }
+    }
+
+    /// For a format that [has a choice](super::FileFormat::has_compression).
+    #[must_use]
+    pub const fn with_compression(self, compression: Compression) -> Self {
+        Self { compression, ..self }
+    }
+}
+
+impl Default for EncodeOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,44 @@
+//! The flags that say how an image file is encoded.
+
+use windrule::bitmap::{Compression, EncodeOptions, FileFormat};
+
+#[derive(clap::Args)]
+pub struct Encoding {
+    /// The quality of JPEG output, from 1 to 100 [default: 90]
+    #[arg(long, value_name = "Q", value_parser = clap::value_parser!(u8).range(1..=100))]
+    quality: Option<u8>,
+
+    /// How hard PNG and TIFF output is compressed. The pixels are the same [default: balanced]
+    #[arg(long, value_enum)]
+    compression: Option<CompressionChoice>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum CompressionChoice {
+    /// Half the time or less, for a drawing 1.5 to 3 times the size
+    Fast,
+    /// About the size that other programs write
+    Balanced,
+    /// Some twenty times the time, for a drawing a tenth to a third smaller
+    Best,
+}
+
+impl Encoding {
+    pub fn options(&self) -> EncodeOptions {
+        let options = EncodeOptions::new().with_compression(match self.compression {
+            Some(CompressionChoice::Fast) => Compression::Fast,
+            Some(CompressionChoice::Balanced) | None => Compression::Balanced,
+            Some(CompressionChoice::Best) => Compression::Best,
+        });
+        self.quality.map_or(options, |quality| options.with_quality(quality))
+    }
+
+    /// One for each flag that was given and does nothing to such a `file`.
+    pub fn warnings(&self, file: FileFormat) -> impl Iterator<Item = String> + use<> {
+        let quality = (self.quality.is_some() && !file.has_quality())
+            .then(|| format!("--quality has no effect: {file} is written lossless"));
+        let compression = (self.compression.is_some() && !file.has_compression())
+            .then(|| format!("--compression has no effect on {file}, only on PNG and TIFF"));
+        quality.into_iter().chain(compression)
+    }
+}
