@@ -335,6 +335,8 @@ enum WrAntialias
   // By 16 samples a pixel, which is right for overlaps too.
   WR_ANTIALIAS_SAMPLED = 1,
   WR_ANTIALIAS_NONE = 2,
+  // By exact area, but by samples where a path overlaps itself.
+  WR_ANTIALIAS_AUTO = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

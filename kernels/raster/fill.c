@@ -5,6 +5,10 @@
 #ifndef IS_SAMPLED
 #define IS_SAMPLED 0u
 #endif
+// Whether samples stand in for the areas of pixels where contours overlap.
+#ifndef MENDS_OVERLAP
+#define MENDS_OVERLAP 0u
+#endif
 // What the frame uses. The rest is compiled out.
 #ifndef HAS_BACKDROP
 #define HAS_BACKDROP 1u
@@ -36,7 +40,7 @@
 // The commands that are fetched together.
 #define JOBS 32u
 
-#include "raster/fill/scan.h"
+#include "raster/fill/overlap.h"
 #include "raster/fill/blend.h"
 #include "raster/fill/store.h"
 
@@ -45,6 +49,8 @@ typedef struct {
     Job jobs[JOBS];
     // Each job's count, and zeros after the last.
     uint pieces[JOBS];
+    uint crossings[MENDS_OVERLAP ? PLANES : 1u][2 * TILE];
+    uint evidence[JOBS];
 } FillStorage;
 
 INLINE void load_jobs(LOCAL FillStorage *storage, const GLOBAL Command *commands, const GLOBAL Item *items, uint count) {
@@ -55,6 +61,9 @@ INLINE void load_jobs(LOCAL FillStorage *storage, const GLOBAL Command *commands
         Job job = {item.color * (1.0f / FULL), item.style, item.link, command.first_piece, command.winding};
         storage->jobs[thread] = job;
         storage->pieces[thread] = command.pieces;
+        if (MENDS_OVERLAP) {
+            storage->evidence[thread] = 0u;
+        }
     } else if (thread < JOBS) {
         storage->pieces[thread] = 0u;
     }
@@ -105,6 +114,9 @@ INLINE void mark_batch(LOCAL FillStorage *storage, const GLOBAL uint2 *sorted_pi
             mark_points(&storage->planes[piece.plane], piece.ends, PIXEL_CENTRE, FULL, team);
         } else {
             mark_areas(&storage->planes[piece.plane], piece.ends, team);
+            if (MENDS_OVERLAP) {
+                mark_crossings(storage->crossings[piece.plane], &storage->evidence[first_job + piece.plane], piece.ends, team);
+            }
         }
     }
 }
@@ -115,14 +127,21 @@ INLINE void scan_batch(LOCAL FillStorage *storage, uint first_job) {
         uint plane = first + thread_index() / TILE, row = thread_index() % TILE, job = first_job + plane % BATCH;
         uint side = sum_side(&storage->planes[plane], row);
         if (storage->pieces[job] > 0u) {
-            scan_row(storage->planes[plane].rows[row], side, storage->jobs[job].winding, storage->jobs[job].style);
+            int2 range = scan_row(storage->planes[plane].rows[row], side, storage->jobs[job].winding, storage->jobs[job].style);
+            if (MENDS_OVERLAP && !(storage->jobs[job].style & ALIASED)) {
+                note_sums(&storage->evidence[job], range);
+            }
         }
     }
 }
 
 INLINE void clear_sides(LOCAL FillStorage *storage) {
     UNROLL for (uint first = 0u; first < PLANES; first += THREADS / TILE) {
-        storage->planes[first + thread_index() / TILE].side[thread_index() % TILE] = 0u;
+        uint plane = first + thread_index() / TILE, row = thread_index() % TILE;
+        storage->planes[plane].side[row] = 0u;
+        if (MENDS_OVERLAP) {
+            storage->crossings[plane][row] = storage->crossings[plane][TILE + row] = 0u;
+        }
     }
 }
 
@@ -179,6 +198,10 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Tile *restric
             for (uint job = first_job; job < min(first_job + BATCH, count); job++) {
                 bool has_pieces = storage.pieces[job] > 0u;
                 float4 coverage = has_pieces ? take_coverage(&storage, job - first_job, pixel) : float4_of(FULL);
+                if (MENDS_OVERLAP && storage.evidence[job] == OVERLAP) {
+                    Job own = storage.jobs[job];
+                    coverage = mend_overlap(&sorted_pieces[own.first_piece], storage.pieces[job], own.winding, own.style, pixel, coverage);
+                }
                 blend(paints, &stack, &canvas, storage.jobs[job], has_pieces, coverage, first_pixel);
             }
             sync_group();

@@ -20,8 +20,8 @@ INLINE void plan_fill(Plan *plan, Curve curve, int2 origin, Box box) {
 INLINE void plan_stroke(Plan *plan, Side side, float4 view, int2 origin, Box box) {
     Curve curve = load_curve(side.points, side.is_cubic, view);
     plan->is_stroked = true;
-    plan->start = side.is_reversed ? curve.a + curve.b + curve.c : float2_of(0.0f);
-    plan->curve = side.is_reversed ? reverse_curve(curve) : curve;
+    plan->curve = curve;
+    plan->is_reversed = side.is_reversed;
     if (can_touch(origin, curve, pen_reach(plan->pen), box)) {
         plan->is_bent = side.is_cubic;
         plan->steps = side.is_cubic ? stroke_steps(plan->pen, curve) : 1u;
@@ -67,8 +67,7 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL uint *restric
     FOR_EACH_BLOCK(block, params.segments << team_bits) {
         uint head = (block + thread_index()) >> team_bits, next_head = head;
         VertexWriter writer = {vertices, spares, params.heads};
-        Plan plan = {float2_of(0.0f)};
-        plan.steps = 1u;
+        Plan plan = {1u};
         if (head < params.segments) {
             next_head = plan_head(params, geometry_words, placements, head, &plan, &writer);
         }

@@ -2,6 +2,7 @@
 // stays in registers until it is written, once.
 
 #import raster/fill/blend
+#import raster/fill/overlap
 #import raster/fill/sample
 #import raster/fill/scan
 #import raster/fill/side
@@ -19,6 +20,8 @@ const SPACING = TILE / 4u;
 const THREADS = TILE * SPACING;
 // Whether coverage comes from samples and not from areas.
 const IS_SAMPLED = 0u;
+// Whether samples stand in for the areas of pixels where contours overlap.
+const MENDS_OVERLAP = 0u;
 // The commands of one batch. More would keep the marking threads busier, but the workgroup memory
 // lets fewer tiles run at once: eight made `fill` half as slow again on most scenes.
 const BATCH = 4u - 3u * IS_SAMPLED;
@@ -77,6 +80,9 @@ fn mark_batch(thread: u32, first_job: u32) {
             mark_points(plane, ends, vec2i(PIXEL / 2i), FULL, team);
         } else {
             mark_areas(plane, ends, team);
+            if MENDS_OVERLAP != 0u {
+                mark_crossings(first_job + plane, ends, team);
+            }
         }
     }
 }
@@ -88,7 +94,11 @@ fn scan_batch(thread: u32, first_job: u32) {
         let side = sum_side(row);
         let job = &jobs[first_job + row / TILE % BATCH];
         if (*job).pieces > 0u {
-            scan_row(row, side, (*job).winding, (*job).style);
+            let range = scan_row(row, side, (*job).winding, (*job).style);
+            if MENDS_OVERLAP != 0u && ((*job).style & ALIASED) == 0u {
+                note_sums(first_job + row / TILE, range);
+                clear_crossings(row);
+            }
         }
     }
 }
@@ -101,6 +111,9 @@ fn blend_batch(first_job: u32, batch: u32, tile_origin: vec2u, pixel: vec2u) {
             coverage = take_coverage(plane, pixel);
             for (var other = 1u; other < PLANES / BATCH; other++) {
                 coverage += take_coverage(other, pixel);
+            }
+            if MENDS_OVERLAP != 0u && atomicLoad(&evidence[first_job + plane]) == OVERLAP {
+                coverage = mend_overlap(job, pixel, coverage);
             }
         }
         blend(job, coverage, tile_origin + pixel);
@@ -115,6 +128,9 @@ fn fill_tile(thread: u32, tile: u32, range: vec2u) -> bool {
     canvas.pixels = load_pixels(origin + pixel);
     for (var row = thread; row < min((range.y - range.x) * (PLANES / BATCH), PLANES) * TILE; row += THREADS) {
         clear_row(row);
+        if MENDS_OVERLAP != 0u {
+            clear_crossings(row);
+        }
     }
 
     var drawn = range.x;
@@ -126,6 +142,9 @@ fn fill_tile(thread: u32, tile: u32, range: vec2u) -> bool {
                 jobs[thread] = load_job(drawn + thread);
             } else if thread < JOBS {
                 jobs[thread].pieces = 0u;
+            }
+            if MENDS_OVERLAP != 0u && thread < JOBS {
+                atomicStore(&evidence[thread], 0u);
             }
             workgroupBarrier();
         }

@@ -50,8 +50,10 @@ pub enum WrAntialias {
     /// By 16 samples a pixel, which is right for overlaps too.
     Sampled = 1,
     None = 2,
+    /// By exact area, but by samples where a path overlaps itself.
+    Auto = 3,
 }
-mirror!(WrAntialias => Antialias: Area, Sampled, None);
+mirror!(WrAntialias => Antialias: Area, Sampled, None, Auto);
 
 #[derive(Clone, Copy)]
 #[repr(C)]

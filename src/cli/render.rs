@@ -65,10 +65,12 @@ pub struct Args {
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Smoothing {
-    /// By exact area
+    /// By exact area, and by samples where a path overlaps itself
     #[default]
+    Auto,
+    /// By exact area alone, which is a little faster
     Area,
-    /// By 16 samples a pixel, which is right where a path overlaps itself
+    /// By 16 samples a pixel
     Sampled,
     /// Not at all
     None,
@@ -178,6 +180,7 @@ impl Args {
 
     fn options(&self) -> RenderOptions {
         let antialias = match self.antialias {
+            Smoothing::Auto => Antialias::Auto,
             Smoothing::Area => Antialias::Area,
             Smoothing::Sampled => Antialias::Sampled,
             Smoothing::None => Antialias::None,

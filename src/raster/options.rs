@@ -17,6 +17,8 @@ pub enum Antialias {
     Sampled,
     /// Not at all: a pixel is covered if its centre is.
     None,
+    /// By exact area, but by samples in the pixels where the contours of one path overlap.
+    Auto,
 }
 
 /// The settings of one frame. By default it shows the scene's units as pixels, over nothing.

@@ -18,11 +18,6 @@ INLINE float2 curve_tangent(Curve curve, float t) {
     return mix(mix(curve.a, curve.b, t), mix(curve.b, curve.c, t), t);
 }
 
-INLINE Curve reverse_curve(Curve curve) {
-    Curve reversed = {-curve.c, -curve.b, -curve.a};
-    return reversed;
-}
-
 INLINE float2 nonzero_or(float2 vector, float2 fallback) {
     return is_zero(vector) ? fallback : vector;
 }

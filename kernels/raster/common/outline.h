@@ -10,10 +10,10 @@
 // A segment in pixels, and how it will be cut up. One that is all zeros but for a single step is
 // a fill's line, or a segment that nothing shows of: its start is all that matters.
 typedef struct {
-    // From the segment's start to that of `curve`, which runs backwards on the way back.
-    float2 start;
-    Curve curve;
     uint steps;
+    // As the path has it, whichever way the walk goes.
+    Curve curve;
+    bool is_reversed;
     bool is_stroked;
     // A stroked cubic that can show.
     bool is_bent;
@@ -46,7 +46,7 @@ INLINE uint stroke_steps(Pen pen, Curve curve) {
 INLINE void plan_corner(Plan *plan, Curve curve, Side side, Curve following) {
     Pen pen = plan->pen;
     bool is_reversed = side.is_reversed, is_capped = side.is_capped, is_clipped = false;
-    float2 before = pen_direction(pen, end_tangent(plan->curve), ANY_DIRECTION);
+    float2 before = pen_direction(pen, is_reversed ? -start_tangent(curve) : end_tangent(curve), ANY_DIRECTION);
     float2 leaving = is_reversed ? -end_tangent(following) : start_tangent(following);
     float2 after = is_capped ? -before : pen_direction(pen, leaving, ANY_DIRECTION);
     uint shape;
@@ -78,13 +78,16 @@ typedef struct {
     float2 centre, direction;
 } StrokePoint;
 
-INLINE StrokePoint stroke_point_at(const Plan *plan, uint step) {
+// Both sides get the same bits, so that they agree which of them draws the tip of a cusp.
+INLINE StrokePoint stroke_point_at(const Plan *plan, uint walked) {
+    uint step = plan->is_reversed ? plan->steps - walked : walked;
     float t = step == plan->steps ? 1.0f : native_divide((float)step, (float)plan->steps);
-    StrokePoint stroke_point = {plan->start + curve_point(plan->curve, t), float2_of(0.0f)};
+    StrokePoint stroke_point = {curve_point(plan->curve, t), float2_of(0.0f)};
     if (plan->is_stroked) {
         float2 at_an_end = step == 0u ? start_tangent(plan->curve) : end_tangent(plan->curve);
         float2 tangent = step == 0u || step == plan->steps ? at_an_end : nonzero_or(curve_tangent(plan->curve, t), at_an_end);
-        stroke_point.direction = pen_direction(plan->pen, tangent, ANY_DIRECTION);
+        float2 direction = pen_direction(plan->pen, tangent, ANY_DIRECTION);
+        stroke_point.direction = plan->is_reversed ? -direction : direction;
     }
     return stroke_point;
 }

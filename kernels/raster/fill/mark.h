@@ -75,10 +75,13 @@ INLINE void mark_points(LOCAL Plane *plane, uint2 ends, int2 point, int unit, Te
     }
 }
 
+INLINE int2 sample_point(int sample) {
+    return (2 * make_int2(COLUMN_DIGITS >> (4 * sample) & 15u, sample) + 1) * (PIXEL / (2 * SAMPLES));
+}
+
 // Sums of marks are linear, so each word of a plane holds two samples' windings side by side.
 INLINE void mark_sample(LOCAL Plane *planes, uint2 ends, bool is_aliased, int sample) {
-    int2 cell = make_int2(COLUMN_DIGITS >> (4 * sample) & 15u, sample);
-    int2 point = is_aliased ? PIXEL_CENTRE : (2 * cell + 1) * (PIXEL / (2 * SAMPLES));
+    int2 point = is_aliased ? PIXEL_CENTRE : sample_point(sample);
     Team alone = {0, 1};
     mark_points(&planes[sample / 2], ends, point, 1 << (sample % 2 * 16), alone);
 }

@@ -39,8 +39,8 @@ INLINE float4 covered_by_samples(uint4 sums, uint winding, uint style) {
     return (covered((low << 16u) + winding, style) + covered(sums - low + winding, style)) * (1.0f / SAMPLES);
 }
 
-// `sum` is that of the side's marks.
-INLINE void scan_row(LOCAL uint4 *row, uint sum, int winding, uint style) {
+// `sum` is that of the side's marks. Returns the least and the greatest signed area.
+INLINE int2 scan_row(LOCAL uint4 *row, uint sum, int winding, uint style) {
     uint whole = (uint)winding * FULL;
     uint4 quads[TILE / 4];
     sum += IS_SAMPLED ? 0u : whole;
@@ -62,6 +62,9 @@ INLINE void scan_row(LOCAL uint4 *row, uint sum, int winding, uint style) {
             row[i] = as_uint4(covered(quads[i], 0u));
         }
     }
+    int4 least = min(min(as_int4(quads[0]), as_int4(quads[1])), min(as_int4(quads[2]), as_int4(quads[3])));
+    int4 most = max(max(as_int4(quads[0]), as_int4(quads[1])), max(as_int4(quads[2]), as_int4(quads[3])));
+    return make_int2(min(min(least.x, least.y), min(least.z, least.w)), max(max(most.x, most.y), max(most.z, most.w)));
 }
 
 // Reads four pixels in a row, and leaves zeros for the next batch.

@@ -20,14 +20,6 @@ fn curve_tangent(curve: Curve, t: f32) -> vec2f {
     return mix(mix(curve.a, curve.b, t), mix(curve.b, curve.c, t), t);
 }
 
-fn curve_chord(curve: Curve) -> vec2f {
-    return curve.a + curve.b + curve.c;
-}
-
-fn reverse_curve(curve: Curve) -> Curve {
-    return Curve(-curve.c, -curve.b, -curve.a);
-}
-
 fn nonzero_or(vector: vec2f, fallback: vec2f) -> vec2f {
     return select(fallback, vector, any(vector != vec2f()));
 }

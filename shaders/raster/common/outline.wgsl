@@ -11,9 +11,9 @@ const SMOOTH_GAP = 0.02f;
 // A segment in pixels, and how it will be cut up.
 struct Plan {
     origin: vec2i,
-    // From the origin to the start of `curve`, which runs backwards on the way back.
-    start: vec2f,
+    // As the path has it, from the origin, whichever way the walk goes.
     curve: Curve,
+    is_reversed: bool,
     is_stroked: bool,
     // A stroked cubic that can show.
     is_bent: bool,
@@ -59,10 +59,7 @@ fn plan_side(side: Side, draw: Draw, placement: Placement, origin: vec2i, view: 
     plan.pen = pen;
     plan.is_stroked = true;
     plan.curve = curve;
-    if side.is_reversed {
-        plan.start = curve_chord(curve);
-        plan.curve = reverse_curve(curve);
-    }
+    plan.is_reversed = side.is_reversed;
     if !can_touch(origin, curve, pen_reach(pen), fixed_box(placement)) {
         return plan;
     }
@@ -71,7 +68,7 @@ fn plan_side(side: Side, draw: Draw, placement: Placement, origin: vec2i, view: 
         plan.steps = stroke_steps(pen, curve);
     }
 
-    let before = pen_direction(pen, end_tangent(plan.curve), vec2f(1.0, 0.0));
+    let before = pen_direction(pen, select(end_tangent(curve), -start_tangent(curve), side.is_reversed), vec2f(1.0, 0.0));
     if side.is_capped {
         let cap = style_field(pen, select(END_CAP_SHIFT, START_CAP_SHIFT, side.is_reversed));
         plan.corner = make_corner(pen, before, -before, cap);
@@ -124,13 +121,17 @@ struct StrokePoint {
     direction: vec2f,
 }
 
-fn stroke_point_at(plan: Plan, step: u32) -> StrokePoint {
+// Both sides get the same bits. At a cusp rounding decides which is the outer one and draws the
+// tip, and if each rounded for itself, both could leave it to the other.
+fn stroke_point_at(plan: Plan, walked: u32) -> StrokePoint {
+    let step = select(walked, plan.steps - walked, plan.is_reversed);
     let t = f32(step) / f32(plan.steps);
-    var stroke_point = StrokePoint(plan.start + curve_point(plan.curve, t), vec2f());
+    var stroke_point = StrokePoint(curve_point(plan.curve, t), vec2f());
     if plan.is_stroked {
         let at_an_end = select(end_tangent(plan.curve), start_tangent(plan.curve), step == 0u);
         let tangent = select(curve_tangent(plan.curve, t), at_an_end, step == 0u || step == plan.steps);
-        stroke_point.direction = pen_direction(plan.pen, nonzero_or(tangent, at_an_end), vec2f(1.0, 0.0));
+        let direction = pen_direction(plan.pen, nonzero_or(tangent, at_an_end), vec2f(1.0, 0.0));
+        stroke_point.direction = select(direction, -direction, plan.is_reversed);
     }
     return stroke_point;
 }
@@ -145,12 +146,16 @@ fn write_outline(plan: Plan, steps: vec2u, destination: Destination) {
     let is_full = destination.allocation == NONE;
     // Step 0 begins at the head, and step `n` at this slot plus `n`.
     let slots = params.heads + destination.allocation - 1u;
-    var here = stroke_point_at(plan, steps.x);
     let first_slot = select(slots + steps.x, destination.head, steps.x == 0u || is_full);
-    begin_vertices(first_slot, select(slots + steps.x + 1u, NONE, is_full), destination.item, plan.origin, side_point(plan, here));
-    for (var step = steps.x + 1u; step <= steps.y; step++) {
+    var here = StrokePoint();
+    // One call finds every point, since a compiler may round each copy of it differently.
+    for (var step = steps.x; step <= steps.y; step++) {
         let previous = here;
         here = stroke_point_at(plan, step);
+        if step == steps.x {
+            begin_vertices(first_slot, select(slots + step + 1u, NONE, is_full), destination.item, plan.origin, side_point(plan, here));
+            continue;
+        }
         if plan.is_bent {
             smooth_over(plan.pen, previous.centre, previous.direction, here.centre, here.direction);
         }

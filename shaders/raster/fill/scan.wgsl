@@ -53,8 +53,9 @@ fn cover_row(row: u32, sums: array<vec4i, 4>, winding: i32, style: u32) {
     store_words(row, quad(3u), bitcast<vec4i>(to_coverage(sums[3], winding, style)));
 }
 
-// `side` is the sum of the marks on the left side, down to this row.
-fn scan_row(row: u32, side: i32, winding: i32, style: u32) {
+// `side` is the sum of the marks on the left side, down to this row. Returns the least and the
+// greatest signed area.
+fn scan_row(row: u32, side: i32, winding: i32, style: u32) -> vec2i {
     let first = running_sums(side, load_words(row, quad(0u)));
     let second = running_sums(first.w, load_words(row, quad(1u)));
     let third = running_sums(second.w, load_words(row, quad(2u)));
@@ -65,6 +66,9 @@ fn scan_row(row: u32, side: i32, winding: i32, style: u32) {
     } else {
         cover_row(row, sums, winding, style);
     }
+    let least = min(min(sums[0], sums[1]), min(sums[2], sums[3]));
+    let most = max(max(sums[0], sums[1]), max(sums[2], sums[3]));
+    return winding * FULL + vec2i(min(min(least.x, least.y), min(least.z, least.w)), max(max(most.x, most.y), max(most.z, most.w)));
 }
 
 fn clear_side(row: u32) {

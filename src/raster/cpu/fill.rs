@@ -130,7 +130,7 @@ impl Scratch<'_> {
                 command.pieces,
                 command.winding,
                 style,
-                job.is_sampled,
+                job.antialias,
                 &mut self.coverage,
             );
             coverage = &self.coverage;

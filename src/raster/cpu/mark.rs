@@ -2,6 +2,9 @@
 
 use super::Fixed;
 use super::cut::{Piece, swapped};
+use super::overlap::has_overlap;
+use super::sample::Samples;
+use crate::Antialias;
 use crate::raster::records::{FULL, PIXEL, SPAN, SUBPIXEL_BITS, TILE, style};
 
 pub const SIDE: usize = TILE as usize;
@@ -10,10 +13,6 @@ const COVER: i32 = FULL / PIXEL;
 /// From a height times a sum of two widths to a share of [`FULL`].
 const AREA_SHIFT: u32 = 7;
 const SLOPE_BITS: u32 = 15;
-const SAMPLES: i32 = 16;
-/// The column of the sample in each sixteenth of a pixel's height.
-const SAMPLE_COLUMNS: [i32; SAMPLES as usize] =
-    [15, 6, 3, 9, 1, 13, 7, 11, 2, 5, 14, 8, 12, 4, 0, 10];
 
 /// One column of a tile. Tiles are kept by column, so that a scan along the rows is a few
 /// vector additions for each.
@@ -31,9 +30,13 @@ pub fn column(value_at: impl Fn(usize) -> f32) -> Column<f32> {
     column
 }
 
-/// One path's marks in one tile. A spare column takes those that fall off its right side.
+/// One path's marks in one tile.
 #[derive(Default)]
-pub struct Marks([Column<i32>; SIDE + 1]);
+pub struct Marks {
+    /// A spare column takes those that fall off the right side.
+    columns: [Column<i32>; SIDE + 1],
+    samples: Option<Box<Samples>>,
+}
 
 impl Marks {
     /// Writes how much of each pixel a path covers. Returns a bit for each column that has any.
@@ -43,35 +46,31 @@ impl Marks {
         pieces: &[Piece],
         winding: i32,
         style: u32,
-        is_sampled: bool,
+        antialias: Antialias,
         coverage: &mut Coverage,
     ) -> u16 {
         if style & style::ALIASED != 0 {
-            pieces.iter().for_each(|piece| self.add_points(widened(piece), [PIXEL / 2; 2]));
-        } else if !is_sampled {
+            pieces.iter().for_each(|piece| self.add_centres(widened(piece)));
+            return self.take_coverage(winding, style, coverage).0;
+        }
+        let has_areas = antialias != Antialias::Sampled;
+        if has_areas {
             for piece in pieces {
                 self.add_piece(widened(piece));
             }
-        } else {
-            let (mut columns, mut one) = (0, Coverage::default());
-            *coverage = one;
-            for (row, column) in (0..).zip(SAMPLE_COLUMNS) {
-                let point = [column, row].map(|lane| (2 * lane + 1) * (PIXEL / (2 * SAMPLES)));
-                pieces.iter().for_each(|piece| self.add_points(widened(piece), point));
-                columns |= self.take_coverage(winding, style, &mut one);
-                let shares = coverage.as_flattened_mut().iter_mut().zip(one.as_flattened());
-                shares.for_each(|(sum, one)| *sum += one / SAMPLES as f32);
+            let (columns, range) = self.take_coverage(winding, style, coverage);
+            if antialias != Antialias::Auto || !has_overlap(pieces, range) {
+                return columns;
             }
-            return columns;
         }
-        self.take_coverage(winding, style, coverage)
+        self.samples.get_or_insert_default().cover(pieces, winding, style, has_areas, coverage)
     }
 
     #[inline(always)]
     fn add_piece(&mut self, [start, end]: [Fixed; 2]) {
         let [enters_at, leaves_at] = side_crossings([start, end]);
         if enters_at != leaves_at {
-            for (row, mark) in (0..).zip(&mut self.0[0]) {
+            for (row, mark) in (0..).zip(&mut self.columns[0]) {
                 let below = |y: i32| ((row + 1) * PIXEL - y).clamp(0, PIXEL);
                 *mark = mark.wrapping_add((below(leaves_at) - below(enters_at)) * COVER);
             }
@@ -86,20 +85,20 @@ impl Marks {
         }
     }
 
-    /// Marks the winding at one point of each pixel. A point on an edge lies to its right, or below it.
+    /// Marks the winding at each pixel's centre. A point on an edge lies to its right, or below it.
     #[inline(always)]
-    fn add_points(&mut self, [start, end]: [Fixed; 2], point: Fixed) {
-        let first_from = |at: i32, axis: usize| (at + PIXEL - 1 - point[axis]) >> SUBPIXEL_BITS;
+    fn add_centres(&mut self, [start, end]: [Fixed; 2]) {
+        let first_from = |at: i32| (at + PIXEL / 2 - 1) >> SUBPIXEL_BITS;
         for (y, change) in side_crossings([start, end]).into_iter().zip([-FULL, FULL]) {
-            (first_from(y, 1)..TILE as i32).for_each(|row| self.add(0, row, change));
+            (first_from(y)..TILE as i32).for_each(|row| self.add(0, row, change));
         }
         let (top, bottom, change) =
             if end[1] < start[1] { (end, start, -FULL) } else { (start, end, FULL) };
         let x_per_y = slope((bottom[0] - top[0]).abs(), bottom[1] - top[1]);
-        for row in first_from(top[1], 1)..first_from(bottom[1], 1) {
+        for row in first_from(top[1])..first_from(bottom[1]) {
             let x = top[0]
-                + (bottom[0] - top[0]).signum() * along(x_per_y, row * PIXEL + point[1] - top[1]);
-            self.add(first_from(x, 0), row, change);
+                + (bottom[0] - top[0]).signum() * along(x_per_y, row * PIXEL + PIXEL / 2 - top[1]);
+            self.add(first_from(x), row, change);
         }
     }
 
@@ -143,57 +142,65 @@ impl Marks {
 
     #[inline(always)]
     fn add(&mut self, column: i32, row: i32, amount: i32) {
-        let mark = &mut self.0[column as usize][row as usize];
+        let mark = &mut self.columns[column as usize][row as usize];
         *mark = mark.wrapping_add(amount);
     }
 
     /// Sums along the rows, writes each pixel's coverage, and leaves no marks behind. Returns a
-    /// bit for each column that has any coverage.
+    /// bit for each column that has any coverage, and the least and the greatest sum.
     #[inline(always)]
-    fn take_coverage(&mut self, winding: i32, style: u32, coverage: &mut Coverage) -> u16 {
-        let (is_even_odd, is_inverted) =
-            (style & style::EVEN_ODD != 0, style & style::INVERTED != 0);
+    fn take_coverage(
+        &mut self,
+        winding: i32,
+        style: u32,
+        coverage: &mut Coverage,
+    ) -> (u16, [i32; 2]) {
         let (mut sums, mut columns) = ([winding.wrapping_mul(FULL); SIDE], 0);
-        for (x, (marks, coverage)) in self.0.iter_mut().zip(coverage).enumerate() {
+        let (mut least, mut greatest) = ([0; SIDE], [0; SIDE]);
+        for (x, (marks, coverage)) in self.columns.iter_mut().zip(coverage).enumerate() {
             let mut any = 0;
             for y in 0..SIDE {
                 sums[y] = sums[y].wrapping_add(std::mem::take(&mut marks[y]));
-                let folded = if is_even_odd {
-                    (sums[y].wrapping_add(FULL) & (2 * FULL - 1)) - FULL
-                } else {
-                    sums[y]
-                };
-                let covered = folded.unsigned_abs().min(FULL as u32) as i32;
-                let covered = if is_inverted { FULL - covered } else { covered };
-                coverage[y] = covered as f32 * (1.0 / FULL as f32);
-                any |= covered;
+                (least[y], greatest[y]) = (least[y].min(sums[y]), greatest[y].max(sums[y]));
+                coverage[y] = apply_rule(sums[y], style);
+                any |= coverage[y].to_bits();
             }
             columns |= u16::from(any != 0) << x;
         }
-        columns
+        (columns, [least.into_iter().fold(0, i32::min), greatest.into_iter().fold(0, i32::max)])
     }
 }
 
+/// The share of a pixel that an item covers, from the sum of its marks.
 #[inline(always)]
-fn widened(&[[a, b], [c, d]]: &Piece) -> [Fixed; 2] {
+pub fn apply_rule(sum: i32, style: u32) -> f32 {
+    let is_even_odd = style & style::EVEN_ODD != 0;
+    let folded = if is_even_odd { (sum.wrapping_add(FULL) & (2 * FULL - 1)) - FULL } else { sum };
+    let covered = folded.unsigned_abs().min(FULL as u32) as i32;
+    (if style & style::INVERTED != 0 { FULL - covered } else { covered }) as f32
+        * (1.0 / FULL as f32)
+}
+
+#[inline(always)]
+pub fn widened(&[[a, b], [c, d]]: &Piece) -> [Fixed; 2] {
     [[a.into(), b.into()], [c.into(), d.into()]]
 }
 
 /// The tile's winding holds along its top. Below an end on the left side, the contour's part in
 /// the tiles to the left makes it differ by one. These are the heights of such a start and end.
 #[inline(always)]
-fn side_crossings(ends: [Fixed; 2]) -> [i32; 2] {
+pub fn side_crossings(ends: [Fixed; 2]) -> [i32; 2] {
     let height = |[x, y]: Fixed| if x == 0 && y > 0 { y } else { SPAN };
     [height(ends[0]), height(ends[1])]
 }
 
 #[inline(always)]
-fn slope(rise: i32, run: i32) -> u32 {
+pub fn slope(rise: i32, run: i32) -> u32 {
     let divisor = run.max(1) as u32;
     (((rise as u32) << SLOPE_BITS) + divisor / 2) / divisor
 }
 
 #[inline(always)]
-fn along(slope: u32, run: i32) -> i32 {
+pub fn along(slope: u32, run: i32) -> i32 {
     ((slope * run as u32 + (1 << (SLOPE_BITS - 1))) >> SLOPE_BITS) as i32
 }

@@ -12,9 +12,11 @@ mod fill;
 mod flatten;
 mod gradient;
 mod mark;
+mod overlap;
 mod picture;
 mod place;
 mod polyline;
+mod sample;
 mod store;
 
 use std::time::Instant;
@@ -105,7 +107,7 @@ struct Job<'a> {
     made: &'a [Vec<u32>],
     list: &'a List,
     params: &'a Params,
-    is_sampled: bool,
+    antialias: Antialias,
     /// Whether to draw over what the target holds.
     has_backdrop: bool,
     /// From the frame's space to pixels.
@@ -124,10 +126,9 @@ impl<'a> Job<'a> {
     ) -> Self {
         let [x, y] = params.shift.map(|fixed| f64::from(fixed) / f64::from(PIXEL));
         let view = join_affine(params.view, [0.0; 2]).with_translation(Vec2::new(x, y));
-        let (list, is_sampled) =
-            (&composition.lists[*list], options.antialias == Antialias::Sampled);
+        let (list, antialias) = (&composition.lists[*list], options.antialias);
         let columns = list.buffers.iter().map(Columns::lock).collect();
-        Self { composition, made, list, params, is_sampled, has_backdrop, view, columns }
+        Self { composition, made, list, params, antialias, has_backdrop, view, columns }
     }
 
     fn draw(&self, format: TargetFormat, pixels: &mut [u8]) -> Result<[StageTime; 2]> {

@@ -109,10 +109,10 @@ impl GpuRaster {
             }
         }
 
-        let is_sampled = options.antialias == Antialias::Sampled;
+        let antialias = options.antialias;
         for (pass, surfaces) in passes.iter().zip(surface_passes) {
             let canvas = self.spares.route_to_canvas(gpu, surfaces.size, &route)?;
-            self.stages.record(&mut recorder, composition, layout, pass, &canvas, is_sampled)?;
+            self.stages.record(&mut recorder, composition, layout, pass, &canvas, antialias)?;
             let jobs = surfaces.filters.iter().map(|FilterJob { program, origin, texels }| Job {
                 program,
                 origin: *origin,
@@ -125,7 +125,7 @@ impl GpuRaster {
                 &layout.texels,
             )?;
         }
-        self.stages.record(&mut recorder, composition, layout, &frame, &route, is_sampled)?;
+        self.stages.record(&mut recorder, composition, layout, &frame, &route, antialias)?;
         route.after(output, &counters, &mut recorder);
         let counters = recorder.read_back(&counters);
         let submission = recorder.submit()?;
@@ -196,11 +196,11 @@ impl Stages {
         layout: &Layout,
         pass: &Pass,
         route: &Route,
-        sampled: bool,
+        antialias: Antialias,
     ) -> Result<()> {
         let (list, backdrop, format) =
             (&composition.lists[pass.list], route.has_backdrop, route.image.format);
-        let features = Features { sampled, backdrop, format, ..Features::of(list) };
+        let features = Features { antialias, backdrop, format, ..Features::of(list) };
         let buffers = || {
             let geometry = ["geometry_words", "geometry_pairs", "geometry_quads"]
                 .map(|name| (name, layout.geometry.whole()));

@@ -5,7 +5,7 @@ use crate::device::gpu::{BoundKernel, Gpu, Kernel, MAX_GROUPS, Recorder};
 use crate::raster::compose::List;
 use crate::raster::encode::Paints;
 use crate::raster::records::{Params, series_kind};
-use crate::{Error, Result, TargetFormat};
+use crate::{Antialias, Error, Result, TargetFormat};
 
 /// The threads in a workgroup of every stage but `fill`.
 const THREADS: u64 = 256;
@@ -31,7 +31,7 @@ pub struct Features {
     pub nested_layers: bool,
     pub instances: bool,
     pub polylines: bool,
-    pub sampled: bool,
+    pub antialias: Antialias,
     pub backdrop: bool,
     pub format: TargetFormat,
 }
@@ -107,7 +107,8 @@ impl Stage {
             Self::Order => Kernel::new("raster/order"),
             Self::Fill => Kernel { format: features.format, ..Kernel::new("raster/fill") }
                 .with("IS_FLOAT", (features.format != TargetFormat::Rgba8).into())
-                .with("IS_SAMPLED", features.sampled.into())
+                .with("IS_SAMPLED", (features.antialias == Antialias::Sampled).into())
+                .with("MENDS_OVERLAP", (features.antialias == Antialias::Auto).into())
                 .with("HAS_BACKDROP", features.backdrop.into())
                 .with("HAS_PICTURES", features.paints.pictures.into())
                 .with("HAS_MODES", features.paints.modes.into())
@@ -209,25 +210,27 @@ mod tests {
     #[test]
     fn every_form_is_portable() {
         let formats = [TargetFormat::Rgba8, TargetFormat::Rgba16Float, TargetFormat::Rgba32Float];
-        let features = |bits: u32, format| {
+        let features = |bits: u32, format, antialias| {
             let has = |bit: u32| bits >> bit & 1 == 1;
             Features {
                 paints: Paints {
                     gradients: has(0),
                     pictures: has(1),
-                    blurs: has(8),
+                    blurs: has(6),
                     modes: has(2) && has(4),
                 },
                 layers: has(2),
                 nested_layers: has(2) && has(3),
                 instances: has(5),
                 polylines: has(5),
-                sampled: has(6),
+                antialias,
                 backdrop: has(7),
                 format,
             }
         };
-        let all = (0..1 << 9).flat_map(|bits| formats.map(|format| features(bits, format)));
+        let modes = [Antialias::Area, Antialias::Sampled, Antialias::Auto];
+        let all = itertools::iproduct!(0..1 << 8, formats, modes);
+        let all = all.map(|(bits, format, antialias)| features(bits, format, antialias));
         assert_all_portable(all.flat_map(|features| {
             Stage::all(features).into_iter().map(move |it| it.kernel(features))
         }));

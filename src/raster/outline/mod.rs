@@ -37,33 +37,45 @@ impl Side {
     /// Emits the side and its corner, in pixels from the curve's start. The next side's first
     /// vertex completes it. If nothing of it can show, its own first vertex is enough.
     pub fn outline(&self, pen: &Pen, is_visible: bool, emit: &mut impl FnMut(Vec2)) {
-        let start = if self.is_reversed { self.curve.chord() } else { Vec2::ZERO };
-        let curve = self.as_walked(self.curve);
-        let mut direction = pen.direction(curve.start_tangent(), ALONG_X);
-        emit(start + pen.offset(direction));
+        let steps =
+            if is_visible && self.curve.is_cubic { stroke_steps(pen, &self.curve) } else { 1 };
+        let mut here = self.point_at(pen, 0, steps);
+        emit(here.0 + pen.offset(here.1));
         if !is_visible {
             return;
         }
 
-        let end = start + curve.chord();
-        if curve.is_cubic {
-            let steps = stroke_steps(pen, &self.curve);
-            let mut centre = start;
+        if self.curve.is_cubic {
             for step in 1..=steps {
-                let (previous, before) = (centre, direction);
-                let t = f64::from(step) / f64::from(steps);
-                let tangent = if step == steps { curve.end_tangent() } else { curve.tangent(t) };
-                (centre, direction) = (start + curve.point(t), pen.direction(tangent, before));
-                smooth_over(pen, (previous, before), (centre, direction), emit);
+                let previous = std::mem::replace(&mut here, self.point_at(pen, step, steps));
+                smooth_over(pen, previous, here, emit);
                 if step < steps {
-                    emit(centre + pen.offset(direction));
+                    emit(here.0 + pen.offset(here.1));
                 }
             }
+        } else {
+            here.0 = self.curve.chord() - here.0;
         }
+        let (end, direction) = here;
         if let Some((after, shape)) = self.corner(pen, direction) {
             emit(end + pen.offset(direction));
             pen.corner(end, direction, after, shape, emit);
         }
+    }
+
+    /// The centre line's point and direction after some of its steps. Both sides get the same
+    /// bits, so that they agree which of them draws the tip of a cusp.
+    #[inline]
+    fn point_at(&self, pen: &Pen, walked: u32, steps: u32) -> (Vec2, Vec2) {
+        let (curve, step) = (&self.curve, if self.is_reversed { steps - walked } else { walked });
+        let (centre, tangent) = match f64::from(step) / f64::from(steps) {
+            0.0 => (Vec2::ZERO, curve.start_tangent()),
+            1.0 => (curve.chord(), curve.end_tangent()),
+            t => (curve.point(t), curve.tangent(t)),
+        };
+        let tangent = if tangent == Vec2::ZERO { curve.end_tangent() } else { tangent };
+        let direction = pen.direction(tangent, ALONG_X);
+        (centre, if self.is_reversed { -direction } else { direction })
     }
 
     fn as_walked(&self, curve: Curve) -> Curve {

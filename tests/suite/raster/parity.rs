@@ -61,7 +61,7 @@ proptest! {
         let mut scene = Scene::new();
         scene.fill(&path, Color::BLACK).fill_rule(rule).invert(invert);
         let options = RenderOptions::new().with_view(Affine::rotate(angle));
-        for antialias in [Antialias::Area, Antialias::Sampled, Antialias::None] {
+        for antialias in [Antialias::Area, Antialias::Sampled, Antialias::None, Antialias::Auto] {
             assert_agree(&scene, options.with_antialias(antialias), 0.0);
         }
     }

@@ -4,7 +4,10 @@ use std::f64::consts::PI;
 
 use proptest::prelude::*;
 use windrule::Scene;
-use windrule::kurbo::{Affine, BezPath, Cap, Circle, Join, ParamCurveNearest, Point, Stroke};
+use windrule::kurbo::{
+    Affine, BezPath, Cap, Circle, CubicBez, Join, ParamCurve, ParamCurveNearest, Point, Stroke,
+    Vec2,
+};
 use windrule::peniko::{Color, Fill};
 
 use super::{centre, svg_path};
@@ -232,5 +235,29 @@ fn a_stroke_that_crosses_itself_blends_once() {
         .fill_rule(Fill::EvenOdd);
     for device in devices() {
         assert_eq!(draw(device, &scene, (40, 40)).alpha(20, 20), 102);
+    }
+}
+
+#[test]
+fn a_curve_that_doubles_back_has_a_round_tip() {
+    let (mut scene, mut tips) = (Scene::new(), Vec::new());
+    for index in 0..256_u32 {
+        let vary = |factor: u32| f64::from(index * factor % 101) / 101.0;
+        let centre = Point::new(f64::from(index % 16) + 0.5, f64::from(index / 16) + 0.5);
+        let direction = Vec2::from_angle(f64::from(index));
+        // The noise is that of a file's seven digits.
+        let noise = direction.turn_90() * 1e-5 * (vary(13) - 0.5);
+        let at = |along: f64| (48.0 * centre.to_vec2() + direction * along).to_point();
+        let curve =
+            CubicBez::new(at(-18.0), at(-12.0 * vary(37)) + noise, at(30.0), at(-9.0 * vary(59)));
+        let points = (0..=500).map(|step| curve.eval(f64::from(step) / 500.0).to_vec2());
+        let farthest = points.max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)));
+        tips.push(farthest.unwrap() + 2.0 * direction);
+        scene.stroke(&curve, &Stroke::new(8.0), Color::BLACK);
+    }
+    for device in devices() {
+        let picture = draw(device, &scene, (768, 768));
+        let lost = tips.iter().filter(|tip| picture.alpha(tip.x as u32, tip.y as u32) < 255);
+        assert_eq!(lost.count(), 0, "{device:?}");
     }
 }
