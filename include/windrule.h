@@ -1060,6 +1060,11 @@ typedef struct {
   float opacity;
   // Makes all arrows equally long.
   bool normalized;
+  // In place of the edges: one for each column or row of cells, or one for each cell.
+  const double *x_centres;
+  size_t x_centre_count;
+  const double *y_centres;
+  size_t y_centre_count;
 } WrPlot;
 
 typedef struct {

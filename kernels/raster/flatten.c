@@ -9,26 +9,6 @@ INLINE int2 to_fixed(Params params, float2 point) {
     return displaced(across, make_float2(view.z, view.w) * point.y);
 }
 
-INLINE void plan_fill(Plan *plan, Curve curve, int2 origin, Box box) {
-    if (can_touch(origin, curve, 1.0f, box)) {
-        plan->curve = curve;
-        plan->steps = whole_steps(curve_steps(curve, TOLERANCE));
-    }
-}
-
-// `view` leads from the segment's points to pixels.
-INLINE void plan_stroke(Plan *plan, Side side, float4 view, int2 origin, Box box) {
-    Curve curve = load_curve(side.points, side.is_cubic, view);
-    plan->is_stroked = true;
-    plan->curve = curve;
-    plan->is_reversed = side.is_reversed;
-    if (can_touch(origin, curve, pen_reach(plan->pen), box)) {
-        plan->is_bent = side.is_cubic;
-        plan->steps = side.is_cubic ? stroke_steps(plan->pen, curve) : 1u;
-        plan_corner(plan, curve, side, load_curve(side.next_points, side.next_is_cubic, view));
-    }
-}
-
 // Finds what a head stands for, and notes its item and origin in `writer`. Returns the next head.
 INLINE uint plan_head(Params params, Geometry geometry, const GLOBAL Placement *placements, uint head, Plan *plan,
                       VertexWriter *writer) {

@@ -25,7 +25,7 @@ fn main(
 ) {
     for (var row = first_block(group) + thread; row < params.columns.rows; row += stride(groups)) {
         let vector = load_vector(row);
-        let share = select(vector.size / params.longest, sign(vector.size), params.is_normalized != 0u);
+        let share = select(min(vector.size / params.longest, 1.0), sign(vector.size), params.is_normalized != 0u);
         let is_dot = share < params.least_share;
 
         let index = params.columns.first_row + row;

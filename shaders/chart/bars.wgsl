@@ -1,4 +1,5 @@
-// A thread for each bar: an instance of the unit square, from column 0 to column 2 along x.
+// A thread for each bar: an instance of the unit square. Its sides are columns 0 and 2, and its
+// ends columns 1 and 3.
 
 #import chart/common/columns
 
@@ -9,7 +10,8 @@ struct Params {
     offsets: vec2f,
     base: f32,
     gap: f32,
-    padding: vec2u,
+    is_horizontal: u32,
+    padding: u32,
 }
 
 // A bar keeps its gap if it is this many times as wide.
@@ -34,11 +36,17 @@ fn main(
         let sides = floor(clamp(ends, vec2f(-2.0), vec2f(params.size.x + 2.0)) + 0.5);
         let width = abs(sides.y - sides.x);
         let shown_width = max(select(width, width - params.gap, width >= GAPS_ACROSS * params.gap), 1.0);
-        let rise = clamp(top.pixels.y, -1.0, params.size.y + 1.0) - params.base;
+        let foot = load(3u, row);
+        let has_foot = kind_of(3u) != ABSENT;
+        var heights = vec2f(select(params.base, foot.value, has_foot && foot.is_shown), top.pixels.y);
+        heights = clamp(heights, vec2f(-1.0), vec2f(params.size.y + 1.0));
+        heights = select(heights, floor(heights + 0.5), has_foot);
+        let rise = heights.y - heights.x;
+        let position = vec2f(min(sides.x, sides.y) + 0.5 * shown_width, heights.x);
 
         let index = params.columns.first_row + row;
-        positions[index] = vec2f(min(sides.x, sides.y) + 0.5 * shown_width, params.base);
+        positions[index] = select(position, position.yx, params.is_horizontal != 0u);
         sizes[index] = select(0.0, shown_width, top.is_shown && abs(rise) > LEAST_RISE);
-        axes[index] = vec2f(0.0, rise);
+        axes[index] = select(vec2f(0.0, rise), vec2f(rise, 0.0), params.is_horizontal != 0u);
     }
 }

@@ -101,6 +101,11 @@ pub struct WrPlot<'a> {
     opacity: f32,
     /// Makes all arrows equally long.
     normalized: bool,
+    /// In place of the edges: one for each column or row of cells, or one for each cell.
+    x_centres: *const f64,
+    x_centre_count: usize,
+    y_centres: *const f64,
+    y_centre_count: usize,
 }
 
 // SAFETY: Zeros are numbers, null pointers, `None` and false.
@@ -145,6 +150,13 @@ impl WrPlot<'_> {
                 array(self.y_edges, self.y_edge_count, "y_edges")?,
             )
         };
+        // SAFETY: As above.
+        let (x_centres, y_centres) = unsafe {
+            (
+                array(self.x_centres, self.x_centre_count, "x_centres")?,
+                array(self.y_centres, self.y_centre_count, "y_centres")?,
+            )
+        };
         let rgb = self.red.or(self.green).or(self.blue).map(|_| self.rgb()).transpose()?;
         let conflicts = [
             (rgb.is_some() && self.color_values.is_some(), "color_values and red, green and blue"),
@@ -170,6 +182,8 @@ impl WrPlot<'_> {
             .with_nonzero(self.bar_width, Plot::with_bar_width)
             .with_nonzero(x_edges.to_vec(), Plot::with_x_edges)
             .with_nonzero(y_edges.to_vec(), Plot::with_y_edges)
+            .with_nonzero(x_centres.to_vec(), Plot::with_x_centres)
+            .with_nonzero(y_centres.to_vec(), Plot::with_y_centres)
             .with_nonzero(self.opacity, Plot::with_opacity)
             .with_normalized(self.normalized))
     }

@@ -80,7 +80,8 @@ fn draw(
             format!("rows skipped in plot {index} of chart {chart}: {}", plot.skipped)
         })
     });
-    warn(skips.chain(report.missing_characters.iter().map(missing_character)));
+    let missing = report.missing_characters.iter().map(missing_character);
+    warn(skips.chain(missing).chain(report.warnings.iter().map(ToString::to_string)));
     plotting.charts = report.charts;
     Ok(())
 }

@@ -7,7 +7,7 @@ use peniko::Color;
 
 use super::geometry::CellTexels;
 use super::typeset::Label;
-use crate::{Buffer, Scene, Series};
+use crate::{Antialias, Buffer, RenderOptions, Scene, Series};
 
 pub struct Drawing {
     /// In pixels, as all the items are.
@@ -34,6 +34,11 @@ pub enum Mark {
 }
 
 impl Drawing {
+    pub fn options(&self) -> RenderOptions {
+        // A line's links overlap at every turn, where adding up areas would darken its edge.
+        RenderOptions::new().with_background(self.background).with_antialias(Antialias::Auto)
+    }
+
     pub fn record(&self, scene: &mut Scene) {
         scene.clear();
         for item in &self.items {

@@ -172,8 +172,9 @@ impl Painter<'_> {
                 Map::ratio(if largest > 0.0 { largest } else { 1.0 }, along.span.signum()),
             )
         };
-        let [mut arrows, mut dots] =
-            builder.arrows([x, y, part(u, x.map), part(v, y.map)], &style).await?;
+        let channels = [x, y, part(u, x.map), part(v, y.map)];
+        let (longest, _) = builder.full_size(channels).await?;
+        let [mut arrows, mut dots] = builder.arrows(channels, longest, &style)?;
         let color = self.tint(measured, &mut arrows, builder)?;
         dots.colors.clone_from(&arrows.colors);
         Ok([
@@ -195,8 +196,9 @@ impl Painter<'_> {
             offsets: offsets.map(|offset| (offset / x.map.span * x.map.length).clamp(-1e9, 1e9)),
             base: y.map.apply(if y.map.is_log { self.chart.view[1].min() } else { 0.0 }),
             gap: self.unit.round().max(1.0),
+            is_horizontal: false,
         };
-        let mut series = builder.bars([x, y, Channel::new(far, x.map)], &style)?;
+        let mut series = builder.bars([x, y, Channel::new(far, x.map)], None, &style)?;
         let color = self.tint(measured, &mut series, builder)?;
         Ok(Mark::Instances(BarStyle::outline(), series, color))
     }

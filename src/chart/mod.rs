@@ -32,6 +32,7 @@ mod error;
 mod figure;
 mod frame;
 mod geometry;
+mod grid;
 mod layout;
 mod limits;
 mod marker;
@@ -45,6 +46,7 @@ mod scale;
 mod theme;
 mod ticks;
 mod typeset;
+mod warning;
 mod workload;
 
 pub use axis::Axis;
@@ -60,5 +62,6 @@ pub use plot::Plot;
 pub use plotter::Plotter;
 pub use report::{AxisReport, ChartReport, PlotReport, Report};
 pub use theme::Theme;
+pub use warning::ChartWarning;
 #[cfg(feature = "window")]
 pub(crate) use {plotter::Viewport, scale::View};

@@ -1,9 +1,8 @@
 //! One set of rows, and how it is shown.
 
-use std::sync::Arc;
-
 use peniko::Color;
 
+use super::grid::Places;
 use super::{ChartError, Column, MAX_BINS, Marker, theme};
 use crate::{Error, Result};
 
@@ -30,7 +29,7 @@ pub struct Plot {
     pub(super) is_normalized: bool,
     pub(super) bins: Option<usize>,
     pub(super) bar_width: Option<f64>,
-    pub(super) edges: [Option<Arc<[f64]>>; 2],
+    pub(super) edges: [Option<Places>; 2],
 }
 
 #[derive(Clone, Debug)]
@@ -210,14 +209,32 @@ impl Plot {
     /// edges, or for equal cells just the outer two.
     #[must_use]
     pub fn with_x_edges(mut self, edges: impl IntoIterator<Item = f64>) -> Self {
-        self.edges[0] = Some(edges.into_iter().collect());
+        self.edges[0] = Some(Places::Edges(edges.into_iter().collect()));
         self
     }
 
     /// The same along y.
     #[must_use]
     pub fn with_y_edges(mut self, edges: impl IntoIterator<Item = f64>) -> Self {
-        self.edges[1] = Some(edges.into_iter().collect());
+        self.edges[1] = Some(Places::Edges(edges.into_iter().collect()));
+        self
+    }
+
+    /// Where the cells are centred along x, in place of their edges, which then lie midway between
+    /// them as the axis shows them: in log space on a log axis.
+    ///
+    /// Give one for each column, or one for each cell, as NumPy's `meshgrid` does. A grid whose
+    /// columns are not straight is an error.
+    #[must_use]
+    pub fn with_x_centres(mut self, centres: impl IntoIterator<Item = f64>) -> Self {
+        self.edges[0] = Some(Places::Centres(centres.into_iter().collect()));
+        self
+    }
+
+    /// The same along y.
+    #[must_use]
+    pub fn with_y_centres(mut self, centres: impl IntoIterator<Item = f64>) -> Self {
+        self.edges[1] = Some(Places::Centres(centres.into_iter().collect()));
         self
     }
 
@@ -369,16 +386,6 @@ impl Plot {
         let is_bins = |bins| (1..=MAX_BINS).contains(&bins);
         check(self.bins.is_none_or(is_bins), "number of bins", "from 1 to 4096")?;
         let is_width = |width: f64| width > 0.0 && width.is_finite();
-        check(self.bar_width.is_none_or(is_width), "bar width", "finite and above 0")?;
-
-        let PlotKind::Cells(counts) = self.kind else { return Ok(()) };
-        let are_sound = self.edges.iter().zip(counts).all(|(edges, cells)| {
-            edges.as_deref().is_none_or(|edges| {
-                (edges.len() == 2 || edges.len().checked_sub(1) == Some(cells))
-                    && edges.iter().all(|edge| edge.is_finite())
-                    && (edges.is_sorted_by(|a, b| a < b) || edges.is_sorted_by(|a, b| a > b))
-            })
-        });
-        check(are_sound, "edges of cells", "finite, in order, and two or one more than the cells")
+        check(self.bar_width.is_none_or(is_width), "bar width", "finite and above 0")
     }
 }

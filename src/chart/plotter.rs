@@ -12,10 +12,10 @@ use super::marks::{Painter, count_densities};
 use super::measure::{Measured, MeasuredPlot};
 use super::scale::View;
 use super::typeset::Typesetter;
-use super::{AxisReport, ChartReport, Figure, FigureFrame, FigureOutcome, Report};
+use super::{AxisReport, ChartReport, ChartWarning, Figure, FigureFrame, FigureOutcome, Report};
 use crate::device::gpu::block_on;
 use crate::text::Fonts;
-use crate::{Device, Error, Outcome, RenderOptions, Renderer, Result, Scene, Target};
+use crate::{Device, Outcome, RenderOptions, Renderer, Result, Scene, Target};
 
 /// Draws figures on one device. It keeps its uploads and its labels from frame to frame.
 pub struct Plotter {
@@ -108,7 +108,7 @@ impl Plotter {
             (Viewport::of(figure)?, GeometryBuilder::new(&self.device, &mut self.uploads));
         let (charts, layout) =
             lay_out(figure, viewport, &mut builder, &mut self.typesetter).await?;
-        Ok(report(&charts, &layout))
+        Ok(report(&charts, &layout, &self.typesetter))
     }
 
     pub(crate) fn render_in(
@@ -129,7 +129,7 @@ impl Plotter {
     ) -> Result<(RenderOptions, Report)> {
         let (drawing, report) = self.compose(figure, viewport, true).await?;
         drawing.record(&mut self.scene);
-        Ok((RenderOptions::new().with_background(drawing.background), report))
+        Ok((drawing.options(), report))
     }
 
     pub(super) async fn compose(
@@ -141,7 +141,7 @@ impl Plotter {
         let mut builder = GeometryBuilder::new(&self.device, &mut self.uploads);
         let (charts, layout) =
             lay_out(figure, viewport, &mut builder, &mut self.typesetter).await?;
-        let (report, mut items) = (report(&charts, &layout), layout.title);
+        let (report, mut items) = (report(&charts, &layout, &self.typesetter), layout.title);
         for (chart, frame) in charts.iter().zip(layout.frames) {
             let painter = Painter {
                 chart,
@@ -166,9 +166,6 @@ async fn lay_out<'a>(
     typesetter: &mut Typesetter,
 ) -> Result<(Vec<Measured<'a>>, Layout)> {
     figure.check()?;
-    if let Some(gpu) = builder.device().gpu().filter(|gpu| !gpu.has_kernel("chart/summary")) {
-        return Err(Error::Unsupported { feature: "charts", backend: gpu.backend() });
-    }
     let (Viewport { size, unit, views }, grid) = (viewport, grid(figure));
     let [width, height] = [0, 1].map(|axis| f64::from(size[axis]) / unit / grid[axis] as f64);
     let mut charts = Vec::new();
@@ -203,7 +200,20 @@ impl Viewport<'_> {
     }
 }
 
-fn report(charts: &[Measured<'_>], layout: &Layout) -> Report {
+fn report(charts: &[Measured<'_>], layout: &Layout, typesetter: &Typesetter) -> Report {
+    let fonts = typesetter.missing_families().iter().cloned();
+    let mut warnings: Vec<_> = fonts.map(ChartWarning::MissingFont).collect();
+    for (chart, (measured, frame)) in charts.iter().zip(&layout.frames).enumerate() {
+        for ((axis, scale), ticks) in ["x", "y"].into_iter().zip(&measured.view).zip(&frame.ticks) {
+            let (shown, all) = (ticks.len(), super::ticks::count_names(scale));
+            warnings.extend((shown < all).then_some(ChartWarning::NamesLeftOut {
+                chart,
+                axis,
+                shown,
+                all,
+            }));
+        }
+    }
     let charts = charts.iter().zip(&layout.frames).map(|(chart, frame)| {
         let [x, y] = [0, 1].map(|axis| {
             let labels = frame.ticks[axis].iter().map(|tick| tick.label.trim().replace('\n', " "));
@@ -218,7 +228,7 @@ fn report(charts: &[Measured<'_>], layout: &Layout) -> Report {
             |item| if let Item::Label(label, ..) = item { label.text.missing() } else { &[] },
         );
     let missing_characters = missing.copied().collect::<BTreeSet<_>>().into_iter().collect();
-    Report { charts: charts.collect(), missing_characters }
+    Report { charts: charts.collect(), missing_characters, warnings }
 }
 
 impl fmt::Debug for Plotter {

@@ -2,6 +2,7 @@
 
 use kurbo::{Point, Rect};
 
+use super::ChartWarning;
 use super::scale::{Map, Scale, View};
 
 /// What was drawn, and what was not.
@@ -12,6 +13,8 @@ pub struct Report {
     pub charts: Vec<ChartReport>,
     /// The characters that no font has. They were drawn as boxes.
     pub missing_characters: Vec<char>,
+    /// What else a reader should be told.
+    pub warnings: Vec<ChartWarning>,
 }
 
 /// How one chart came out.

@@ -73,6 +73,7 @@ impl Theme {
     }
 
     /// The font families to try, as in CSS, among the plotter's [fonts](super::Plotter::with_fonts).
+    /// Each that is passed over is a [warning](super::ChartWarning::MissingFont).
     #[must_use]
     pub fn with_font(self, families: impl Into<String>) -> Self {
         Self { font: families.into(), ..self }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::Result;
-use crate::text::{Align, Baseline, Fonts, Text, TextStyle};
+use crate::text::{Align, Baseline, FaceAttributes, Fonts, Text, TextStyle};
 
 /// The distance between baselines, in ems.
 pub const LINE_HEIGHT: f64 = 1.2;
@@ -13,6 +13,10 @@ const MAX_CHARACTERS: usize = 400;
 /// The cache is emptied when it holds this many labels.
 const MAX_CACHED: usize = 4096;
 const ELLIPSIS: char = '…';
+const EMBEDDED_FAMILY: &str = "DejaVu Sans";
+/// These ask for no font in particular.
+const GENERIC_FAMILIES: [&str; 6] =
+    ["sans-serif", "serif", "monospace", "cursive", "fantasy", "system-ui"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Style {
@@ -33,19 +37,50 @@ pub struct Typesetter {
     /// For what `fonts` lack. Finding the system's fonts is slow, so it waits until then.
     fallback: Option<Fonts>,
     family: String,
+    /// The families that come before the first that there is a font for.
+    missing: Vec<String>,
+    /// Whether that font is among the fallbacks.
+    prefers_fallback: bool,
     cache: HashMap<(String, u64, bool, u8), Arc<Label>>,
 }
 
 impl Typesetter {
     pub fn new(fonts: Fonts, fallback: Option<Fonts>) -> Self {
-        Self { fonts, fallback, family: String::new(), cache: HashMap::new() }
+        Self {
+            fonts,
+            fallback,
+            family: String::new(),
+            missing: Vec::new(),
+            prefers_fallback: false,
+            cache: HashMap::new(),
+        }
     }
 
     pub fn begin_figure(&mut self, family: &str) {
         if self.family != family || self.cache.len() > MAX_CACHED {
             self.cache.clear();
-            self.family = family.into();
+            (self.family, self.missing, self.prefers_fallback) = (family.into(), Vec::new(), false);
+            for name in family.split(',').map(|name| name.trim().trim_matches(['"', '\''])) {
+                let is_generic = GENERIC_FAMILIES.iter().any(|it| it.eq_ignore_ascii_case(name));
+                if name.is_empty()
+                    || name.eq_ignore_ascii_case(EMBEDDED_FAMILY)
+                    || is_generic
+                    || has_family(&self.fonts, name)
+                {
+                    break;
+                }
+                self.prefers_fallback =
+                    self.fallback.as_ref().is_some_and(|it| has_family(it, name));
+                if self.prefers_fallback {
+                    break;
+                }
+                self.missing.push(name.into());
+            }
         }
+    }
+
+    pub fn missing_families(&self) -> &[String] {
+        &self.missing
     }
 
     pub fn set(&mut self, string: &str, style: Style) -> Result<Arc<Label>> {
@@ -60,7 +95,9 @@ impl Typesetter {
             .with_align(style.align)
             .with_baseline(Baseline::Middle);
         let mut text = self.fonts.shape(&key.0, &text_style)?;
-        if let Some(fallback) = self.fallback.as_ref().filter(|_| !text.missing().is_empty()) {
+        if let Some(fallback) =
+            self.fallback.as_ref().filter(|_| self.prefers_fallback || !text.missing().is_empty())
+        {
             text = fallback.shape(&key.0, &text_style)?;
         }
         let label = Arc::new(Label { string: key.0.clone(), style, text });
@@ -122,6 +159,17 @@ impl Typesetter {
         }
         Ok(fitting)
     }
+}
+
+fn has_family(fonts: &Fonts, name: &str) -> bool {
+    let attributes = FaceAttributes {
+        weight: 400,
+        stretch: fontdb::Stretch::Normal,
+        style: fontdb::Style::Normal,
+    };
+    let [chosen, without] = [&[name, EMBEDDED_FAMILY][..], &[EMBEDDED_FAMILY]]
+        .map(|families| fonts.select(families, attributes));
+    !std::ptr::eq(chosen, without)
 }
 
 /// `count` of the letters, from both ends.

@@ -60,9 +60,9 @@ static const WrFigure *three_frames(void *context) {
 
 // The points come from OpenCL where there is any.
 static void points_on_the_device(const WrDevice *device, WrPlotter *plotter) {
-    WrProducer *producer;
+    WrProducer *producer = NULL;
     WrBuffer *points;
-    bool is_shared = !is_skipped(wr_producer_open(device, WR_BACKEND_OPENCL, &producer), "opencl", "shared chart");
+    bool is_shared = !is_native(device) && !is_skipped(wr_producer_open(device, WR_BACKEND_OPENCL, &producer), "opencl", "shared chart");
     OK(is_shared ? wr_producer_share(producer, WR_TYPE_F32X2, 3, &points)
                  : wr_buffer_new(device, WR_TYPE_F32X2, 3, &points));
     WrColumn *x, *y;
@@ -154,26 +154,10 @@ static void each_kind_in_one_file(const WrDevice *device, WrPlotter *plotter) {
     for (size_t i = 0; i < COUNT(columns); i++) wr_column_free(columns[i]);
 }
 
-static void refusal_on_a_native_back_end(const WrDevice *device, WrPlotter *plotter) {
-    WrBuffer *values = buffer_of(device, WR_TYPE_F32, 4, NULL, 0);
-    WrColumn *column;
-    OK(wr_column_from_buffer(values, &column));
-    WrPlot plot = {.struct_size = sizeof plot, .kind = WR_PLOT_KIND_HISTOGRAM, .x = column};
-    WrFigure *figure = figure_of(&plot, NULL);
-    FAILS(wr_plotter_save(plotter, figure, "native.png"), UNAVAILABLE, "does not support");
-    wr_figure_free(figure);
-    wr_column_free(column);
-    wr_buffer_free(values);
-}
-
 void test_charts(const WrDevice *device) {
     WrPlotter *plotter;
     OK(wr_plotter_new(device, NULL, &plotter));
-    if (is_native(device)) {
-        refusal_on_a_native_back_end(device, plotter);
-    } else {
-        points_on_the_device(device, plotter);
-        each_kind_in_one_file(device, plotter);
-    }
+    points_on_the_device(device, plotter);
+    each_kind_in_one_file(device, plotter);
     wr_plotter_free(plotter);
 }

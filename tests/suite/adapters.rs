@@ -30,9 +30,7 @@ fn every_gpu_passes_the_self_check() {
     for device in gpus() {
         let report = self_check::run(device);
         assert!(report.passed(), "{report}");
-        let skipped = report.outcomes().iter().filter(|it| it.verdict == Verdict::Skipped);
-        let may_skip: &[_] = if device.as_wgpu().is_some() { &[] } else { &["series", "charts"] };
-        assert!({ skipped }.all(|outcome| may_skip.contains(&outcome.name)), "{report}");
+        assert!(report.outcomes().iter().all(|it| it.verdict != Verdict::Skipped), "{report}");
     }
 }
 

@@ -90,8 +90,7 @@ fn a_submitted_figure_is_the_rendered_one() {
     use windrule::Target;
     use windrule::chart::{Chart, Figure, FigureOutcome, Plot, Plotter};
 
-    let has_charts = |backend| matches!(backend, Backend::Wgpu | Backend::Cpu);
-    for device in devices().filter(|device| has_charts(device.info().backend)) {
+    for device in devices() {
         let [x, y] = [[0.0_f32, 1.0, 2.0], [1.0, 4.0, f32::NAN]]
             .map(|values| Buffer::from_slice(device, &values).unwrap());
         let figure = Figure::new(200, 150).with_chart(Chart::new().with_plot(Plot::line(&x, &y)));

@@ -68,6 +68,26 @@ INLINE void plan_corner(Plan *plan, Curve curve, Side side, Curve following) {
     plan->has_corner = norm2(before - after) > fmin(native_divide(SMOOTH_GAP, pen.radius), 0.1f);
 }
 
+INLINE void plan_fill(Plan *plan, Curve curve, int2 origin, Box box) {
+    if (can_touch(origin, curve, 1.0f, box)) {
+        plan->curve = curve;
+        plan->steps = whole_steps(curve_steps(curve, TOLERANCE));
+    }
+}
+
+// `view` leads from the segment's points to pixels.
+INLINE void plan_stroke(Plan *plan, Side side, float4 view, int2 origin, Box box) {
+    Curve curve = load_curve(side.points, side.is_cubic, view);
+    plan->is_stroked = true;
+    plan->curve = curve;
+    plan->is_reversed = side.is_reversed;
+    if (can_touch(origin, curve, pen_reach(plan->pen), box)) {
+        plan->is_bent = side.is_cubic;
+        plan->steps = side.is_cubic ? stroke_steps(plan->pen, curve) : 1u;
+        plan_corner(plan, curve, side, load_curve(side.next_points, side.next_is_cubic, view));
+    }
+}
+
 // How many vertices a plan needs beyond its head, detours aside.
 INLINE uint planned_vertices(const Plan *plan) {
     return plan->steps - 1u + (plan->has_corner ? 1u + plan->corner.vertices : 0u);

@@ -113,6 +113,16 @@ impl<'a> GeometryBuilder<'a> {
         Ok(report.get(&last)?[0])
     }
 
+    /// The same for all the elements of a short buffer, on any back end.
+    pub async fn fetch<T: Pod>(&mut self, buffer: &Buffer<T>) -> Result<Vec<T>> {
+        let Some(array) = buffer.array().filter(|_| !buffer.is_empty()) else {
+            return buffer.read();
+        };
+        let all = self.recorder().read_back(array.slice(0..));
+        let report = self.recorder().submit()?.await?;
+        Ok(report.get(&all)?.to_vec())
+    }
+
     /// The CPU back end's way to make an element for each row.
     fn tabulate<T: Pod + Send>(
         &self,
@@ -141,7 +151,7 @@ mod tests {
             first, stride, origin, origin_rest, gain, kinds, first_row, rows, zero,
         });
         { use arrows::Params; assert_layout!("chart/arrows", Params { columns, longest, least_share, dot, is_normalized }); }
-        { use bars::Params; assert_layout!("chart/bars", Params { columns, size, offsets, base, gap, padding }); }
+        { use bars::Params; assert_layout!("chart/bars", Params { columns, size, offsets, base, gap, is_horizontal, padding }); }
         { use bins::Params; assert_layout!("chart/bins", Params { columns, bins, last_key, padding }); }
         { use cells::Params; assert_layout!("chart/cells", Params { columns, colors, missing, size, cells_across, padding, more_padding }); }
         { use cull::Params; assert_layout!("chart/cull", Params { size, first_row, end_row, radii, opacity, padding }); }
@@ -151,6 +161,7 @@ mod tests {
         { use density::CountParams as Params; assert_layout!("chart/bucket_count", Params { blocks, cells, padding }); }
         { use shading::Params; assert_layout!("chart/colors", Params { columns, colors, missing, padding }); }
         assert_layout!("chart/decimate", DecimateParams { columns, bounds });
+        { use arrows::SizeParams; assert_layout!("chart/longest", SizeParams { columns, shift, first_digit, padding }); }
         assert_layout!("chart/dots", DotParams { rows, dot, line_width });
     }
 

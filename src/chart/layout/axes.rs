@@ -10,7 +10,7 @@ use crate::Result;
 use crate::chart::column::Meaning;
 use crate::chart::scale::{Map, Scale};
 use crate::chart::ticks::{self, Tick};
-use crate::chart::typeset::Label;
+use crate::chart::typeset::{Label, Style};
 use crate::text::Align;
 
 /// In ems: the length of a tick mark, and the gap from there to its label.
@@ -19,6 +19,9 @@ const GAP: f64 = 0.3;
 /// The least distances between the ticks of numbers or times along x and y, and of names.
 const SPACING: [f64; 2] = [5.0, 3.2];
 const NAME_SPACING: f64 = 1.3;
+/// Names that are too many for that are set smaller, down to this share of the type, and closer.
+const SMALLEST_NAMES: f64 = 0.55;
+const TIGHT_SPACING: f64 = 1.1;
 /// With this many to choose from, every axis has at least two ticks where their labels fit.
 const LEAST_CHOICE: usize = 5;
 /// The most of a chart's cell that a name may take across its axis.
@@ -40,13 +43,13 @@ pub fn below(
 ) -> Result<(Vec<Tick>, f64)> {
     let (map, em) = (scale.map(area.width()), canvas.em);
     let (ticks, labels, angle) = if let Meaning::Categories(_) = scale.meaning {
-        let ticks = ticks::choices(scale, most(scale, map, 0, em)).next().unwrap_or_default();
-        let (labels, angle) = names_below(&ticks, map, NAME_SHARE * cell.height(), canvas)?;
+        let (ticks, size) = names(scale, map, em);
+        let (labels, angle) = names_below(&ticks, map, size, NAME_SHARE * cell.height(), canvas)?;
         (ticks, labels, angle)
     } else {
         let style = canvas.style(Align::Center);
         let set = |label: &str| canvas.typesetter.set(label, style);
-        let choices = ticks::choices(scale, most(scale, map, 0, em))
+        let choices = ticks::choices(scale, most(map, 0, em))
             .filter(|ticks| !is_whole || ticks.iter().all(|tick| tick.value.fract() == 0.0));
         let (ticks, labels) = choose(choices, map, set, |bounds| bounds.width() + em)?;
         (ticks, labels, 0.0)
@@ -86,13 +89,23 @@ pub fn beside(
         Side::Left => (area.x0 - canvas.rule, -1.0, Align::Right),
         Side::Right => (area.x1, 1.0, Align::Left),
     };
-    let (style, are_names) = (canvas.style(align), matches!(scale.meaning, Meaning::Categories(_)));
-    let width = if are_names { NAME_SHARE * cell.width() } else { f64::INFINITY };
-    let set = |label: &str| canvas.typesetter.wrap(label, style, width, 1);
-    let (ticks, labels) =
-        choose(ticks::choices(scale, most(scale, map, 1, em)), map, set, |bounds| {
-            bounds.height() + 1.0
-        })?;
+    let style = canvas.style(align);
+    let (ticks, labels) = if let Meaning::Categories(_) = scale.meaning {
+        let (ticks, size) = names(scale, map, em);
+        let set = |tick: &Tick| {
+            canvas.typesetter.wrap(
+                &tick.label,
+                Style { size, ..style },
+                NAME_SHARE * cell.width(),
+                1,
+            )
+        };
+        let labels = ticks.iter().map(set).collect::<Result<_>>()?;
+        (ticks, labels)
+    } else {
+        let set = |label: &str| canvas.typesetter.set(label, style);
+        choose(ticks::choices(scale, most(map, 1, em)), map, set, |bounds| bounds.height() + 1.0)?
+    };
 
     let (end, mut reach) = (start + outwards * (MARK * em).round(), 0.0_f64);
     for (tick, label) in ticks.iter().zip(labels) {
@@ -105,12 +118,19 @@ pub fn beside(
     Ok((ticks, end + outwards * reach))
 }
 
-/// How many ticks the x or y axis has room for.
-fn most(scale: &Scale, map: Map, axis: usize, em: f64) -> usize {
-    match scale.meaning {
-        Meaning::Categories(_) => (map.length / (NAME_SPACING * em)).max(1.0) as usize,
-        _ => ((map.length / (SPACING[axis] * em)) as usize).clamp(LEAST_CHOICE, 40),
-    }
+/// How many ticks of numbers or times the x or y axis has room for.
+fn most(map: Map, axis: usize, em: f64) -> usize {
+    ((map.length / (SPACING[axis] * em)) as usize).clamp(LEAST_CHOICE, 40)
+}
+
+/// All the names in view if small type allows it, and else some of them. Returns their size too.
+fn names(scale: &Scale, map: Map, em: f64) -> (Vec<Tick>, f64) {
+    let size = (map.length / map.span.abs() / TIGHT_SPACING).min(em);
+    let (most, size) = match size >= SMALLEST_NAMES * em {
+        true => (usize::MAX, size),
+        false => ((map.length / (NAME_SPACING * em)).max(1.0) as usize, em),
+    };
+    (ticks::choices(scale, most).next().unwrap_or_default(), size)
 }
 
 /// The densest ticks whose labels stay apart, where each `takes` so much of the axis.
@@ -143,12 +163,13 @@ fn gaps(ticks: &[Tick], map: Map) -> impl Iterator<Item = f64> {
 fn names_below(
     ticks: &[Tick],
     map: Map,
+    size: f64,
     depth: f64,
     canvas: &mut Canvas<'_>,
 ) -> Result<(Vec<Arc<Label>>, f64)> {
     let (slot, em) = (gaps(ticks, map).fold(map.length, f64::min), canvas.em);
     let mut set_all = |align, width, lines| -> Result<Vec<_>> {
-        let style = canvas.style(align);
+        let style = Style { size, ..canvas.style(align) };
         ticks.iter().map(|tick| canvas.typesetter.wrap(&tick.label, style, width, lines)).collect()
     };
     if slot > NAME_SPACING * em {

@@ -10,7 +10,7 @@ use super::geometry::{GeometryBuilder, Summary};
 use super::limits::{Limits, MARGIN};
 use super::plot::{Colors, PlotKind};
 use super::scale::{Scale, View, warp};
-use super::{Chart, ChartError, ColorMap, Column, Marker, Plot, PlotReport, Theme};
+use super::{Chart, ChartError, ColorMap, Column, Marker, Plot, PlotReport, Theme, grid};
 use crate::Result;
 
 /// The share of the gap between two places that their bars fill.
@@ -300,20 +300,12 @@ impl MeasuredPlot {
         if counts.contains(&0) {
             return Ok(());
         }
-        let edges = [0, 1].map(|axis| {
-            let count = counts[axis] as f64;
-            match self.plot.edges[axis].as_deref().unwrap_or(&[-0.5, count - 0.5]) {
-                &[first, last] => (0..=counts[axis])
-                    .map(|edge| first + (last - first) * (edge as f64 / count))
-                    .collect(),
-                all => all.to_vec(),
-            }
+        let [x, y] = [0, 1].map(|axis| {
+            grid::edges(self.plot.edges[axis].as_ref(), counts, axis, axes[axis].is_log)
         });
+        let edges = [x?, y?];
         for (axis, edges) in axes.iter_mut().zip(&edges) {
-            let ends = [edges[0], edges[edges.len() - 1]];
-            let is_shown = !axis.is_log || ends.iter().all(|&end| end > 0.0);
-            ChartError::check(is_shown, "edges of cells", "above zero on a log axis")?;
-            axis.include(ends, 0.0);
+            axis.include([edges[0], edges[edges.len() - 1]], 0.0);
         }
         self.derived = Derived::Edges(edges);
         Ok(())

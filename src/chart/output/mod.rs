@@ -7,10 +7,10 @@ use std::path::Path;
 use super::drawing::Drawing;
 use super::plotter::Viewport;
 use super::{ChartError, Figure, Plotter, Report};
+use crate::Result;
 use crate::bitmap::FileFormat;
 use crate::device::gpu::block_on;
 use crate::file::{FrameEncoder, replace};
-use crate::{RenderOptions, Result};
 
 /// A kind of file that a figure can be saved as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,7 +78,7 @@ impl Plotter {
 
     fn rasterise(&mut self, drawing: &Drawing, format: FileFormat) -> Result<Vec<u8>> {
         drawing.record(&mut self.scene);
-        let options = RenderOptions::new().with_background(drawing.background);
+        let options = drawing.options();
         let (encoder, mut bytes) = (FrameEncoder::new(format)?, Vec::new());
         encoder.encode(&mut self.renderer, &self.scene, drawing.size, &options, &mut bytes)?;
         Ok(bytes)

@@ -248,8 +248,9 @@ fn round(value: f64, decimals: i32) -> f64 {
     (value * steps).round() / steps + 0.0
 }
 
+/// XML has no way to write most control characters, U+FFFE or U+FFFF.
 fn escape(text: &str) -> String {
-    let text = text.replace(char::is_control, " ");
+    let text = text.replace(char::is_control, " ").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 

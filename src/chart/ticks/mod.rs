@@ -47,9 +47,19 @@ pub fn read_out(scale: &Scale, value: f64, resolution: f64) -> String {
     }
 }
 
+/// How many names lie between its limits.
+pub fn count_names(scale: &Scale) -> usize {
+    let Meaning::Categories(names) = &scale.meaning else { return 0 };
+    in_view(names, scale.min(), scale.max()).len()
+}
+
+fn in_view(names: &[String], min: f64, max: f64) -> std::ops::Range<usize> {
+    min.ceil() as usize..((max.floor() + 1.0) as usize).min(names.len())
+}
+
 /// Every name in view, or every second, third and so on.
 fn named(names: &[String], min: f64, max: f64, most: f64) -> impl Iterator<Item = Vec<Tick>> {
-    let shown = min.ceil() as usize..((max.floor() + 1.0) as usize).min(names.len());
+    let shown = in_view(names, min, max);
     let least_stride = (shown.len() as f64 / most).ceil().max(1.0) as usize;
     std::iter::successors(Some(least_stride), |stride| Some(stride + 1 + stride / 4)).map(
         move |stride| {

@@ -9,16 +9,10 @@ use std::task::Waker;
 use std::time::Duration;
 
 use super::{BoundKernel, Image, Kernel, Memory, Presentation, Resource};
-use crate::{Backend, Result, StageTime, TargetFormat};
+use crate::{Result, StageTime, TargetFormat};
 
 pub trait Hal: Any + Send + Sync {
-    fn backend(&self) -> Backend;
-
     fn limits(&self) -> Limits;
-
-    fn has_kernel(&self, _path: &str) -> bool {
-        true
-    }
 
     /// Whether kernels get the subgroup forms of the files that they import.
     fn has_subgroups(&self) -> bool;

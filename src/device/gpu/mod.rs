@@ -24,8 +24,8 @@ use parking_lot::Mutex;
 
 use self::allocator::Allocator;
 use self::hal::{Batch, Fence, Hal};
+use super::TargetFormat;
 use super::traffic::TrafficCounter;
-use super::{Backend, TargetFormat};
 use crate::{Error, Result};
 
 pub use allocator::MemoryUse;
@@ -71,17 +71,8 @@ impl Gpu {
         (self.hal() as &dyn Any).downcast_ref()
     }
 
-    pub fn backend(&self) -> Backend {
-        self.hal.backend()
-    }
-
     pub fn limits(&self) -> Limits {
         self.hal.limits()
-    }
-
-    /// Whether the [`Kernel`] of this path exists here. Binding one that does not is an error.
-    pub fn has_kernel(&self, path: &str) -> bool {
-        self.hal.has_kernel(path)
     }
 
     /// Whether the built-in conversions of half floats are exact for all but NaN.

@@ -6,6 +6,7 @@ use std::task::Waker;
 
 use super::hal::{Direction, Handle, HostMemory, Timings};
 use super::*;
+use crate::Backend;
 use crate::Device;
 use crate::device::required::{never_closed, unless_missing};
 
@@ -100,10 +101,6 @@ impl Stalled {
 }
 
 impl Hal for Stalled {
-    fn backend(&self) -> Backend {
-        Backend::Wgpu
-    }
-
     fn limits(&self) -> Limits {
         Limits { binding_bytes: 128 * MIB, image_side: 1, row_alignment: 4 }
     }

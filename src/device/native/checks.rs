@@ -27,8 +27,6 @@ mod nvrtc {
 
     /// The shaders' structs that a kernel does without.
     const UNUSED_STRUCTS: &[(&str, &str)] = &[
-        // The native back ends draw no series.
-        ("raster/place", "Series"),
         // A view of `Counters`, since C needs no atomic type.
         ("raster/wind", "WindCounters"),
         // It is read as 64-bit words, and no other kernel sees it.

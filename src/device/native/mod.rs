@@ -101,7 +101,7 @@ impl<D: Driver> Native<D> {
         if let Some(known) = &*entry {
             return Ok(Arc::clone(known));
         }
-        if !self.has_kernel(kernel.path) {
+        if !source::exists(kernel.path) {
             return Err(Error::Unsupported { feature: kernel.path, backend: D::BACKEND });
         }
         let source = Source::assemble(kernel, D::BACKEND);
@@ -112,10 +112,6 @@ impl<D: Driver> Native<D> {
 }
 
 impl<D: Driver> Hal for Native<D> {
-    fn backend(&self) -> Backend {
-        D::BACKEND
-    }
-
     fn limits(&self) -> Limits {
         let binding_bytes = MAX_BINDING_BYTES.min(self.driver.largest_allocation() / 256 * 256);
         Limits { binding_bytes, image_side: MAX_FRAME_SIDE, row_alignment: 4 }
@@ -127,10 +123,6 @@ impl<D: Driver> Hal for Native<D> {
 
     fn has_exact_halves(&self) -> bool {
         true
-    }
-
-    fn has_kernel(&self, path: &str) -> bool {
-        source::exists(path)
     }
 
     fn external(&self) -> Option<&dyn ExternalApi> {

@@ -113,10 +113,6 @@ impl Wgpu {
 }
 
 impl Hal for Wgpu {
-    fn backend(&self) -> crate::Backend {
-        crate::Backend::Wgpu
-    }
-
     fn limits(&self) -> Limits {
         let limits = &self.context.limits;
         Limits {

@@ -58,7 +58,6 @@ impl Bindings {
         features: Features,
         resources: &[(&str, Resource<'_>)],
     ) -> Result<Vec<(BoundKernel, Stage)>> {
-        features.check(gpu)?;
         // Another target or scene leaves most stages as they were.
         let kept = |stage: Stage| {
             let is_alike = |bound: &&Bound| {

@@ -1,11 +1,11 @@
 //! Which kernels a frame runs, in order, and with how many workgroups.
 
 use super::work::{LayerPixels, WorkBuffers};
-use crate::device::gpu::{BoundKernel, Gpu, Kernel, MAX_GROUPS, Recorder};
+use crate::device::gpu::{BoundKernel, Kernel, MAX_GROUPS, Recorder};
 use crate::raster::compose::List;
 use crate::raster::encode::Paints;
 use crate::raster::records::{Params, series_kind};
-use crate::{Antialias, Error, Result, TargetFormat};
+use crate::{Antialias, Result, TargetFormat};
 
 /// The threads in a workgroup of every stage but `fill`.
 const THREADS: u64 = 256;
@@ -47,19 +47,6 @@ impl Features {
             polylines: kinds().any(|kind| kind != series_kind::SHAPES),
             ..Self::default()
         }
-    }
-
-    /// Passes if the back end has the stages that they need.
-    pub fn check(self, gpu: &Gpu) -> Result<()> {
-        for (is_needed, stage, feature) in [
-            (self.instances, Stage::Stamp, "instances from device buffers"),
-            (self.polylines, Stage::Polyline, "polylines from device buffers"),
-        ] {
-            if is_needed && !gpu.has_kernel(stage.kernel(self).path) {
-                return Err(Error::Unsupported { feature, backend: gpu.backend() });
-            }
-        }
-        Ok(())
     }
 }
 

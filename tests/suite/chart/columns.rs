@@ -75,7 +75,7 @@ fn interleaved_strided_and_sliced_columns_read_the_right_bytes() {
 
 #[test]
 fn a_callers_own_storage_buffer_is_a_column() {
-    for device in gpus() {
+    for device in support::wgpus() {
         use wgpu::util::DeviceExt;
         let create = |usage| {
             let contents = bytemuck::cast_slice(&[[1.0_f32, 2.0], [8.0, 7.0]]);

@@ -67,16 +67,6 @@ fn another_devices_buffer_is_refused() {
     }
 }
 
-#[test]
-fn the_native_back_ends_say_that_they_draw_no_charts() {
-    for device in support::devices() {
-        let backend = device.info().backend;
-        let refusal = matches!(backend, Backend::Cuda | Backend::OpenCl)
-            .then_some(Error::Unsupported { feature: "charts", backend });
-        assert_eq!(describe(device, Chart::new()).err(), refusal);
-    }
-}
-
 proptest! {
     #![proptest_config(seeded(60))]
 

@@ -1,4 +1,4 @@
-//! Charts, on the CPU back end and on wgpu.
+//! Charts, on every back end.
 
 mod axes;
 mod columns;
@@ -8,6 +8,7 @@ mod files;
 mod layout;
 mod lines;
 mod marks;
+mod warnings;
 
 use itertools::Itertools;
 use windrule::chart::{Axis, Chart, ChartReport, Column, Element, Figure, Plot, Plotter, Report};
@@ -15,7 +16,7 @@ use windrule::kurbo::Point;
 use windrule::peniko::Color;
 use windrule::{Backend, Buffer, Device, Result, Target};
 
-use crate::support::{self, Picture, WHITE, wgpus as gpus};
+use crate::support::{self, Picture, WHITE, devices, gpus};
 
 /// The CPU back end places points in `f64` and shaders in `f32`, which can move an edge by a few
 /// 2048ths of a pixel or flatten a curve differently.
@@ -23,11 +24,6 @@ const PARITY_LEVELS: u8 = 12;
 /// That happens along a few edges. All other pixels differ only by the rounding of blends.
 const PIXELS_FOR_EACH_MOVED: usize = 1000;
 const INK: Color = Color::from_rgb8(255, 0, 0);
-
-fn devices() -> impl Iterator<Item = &'static Device> {
-    support::devices()
-        .filter(|device| matches!(device.info().backend, Backend::Cpu | Backend::Wgpu))
-}
 
 #[track_caller]
 fn assert_parity(found: &Picture, on_cpu: &Picture) {
@@ -157,7 +153,8 @@ fn back_ends_agree_and_repeat_themselves() {
 #[test]
 fn a_frame_of_device_data_reads_back_a_few_hundred_bytes() {
     // Other tests move data on the shared devices.
-    let Some(device) = gpus().next().map(|_| support::open_own(Backend::Wgpu).unwrap()) else {
+    let Some(device) = support::wgpus().next().map(|_| support::open_own(Backend::Wgpu).unwrap())
+    else {
         return;
     };
     let many = |rate: f32| floats(&device, (0..200_000).map(|row| (row as f32 * rate).sin()));

@@ -37,7 +37,7 @@ fn instances_match_the_same_paths_in_the_same_order() {
     let (stroke, clip) = (Stroke::new(1.5).with_join(Join::Miter), Rect::new(5.5, 5.5, 90.0, 75.0));
     let options = RenderOptions::new().with_view(Affine::rotate(0.1).then_scale(1.25));
 
-    for device in devices_with_series() {
+    for device in devices() {
         let points = sized(device, &positions, &sizes)
             .with_colors(&Buffer::from_slice(device, &colors).unwrap())
             .unwrap();
@@ -89,7 +89,7 @@ fn a_polyline_matches_the_same_path_with_every_cap_and_join() {
         let stroke = Stroke::new(9.0).with_caps(cap).with_join(join);
         let mut plain = Scene::new();
         plain.stroke(&path, &stroke, Color::BLACK);
-        for device in devices_with_series() {
+        for device in devices() {
             let (line, plain) =
                 (line_through(device, &points, &stroke), draw(device, &plain, FRAME));
             // Summed areas overcount where links overlap, in one pixel at each inner corner.
@@ -105,7 +105,7 @@ fn a_dense_polyline_has_no_seams() {
     let on_circle = |n: u16| {
         [48.0 + 25.0 * (f32::from(n) / 150.0).cos(), 40.0 + 25.0 * (f32::from(n) / 150.0).sin()]
     };
-    for device in devices_with_series() {
+    for device in devices() {
         let picture =
             line_through(device, &(0..1000).map(on_circle).collect::<Vec<_>>(), &Stroke::new(12.0));
         for (x, y) in picture.positions().filter(|&(x, y)| {
@@ -119,7 +119,7 @@ fn a_dense_polyline_has_no_seams() {
 #[test]
 fn bad_points_leave_gaps_and_far_ones_do_not() {
     let stroke = Stroke::new(4.0).with_caps(Cap::Butt);
-    for device in devices_with_series() {
+    for device in devices() {
         for bad in [f32::NAN, f32::INFINITY] {
             line_through(
                 device,
@@ -142,7 +142,7 @@ fn bad_points_leave_gaps_and_far_ones_do_not() {
 
 #[test]
 fn links_take_the_size_and_colour_of_their_first_point() {
-    for device in devices_with_series() {
+    for device in devices() {
         let colors = Buffer::from_slice(device, &[RED, BLUE, WHITE]).unwrap();
         let points = sized(device, &[[0.0, 20.0], [40.0, 20.0], [80.0, 20.0]], &[1.0, 3.0, 9.0])
             .with_colors(&colors)
@@ -159,7 +159,7 @@ fn links_take_the_size_and_colour_of_their_first_point() {
 
 #[test]
 fn instances_with_bad_positions_or_sizes_are_skipped() {
-    for device in devices_with_series() {
+    for device in devices() {
         let positions =
             [[f32::NAN, 5.0], [10.0, 10.0], [20.0, 20.0], [30.0, 30.0], [1e30, 5.0], [50.0, 50.0]];
         let points = sized(device, &positions, &[4.0, f32::INFINITY, 0.0, -4.0, 4.0, 4.0]);
@@ -172,7 +172,7 @@ fn instances_with_bad_positions_or_sizes_are_skipped() {
 
 #[test]
 fn each_frame_reads_the_buffers_anew() {
-    for device in devices_with_series() {
+    for device in devices() {
         let positions = Buffer::from_slice(device, &[[0.0, 0.0]]).unwrap();
         let mut scene = Scene::new();
         scene.fill_instances(
@@ -194,7 +194,7 @@ fn each_frame_reads_the_buffers_anew() {
 fn what_a_series_cannot_draw_is_an_error() {
     let fails =
         |device, scene: &Scene| try_draw(device, scene, FRAME, RenderOptions::new()).err().unwrap();
-    for device in devices_with_series() {
+    for device in devices() {
         let points = series(device, &[[0.0, 0.0], [9.0, 9.0]]);
         let short = points.clone().with_sizes(&Buffer::zeroed(device, 1).unwrap());
         assert!(matches!(short, Err(Error::LengthMismatch { expected: 2, found: 1, .. })));

@@ -1,7 +1,6 @@
 mod backends;
 mod picture;
 mod required;
-mod series;
 
 use proptest::test_runner::{Config, RngSeed};
 use windrule::Device;
@@ -9,7 +8,6 @@ use windrule::Device;
 pub use backends::*;
 pub use picture::*;
 pub use required::*;
-pub use series::*;
 
 /// The same `cases` random inputs on every run.
 pub fn seeded(cases: u32) -> Config {
