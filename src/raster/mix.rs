@@ -12,12 +12,14 @@ pub const fn pack_mode(mode: BlendMode) -> u32 {
     mode.mix as u32 | (mode.compose as u32) << 8
 }
 
+#[inline(always)]
 pub fn unpremultiply([red, green, blue, alpha]: Rgba) -> Rgba {
     let [red, green, blue] =
         [red, green, blue].map(|channel| (channel / alpha.max(1e-9)).clamp(0.0, 1.0));
     [red, green, blue, alpha]
 }
 
+#[inline(always)]
 pub fn premultiply([red, green, blue, alpha]: Rgba) -> Rgba {
     [red * alpha, green * alpha, blue * alpha, alpha]
 }
@@ -26,18 +28,33 @@ pub fn premultiply([red, green, blue, alpha]: Rgba) -> Rgba {
 #[inline(always)]
 pub fn to_texel(color: Rgba) -> [u16; 4] {
     let alpha = color[3].clamp(0.0, 1.0);
-    color.map(|channel| (channel.max(0.0).min(alpha) * 65535.0 + 0.5) as u16)
+    color.map(|channel| to_level(channel.max(0.0).min(alpha) * 65535.0))
+}
+
+/// Rounds a value that is in range. The addition leaves the whole part in the low bits, which
+/// runs in vectors where `as` does not.
+#[inline(always)]
+pub fn to_level(value: f32) -> u16 {
+    (value + 8_388_608.0).to_bits() as u16
+}
+
+#[inline(always)]
+pub fn from_texel(texel: [u16; 4]) -> Rgba {
+    texel.map(|level| f32::from(level) / 65535.0)
 }
 
 /// All three colours are premultiplied.
-pub fn composite(source: Rgba, backdrop: Rgba, mode: u32) -> Rgba {
+#[inline(always)]
+pub fn composite(mut source: Rgba, backdrop: Rgba, mode: u32) -> Rgba {
     let [mix, compose, ..] = mode.to_le_bytes();
-    let ([above @ .., source_alpha], [below @ .., backdrop_alpha]) =
-        (unpremultiply(source), unpremultiply(backdrop));
-    let mixed = mix_colors(below, above, bytemuck::checked::cast(mix));
-    let [red, green, blue] =
-        from_fn(|channel| above[channel] + (mixed[channel] - above[channel]) * backdrop_alpha);
-    let source = premultiply([red, green, blue, source_alpha]);
+    let (source_alpha, backdrop_alpha) = (source[3], backdrop[3]);
+    if mix != Mix::Normal as u8 {
+        let [[above @ .., _], [below @ .., _]] = [source, backdrop].map(unpremultiply);
+        let mixed = mix_colors(below, above, bytemuck::checked::cast(mix));
+        let [red, green, blue] =
+            from_fn(|channel| above[channel] + (mixed[channel] - above[channel]) * backdrop_alpha);
+        source = premultiply([red, green, blue, source_alpha]);
+    }
     let (of_source, of_backdrop) =
         kept_shares(source_alpha, backdrop_alpha, bytemuck::checked::cast(compose));
     from_fn(|channel| {
@@ -70,7 +87,8 @@ fn mix_colors(below: Rgb, above: Rgb, mix: Mix) -> Rgb {
 }
 
 /// How much of the source and of the backdrop an operator keeps, given their alphas.
-fn kept_shares(source: f32, backdrop: f32, compose: Compose) -> (f32, f32) {
+#[inline(always)]
+pub fn kept_shares(source: f32, backdrop: f32, compose: Compose) -> (f32, f32) {
     match compose {
         Compose::Clear => (0.0, 0.0),
         Compose::Copy => (1.0, 0.0),

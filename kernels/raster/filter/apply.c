@@ -2,14 +2,7 @@
 // its last step, to its result.
 
 #include "device/srgb.h"
-#include "raster/common/mix.h"
-#include "raster/filter/step.h"
-
-// One of the four rows or curves of a step.
-INLINE float4 table_row(FilterStep current, const GLOBAL float *tables, uint row) {
-    const GLOBAL float *first = &tables[current.mode + 4u * row];
-    return make_float4(first[0], first[1], first[2], first[3]);
-}
+#include "raster/filter/texel.h"
 
 INLINE float transfer(const GLOBAL float *tables, float value, float4 curve) {
     if ((uint)curve.x == GAMMA) {
@@ -34,7 +27,7 @@ INLINE float4 gaussian(FilterJob job, FilterStep current, const GLOBAL uint2 *pl
     float4 sum = float4_of(0.0f);
     for (int along = -radius; along <= radius; along++) {
         float weight = exp(falloff * (float)(along * along));
-        sum += weight * from_shorts(load_texel(job, planes, current.operands[0], at + blur_axis(current.mode) * along));
+        sum += weight * load_color(job, planes, current.operands[0], at + blur_axis(current.mode) * along);
         weights += weight;
     }
     return sum / weights;
@@ -68,15 +61,13 @@ INLINE float4 box_mean(FilterStep current, uint4 sum) {
     return convert_float4(sum) * (1.0f / (65535.0f * (float)((int)current.terms.x + (int)current.terms.y + 1)));
 }
 
-INLINE float4 from_straight(float4 color) {
-    return premultiply(clamp(color, 0.0f, 1.0f));
-}
-
 // The operations that read one texel of each operand.
 INLINE float4 combine(FilterStep current, const GLOBAL float *tables, float4 first, float4 second) {
     float4 k = current.terms, color = unpremultiply(first);
     switch (current.op) {
         case COPY: return first;
+        case LEAST: return fmin(first, second);
+        case GREATEST: return fmax(first, second);
         case CONVERT:
             return from_straight(make_float4(convert(color.x, current.mode), convert(color.y, current.mode),
                                              convert(color.z, current.mode), color.w));
@@ -90,8 +81,7 @@ INLINE float4 combine(FilterStep current, const GLOBAL float *tables, float4 fir
                                              transfer(tables, color.w, table_row(current, tables, 3u))));
         case BLEND: return composite(first, second, current.mode);
         case ARITHMETIC: return k.x * first * second + k.y * first + k.z * second + k.w;
-        // An operation without a case would paint magenta. A test sees to it that there is none.
-        default: return make_float4(1.0f, 0.0f, 1.0f, 1.0f);
+        default: return MAGENTA;
     }
 }
 
@@ -100,27 +90,21 @@ KERNEL(THREADS)(Params params, const GLOBAL FilterJob *restrict jobs, const GLOB
                 GLOBAL uint *restrict texels, const GLOBAL float4 *restrict source, uint2 source_size) {
     FilterJob job = own_job(params, jobs);
     FilterStep current = steps[job.first_step + params.step_index];
-    uint width = job.size.x, first = (group_index() - job.first_group) * THREADS + thread_index();
-    for (uint index = first; index < width * job.size.y; index += job.groups * THREADS) {
-        int2 at = make_int2(index % width, index / width);
+    uint count = current.op < EXTEND ? job.size.x * job.size.y : 0u;
+    for (uint index = first_index(job); index < count; index += job.groups * THREADS) {
+        int2 at = position_of(job, index);
         float4 color = float4_of(0.0f);
         if (contains(current.crop, at)) {
             switch (current.op) {
-                case LOAD: color = source[(job.origin.y + at.y) * source_size.x + job.origin.x + at.x]; break;
+                case LOAD: color = source[(job.origin.y + current.mode + at.y) * source_size.x + job.origin.x + at.x]; break;
                 case GAUSSIAN: color = gaussian(job, current, planes, at); break;
                 case NARROW_BOX: color = box_mean(current, narrow_box_sum(job, current, planes, at)); break;
                 case WIDE_BOX: color = box_mean(current, wide_box_sum(job, current, sums, at)); break;
                 default:
-                    color = combine(current, &tables[job.first_table], from_shorts(load_texel(job, planes, current.operands[0], at)),
-                                    from_shorts(load_texel(job, planes, current.operands[1], at)));
+                    color = combine(current, &tables[job.first_table], load_color(job, planes, current.operands[0], at),
+                                    load_color(job, planes, current.operands[1], at));
             }
         }
-        uint2 words = join_shorts(convert_uint4(within_gamut(color) * 65535.0f + 0.5f));
-        if (current.output == RESULT) {
-            texels[job.first_word + 2u * index] = words.x;
-            texels[job.first_word + 2u * index + 1u] = words.y;
-        } else {
-            planes[plane_start(job, current.output) + index] = words;
-        }
+        store_color(job, current.output, planes, texels, index, color);
     }
 }

@@ -13,6 +13,13 @@
 #define GAUSSIAN 7u
 #define NARROW_BOX 8u
 #define WIDE_BOX 9u
+#define LEAST 10u
+#define GREATEST 11u
+#define EXTEND 12u
+#define CONVOLVE 13u
+#define DISPLACE 14u
+#define NOISE 15u
+#define LIGHTING 16u
 
 #define GAMMA 0u
 #define DISCRETE 2u
@@ -25,8 +32,8 @@
 typedef struct {
     int4 crop;
     uint2 color;
+    int2 shift;
     uint plane;
-    int shift;
 } Operand;
 
 typedef struct {
@@ -69,7 +76,7 @@ INLINE uint plane_start(FilterJob job, uint plane) {
 
 // Where in the planes an operand has its texel `at`, which lies within its crop.
 INLINE uint operand_index(FilterJob job, Operand operand, int2 at) {
-    return plane_start(job, operand.plane) + texel_index(job, at) - operand.shift;
+    return plane_start(job, operand.plane) + texel_index(job, at - operand.shift);
 }
 
 INLINE uint2 load_texel(FilterJob job, const GLOBAL uint2 *planes, Operand operand, int2 at) {

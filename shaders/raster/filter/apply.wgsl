@@ -2,25 +2,9 @@
 // its last step, to its result.
 
 #import device/srgb
-#import raster/common/mix
-#import raster/filter/step
+#import raster/filter/texel
 
-@group(0) @binding(5) var<storage> tables: array<f32>;
-@group(0) @binding(6) var<storage, read_write> texels: array<u32>;
 @group(0) @binding(7) var source: texture_2d<f32>;
-
-// What an operation without a case would paint. A test sees to it that there is none.
-const MAGENTA = vec4f(1.0, 0.0, 1.0, 1.0);
-
-fn load(job: FilterJob, operand: Operand, at: vec2i) -> vec4f {
-    return vec4f(load_levels(job, operand, at)) / 65535.0;
-}
-
-// One of the four rows or curves of a step.
-fn table_row(job: FilterJob, current: FilterStep, row: u32) -> vec4f {
-    let first = job.first_table + current.mode + 4u * row;
-    return vec4f(tables[first], tables[first + 1u], tables[first + 2u], tables[first + 3u]);
-}
 
 fn transfer(job: FilterJob, value: f32, curve: vec4f) -> f32 {
     if u32(curve.x) == GAMMA {
@@ -87,6 +71,8 @@ fn combine(job: FilterJob, current: FilterStep, first: vec4f, second: vec4f) -> 
     let k = current.terms;
     switch current.op {
         case COPY: { return first; }
+        case LEAST: { return min(first, second); }
+        case GREATEST: { return max(first, second); }
         case CONVERT: {
             return premultiply(vec4f(select(linear_to_srgb(straight.rgb), srgb_to_linear(straight.rgb), current.mode == 1u), first.a));
         }
@@ -110,7 +96,7 @@ fn combine(job: FilterJob, current: FilterStep, first: vec4f, second: vec4f) -> 
 
 fn filtered(job: FilterJob, current: FilterStep, at: vec2i) -> vec4f {
     switch current.op {
-        case LOAD: { return textureLoad(source, job.origin + at, 0); }
+        case LOAD: { return textureLoad(source, job.origin + at + vec2i(0i, i32(current.mode)), 0); }
         case GAUSSIAN: { return gaussian(job, current, at); }
         case NARROW_BOX: { return box_mean(current, narrow_box_sum(job, current, at)); }
         case WIDE_BOX: { return box_mean(current, wide_box_sum(job, current, at)); }
@@ -122,20 +108,12 @@ fn filtered(job: FilterJob, current: FilterStep, at: vec2i) -> vec4f {
 fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) group: vec3u) {
     let job = job_of(group.x);
     let current = steps[job.first_step + params.step_index];
-    let size = vec2u(job.size);
-    for (var index = (group.x - job.first_group) * THREADS + thread; index < size.x * size.y; index += job.groups * THREADS) {
-        let at = vec2i(vec2u(index % size.x, index / size.x));
+    let count = select(0u, u32(job.size.x * job.size.y), current.op < EXTEND);
+    for (var index = first_index(job, group.x, thread); index < count; index += job.groups * THREADS) {
         var color = vec4f();
-        if contains(current.crop, at) {
-            color = filtered(job, current, at);
+        if contains(current.crop, position_of(job, index)) {
+            color = filtered(job, current, position_of(job, index));
         }
-        let levels = vec4u(clamp(color, vec4f(), vec4f(saturate(color.a))) * 65535.0 + 0.5);
-        let words = levels.xz | (levels.yw << vec2u(16u));
-        if current.output == RESULT {
-            texels[job.first_word + 2u * index] = words.x;
-            texels[job.first_word + 2u * index + 1u] = words.y;
-        } else {
-            planes[plane_start(job, current.output) + index] = words;
-        }
+        store(job, current, index, color);
     }
 }

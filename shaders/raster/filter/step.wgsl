@@ -11,6 +11,13 @@ const ARITHMETIC = 6u;
 const GAUSSIAN = 7u;
 const NARROW_BOX = 8u;
 const WIDE_BOX = 9u;
+const LEAST = 10u;
+const GREATEST = 11u;
+const EXTEND = 12u;
+const CONVOLVE = 13u;
+const DISPLACE = 14u;
+const NOISE = 15u;
+const LIGHTING = 16u;
 
 const GAMMA = 0u;
 const TABLE = 1u;
@@ -24,8 +31,8 @@ const THREADS = 256u;
 struct Operand {
     crop: vec4i,
     color: vec2u,
+    shift: vec2i,
     plane: u32,
-    shift: i32,
 }
 
 struct FilterStep {
@@ -88,7 +95,7 @@ fn plane_start(job: FilterJob, plane: u32) -> u32 {
 
 // Where in `planes` an operand has its texel `at`, which lies within its crop.
 fn operand_index(job: FilterJob, operand: Operand, at: vec2i) -> u32 {
-    return plane_start(job, operand.plane) + u32(at.y * job.size.x + at.x - operand.shift);
+    return plane_start(job, operand.plane) + texel_index(job, at - operand.shift);
 }
 
 fn to_levels(words: vec2u) -> vec4u {

@@ -13,7 +13,7 @@ const HOMONYMS: &[(&str, &str)] = &[
     ("chart/layout/mod.rs", "LEAST_AREA"),
     ("raster/encode/dash.rs", "MAX_STEPS"),
     ("raster/fill", "THREADS"),
-    ("raster/filter/builder.rs", "FARTHEST"),
+    ("raster/filter/builder/mod.rs", "FARTHEST"),
 ];
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {

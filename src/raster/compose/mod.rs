@@ -11,16 +11,17 @@ use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Weak};
 
-use kurbo::{Affine, Point, Rect, Size, Vec2};
+use kurbo::{Affine, Point, Rect, Size};
 
 use self::cache::Cache;
 use self::list::ListBuilder;
+use super::HashMap;
 use super::encode::{
     Block, DASHES, MAX_COUNT, MAX_FILTER_REACH, Picture, Source, Space, SplitView, Surface,
     SurfaceSource, UNBOUNDED, scales,
 };
+use super::filter::Reach;
 use super::target::check_size;
-use super::{HashMap, filter};
 use crate::scene::{Call, DeviceImage, Draw, DrawPaint, Varying};
 use crate::{Error, Result, Scene};
 
@@ -219,7 +220,7 @@ impl Context<'_> {
                 MAX_SURFACE_DEPTH.into(),
             )?;
             program.check_memory()?;
-            check_size(program.size, self.longest_side)?;
+            check_size(program.source_size(), self.longest_side)?;
             let (size, job) = (program.size, FilterJob { program, origin: [0, 0], texels });
             match source {
                 SurfaceSource::Backdrop { items, view } => {
@@ -237,7 +238,7 @@ impl Context<'_> {
             }
         }
 
-        let sizes = packed.iter().flatten().map(|(_, job)| job.program.size);
+        let sizes = packed.iter().flatten().map(|(_, job)| job.program.source_size());
         for page in atlas::pack(sizes.enumerate()) {
             // The scenes must outlive the builder, which knows their paths by address.
             let take = |&(index, origin): &(usize, _)| {
@@ -247,11 +248,14 @@ impl Context<'_> {
                 page.surfaces.iter().filter_map(take).unzip();
             let mut builder = ListBuilder::new(self, Space::of_pixels(Rect::ZERO));
             for (contents, FilterJob { program, origin, .. }) in contents.iter().zip(&filters) {
-                let origin = Point::new(origin[0].into(), origin[1].into());
                 let size = Size::new(program.size[0].into(), program.size[1].into());
-                let cell = Rect::from_origin_size(origin, size);
-                let source = contents.source(origin.to_vec2());
-                builder.add(&source, contents.calls.clone(), Space::of_pixels(cell), cell)?;
+                for (index, calls) in (0..).zip(contents) {
+                    let top = origin[1] + program.source_row(index);
+                    let cell =
+                        Rect::from_origin_size(Point::new(origin[0].into(), top.into()), size);
+                    let source = calls.source(cell.origin().to_vec2());
+                    builder.add(&source, calls.calls.clone(), Space::of_pixels(cell), cell)?;
+                }
             }
             let (list, inner) = builder.finish()?;
             self.draw_surfaces(list, inner, depth + 1)?;
@@ -290,7 +294,8 @@ fn backdrop_reach(scene: &Scene, transform: Affine) -> f64 {
                 Varying::Backdrop(effects) if effects.check().is_ok() => {
                     let transform = scene.concatenate(transform, region.transform)
                         * scene.brushes[id].transform;
-                    scales(transform).0 * Vec2::length(filter::reach(effects, false)) + 4.0
+                    let reach = Reach::of(effects);
+                    scales(transform).0 * reach.total.length() + reach.texels + 4.0
                 }
                 _ => 0.0,
             }

@@ -67,9 +67,16 @@ impl PlacedBrush<'_> {
             brush::BLURRED_BOX => strip = [blur::coverage(brush.shape, &xs, &ys); 4],
             _ => {
                 let sampler = Sampler::new(brush, words);
-                for row in 0..SIDE {
-                    let paint = sampler.color([xs[row], ys[row]]);
-                    strip.iter_mut().zip(paint).for_each(|(channel, value)| channel[row] = value);
+                if let Some(texels) = sampler.aligned_strip([x, y]) {
+                    strip = texels;
+                } else {
+                    for row in 0..SIDE {
+                        let paint = sampler.color([xs[row], ys[row]]);
+                        strip
+                            .iter_mut()
+                            .zip(paint)
+                            .for_each(|(channel, value)| channel[row] = value);
+                    }
                 }
             }
         }

@@ -21,19 +21,21 @@ mod store;
 
 use std::time::Instant;
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::cast_slice_mut;
 use kurbo::{Affine, Point, Vec2};
 use rayon::prelude::*;
 
 use self::bin::Bins;
 use self::place::Columns;
-use self::store::Lines;
+use self::store::{Format, Lines};
 use super::compose::{Composition, List, Texels};
 use super::pass::Pass;
 use super::records::{PIXEL, Params, STRAIGHT_ALPHA, TILE, join_affine};
 use super::{Antialias, FrameStats, RenderOptions, filter, import};
 use crate::device::host_zeros;
 use crate::{Buffer, Result, StageTime, TargetFormat};
+
+pub use picture::extended;
 
 /// Items differ greatly in cost, so each thread gets several runs of them.
 const RUNS_PER_THREAD: u32 = 8;
@@ -66,7 +68,7 @@ impl CpuRaster {
         }
         self.made_for = key;
         let job = Job::new(composition, &self.made, &frame, options, options.background.is_none());
-        let stages = job.draw(format, &mut pixels.on_host().write())?;
+        let stages = job.draw(Format::Target(format), &mut pixels.on_host().write())?;
         let stages = stages.into_iter().filter(|_| options.stage_times).collect();
         Ok(FrameStats { device_bytes: 0, stages })
     }
@@ -84,13 +86,18 @@ impl CpuRaster {
         for surfaces in &composition.surface_passes {
             let (pass, [width, height]) =
                 (Pass::of_surfaces(composition, surfaces, options), surfaces.size);
-            let mut canvas: Vec<f32> =
-                host_zeros("a surface", 4 * width as usize * height as usize)?;
+            let mut canvas = host_zeros("a surface", width as usize * height as usize)?;
             Job::new(composition, &self.made, &pass, options, false)
-                .draw(TargetFormat::Rgba32Float, cast_slice_mut(&mut canvas))?;
+                .draw(Format::Texels, cast_slice_mut(&mut canvas))?;
             let results = surfaces.filters.par_iter().map(|job| {
                 let mut words = host_zeros("a filter", 2 * job.program.texels() as usize)?;
-                filter::cpu::run(&job.program, cast_slice(&canvas), width, job.origin, &mut words)?;
+                filter::cpu::run(
+                    &job.program,
+                    &canvas,
+                    width,
+                    job.origin,
+                    cast_slice_mut(&mut words),
+                )?;
                 Ok((job.texels, words))
             });
             for (texels, words) in results.collect::<Result<Vec<_>>>()? {
@@ -131,7 +138,7 @@ impl<'a> Job<'a> {
         Self { composition, made, list, params, antialias, has_backdrop, view, columns }
     }
 
-    fn draw(&self, format: TargetFormat, pixels: &mut [u8]) -> Result<[StageTime; 2]> {
+    fn draw(&self, format: Format, pixels: &mut [u8]) -> Result<[StageTime; 2]> {
         let (params, began, runs) = (self.params, Instant::now(), self.runs());
         let bins = runs.par_windows(2).with_max_len(1).map(|run| Bins::of(self, run[0]..run[1]));
         let bins: Vec<Bins<'_>> = bins.collect::<Result<_>>()?;

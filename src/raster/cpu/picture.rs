@@ -2,7 +2,9 @@
 
 use std::array::from_fn;
 
-use crate::raster::mix::Rgba;
+use super::blend::Strip;
+use super::mark::{SIDE, column};
+use crate::raster::mix::{Rgba, from_texel};
 use crate::raster::records::{Brush, brush};
 
 /// The host shrinks images beforehand, so a pixel spans no more texels than this.
@@ -31,6 +33,33 @@ impl<'a> Sampler<'a> {
             && widths == [1.0; 2]
             && width(0).min(width(1)) < 0.999;
         Self { brush, texels, widths, is_cubic }
+    }
+
+    /// The column of a tile from pixel `x`, `y` down, if those pixels are texels of a surface, as a
+    /// filter's nearly always are.
+    #[inline(always)]
+    pub fn aligned_strip(&self, pixel: [usize; 2]) -> Option<Strip> {
+        let Brush { matrix, offset, shape, extend, kind, .. } = *self.brush;
+        let is_whole =
+            |length: f32| length == length as i32 as f32 && length.abs() < FARTHEST_TEXEL;
+        if kind != brush::SURFACE
+            || matrix != [1.0, 0.0, 0.0, 1.0]
+            || !offset.into_iter().all(is_whole)
+        {
+            return None;
+        }
+        let place = |axis: usize, further: usize| {
+            let index = (pixel[axis] + further) as i32 + offset[axis] as i32;
+            extended(index, shape[axis] as i32, extend >> (2 * axis) & 3) as usize
+        };
+        let (x, mut words) = (place(0, 0), [[0; SIDE]; 2]);
+        for row in 0..SIDE {
+            let index = 2 * (place(1, row) * shape[0] as usize + x);
+            (words[0][row], words[1][row]) = (self.texels[index], self.texels[index + 1]);
+        }
+        let level =
+            |channel: usize, row: usize| (words[channel / 2][row] >> (channel % 2 * 16)) as u16;
+        Some([0, 1, 2, 3].map(|channel| column(|row| f32::from(level(channel, row)) / 65535.0)))
     }
 
     #[inline(always)]
@@ -72,13 +101,12 @@ impl<'a> Sampler<'a> {
         if self.brush.kind == brush::IMAGE {
             return self.texels[index].to_ne_bytes().map(|level| f32::from(level) / 255.0);
         }
-        bytemuck::cast::<_, [u16; 4]>([self.texels[2 * index], self.texels[2 * index + 1]])
-            .map(|level| f32::from(level) / 65535.0)
+        from_texel(bytemuck::cast([self.texels[2 * index], self.texels[2 * index + 1]]))
     }
 }
 
 #[inline(always)]
-fn extended(index: i32, size: i32, extend: u32) -> i32 {
+pub fn extended(index: i32, size: i32, extend: u32) -> i32 {
     match extend {
         _ if (0..size).contains(&index) => index,
         brush::REPEAT => index.rem_euclid(size),

@@ -5,13 +5,29 @@ use half::f16;
 use super::blend::Pixels;
 use super::mark::SIDE;
 use crate::TargetFormat;
-use crate::raster::mix::{Rgba, premultiply};
+use crate::raster::mix::{Rgba, premultiply, to_texel};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Target(TargetFormat),
+    /// What filters read. It starts out transparent.
+    Texels,
+}
+
+impl Format {
+    pub fn pixel_bytes(self) -> usize {
+        match self {
+            Self::Target(format) => format.pixel_bytes(),
+            Self::Texels => size_of::<[u16; 4]>(),
+        }
+    }
+}
 
 /// The pixels of one row of tiles.
 pub struct Lines<'a> {
     pub bytes: &'a mut [u8],
     pub width: usize,
-    pub format: TargetFormat,
+    pub format: Format,
     pub straight_alpha: bool,
 }
 
@@ -24,15 +40,16 @@ impl Lines<'_> {
             tile.0[x].iter_mut().zip(color).for_each(|(column, value)| column[y] = value);
         };
         match self.format {
-            TargetFormat::Rgba8 => self.visit(left, |x, y, pixel: &mut [u8; 4]| {
+            Format::Texels => {}
+            Format::Target(TargetFormat::Rgba8) => self.visit(left, |x, y, pixel: &mut [u8; 4]| {
                 set(x, y, pixel.map(|level| f32::from(level) / 255.0))
             }),
-            TargetFormat::Rgba16Float => {
+            Format::Target(TargetFormat::Rgba16Float) => {
                 self.visit(left, |x, y, pixel: &mut [u8; 8]| {
                     set(x, y, bytemuck::cast::<_, [f16; 4]>(*pixel).map(f16::to_f32))
                 });
             }
-            TargetFormat::Rgba32Float => {
+            Format::Target(TargetFormat::Rgba32Float) => {
                 self.visit(left, |x, y, pixel: &mut [u8; 16]| set(x, y, bytemuck::cast(*pixel)))
             }
         }
@@ -42,7 +59,10 @@ impl Lines<'_> {
     pub fn store(&mut self, left: usize, tile: &Pixels) {
         let straight_alpha = self.straight_alpha;
         let color_at = |x: usize, y: usize| std::array::from_fn(|channel| tile.0[x][channel][y]);
-        if self.format != TargetFormat::Rgba8 {
+        if self.format == Format::Texels {
+            return self.store_texels(left, tile);
+        }
+        if self.format != Format::Target(TargetFormat::Rgba8) {
             return self.store_floats(left, color_at);
         }
         // Converting whole columns first lets it run in vectors.
@@ -57,10 +77,19 @@ impl Lines<'_> {
 
     #[inline(always)]
     pub fn store_color(&mut self, left: usize, color: Rgba) {
-        if self.format != TargetFormat::Rgba8 {
-            return self.store_floats(left, |_, _| color);
+        match self.format {
+            // Memory that is never written takes no pages.
+            Format::Texels if color[3] == 0.0 => {}
+            Format::Texels => self.fill::<8>(left, bytemuck::cast(to_texel(color))),
+            Format::Target(TargetFormat::Rgba8) => {
+                self.fill(left, to_word(color, self.straight_alpha).to_le_bytes());
+            }
+            Format::Target(_) => self.store_floats(left, |_, _| color),
         }
-        let bytes = to_word(color, self.straight_alpha).to_le_bytes();
+    }
+
+    #[inline(always)]
+    fn fill<const BYTES: usize>(&mut self, left: usize, bytes: [u8; BYTES]) {
         let right = self.width.min(left + SIDE);
         for line in self.bytes.as_chunks_mut().0.chunks_mut(self.width) {
             line[left..right].fill(bytes);
@@ -68,10 +97,25 @@ impl Lines<'_> {
     }
 
     #[inline(always)]
+    fn store_texels(&mut self, left: usize, tile: &Pixels) {
+        let mut texels = [[0_u64; SIDE]; SIDE];
+        for (column, strip) in texels.iter_mut().zip(&tile.0) {
+            for (y, word) in column.iter_mut().enumerate() {
+                let [red, green, blue, alpha] =
+                    to_texel([0, 1, 2, 3].map(|channel| strip[channel][y]));
+                *word = [alpha, blue, green, red]
+                    .iter()
+                    .fold(0, |word, &it| word << 16 | u64::from(it));
+            }
+        }
+        self.visit(left, |x, y, pixel| *pixel = texels[x][y].to_le_bytes());
+    }
+
+    #[inline(always)]
     fn store_floats(&mut self, left: usize, color_at: impl Fn(usize, usize) -> Rgba) {
         let straight_alpha = self.straight_alpha;
         let stored = |x, y| finished(color_at(x, y), straight_alpha, 1e-6);
-        if self.format == TargetFormat::Rgba16Float {
+        if self.format == Format::Target(TargetFormat::Rgba16Float) {
             self.visit(left, |x, y, pixel: &mut [u8; 8]| {
                 *pixel = bytemuck::cast(stored(x, y).map(f16::from_f32))
             });

@@ -40,8 +40,8 @@ impl ImageKey {
 pub struct PictureSlots {
     images: HashMap<ImageKey, u32>,
     devices: HashMap<(usize, [u32; 2]), u32>,
-    /// Whole tiles of patterns, by their scene, their size in texels and that in their own units.
-    pub tiles: HashMap<(usize, [u32; 2], [u64; 2]), u32>,
+    /// The tiles of patterns, by their scene, their size in texels and that in their own units.
+    pub tiles: HashMap<(usize, [u32; 2], [u64; 2]), super::pattern::TileUse>,
 }
 
 /// An image under a transform.

@@ -4,6 +4,7 @@
 //! come first, so each keeps the same workgroups in every launch, and one table serves them all.
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
 use bytemuck::cast_slice;
 
@@ -22,6 +23,13 @@ const MIN_BYTES: u64 = 256;
 
 /// The kernels' names for the working memory. The host fills the first three.
 const ARRAYS: [&str; 5] = ["jobs", "steps", "tables", "planes", "sums"];
+
+/// In the order in which they run, each with the operations that need it.
+const KERNELS: [(&str, RangeInclusive<Op>); 3] = [
+    ("raster/filter/sum", Op::WideBox..=Op::WideBox),
+    ("raster/filter/apply", Op::Load..=Op::Greatest),
+    ("raster/filter/gather", Op::Extend..=Op::Lighting),
+];
 
 pub struct Job<'a> {
     pub program: &'a Program,
@@ -43,9 +51,8 @@ pub struct Filters {
 struct Bound {
     source: Image,
     texels: Memory,
-    apply: BoundKernel,
-    /// Bound when a wide box first needs it.
-    sum: Option<BoundKernel>,
+    /// One for each of [`KERNELS`], bound when it is first needed.
+    kernels: [Option<BoundKernel>; 3],
 }
 
 impl Filters {
@@ -107,26 +114,25 @@ impl Filters {
             let given = [("source", Resource::Image(source)), ("texels", texels.whole())];
             gpu.bind(&Kernel::new(path), &arrays.chain(given).collect::<Vec<_>>())
         };
-        let bound = match &mut self.bound {
-            Some(bound) => bound,
-            none => {
-                let (apply, sum) = (bind("raster/filter/apply")?, None);
-                none.insert(Bound { source: source.clone(), texels: texels.clone(), apply, sum })
-            }
-        };
-        if self.batch.sums > 0 && bound.sum.is_none() {
-            bound.sum = Some(bind("raster/filter/sum")?);
-        }
+        let Bound { kernels, .. } = self.bound.get_or_insert_with(|| Bound {
+            source: source.clone(),
+            texels: texels.clone(),
+            kernels: Default::default(),
+        });
 
         for index in 0..jobs[0].program.steps.len() {
             jobs = &jobs[..jobs.partition_point(|job| job.program.steps.len() > index)];
             let last = &self.batch.jobs[jobs.len() - 1];
             let params = Params { step_index: index as u32, jobs: jobs.len() as u32 };
-            let is_wide = |job: &&Job<'_>| job.program.steps[index].op == Op::WideBox;
-            if let Some(sum) = bound.sum.as_ref().filter(|_| jobs.iter().any(is_wide)) {
-                recorder.launch(sum, &params, last.first_group + last.groups);
+            for ((path, ops), kernel) in KERNELS.into_iter().zip(&mut *kernels) {
+                if jobs.iter().any(|job| ops.contains(&job.program.steps[index].op)) {
+                    let kernel = match kernel {
+                        Some(kernel) => kernel,
+                        none => none.insert(bind(path)?),
+                    };
+                    recorder.launch(kernel, &params, last.first_group + last.groups);
+                }
             }
-            recorder.launch(&bound.apply, &params, last.first_group + last.groups);
             recorder.flush_if_long()?;
         }
         Ok(())

@@ -13,9 +13,9 @@ pub type Texel = [u16; 4];
 pub type Crop = [i32; 4];
 
 #[repr(u32)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, NoUninit, CheckedBitPattern)]
 pub enum Op {
-    /// Reads the drawn source.
+    /// Reads the drawn source, from row `mode` on.
     #[default]
     Load,
     /// Passes the first operand on.
@@ -37,6 +37,68 @@ pub enum Op {
     NarrowBox,
     /// The same, which a GPU takes from prefix sums.
     WideBox,
+    /// The smaller of the operands in each channel.
+    Least,
+    /// The larger.
+    Greatest,
+    /// Continues the rectangle in `terms` as `mode` says. A GPU runs this and the rest in `gather`.
+    Extend,
+    /// `terms` are a kernel's size and anchor. At `mode` in the tables are its bias, whether it
+    /// keeps alpha, and its weights.
+    Convolve,
+    /// Samples the first operand. `terms` are the scales and the second's channels for x and y.
+    Displace,
+    /// By the [`NoiseTable`] at `mode`, whose texels count from the first two of `terms`.
+    Noise,
+    /// Lights the rectangle in `terms` by the [`LightTable`] at `mode`, which counts from its corner.
+    Lighting,
+}
+
+/// [`Op::Extend`] counts in these.
+pub const TEXEL_PARTS: i32 = 256;
+/// The cells after which noise repeats.
+pub const LATTICE: usize = 256;
+
+/// Lengths are in cells of the first octave.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct NoiseTable {
+    pub origin: [f32; 2],
+    /// From one texel to the next.
+    pub step: [f32; 2],
+    /// What stitching takes off the corners from `wrap` on.
+    pub period: [f32; 2],
+    pub wrap: [f32; 2],
+    pub octaves: f32,
+    pub is_fractal: f32,
+    pub padding: [f32; 2],
+    pub permutation: [f32; LATTICE],
+    /// The x and the y of each channel's.
+    pub gradients: [[[f32; 4]; 2]; LATTICE],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct LightTable {
+    /// In homogeneous coordinates, so that a distant light is a direction.
+    pub position: [f32; 4],
+    /// Of a spot light, with the power of the cosine by which it fades.
+    pub axis: [f32; 3],
+    pub falloff: f32,
+    /// Times the share that is reflected.
+    pub color: [f32; 3],
+    /// At the edge of a spot light's cone. Negative for other lights.
+    pub least_cosine: f32,
+    pub height: f32,
+    pub shininess: f32,
+    pub is_specular: f32,
+    pub padding: f32,
+}
+
+/// The record at the start of `values`.
+#[inline(always)]
+pub fn table_of<T: Pod>(values: &[f32]) -> &T {
+    &bytemuck::cast_slice(&values[..size_of::<T>() / size_of::<f32>()])[0]
 }
 
 /// The first of a transfer curve's four values.
@@ -58,9 +120,10 @@ pub struct Operand {
     pub crop: Crop,
     /// The colour of a [`FLOOD`].
     pub color: Texel,
+    /// How far the plane has moved.
+    pub shift: [i32; 2],
     pub plane: u32,
-    /// How far the plane has moved, in texels counted row by row.
-    pub shift: i32,
+    pub padding: [u32; 3],
 }
 
 #[repr(C)]
@@ -116,7 +179,7 @@ mod tests {
     #[test]
     #[rustfmt::skip]
     fn the_records_match_the_shaders() {
-        assert_layout!(WGSL, Operand { crop, color, plane, shift });
+        assert_layout!(WGSL, Operand { crop, color, shift, plane });
         assert_layout!(WGSL, FilterStep { operands, terms, crop, op, mode, output, padding });
         assert_layout!(WGSL, FilterJob { size, origin, first_group, groups, first_step, first_table, first_texel, first_sum, first_word, padding });
         assert_layout!(WGSL, Params { step_index, jobs });
@@ -128,8 +191,14 @@ mod tests {
 
     #[test]
     fn every_operation_has_its_number_and_its_case_in_the_shader_and_the_kernel() {
-        let shader = include_str!("../../../shaders/raster/filter/apply.wgsl");
-        let kernel = include_str!("../../../kernels/raster/filter/apply.c");
+        let shader = concat!(
+            include_str!("../../../shaders/raster/filter/apply.wgsl"),
+            include_str!("../../../shaders/raster/filter/gather.wgsl")
+        );
+        let kernel = concat!(
+            include_str!("../../../kernels/raster/filter/apply.c"),
+            include_str!("../../../kernels/raster/filter/gather.c")
+        );
         let constants = constants(WGSL);
         for op in (0_u32..).map_while(|number| bytemuck::checked::try_cast::<_, Op>(number).ok()) {
             let is_op = |name: &&String| name.replace('_', "") == format!("{op:?}").to_uppercase();

@@ -1,11 +1,13 @@
-use kurbo::Rect;
+use kurbo::Vec2;
 use peniko::color::palette::css;
 
 use super::gpu::{Filters, Job};
 use super::*;
 use crate::device::test_gpus;
+use crate::raster::encode::UNBOUNDED;
+use crate::raster::mix::to_texel;
 use crate::raster::target::Pixels;
-use crate::scene::filter::Transfer;
+use crate::scene::filter::{Effect, Input, Transfer};
 use crate::{Buffer, Device, RenderOptions, Renderer, Scene, Target, TargetFormat};
 
 const REGION: Rect = Rect::new(1.0, 2.0, 140.0, 95.0);
@@ -38,7 +40,8 @@ fn atlas(device: &Device) -> Target {
 
 #[test]
 fn a_shadow_takes_nine_steps_and_unread_effects_take_none() {
-    let steps = |filter: &Filter| Program::new(filter, [170, 120], Affine::IDENTITY).steps.len();
+    let steps =
+        |filter: &Filter| Program::new(filter, [170, 120], Affine::IDENTITY, UNBOUNDED).steps.len();
     let mut filter = shadow(4.0);
     assert_eq!(steps(&filter), 9);
     filter.add(Effect::Offset { input: Input::SOURCE, by: Vec2::ZERO });
@@ -46,8 +49,15 @@ fn a_shadow_takes_nine_steps_and_unread_effects_take_none() {
 }
 
 #[test]
+fn a_shadow_in_a_large_region_keeps_only_the_texels_near_its_ink() {
+    let ink = Rect::new(60.0, 40.0, 70.0, 50.0);
+    let program = Program::new(&shadow(2.0), [170, 120], Affine::IDENTITY, ink);
+    assert_eq!((program.origin, program.size), ([52, 27], [29, 31]));
+}
+
+#[test]
 fn filters_in_one_batch_give_what_each_gives_alone() {
-    let program = |filter: Filter, size| Program::new(&filter, size, Affine::IDENTITY);
+    let program = |filter: Filter, size| Program::new(&filter, size, Affine::IDENTITY, UNBOUNDED);
     let programs = [
         Program::plain([3, 2]),
         program(shadow(3.0), [150, 100]),
@@ -62,9 +72,12 @@ fn filters_in_one_batch_give_what_each_gives_alone() {
         jobs.push(Job { program, origin: [11 + 3 * index, 2 * index], first_word: words });
         words += 2 * program.texels() as u32 + 1;
     }
-    let (source, mut expected) = (atlas(&Device::cpu()).read().unwrap(), vec![0; words as usize]);
+    let (source, mut expected) =
+        (atlas(&Device::cpu()).read().unwrap(), vec![0_u32; words as usize]);
+    let source: Vec<_> = bytemuck::pod_collect_to_vec(&source).into_iter().map(to_texel).collect();
     for &Job { program, origin, first_word } in &jobs {
-        cpu::run(program, &source, 180, origin, &mut expected[first_word as usize..]).unwrap();
+        let result = &mut expected[first_word as usize..][..2 * program.texels() as usize];
+        cpu::run(program, &source, 180, origin, bytemuck::cast_slice_mut(result)).unwrap();
     }
 
     for device in test_gpus() {

@@ -85,6 +85,11 @@ impl<'a> Footprint<'a> {
         test.is_near || is_inside != self.region.invert
     }
 
+    /// Whether its geometry is on a device, and so has no bounds here.
+    pub fn is_series(&self) -> bool {
+        matches!(self.geometry(), Geometry::Instances(_) | Geometry::Polyline(_))
+    }
+
     fn geometry(&self) -> Geometry {
         self.draw.map_or(Geometry::Path, |draw| draw.geometry)
     }

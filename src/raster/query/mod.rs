@@ -1,6 +1,7 @@
 //! What a scene covers, found on the host: its bounds, and the draws at a point.
 
 mod footprint;
+mod ink;
 mod walk;
 
 use kurbo::{Affine, Point, Rect};
@@ -10,6 +11,8 @@ use self::walk::{Visit, Visitor, walk};
 use super::encode::UNBOUNDED;
 use crate::Scene;
 use crate::scene::bounds::{NO_BOUNDS, intersect, is_empty, transformed, union};
+
+pub use ink::ink_bounds;
 
 /// A draw that covers a point.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,5 +1,7 @@
 //! Visiting the draws of a scene and of those appended to it, in paint order.
 
+use std::ops::Range;
+
 use kurbo::{Affine, Rect};
 
 use super::footprint::Footprint;
@@ -41,12 +43,18 @@ impl Visit<'_> {
 }
 
 pub fn walk<V: Visitor>(scene: &Scene, transform: Affine, layer: V::Layer, visitor: &mut V) {
-    Walker { visitor, outer: Vec::new(), ids: Vec::new() }.walk(
-        scene.contents(),
-        transform,
-        0,
-        Some(layer),
-    );
+    walk_calls(scene, 0..scene.contents().calls.len(), transform, layer, visitor);
+}
+
+pub fn walk_calls<V: Visitor>(
+    scene: &Scene,
+    calls: Range<usize>,
+    transform: Affine,
+    layer: V::Layer,
+    visitor: &mut V,
+) {
+    let mut walker = Walker { visitor, outer: Vec::new(), ids: Vec::new() };
+    walker.walk(scene.contents(), calls, transform, 0, Some(layer));
 }
 
 struct Walker<'v, V: Visitor> {
@@ -61,11 +69,12 @@ impl<V: Visitor> Walker<'_, V> {
     fn walk(
         &mut self,
         scene: &Contents,
+        calls: Range<usize>,
         transform: Affine,
         first_number: u64,
         mut layer: Option<V::Layer>,
     ) {
-        for (index, call) in scene.calls.iter().enumerate() {
+        for (index, call) in calls.clone().zip(&scene.calls[calls]) {
             if let Call::PushClip(_) | Call::PushGroup { .. } | Call::PushFilter(_) = call {
                 self.outer.push(layer);
             }
@@ -97,6 +106,7 @@ impl<V: Visitor> Walker<'_, V> {
                     self.ids.extend(scene.ids_of(index));
                     self.walk(
                         inner.contents(),
+                        0..inner.contents().calls.len(),
                         scene.concatenate(transform, outer) * *own,
                         first_number + number,
                         layer,

@@ -8,11 +8,11 @@ use windrule::{Error, RenderOptions, Scene, SceneFault};
 
 use crate::support::*;
 
-const REGION: Rect = Rect::new(-2e3, -2e3, 2e3, 2e3);
-const SQUARE: Rect = Rect::new(8.0, 8.0, 24.0, 24.0);
+pub const REGION: Rect = Rect::new(-2e3, -2e3, 2e3, 2e3);
+pub const SQUARE: Rect = Rect::new(8.0, 8.0, 24.0, 24.0);
 const INPUT: Input = Input::SOURCE;
 
-fn filtered(shape: Rect, color: Color, region: Rect, build: impl Fn(&mut Filter)) -> Scene {
+pub fn filtered(shape: Rect, color: Color, region: Rect, build: impl Fn(&mut Filter)) -> Scene {
     let (mut scene, mut filter) = (Scene::new(), Filter::new(region));
     build(&mut filter);
     scene.push_filter(&filter, Affine::IDENTITY);

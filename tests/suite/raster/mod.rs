@@ -6,6 +6,7 @@ mod blurs;
 mod coverage;
 mod device_pictures;
 mod edits;
+mod effects;
 mod far;
 mod faults;
 mod filters;

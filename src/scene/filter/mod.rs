@@ -15,10 +15,20 @@
 //! scene.pop_layer();
 //! ```
 
+mod effect;
+mod kernel;
+mod lighting;
+mod noise;
+
 use kurbo::{Rect, Vec2};
 use peniko::{BlendMode, Color, Compose};
 
-use crate::SceneFault;
+use crate::{Scene, SceneFault};
+
+pub use effect::{Channel, Effect, Transfer};
+pub use kernel::Kernel;
+pub use lighting::{Light, Lighting};
+pub use noise::Noise;
 
 /// A list of effects, each of which reads the layer or earlier effects. The last one is shown.
 #[derive(Clone, Debug)]
@@ -52,80 +62,6 @@ impl Input {
     pub const SOURCE: Self = Self(Source::Graphic);
     /// The layer's alpha, in black.
     pub const SOURCE_ALPHA: Self = Self(Source::Alpha);
-}
-
-/// One operation on pixels. Lengths are in the filter's units.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Effect {
-    /// A Gaussian blur, whose cost for each pixel does not depend on its width.
-    Blur {
-        /// What is blurred.
-        input: Input,
-        /// The standard deviation along each axis.
-        deviation: Vec2,
-    },
-    /// A move, by whole pixels.
-    Offset {
-        /// What is moved.
-        input: Input,
-        /// How far.
-        by: Vec2,
-    },
-    /// One colour everywhere.
-    Flood(Color),
-    /// New straight colours as weighted sums of the old ones.
-    ColorMatrix {
-        /// What is recoloured.
-        input: Input,
-        /// For each of red, green, blue and alpha: the weights of the four, and a constant.
-        rows: [[f32; 5]; 4],
-    },
-    /// A curve for each straight channel.
-    Transfer {
-        /// What is recoloured.
-        input: Input,
-        /// For red, green, blue and alpha.
-        channels: [Transfer; 4],
-    },
-    /// One input laid on another.
-    Blend {
-        /// The source.
-        above: Input,
-        /// The backdrop.
-        below: Input,
-        /// How they combine.
-        mode: BlendMode,
-    },
-    /// `k[0]·a·b + k[1]·a + k[2]·b + k[3]`, on premultiplied channels.
-    Arithmetic {
-        /// `a` and `b`.
-        inputs: [Input; 2],
-        /// The weights.
-        k: [f32; 4],
-    },
-}
-
-/// A curve from one channel's value to its new value.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub enum Transfer {
-    /// No change.
-    #[default]
-    Identity,
-    /// Straight lines between evenly spaced values.
-    Table(Vec<f32>),
-    /// Steps of even width.
-    Discrete(Vec<f32>),
-    /// `amplitude · value^exponent + offset`.
-    Gamma {
-        /// The factor.
-        amplitude: f32,
-        /// The power.
-        exponent: f32,
-        /// What is added.
-        offset: f32,
-    },
 }
 
 impl Filter {
@@ -185,6 +121,20 @@ impl Filter {
             .then(|| [showing(earlier, below), showing(&[], Input::SOURCE)])
     }
 
+    /// Whether an input has less room than the filter's region.
+    pub(crate) fn is_cropped(&self, input: Input) -> bool {
+        let Source::Node(index) = input.0 else { return false };
+        self.nodes[index].region.is_some_and(|own| !own.contains_rect(self.region))
+    }
+
+    /// The scenes of its [`Effect::Image`]s, in order.
+    pub(crate) fn images(&self) -> impl Iterator<Item = &Scene> {
+        self.nodes.iter().filter_map(|node| match &node.effect {
+            Effect::Image(scene) => Some(scene),
+            _ => None,
+        })
+    }
+
     pub(crate) fn check(&self) -> Result<(), SceneFault> {
         let is_finite = |node: &Node| {
             node.region.is_none_or(|region| region.is_finite()) && node.effect.is_finite()
@@ -200,44 +150,8 @@ impl Filter {
             {
                 return Err(SceneFault::Unsupported("an effect that reads from another filter"));
             }
-            if matches!(node.effect, Effect::Blur { deviation, .. } if deviation.x.min(deviation.y) < 0.0)
-            {
-                return Err(SceneFault::Negative("blur"));
-            }
+            node.effect.check_range()?;
         }
         Ok(())
-    }
-}
-
-impl Effect {
-    pub(crate) fn inputs(&self) -> impl Iterator<Item = Input> + use<> {
-        let inputs = match *self {
-            Self::Flood(_) => [None, None],
-            Self::Blur { input, .. } | Self::Offset { input, .. } => [Some(input), None],
-            Self::ColorMatrix { input, .. } | Self::Transfer { input, .. } => [Some(input), None],
-            Self::Blend { above, below, .. } => [Some(above), Some(below)],
-            Self::Arithmetic { inputs, .. } => inputs.map(Some),
-        };
-        inputs.into_iter().flatten()
-    }
-
-    fn is_finite(&self) -> bool {
-        let all = |values: &[f32]| values.iter().all(|value| value.is_finite());
-        match self {
-            Self::Blur { deviation: vector, .. } | Self::Offset { by: vector, .. } => {
-                vector.is_finite()
-            }
-            Self::Flood(color) => all(&color.components),
-            Self::ColorMatrix { rows, .. } => all(rows.as_flattened()),
-            Self::Transfer { channels, .. } => channels.iter().all(|transfer| match transfer {
-                Transfer::Identity => true,
-                Transfer::Table(table) | Transfer::Discrete(table) => all(table),
-                &Transfer::Gamma { amplitude, exponent, offset } => {
-                    all(&[amplitude, exponent, offset])
-                }
-            }),
-            Self::Blend { .. } => true,
-            Self::Arithmetic { k, .. } => all(k),
-        }
     }
 }
