@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
-use windrule::svg::{Drawing, MAX_SVG_BYTES, ParseOptions, capture_log};
-use windrule::text::Fonts;
+use anyhow::{Context, ensure};
+use windrule::svg::{ColorScheme, Drawing, MAX_SVG_BYTES, ParseOptions, Part, capture_log};
+use windrule::text::{Fonts, GenericFamily};
 
 use crate::files;
 
@@ -15,12 +15,12 @@ pub struct FrameSize {
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     pub width: Option<u32>,
 
-    /// Height in pixels. With --width too, the drawing is fitted at the frame's top left
+    /// Height in pixels. With --width too, the drawing is fitted within both
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     pub height: Option<u32>,
 }
 
-/// What a drawing may use besides its own folder.
+/// What a drawing may use besides its own folder, and the preferences that it is read with.
 #[derive(clap::Args)]
 pub struct Resources {
     /// Use the fonts in this folder too
@@ -31,13 +31,94 @@ pub struct Resources {
     #[arg(long)]
     no_system_fonts: bool,
 
-    /// Let drawings read images in this folder too
+    /// Let drawings read images, style sheets, fonts and other drawings in this folder too
     #[arg(long, value_name = "DIR")]
     resources: Vec<PathBuf>,
+
+    /// A CSS file that is read before the drawing's own styles
+    #[arg(long, value_name = "FILE")]
+    stylesheet: Option<PathBuf>,
+
+    /// What prefers-color-scheme and light-dark() see
+    #[arg(long, value_enum, default_value_t)]
+    color_scheme: Scheme,
+
+    /// The pixels in an inch, for lengths in mm, cm, in, pt and pc [default: 96]
+    #[arg(long, value_parser = positive)]
+    pub dpi: Option<f64>,
+
+    /// What systemLanguage matches, such as en,pt-BR
+    #[arg(long, value_name = "LANG", value_delimiter = ',', default_value = "en")]
+    languages: Vec<String>,
+
+    #[command(flatten)]
+    families: Families,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Scheme {
+    #[default]
+    Light,
+    Dark,
+}
+
+#[derive(clap::Args)]
+struct Families {
+    /// The font of text that names none [default: Times New Roman]
+    #[arg(long, value_name = "FAMILY")]
+    font_family: Option<String>,
+
+    /// The size in pixels of text that gives none [default: 12]
+    #[arg(long, value_name = "SIZE", value_parser = positive)]
+    font_size: Option<f64>,
+
+    /// The font for serif
+    #[arg(long, value_name = "FAMILY")]
+    serif_family: Option<String>,
+
+    /// The font for sans-serif
+    #[arg(long, value_name = "FAMILY")]
+    sans_serif_family: Option<String>,
+
+    /// The font for cursive
+    #[arg(long, value_name = "FAMILY")]
+    cursive_family: Option<String>,
+
+    /// The font for fantasy
+    #[arg(long, value_name = "FAMILY")]
+    fantasy_family: Option<String>,
+
+    /// The font for monospace
+    #[arg(long, value_name = "FAMILY")]
+    monospace_family: Option<String>,
+}
+
+impl Families {
+    fn apply(&self, options: ParseOptions) -> ParseOptions {
+        let generic = [
+            (GenericFamily::Serif, &self.serif_family),
+            (GenericFamily::SansSerif, &self.sans_serif_family),
+            (GenericFamily::Cursive, &self.cursive_family),
+            (GenericFamily::Fantasy, &self.fantasy_family),
+            (GenericFamily::Monospace, &self.monospace_family),
+        ];
+        let named =
+            generic.into_iter().filter_map(|(generic, name)| Some((generic, name.as_ref()?)));
+        let options =
+            named.fold(options, |it, (generic, name)| it.with_generic_family(generic, name));
+        let options = self.font_family.iter().fold(options, ParseOptions::with_font_family);
+        self.font_size.into_iter().fold(options, ParseOptions::with_font_size)
+    }
+}
+
+pub fn positive(text: &str) -> Result<f64, &'static str> {
+    let number = text.parse().ok().filter(|&number: &f64| number > 0.0 && number.is_finite());
+    number.ok_or("it must be a number above 0")
 }
 
 pub struct Loader<'a> {
-    fonts: Fonts,
+    options: ParseOptions,
+    pub part: Part<'a>,
     folders: &'a [PathBuf],
     /// Of the files in `--fonts` that are not fonts.
     warnings: Vec<String>,
@@ -51,7 +132,19 @@ impl Resources {
         let (fonts, warnings) =
             capture_log(|| self.fonts.iter().try_fold(Fonts::new(), Fonts::with_folder));
         let fonts = if self.no_system_fonts { fonts? } else { fonts?.with_system_fonts() };
-        Ok(Loader { fonts, folders: &self.resources, warnings })
+        let mut options = (self.families.apply(ParseOptions::new()).with_fonts(fonts))
+            .with_languages(self.languages.iter().map(|language| language.trim()))
+            .with_color_scheme(match self.color_scheme {
+                Scheme::Light => ColorScheme::Light,
+                Scheme::Dark => ColorScheme::Dark,
+            });
+        options = self.dpi.into_iter().fold(options, ParseOptions::with_dpi);
+        if let Some(path) = &self.stylesheet {
+            let css = files::read(path, MAX_SVG_BYTES)
+                .with_context(|| format!("--stylesheet {}", path.display()))?;
+            options = options.with_stylesheet(encoding_rs::UTF_8.decode(&css).0);
+        }
+        Ok(Loader { options, part: Part::Page, folders: &self.resources, warnings })
     }
 }
 
@@ -70,9 +163,8 @@ impl Loader<'_> {
             .filter(|_| !files::is_standard_stream(path))
             .map(|folder| Path::new(".").join(folder));
         let folders = own_folder.iter().chain(self.folders);
-        let options = folders
-            .fold(ParseOptions::new().with_fonts(self.fonts.clone()), ParseOptions::with_folder);
-        let drawing = Drawing::parse_with(&files::read(path, MAX_SVG_BYTES)?, &options)?;
+        let options = folders.fold(self.options.clone(), ParseOptions::with_folder);
+        let drawing = Drawing::parse_part(&files::read(path, MAX_SVG_BYTES)?, &options, self.part)?;
         let warnings = drawing.warnings().iter().map(ToString::to_string).collect();
         Ok((drawing, warnings))
     }

@@ -13,6 +13,7 @@ mod load;
 mod mesh;
 mod originals;
 mod plot;
+mod query;
 mod render;
 mod typed_order;
 #[cfg(feature = "window")]

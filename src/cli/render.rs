@@ -12,13 +12,14 @@ use windrule::bitmap::FileFormat;
 use windrule::file::FrameEncoder;
 use windrule::peniko::Color;
 use windrule::peniko::color::{ParseError, parse_color};
-use windrule::svg::{Drawing, Fit};
+use windrule::svg::{Drawing, Fit, FitOptions, Part, Placement};
 use windrule::{Antialias, Backend, Device, RenderOptions, Renderer, Workload};
 
 use crate::backend::BackendChoice;
 use crate::batch::{Batch, Destination, join};
-use crate::load::{FrameSize, Resources};
-use crate::{files, usage_error};
+use crate::encoding::Encoding;
+use crate::load::{FrameSize, Resources, positive};
+use crate::{files, query, usage_error};
 
 /// Each has work buffers of its own, and a few keep a GPU busy, so threads share them.
 const GPU_RENDERERS: usize = 4;
@@ -27,7 +28,8 @@ const GPU_RENDERERS: usize = 4;
 #[command(after_help = "Examples:
   windrule render map.svg -o map.png --width 2048 --background white
   windrule render logo.svg -o logo.exr --fonts brand/fonts
-  windrule render icons/*.svg --out-dir png --height 64")]
+  windrule render icons/*.svg --out-dir png --height 64
+  windrule render sheet.svg -o star.png --export-id star --zoom 4")]
 pub struct Args {
     /// SVG or SVGZ files, or - for standard input
     #[arg(required = true, value_name = "IN")]
@@ -36,12 +38,36 @@ pub struct Args {
     #[command(flatten)]
     destination: Destination,
 
+    /// Draw nothing, but print id,x,y,width,height for each element that has an id
+    #[arg(long, group = "Destination")]
+    query_all: bool,
+
     /// Where an output replaces an input, keep no copy of that as NAME.orig
     #[arg(long)]
     in_place: bool,
 
     #[command(flatten)]
     size: FrameSize,
+
+    /// Scale the drawing's own size by this
+    #[arg(short, long, value_name = "FACTOR", value_parser = positive, conflicts_with_all = ["width", "height"])]
+    zoom: Option<f64>,
+
+    /// Where the drawing lies within --width and --height [default: top-left]
+    #[arg(long, value_enum, requires_all = ["width", "height"])]
+    placement: Option<Place>,
+
+    /// Draw only the element with this id, in its own box
+    #[arg(long, value_name = "ID")]
+    export_id: Option<String>,
+
+    /// With --export-id, keep the page around the element
+    #[arg(long, requires = "export_id")]
+    export_area_page: bool,
+
+    /// Show the box around all that is drawn, and not the page
+    #[arg(long, conflicts_with = "export_id")]
+    export_area_drawing: bool,
 
     /// A CSS colour to draw over
     #[arg(long, value_name = "COLOR", default_value = "transparent", value_parser = css_color)]
@@ -54,6 +80,9 @@ pub struct Args {
     /// Bits a channel. PNG and TIFF can hold 16, and EXR always does
     #[arg(long, value_parser = PossibleValuesParser::new(["8", "16"]).try_map(|bits| bits.parse::<u8>()))]
     depth: Option<u8>,
+
+    #[command(flatten)]
+    encoding: Encoding,
 
     #[command(flatten)]
     resources: Resources,
@@ -76,16 +105,32 @@ enum Smoothing {
     None,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Place {
+    /// At the top left, with padding to the right or below
+    TopLeft,
+    /// In the middle of the padding
+    Center,
+    /// With no padding, so that one side may be shorter
+    Tight,
+}
+
 pub fn css_color(text: &str) -> Result<Color, ParseError> {
     parse_color(text).map(|color| color.to_alpha_color())
 }
 
 pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
-    let encoder = args.encoder();
+    if args.query_all {
+        let [input] = &args.inputs[..] else { usage_error("--query-all takes one file".into()) };
+        return query::run(&args.resources.loader()?, input, args.strict);
+    }
+    let file = args.file_format();
+    let encoder = args.encoder(file);
     let batch = Batch::plan(&args.inputs, &args.destination, args.in_place, |_| {
         Some(FileFormat::Png.extension())
     });
-    let loader = args.resources.loader()?;
+    let mut loader = args.resources.loader()?;
+    loader.part = args.part();
     let load = |index, input: &Path| match index {
         0 => loader.load(input),
         _ => loader.load_another(input),
@@ -107,7 +152,9 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     let (sample, cpu) = (Mutex::new(sample), Renderers::new(&Device::cpu()));
     batch.run_on_all_cores(|item, worker| {
         let loaded = sample.lock().extract_if(.., |(index, _)| *index == item.index).next();
-        let (drawing, warnings) = loaded.map_or_else(|| load(item.index, item.input), |it| it.1)?;
+        let (drawing, mut warnings) =
+            loaded.map_or_else(|| load(item.index, item.input), |it| it.1)?;
+        warnings.extend(args.encoding.warnings(file).filter(|_| item.index == 0));
         warnings.iter().for_each(|warning| item.warn(warning));
         ensure!(!args.strict || warnings.is_empty(), "--strict allows no warnings");
 
@@ -156,21 +203,43 @@ impl Renderers {
 
 impl Args {
     fn fit(&self, drawing: &Drawing) -> windrule::Result<Fit> {
-        drawing.fit(self.size.width, self.size.height)
+        let options = FitOptions::new().with_size(self.size.width, self.size.height);
+        drawing.fit_with(&options.with_zoom(self.zoom.unwrap_or(1.0)).with_placement(
+            match self.placement {
+                Some(Place::TopLeft) | None => Placement::TopLeft,
+                Some(Place::Center) => Placement::Center,
+                Some(Place::Tight) => Placement::Tight,
+            },
+        ))
+    }
+
+    fn part(&self) -> Part<'_> {
+        match &self.export_id {
+            Some(id) if self.export_area_page => Part::ObjectOnPage(id),
+            Some(id) => Part::Object(id),
+            None if self.export_area_drawing => Part::Drawing,
+            None => Part::Page,
+        }
     }
 
     /// What kind of file to write, or else a usage error.
-    fn encoder(&self) -> FrameEncoder {
+    fn file_format(&self) -> FileFormat {
         let path = self.destination.output.as_deref().filter(|path| !files::is_stream(path));
-        let file = path.map_or(FileFormat::Png, |path| {
+        path.map_or(FileFormat::Png, |path| {
             FileFormat::from_path(path).filter(|file| file.is_writable()).unwrap_or_else(|| {
                 usage_error(format!(
                     "cannot write {}: it must end in .png, .jpg, .webp, .tif, .tga or .exr",
                     path.display()
                 ))
             })
+        })
+    }
+
+    fn encoder(&self, file: FileFormat) -> FrameEncoder {
+        let encoder = FrameEncoder::new(file).map(|encoder| {
+            let encoder = encoder.with_options(&self.encoding.options());
+            self.resources.dpi.into_iter().fold(encoder, FrameEncoder::with_resolution)
         });
-        let encoder = FrameEncoder::new(file);
         encoder
             .and_then(|it| self.depth.into_iter().try_fold(it, FrameEncoder::with_bits))
             .unwrap_or_else(|_| {

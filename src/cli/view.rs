@@ -48,12 +48,9 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
         args.resources.loader()?.load(&args.input).with_context(|| name.to_string())?;
     warnings.iter().for_each(|warning| report(format_args!("warning: {name}: {warning}")));
 
-    // What lies beyond the page is hidden, as it is in a rendered file.
     let (page, mut scene) = (drawing.size().to_rect(), Scene::new());
-    scene.push_clip(&page);
     scene.fill(&page, args.background);
     scene.append(drawing.scene(), Affine::IDENTITY);
-    scene.pop_layer();
 
     let title = args.input.file_name().unwrap_or_default().to_string_lossy();
     let mut viewer = Viewer::new(page).with_title(title).with_background(SURROUND);

@@ -3,19 +3,21 @@
 use std::iter::successors;
 
 use kurbo::{Affine, Point, Rect};
+use usvg::filtra_types::Primitive;
 use usvg::tiny_skia_path::{self, PathSegment};
 use usvg::{Group, ImageKind, Node, Paint};
 
 use super::Fit;
+use super::extent::rect;
 use super::paint::affine;
 use crate::Workload;
 
 // The time on one core for a segment, for a pixel of an edge's length, for a pixel that is
-// blended, for one that passes through a filter primitive, and for one of the frame.
+// blended, for one that is blurred, and for one of the frame.
 const SEGMENT_NS: f64 = 150.0;
 const EDGE_NS: f64 = 15.0;
 const BLEND_NS: f64 = 0.5;
-const FILTER_NS: f64 = 700.0;
+const FILTER_NS: f64 = 25.0;
 const PIXEL_NS: f64 = 3.0;
 
 /// How many flat colours a gradient, a pattern, an image or a layer is worth.
@@ -51,7 +53,8 @@ impl Complexity {
         let transform = parent * affine(group.transform());
         let shown = |bounds| transform.transform_rect_bbox(rect(bounds)).intersect(page).area();
         for filter in group.filters() {
-            self.filtered_area += shown(filter.rect().to_rect()) * filter.nodes().len() as f64;
+            self.filtered_area += shown(filter.rect().to_rect())
+                * filter.nodes().iter().map(|node| weight(&node.primitive)).sum::<f64>();
         }
         let is_layer = group.opacity().get() < 1.0 || group.blend_mode() != usvg::BlendMode::Normal;
         if let Some(bounds) = group.layer_bounding_box().filter(|_| is_layer) {
@@ -94,6 +97,16 @@ impl Complexity {
     }
 }
 
+/// How many blurs a filter primitive is worth.
+fn weight(primitive: &Primitive<Group>) -> f64 {
+    match primitive {
+        Primitive::Turbulence(noise) => 1.0 + f64::from(noise.num_octaves.clamp(0, 9)),
+        Primitive::ConvolveMatrix(matrix) => 1.0 + matrix.kernel.len() as f64 / 32.0,
+        Primitive::DiffuseLighting(_) | Primitive::SpecularLighting(_) => 3.0,
+        _ => 1.0,
+    }
+}
+
 /// Those of the polygon through the ends of the segments.
 fn length_and_area(path: &tiny_skia_path::Path) -> (f64, f64) {
     let point = |at: tiny_skia_path::Point| Point::new(at.x.into(), at.y.into());
@@ -114,8 +127,4 @@ fn length_and_area(path: &tiny_skia_path::Path) -> (f64, f64) {
         last = end;
     }
     (length, area.abs())
-}
-
-fn rect(rect: usvg::Rect) -> Rect {
-    Rect::new(rect.left().into(), rect.top().into(), rect.right().into(), rect.bottom().into())
 }

@@ -7,24 +7,43 @@ use kurbo::{Affine, BezPath, Point, Rect, Size};
 use usvg::tiny_skia_path::{self, PathSegment};
 use usvg::{ClipPath, ColorInterpolation, Group, ImageKind, Mask, MaskType, Node, PaintOrder};
 
+use super::extent::{Extents, rect};
+use super::filter::Context;
 use super::image::Images;
 use super::non_scaling::NonScaling;
 use super::paint::{self, affine};
+use super::part::Selection;
 use super::warning::Warnings;
 use super::{Warning, filter};
 use crate::{MaskKind, Paint, Pattern, Scene};
 
-pub fn to_scene(tree: &usvg::Tree, non_scaling: &NonScaling, warnings: &mut Warnings) -> Scene {
-    let (scene, outline) = (Scene::new(), BezPath::new());
+/// A drawing may pass the edge of its area by this share of its size, which rounding explains.
+const OVERHANG: f64 = 1e-5;
+
+/// The scene's origin is at the top left of the selection's area.
+pub fn to_scene(
+    tree: &usvg::Tree,
+    selection: &Selection<'_>,
+    non_scaling: &NonScaling,
+    warnings: &mut Warnings,
+) -> Scene {
     let mut converter = Converter {
-        scene,
-        outline,
+        scene: Scene::new(),
+        outline: BezPath::new(),
         images: Images::default(),
         patterns: HashMap::new(),
+        extents: Extents::new(non_scaling),
         non_scaling,
         warnings,
     };
-    converter.isolated(tree.root(), Affine::IDENTITY);
+    let nodes = selection.node.map_or(tree.root().children(), std::slice::from_ref);
+    let transform = selection.transform.then_translate(-selection.area.origin().to_vec2());
+    let (page, blends) = (selection.area.size().to_rect(), has_blending(nodes));
+    if blends {
+        converter.scene.push_group(1.0);
+    }
+    let is_clipped = converter.on_page(nodes, transform, page, false);
+    (0..u8::from(is_clipped) + u8::from(blends)).for_each(|_| converter.scene.pop_layer());
     converter.scene
 }
 
@@ -34,11 +53,54 @@ struct Converter<'a> {
     outline: BezPath,
     images: Images,
     patterns: HashMap<*const usvg::Pattern, Pattern>,
+    extents: Extents<'a>,
     non_scaling: &'a NonScaling,
     warnings: &'a mut Warnings,
 }
 
+impl Context for Converter<'_> {
+    fn warnings(&mut self) -> &mut Warnings {
+        self.warnings
+    }
+
+    fn scene_of(&mut self, group: &Group, transform: Affine) -> Scene {
+        let outer = std::mem::take(&mut self.scene);
+        self.children(group, transform);
+        std::mem::replace(&mut self.scene, outer)
+    }
+}
+
 impl Converter<'_> {
+    /// Clips only the nodes that pass the page's edge, since what lies in a clip can hide nothing
+    /// beneath it. Returns whether that clip is open.
+    fn on_page(
+        &mut self,
+        nodes: &[Node],
+        transform: Affine,
+        page: Rect,
+        mut is_clipped: bool,
+    ) -> bool {
+        let room = page.inflate(OVERHANG * page.width(), OVERHANG * page.height());
+        for run in nodes.chunk_by(share_a_clip) {
+            if let [Node::Group(group)] = run
+                && !group.should_isolate()
+            {
+                let transform = transform * affine(group.transform());
+                is_clipped = self.on_page(group.children(), transform, page, is_clipped);
+                continue;
+            }
+            let passes =
+                run.iter().any(|node| !room.contains_rect(self.extents.of_node(node, transform)));
+            match (std::mem::replace(&mut is_clipped, passes), passes) {
+                (false, true) => _ = self.scene.push_clip(&page),
+                (true, false) => self.scene.pop_layer(),
+                _ => {}
+            }
+            self.run(run, transform);
+        }
+        is_clipped
+    }
+
     /// usvg's absolute transforms are f32 products, so they are multiplied again here in f64.
     fn group(&mut self, group: &Group, parent: Affine) {
         let transform = parent * affine(group.transform());
@@ -59,8 +121,10 @@ impl Converter<'_> {
             self.scene.push_group(group.opacity().get());
         }
         masks.iter().for_each(|_| _ = self.scene.push_group(1.0));
-        for source in group.filters().iter().rev() {
-            self.scene.push_filter(&filter::filter(source, self.warnings), transform);
+        for (index, source) in group.filters().iter().enumerate().rev() {
+            let region = self.extents.function_regions(group)[index];
+            let filter = filter::filter(source, region, self);
+            self.scene.push_filter(&filter, transform);
         }
         self.isolated(group, transform);
         group.filters().iter().for_each(|_| self.scene.pop_layer());
@@ -76,7 +140,7 @@ impl Converter<'_> {
 
     /// Draws the children so that their blend modes see nothing outside the group.
     fn isolated(&mut self, group: &Group, transform: Affine) {
-        if has_blending(group) {
+        if has_blending(group.children()) {
             self.scene.push_group(1.0);
             self.children(group, transform);
             self.scene.pop_layer();
@@ -86,14 +150,17 @@ impl Converter<'_> {
     }
 
     fn children(&mut self, group: &Group, transform: Affine) {
-        for run in group.children().chunk_by(share_a_clip) {
-            match &run[0] {
-                Node::Group(_) if run.len() > 1 => self.clipped_together(run, transform),
-                Node::Group(group) => self.group(group, transform),
-                Node::Path(path) => self.path(path, transform),
-                Node::Text(text) => self.group(text.flattened(), transform),
-                Node::Image(image) => self.image(image, transform),
-            }
+        group.children().chunk_by(share_a_clip).for_each(|run| self.run(run, transform));
+    }
+
+    /// One node, or several that share a clip.
+    fn run(&mut self, run: &[Node], transform: Affine) {
+        match &run[0] {
+            Node::Group(_) if run.len() > 1 => self.clipped_together(run, transform),
+            Node::Group(group) => self.group(group, transform),
+            Node::Path(path) => self.path(path, transform),
+            Node::Text(text) => self.group(text.flattened(), transform),
+            Node::Image(image) => self.image(image, transform),
         }
     }
 
@@ -137,7 +204,7 @@ impl Converter<'_> {
             (MaskType::Luminance, ColorInterpolation::SRGB) => MaskKind::Luminance,
             (MaskType::Luminance, ColorInterpolation::LinearRGB) => MaskKind::LinearLuminance,
         });
-        self.scene.push_clip(&rect(mask.rect())).transform(transform);
+        self.scene.push_clip(&rect(mask.rect().to_rect())).transform(transform);
         self.children(mask.root(), transform);
         self.scene.pop_layer();
         self.scene.pop_layer();
@@ -227,11 +294,9 @@ impl Converter<'_> {
     }
 
     fn pattern(&mut self, source: &usvg::Pattern) -> (Paint, Affine) {
-        let (key, tile) = (std::ptr::from_ref(source), rect(source.rect()));
+        let (key, tile) = (std::ptr::from_ref(source), rect(source.rect().to_rect()));
         if !self.patterns.contains_key(&key) {
-            let outer = std::mem::take(&mut self.scene);
-            self.children(source.root(), Affine::IDENTITY);
-            let contents = std::mem::replace(&mut self.scene, outer);
+            let contents = self.scene_of(source.root(), Affine::IDENTITY);
             self.patterns.insert(key, Pattern::new(contents, tile.size()));
         }
         (
@@ -241,14 +306,10 @@ impl Converter<'_> {
     }
 }
 
-fn rect(rect: usvg::NonZeroRect) -> Rect {
-    Rect::new(rect.left().into(), rect.top().into(), rect.right().into(), rect.bottom().into())
-}
-
-/// Whether anything in `group` blends with what lies beneath it there.
-fn has_blending(group: &Group) -> bool {
-    group.children().iter().any(|node| {
-        matches!(node, Node::Group(inner) if inner.blend_mode() != usvg::BlendMode::Normal || (!inner.should_isolate() && has_blending(inner)))
+/// Whether any of them blends with what lies beneath it.
+fn has_blending(nodes: &[Node]) -> bool {
+    nodes.iter().any(|node| {
+        matches!(node, Node::Group(inner) if inner.blend_mode() != usvg::BlendMode::Normal || (!inner.should_isolate() && has_blending(inner.children())))
     })
 }
 

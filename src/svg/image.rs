@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use kurbo::{Affine, Rect, Size};
+use kurbo::{Affine, Size};
 use peniko::{Blob, ImageAlphaType, ImageBrush, ImageData, ImageFormat, ImageQuality};
 use usvg::ImageRendering;
 
+use super::embedded;
 use crate::bitmap::Image;
 use crate::{Result, Scene};
 
@@ -26,13 +27,6 @@ impl Images {
             Some(image) => image.clone(),
             None => self.0.entry(file.clone()).insert_entry(decode(file)?).get().clone(),
         };
-        // usvg makes room for the size that is stored, which EXIF may have turned since.
-        let (room, size) = (
-            Size::new(node.size().width().into(), node.size().height().into()),
-            Size::new(image.width.into(), image.height.into()),
-        );
-        let scale = (room.width / size.width).min(room.height / size.height);
-        let placement = Affine::scale(scale).then_translate(0.5 * (room - size * scale).to_vec2());
         let quality = match node.rendering_mode() {
             ImageRendering::OptimizeQuality | ImageRendering::HighQuality => ImageQuality::High,
             ImageRendering::Smooth => ImageQuality::Medium,
@@ -40,18 +34,16 @@ impl Images {
             | ImageRendering::CrispEdges
             | ImageRendering::Pixelated => ImageQuality::Low,
         };
-        let area = Rect::from_origin_size((0.0, 0.0), size);
-        scene
-            .fill(&area, &ImageBrush::new(image).with_quality(quality))
-            .transform(transform * placement);
+        let area = Size::new(image.width.into(), image.height.into()).to_rect();
+        scene.fill(&area, &ImageBrush::new(image).with_quality(quality)).transform(transform);
         Ok(())
     }
 }
 
 fn decode(file: &[u8]) -> Result<ImageData> {
-    let image = Image::decode(file)?;
+    let image = Image::decode(embedded::original(file))?;
     Ok(ImageData {
-        data: Blob::from(image.to_rgba8()?),
+        data: Blob::from(image.to_srgb_rgba8()?),
         format: ImageFormat::Rgba8,
         alpha_type: ImageAlphaType::Alpha,
         width: image.width(),

@@ -29,7 +29,9 @@ mod complexity;
 mod convert;
 mod embedded;
 mod expansion;
+mod extent;
 mod filter;
+mod fit;
 mod fonts;
 mod image;
 mod lint;
@@ -37,23 +39,23 @@ mod non_scaling;
 mod options;
 mod paint;
 mod parser_log;
+mod part;
 mod references;
 mod source;
 mod warning;
 
-use kurbo::{Affine, Size};
+use kurbo::Size;
 
 use self::complexity::Complexity;
-use crate::bitmap::MAX_SIDE;
-use crate::{Error, Result, Scene, Workload};
+use self::part::Selection;
+use crate::{Result, Scene, Workload};
 
+pub use fit::{Fit, FitOptions, Placement};
 pub use options::{ColorScheme, ParseOptions};
 pub use parser_log::{capture_log, forward_log};
+pub use part::{Object, Part};
 pub use source::MAX_SVG_BYTES;
 pub use warning::Warning;
-
-/// A frame this large is 64 GiB before compression. A file that asks for more is a mistake.
-const MAX_FRAME_PIXELS: u64 = 1 << 34;
 
 /// A parsed SVG file.
 #[derive(Clone, Debug)]
@@ -61,19 +63,8 @@ pub struct Drawing {
     scene: Scene,
     size: Size,
     warnings: Vec<Warning>,
+    objects: Vec<Object>,
     complexity: Complexity,
-}
-
-/// A frame for a drawing, and the view that puts the drawing in it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Fit {
-    /// The frame's width in pixels.
-    pub width: u32,
-    /// The frame's height in pixels.
-    pub height: u32,
-    /// From the drawing to the frame.
-    pub view: Affine,
 }
 
 impl Drawing {
@@ -84,16 +75,23 @@ impl Drawing {
 
     /// Reads an SVG with the fonts and files that `options` allow.
     pub fn parse_with(bytes: &[u8], options: &ParseOptions) -> Result<Self> {
+        Self::parse_part(bytes, options, Part::Page)
+    }
+
+    /// The same for a part of the file, whose box then stands for the page.
+    pub fn parse_part(bytes: &[u8], options: &ParseOptions, part: Part<'_>) -> Result<Self> {
         let (parsed, logged) = capture_log(|| references::parse_tree(bytes, options));
         let (tree, non_scaling, mut warnings) = parsed?;
         warnings.extend(logged.into_iter().map(Warning::Parser));
-        let scene = convert::to_scene(&tree, &non_scaling, &mut warnings);
-        let size = Size::new(tree.size().width().into(), tree.size().height().into());
-        let complexity = Complexity::of(tree.root(), size.to_rect());
-        Ok(Self { scene, size, warnings: warnings.into_iter().collect(), complexity })
+        let selection = Selection::find(&tree, part)?;
+        let scene = convert::to_scene(&tree, &selection, &non_scaling, &mut warnings);
+        let (complexity, mut objects) = (Complexity::of(tree.root(), selection.area), Vec::new());
+        part::list_objects(tree.root(), &mut objects);
+        let (size, warnings) = (selection.area.size(), warnings.into_iter().collect());
+        Ok(Self { scene, size, warnings, objects, complexity })
     }
 
-    /// The drawing, in CSS pixels from its top left.
+    /// The drawing, in CSS pixels from its top left. Nothing shows beyond its [`size`](Self::size).
     pub fn scene(&self) -> &Scene {
         &self.scene
     }
@@ -101,6 +99,11 @@ impl Drawing {
     /// The size that the file asks for, in CSS pixels.
     pub fn size(&self) -> Size {
         self.size
+    }
+
+    /// Every element of the file that has an id and is drawn, in order.
+    pub fn objects(&self) -> &[Object] {
+        &self.objects
     }
 
     /// Each way in which the scene falls short of the file, once.
@@ -116,25 +119,11 @@ impl Drawing {
     /// A frame of the given sides. The aspect ratio is kept: a missing side follows from the
     /// other, and with both the drawing is fitted at the top left.
     pub fn fit(&self, width: Option<u32>, height: Option<u32>) -> Result<Fit> {
-        let scales = [(width, self.size.width), (height, self.size.height)]
-            .map(|(side, natural)| side.map(|side| f64::from(side) / natural));
-        let scale = scales.into_iter().flatten().reduce(f64::min).unwrap_or(1.0);
-        // The file's sizes are f32, whose rounding must not add a row of pixels.
-        let derived = |natural: f64| (natural * scale * (1.0 - 1e-6)).ceil() as u32;
-        let (width, height) = (
-            width.unwrap_or(derived(self.size.width)),
-            height.unwrap_or(derived(self.size.height)),
-        );
-        if width == 0 || height == 0 {
-            return Err(Error::EmptySize { width, height });
-        }
-        Error::check_limit(
-            "pixels along one side of a frame",
-            width.max(height).into(),
-            MAX_SIDE.into(),
-        )?;
-        let pixels = u64::from(width) * u64::from(height);
-        Error::check_limit("pixels in a frame", pixels, MAX_FRAME_PIXELS)?;
-        Ok(Fit { width, height, view: Affine::scale(scale) })
+        self.fit_with(&FitOptions::new().with_size(width, height))
+    }
+
+    /// A frame as `options` ask for.
+    pub fn fit_with(&self, options: &FitOptions) -> Result<Fit> {
+        options.fit(self.size)
     }
 }

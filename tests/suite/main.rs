@@ -9,6 +9,7 @@ mod chart;
 #[cfg(feature = "cli")]
 mod cli;
 mod device;
+mod drawings;
 #[cfg(feature = "cli")]
 mod drivers;
 #[cfg(all(feature = "cli", unix))]

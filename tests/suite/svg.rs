@@ -177,14 +177,7 @@ fn what_is_not_drawn_is_named() {
     let square = r#"<rect width="9" height="9"/>"#;
     for (body, name) in [
         ("<foreignObject/>".into(), "<foreignObject>"),
-        (
-            format!(r#"<filter id="f"><feTurbulence/></filter><g filter="url(#f)">{square}</g>"#),
-            "<feTurbulence>",
-        ),
-        (
-            format!(r#"<filter id="f"><feMorphology/></filter><g filter="url(#f)">{square}</g>"#),
-            "<feMorphology>",
-        ),
+        (format!("<flowRoot>{square}</flowRoot>"), "<flowRoot>"),
     ] {
         assert_eq!(parse(&body).warnings(), [Warning::Unsupported(name.into())]);
     }

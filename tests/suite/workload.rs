@@ -25,9 +25,9 @@ fn only_a_large_job_repays_a_gpu() {
     };
     for (name, workload, repays) in [
         ("a small blur", drawn(BLURRED, 512), false),
-        ("a large blur", drawn(BLURRED, 8192), true),
-        ("many small blurs", drawn(BLURRED, 512).times(1000), true),
-        ("a large blur off the page", drawn(&off_the_page, 8192), false),
+        ("a large blur", drawn(BLURRED, 32_768), true),
+        ("many small blurs", drawn(BLURRED, 512).times(10_000), true),
+        ("a large blur off the page", drawn(&off_the_page, 32_768), false),
         ("pixels that only need reading back", drawn(&plain, 60_000), false),
         ("a photo", Workload::resize(1 << 24, 1 << 22, rgba, &ResizeOptions::new()), false),
         ("curves", Workload::pixel_ops(1 << 28, &[Op::ToLinear, Op::ToSrgb]), true),
