@@ -26,6 +26,21 @@ pub enum BitmapError {
         found: Channels,
     },
 
+    /// A crop reaches past the image.
+    #[error(
+        "a crop of {}x{} at {},{} is not within its {}x{} pixels",
+        crop[0], crop[1], origin[0], origin[1], size[0], size[1]
+    )]
+    #[non_exhaustive]
+    CropOutside {
+        /// The crop's first column and row.
+        origin: [u32; 2],
+        /// The crop's width and height.
+        crop: [u32; 2],
+        /// The image's width and height.
+        size: [u32; 2],
+    },
+
     /// The bytes do not begin as any supported file does.
     #[error("not a PNG, JPEG, WebP, TIFF, TGA, GIF or EXR file")]
     UnknownFile,
@@ -40,7 +55,7 @@ pub enum BitmapError {
     },
 
     /// Colours cannot be converted from an image's profile.
-    #[error("its colour profile cannot be applied: {reason}")]
+    #[error("the colour profile cannot be applied: {reason}")]
     #[non_exhaustive]
     UnusableProfile {
         /// Why not.

@@ -86,7 +86,7 @@ impl Image {
         self.layout.format
     }
 
-    /// The ICC profile. It is carried along, and applied only by `to_srgb`.
+    /// The ICC profile. It is carried along, and applied by `to_srgb` or for a file that cannot hold it.
     pub fn icc_profile(&self) -> Option<&[u8]> {
         self.icc_profile.as_deref()
     }
@@ -112,11 +112,21 @@ impl Image {
 
     /// From the lowest alpha of any pixel to the highest. Both are 1 if there is no alpha.
     pub fn alpha_range(&self) -> RangeInclusive<f32> {
+        self.range_of(|[.., alpha]| [alpha; 2])
+    }
+
+    /// From the lowest red, green or blue of any pixel to the highest, as stored, where 1 is white.
+    pub fn color_range(&self) -> RangeInclusive<f32> {
+        self.range_of(|[red, green, blue, _]| [red.min(green).min(blue), red.max(green).max(blue)])
+    }
+
+    fn range_of(&self, ends: impl Fn([f32; 4]) -> [f32; 2]) -> RangeInclusive<f32> {
         let Format { channels, depth, .. } = self.format();
-        let widen = |(low, high): (f32, f32), alpha| (low.min(alpha), high.max(alpha));
-        let (low, high) = with_sample!(depth, T => {
+        let widen =
+            |[low, high]: [f32; 2], [least, most]: [f32; 2]| [low.min(least), high.max(most)];
+        let [low, high] = with_sample!(depth, T => {
             let pixels = cast_slice::<_, T>(self.bytes()).chunks(channels.count());
-            pixels.map(|pixel| channels.load(pixel)[3]).fold((f32::NAN, f32::NAN), widen)
+            pixels.map(|pixel| ends(channels.load(pixel))).fold([f32::NAN; 2], widen)
         });
         low..=high
     }
@@ -140,6 +150,7 @@ impl Image {
             convert_samples::<From, To>(self, image.samples_mut(), format);
         }));
         image.icc_profile.clone_from(&self.icc_profile);
+        image.omissions.clone_from(&self.omissions);
         #[cfg(feature = "image-files")]
         image.metadata.clone_from(&self.metadata);
         Ok(image)

@@ -12,6 +12,7 @@
 //! # Ok::<(), windrule::Error>(())
 //! ```
 
+mod edit;
 mod error;
 #[cfg(feature = "image-files")]
 mod file;
@@ -26,6 +27,7 @@ mod storage;
 pub use half::f16;
 
 pub use self::image::Image;
+pub use edit::Edit;
 pub use error::BitmapError;
 #[cfg(feature = "image-files")]
 pub use file::{Compression, EncodeOptions, FileFormat};

@@ -25,6 +25,10 @@ impl Processor {
         Self { device: device.clone(), stopwatch: Stopwatch::default() }
     }
 
+    pub(super) fn device(&self) -> &Device {
+        &self.device
+    }
+
     /// Whether each call waits for its work and sets [`elapsed`](Self::elapsed).
     #[must_use]
     pub fn with_timing(mut self, timing: bool) -> Self {

@@ -132,9 +132,14 @@ pub unsafe extern "C" fn wr_bitmap_load(
         // SAFETY: The caller lends a string.
         let (path, device) = (unsafe { files::path(file) }?, device_of(device)?);
         let image = Image::decode(&files::read(path, MAX_FILE_BYTES)?)?;
-        let omissions = image.omissions().iter().map(String::as_str);
-        let profile = image.icc_profile().map(|_| "the ICC profile");
-        warn(omissions.chain(profile).map(|omission| format!("left out {omission}")));
+        // A bitmap holds what a TGA does: pixels alone.
+        let color = match image.icc_profile() {
+            Some(_) => Some("the ICC profile"),
+            None => (!image.color_space_fits(FileFormat::Tga)).then_some("its colour space"),
+        };
+        let omissions = image.omissions_in(FileFormat::Tga);
+        let omissions = omissions.iter().map(String::as_str).chain(color);
+        warn(omissions.map(|omission| format!("left out {omission}")));
         Ok(Bitmap::from_image(&device, &image)?)
     })
 }

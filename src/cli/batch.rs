@@ -249,6 +249,11 @@ impl Item<'_> {
         Ok(())
     }
 
+    /// Of something that was meant, and so is no warning.
+    pub fn note(&self, note: impl Display) {
+        self.log.lock().say(self.index, format!("note: {}: {note}", self.input.display()));
+    }
+
     pub fn warn(&self, warning: impl Display) {
         self.log.lock().say(self.index, format!("warning: {}: {warning}", self.input.display()));
     }

@@ -8,7 +8,7 @@ pub struct Encoding {
     #[arg(long, value_name = "Q", value_parser = clap::value_parser!(u8).range(1..=100))]
     quality: Option<u8>,
 
-    /// How hard PNG and TIFF output is compressed. The pixels are the same [default: balanced]
+    /// How hard PNG, TIFF and EXR output is compressed, with no loss [default: balanced, or an EXR's own method]
     #[arg(long, value_enum)]
     compression: Option<CompressionChoice>,
 }
@@ -25,10 +25,12 @@ enum CompressionChoice {
 
 impl Encoding {
     pub fn options(&self) -> EncodeOptions {
-        let options = EncodeOptions::new().with_compression(match self.compression {
-            Some(CompressionChoice::Fast) => Compression::Fast,
-            Some(CompressionChoice::Balanced) | None => Compression::Balanced,
-            Some(CompressionChoice::Best) => Compression::Best,
+        let options = self.compression.map_or(EncodeOptions::new(), |choice| {
+            EncodeOptions::new().with_compression(match choice {
+                CompressionChoice::Fast => Compression::Fast,
+                CompressionChoice::Balanced => Compression::Balanced,
+                CompressionChoice::Best => Compression::Best,
+            })
         });
         self.quality.map_or(options, |quality| options.with_quality(quality))
     }
@@ -38,7 +40,7 @@ impl Encoding {
         let quality = (self.quality.is_some() && !file.has_quality())
             .then(|| format!("--quality has no effect: {file} is written lossless"));
         let compression = (self.compression.is_some() && !file.has_compression())
-            .then(|| format!("--compression has no effect on {file}, only on PNG and TIFF"));
+            .then(|| format!("--compression has no effect on {file}, only on PNG, TIFF and EXR"));
         quality.into_iter().chain(compression)
     }
 }

@@ -4,23 +4,26 @@ mod steps;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
-use windrule::bitmap::{Bitmap, Depth, FileFormat, Format, Image, Op, Processor, ResizeOptions};
+use anyhow::ensure;
+use windrule::bitmap::{Depth, Edit, FileFormat, Format, Image, Op, Processor, ResizeOptions};
 use windrule::{Device, Workload};
 
-use self::steps::{Step, Steps};
+use self::steps::Steps;
 use crate::backend::BackendChoice;
 use crate::batch::{Batch, Destination, Item};
 use crate::encoding::Encoding;
 use crate::{files, usage_error};
 
 const MAX_FILE_BYTES: u64 = 4 << 30;
+/// Less than this beyond black or white is rounding or noise.
+const CLIP_MARGIN: f32 = 0.01;
 const WRITABLE: &str = "png, jpg, webp, tiff, tga or exr";
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   windrule image photo.jpg -o small.webp --resize 800x
   windrule image scans/*.tif --out-dir thumbs --format jpg --resize x200 --linear-light
+  windrule image photos/*.jpg --out-dir avatars --cover 256x256 --strip
   windrule image plate.exr -o keyed.exr --multiply 2 --matte-color-diff 0.1
   windrule image plate.exr -o preview.png --scale 0.25 --to-srgb")]
 pub struct Args {
@@ -58,6 +61,10 @@ pub struct Args {
     #[arg(long)]
     strip: bool,
 
+    /// Keep GPS coordinates and place names, which are otherwise left out
+    #[arg(long, conflicts_with = "strip")]
+    keep_location: bool,
+
     /// Fail on any warning, such as a page or a channel that is left out
     #[arg(long)]
     strict: bool,
@@ -94,8 +101,9 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
         args.format.or(fallback).map(FileFormat::extension)
     });
     // A named back end that is missing fails the job, and not each file.
-    let chosen = backend.named().map(|_| backend.open().map(Worker::new)).transpose()?;
-    let mut job = Job { args, backend, cpu: Worker::new(Device::cpu()), chosen };
+    let chosen =
+        backend.named().map(|_| backend.open().map(|it| Processor::new(&it))).transpose()?;
+    let mut job = Job { args, backend, cpu: Processor::new(&Device::cpu()), chosen };
     batch.run(|item| job.convert(item))
 }
 
@@ -115,27 +123,13 @@ impl Args {
         }
     }
 
-    fn resize_options(&self, is_linear: bool) -> ResizeOptions {
+    /// For a resize of an `input` that has been through `ops`.
+    fn resize_options(&self, input: Format, ops: &[Op]) -> ResizeOptions {
+        let transfer = ops.iter().rfind(|op| matches!(op, Op::ToLinear | Op::ToSrgb));
+        let is_linear = transfer.map_or(input.depth().is_float(), |&op| op == Op::ToLinear);
         ResizeOptions::new()
             .with_alpha_weighting(!self.independent_channels)
             .with_linear_light(self.linear_light && !is_linear)
-    }
-
-    fn workload(&self, image: &Image, format: Format) -> Workload {
-        let options = self.resize_options(image.format().depth().is_float());
-        let pixels = |(width, height): (u32, u32)| u64::from(width) * u64::from(height);
-        let transfer = |size| Workload::transfer(format.pixel_bytes() as u64).times(pixels(size));
-        let mut size = (image.width(), image.height());
-        let upload = transfer(size);
-        let steps = self.steps.iter().map(|step| match step {
-            Step::Chain(ops) => Workload::pixel_ops(pixels(size), ops),
-            Step::Resize(to) => {
-                let from = pixels(size);
-                size = to.of(size.0, size.1);
-                Workload::resize(from, pixels(size), format, &options)
-            }
-        });
-        upload + steps.sum() + transfer(size)
     }
 
     /// Of how `result` fares in a `file` of `saved` pixels.
@@ -144,7 +138,7 @@ impl Args {
         result: &Image,
         source: Option<FileFormat>,
         file: FileFormat,
-        saved: Format,
+        [input, saved]: [Format; 2],
     ) -> impl Iterator<Item = String> {
         // EXR shows colour that has no alpha, and other formats hide it.
         let alpha = (result.format().channels().has_alpha() && file != FileFormat::Exr)
@@ -155,7 +149,15 @@ impl Args {
             !saved.channels().has_alpha() && alpha.is_some_and(|it| *it.start() < 1.0);
         let is_encoded = self.steps.ops().any(|op| matches!(op, Op::ToSrgb | Op::Gamma(_)));
         let is_dark = is_from_exr && !saved.depth().is_float() && !is_encoded;
+        let is_clipped = input.depth().is_float() && !saved.depth().is_float();
+        let range = is_clipped.then(|| result.color_range().into_inner());
+        let clipped = range.filter(|&(low, high)| low < -CLIP_MARGIN || high > 1.0 + CLIP_MARGIN);
         [
+            clipped.map(|(low, high)| {
+                format!(
+                    "its values run from {low:.3} to {high:.3}, and are clipped to between 0 and 1"
+                )
+            }),
             is_invisible
                 .then(|| "its alpha is zero everywhere; --matte-invert makes it opaque".into()),
             is_flattened.then(|| format!("{file} has no alpha, so the picture is laid over white")),
@@ -168,7 +170,7 @@ impl Args {
         .chain(self.encoding.warnings(file))
     }
 
-    /// The format to compute in, and the one to save.
+    /// The input at the depth to compute in, and the one to save.
     fn pixel_formats(&self, input: Format, file: FileFormat) -> anyhow::Result<[Format; 2]> {
         let channels =
             self.steps.ops().fold(input.channels(), |found, op| op.channels_needed(found));
@@ -189,100 +191,85 @@ impl Args {
             (Depth::U8 | Depth::U16, Depth::U8 | Depth::U16) => Depth::U16,
             _ => Depth::F32,
         };
-        Ok([of_depth(working), saved])
+        Ok([Format::new(input.channels(), working).with_alpha(input.alpha()), saved])
     }
+}
+
+fn workload(image: &Image, edits: &[Edit]) -> windrule::Result<Workload> {
+    let pixels = |[width, height]: [u32; 2]| u64::from(width) * u64::from(height);
+    let transfer =
+        |size| Workload::transfer(image.format().pixel_bytes() as u64).times(pixels(size));
+    let mut size = [image.width(), image.height()];
+    let mut total = transfer(size);
+    for edit in edits {
+        let from = pixels(size);
+        size = edit.size_after(size)?;
+        total = match edit {
+            Edit::Apply(ops) => total + Workload::pixel_ops(from, ops),
+            Edit::Resize(_, options) => {
+                total + Workload::resize(from, pixels(size), image.format(), options)
+            }
+            _ => total,
+        };
+    }
+    Ok(total + transfer(size))
 }
 
 struct Job<'a> {
     args: &'a Args,
     backend: BackendChoice,
-    cpu: Worker,
+    cpu: Processor,
     /// On the device of `--backend`, once a file has needed it.
-    chosen: Option<Worker>,
-}
-
-struct Worker {
-    device: Device,
-    processor: Processor,
-}
-
-impl Worker {
-    fn new(device: Device) -> Self {
-        Self { processor: Processor::new(&device), device }
-    }
+    chosen: Option<Processor>,
 }
 
 impl Job<'_> {
     fn convert(&mut self, item: &Item<'_>) -> anyhow::Result<()> {
-        let bytes = files::read(item.input, MAX_FILE_BYTES)?;
-        let (mut image, source) = (Image::decode(&bytes)?, FileFormat::detect(&bytes));
-        drop(bytes);
-        let file = self.args.format.or(format_of(item.output));
+        let (args, bytes) = (self.args, files::read(item.input, MAX_FILE_BYTES)?);
+        let source = FileFormat::detect(&bytes);
+        let file = args.format.or(format_of(item.output));
         let file = file.or(source.filter(|format| format.is_writable())).unwrap_or(FileFormat::Png);
-        let [working, saved] = self.args.pixel_formats(image.format(), file)?;
-        let (width, height) = self.args.steps.final_size(image.width(), image.height());
-        file.check_size(width, height)?;
-        let mut warnings = Vec::new();
-        if !image.color_space_fits(file) {
-            match image.to_srgb() {
-                Ok(converted) => image = converted,
-                Err(error) => {
-                    warnings.push(error.to_string());
-                    image = image.with_icc_profile(None);
-                }
-            }
+        // By the headers alone. If those are damaged, decoding says so.
+        if let Ok(size) = Image::decode_size(&bytes) {
+            let (_, [width, height]) = args.steps.edits(size, |_| ResizeOptions::new())?;
+            file.check_size(width, height)?;
         }
-        let result = self.process(&image, working)?;
-        let result = if self.args.strip { result.stripped() } else { result };
+        let image = Image::decode(&bytes)?;
+        drop(bytes);
+        let (input, size) = (image.format(), [image.width(), image.height()]);
+        let [working, saved] = args.pixel_formats(input, file)?;
+        let (edits, _) = args.steps.edits(size, |ops| args.resize_options(input, ops))?;
 
-        let omissions = [image.omissions(), &result.omissions_in(file)].concat();
-        warnings
-            .extend((!omissions.is_empty()).then(|| format!("left out {}", omissions.join("; "))));
-        warnings.extend(self.args.warnings(&result, source, file, saved));
+        let image = if args.strip { image.stripped() } else { image };
+        let image = image.with_location_kept(args.keep_location);
+        let image = if input == working { image } else { image.convert(working)? };
+        let image = image.prepared_for(&args.steps.ops().collect::<Vec<_>>(), file)?;
+        let result = self.processor(workload(&image, &edits)?)?.edit(&image, &edits)?;
+        drop(image);
+
+        let omissions = result.omissions_in(file);
+        let left_out =
+            (!omissions.is_empty()).then(|| format!("left out {}", omissions.join("; ")));
+        let others = args.warnings(&result, source, file, [input, saved]);
+        let warnings: Vec<_> = left_out.into_iter().chain(others).collect();
         warnings.iter().for_each(|warning| item.warn(warning));
-        ensure!(!self.args.strict || warnings.is_empty(), "--strict allows no warnings");
+        ensure!(!args.strict || warnings.is_empty(), "--strict allows no warnings");
+        if result.has_location() && !args.keep_location {
+            item.note("its location is left out; --keep-location keeps it");
+        }
 
-        let result = if saved == working { result } else { result.convert(saved)? };
-        let bytes = result.encode_with(file, &self.args.encoding.options())?;
+        let result = if saved == result.format() { result } else { result.convert(saved)? };
+        let bytes = result.encode_with(file, &args.encoding.options())?;
         item.write(|out| Ok(out.write_all(&bytes)?))
     }
 
-    fn process(&mut self, image: &Image, format: Format) -> anyhow::Result<Image> {
-        // The other files are taken to be like this one.
-        let workload = self.args.workload(image, format).times(self.args.inputs.len() as u64);
-        let Worker { device, processor } = match &mut self.chosen {
+    /// The other files are taken to be like this one.
+    fn processor(&mut self, workload: Workload) -> anyhow::Result<&mut Processor> {
+        let workload = workload.times(self.args.inputs.len() as u64);
+        Ok(match &mut self.chosen {
             _ if self.backend.skips_gpu(workload) => &mut self.cpu,
             Some(chosen) => chosen,
-            unopened => unopened.insert(Worker::new(self.backend.open()?)),
-        };
-        let mut bitmap = match image.format() == format {
-            true => Bitmap::from_image(device, image),
-            false => Bitmap::from_image(device, &image.convert(format)?),
-        }?;
-        let mut is_linear = image.format().depth().is_float();
-        for step in self.args.steps.iter() {
-            match step {
-                Step::Chain(ops) => {
-                    processor.apply(&mut bitmap, ops)?;
-                    let transfer = ops.iter().rfind(|op| matches!(op, Op::ToLinear | Op::ToSrgb));
-                    is_linear = transfer.map_or(is_linear, |&op| op == Op::ToLinear);
-                }
-                Step::Resize(size) => {
-                    let (width, height) = size.of(bitmap.width(), bitmap.height());
-                    let options = self.args.resize_options(is_linear);
-                    let mut target =
-                        Bitmap::new(device, width, height, format).context("cannot resize it")?;
-                    processor.resize(&bitmap, &mut target, &options)?;
-                    bitmap = target;
-                }
-            }
-        }
-        let result = bitmap.read()?.with_metadata_of(image);
-        // A PNG's own gamma no longer describes samples that were given another.
-        let is_curve = |op| matches!(op, Op::ToLinear | Op::ToSrgb | Op::Gamma(_));
-        Ok(match self.args.steps.ops().any(is_curve) {
-            true => result.with_icc_profile(image.icc_profile().map(<[u8]>::to_vec)),
-            false => result,
+            unopened => unopened.insert(Processor::new(&self.backend.open()?)),
         })
     }
 }

@@ -3,19 +3,22 @@
 mod color;
 mod common;
 mod exr;
+mod gif;
 mod jpeg;
 mod metadata;
 mod options;
 mod png;
+mod tga;
 mod tiff;
+mod webp;
 
-use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
 
 use ::image::ImageFormat;
 use ::image::metadata::Orientation;
 
+use self::metadata::exif;
 use super::format::Layout;
 use super::{BitmapError, Channels, Depth, Format, Image};
 use crate::{Alpha, Error, Result};
@@ -26,6 +29,7 @@ pub use options::{Compression, EncodeOptions};
 
 /// The most bytes of samples that a file may unpack to.
 const MAX_DECODED_BYTES: u64 = 4 << 30;
+const LATER_FRAMES: &str = "the frames after the first";
 
 /// Why a codec gave up.
 type CodecError = Box<dyn std::error::Error>;
@@ -98,6 +102,23 @@ impl FileFormat {
         into_error(fault, |reason| BitmapError::InvalidFile { format: self.name(), reason })
     }
 
+    /// The EXIF data of such a file. A TIFF is laid out as that itself.
+    fn exif(self, bytes: &[u8]) -> Option<&[u8]> {
+        match self {
+            Self::Png => png::exif(bytes),
+            Self::Jpeg => jpeg::exif(bytes),
+            Self::WebP => webp::exif(bytes),
+            Self::Tiff => Some(bytes),
+            Self::Tga | Self::Exr | Self::Gif => None,
+        }
+    }
+
+    fn orientation(self, bytes: &[u8]) -> Orientation {
+        let stated =
+            self.exif(bytes).and_then(exif::parse).and_then(|it| exif::orientation(&it.root));
+        stated.unwrap_or(Orientation::NoTransforms)
+    }
+
     /// Passes if such a file can be this wide and high.
     pub fn check_size(self, width: u32, height: u32) -> Result<()> {
         let longest_side = match self {
@@ -131,7 +152,7 @@ impl FileFormat {
 
     /// Whether a [`Compression`] makes a difference to it.
     pub fn has_compression(self) -> bool {
-        matches!(self, Self::Png | Self::Tiff)
+        matches!(self, Self::Png | Self::Tiff | Self::Exr)
     }
 
     /// The format in which it stores pixels of `format`: the same, or the nearest that it has.
@@ -161,16 +182,24 @@ impl fmt::Display for FileFormat {
 impl Image {
     /// Reads a file of any [`FileFormat`], going by its contents, and turns it upright.
     ///
-    /// Depth and channels are the file's, with palettes expanded. Of several frames, pages or
+    /// Depth and channels are the file's, with palettes expanded and CMYK converted. Of several frames, pages or
     /// layers it takes the first. A file that unpacks to over 4 GiB is refused.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         let format = FileFormat::detect(bytes).ok_or(BitmapError::UnknownFile)?;
         let decoded = match format {
             FileFormat::Exr => exr::decode(bytes),
             FileFormat::Tiff => tiff::decode(bytes),
-            _ => common::decode(bytes, format),
+            FileFormat::Png => png::decode(bytes),
+            FileFormat::Jpeg => jpeg::decode(bytes),
+            FileFormat::WebP => webp::decode(bytes),
+            FileFormat::Tga => tga::decode(bytes),
+            FileFormat::Gif => gif::decode(bytes),
         };
-        decoded.map_err(|fault| format.invalid(fault))
+        let mut image = decoded.map_err(|fault| format.invalid(fault))?;
+        if let Some(exif) = format.exif(bytes).filter(|_| format != FileFormat::Tiff) {
+            image.metadata.read_exif(exif);
+        }
+        image.upright(format.orientation(bytes))
     }
 
     /// The width and height that [`decode`](Self::decode) would give, from the headers alone.
@@ -179,18 +208,19 @@ impl Image {
 
         let format = FileFormat::detect(bytes).ok_or(BitmapError::UnknownFile)?;
         let stored = match format {
-            FileFormat::Exr => exr::size(bytes).map(|size| (size, Orientation::NoTransforms)),
+            FileFormat::Exr => exr::size(bytes),
             FileFormat::Tiff => tiff::size(bytes),
             _ => common::size(bytes, format),
         };
-        Ok(match stored.map_err(|fault| format.invalid(fault))? {
+        Ok(match (stored.map_err(|fault| format.invalid(fault))?, format.orientation(bytes)) {
             ([x, y], Rotate90 | Rotate90FlipH | Rotate270 | Rotate270FlipH) => [y, x],
             (size, _) => size,
         })
     }
 
     /// Makes a file, after [converting](Self::convert) the pixels to the format's
-    /// [`stored_format`](FileFormat::stored_format). A JPEG has quality 90.
+    /// [`stored_format`](FileFormat::stored_format), and to sRGB if it cannot state their colour
+    /// space. A JPEG has quality 90. [`omissions_in`](Self::omissions_in) names what it will lack.
     pub fn encode(&self, format: FileFormat) -> Result<Vec<u8>> {
         self.encode_with(format, &EncodeOptions::new())
     }
@@ -203,21 +233,23 @@ impl Image {
     /// As [`encode`](Self::encode), at another quality or compression.
     pub fn encode_with(&self, format: FileFormat, options: &EncodeOptions) -> Result<Vec<u8>> {
         format.check_size(self.width(), self.height())?;
-        let stored = format.stored_format(self.format());
-        let image = if stored == self.format() {
-            Cow::Borrowed(self)
-        } else {
-            Cow::Owned(self.convert(stored)?)
-        };
+        let prepared =
+            (!self.color_space_fits(format)).then(|| self.clone().prepared_for(&[], format));
+        let prepared = prepared.transpose()?;
+        let image =
+            prepared.as_ref().unwrap_or(self).converted_to(format.stored_format(self.format()))?;
         let encoded = match format {
-            FileFormat::Exr => exr::encode(&image),
             FileFormat::Png => {
                 let (header, mut bytes) = (PngHeader::of(&image), Vec::new());
                 header.write(options, &mut |sink| sink(image.bytes()), &mut bytes)?;
                 Ok(bytes)
             }
-            FileFormat::Tiff => tiff::encode(&image, options.compression),
-            _ => common::encode(&image, format, options.quality),
+            FileFormat::Jpeg => jpeg::encode(&image, options.quality),
+            FileFormat::WebP => webp::encode(&image),
+            FileFormat::Tiff => tiff::encode(&image, options.compression.unwrap_or_default()),
+            FileFormat::Tga => tga::encode(&image),
+            FileFormat::Exr => exr::encode(&image, options.compression),
+            FileFormat::Gif => Err("this format can only be read".into()),
         };
         encoded.map_err(|fault| {
             into_error(fault, |reason| BitmapError::Unwritable { format: format.name(), reason })
@@ -264,8 +296,8 @@ impl Image {
                 pixel.copy_from_slice(&self.bytes()[(y * width + x) as usize * size..][..size]);
             }
         }
-        if let Some(per_inch) = self.metadata.resolution.as_mut().filter(|_| transposes) {
-            per_inch.reverse();
+        if let Some(density) = self.metadata.density.as_mut().filter(|_| transposes) {
+            density.transpose();
         }
         (self.layout, self.words) = (layout, turned.words);
         Ok(self)

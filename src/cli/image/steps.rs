@@ -1,17 +1,23 @@
 //! The flags of `windrule image` that run in the order typed.
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use windrule::bitmap::{MAX_SIDE, Op};
+use windrule::bitmap::{Edit, MAX_SIDE, Op, ResizeOptions};
+
+const TIMES: [char; 3] = ['x', 'X', '×'];
 
 #[derive(Clone)]
-pub enum Step {
+enum Step {
     /// Operations that follow one another, and so take one pass.
     Chain(Vec<Op>),
     Resize(Size),
+    /// At an origin, or else in the middle and no larger than the image.
+    Crop([u32; 2], Option<[u32; 2]>),
+    /// Crops the middle to this shape, and then shrinks to this size.
+    Cover([u32; 2]),
 }
 
 #[derive(Clone, Copy)]
-pub enum Size {
+enum Size {
     Exact(u32, u32),
     Width(u32),
     Height(u32),
@@ -22,7 +28,7 @@ pub enum Size {
 
 impl Size {
     /// The new size of an image. Sides round to the nearest pixel, ties to even, and keep one.
-    pub fn of(self, width: u32, height: u32) -> (u32, u32) {
+    fn of(self, width: u32, height: u32) -> (u32, u32) {
         let round = |side: f64| (side.round_ties_even() as u32).max(1);
         let (old_width, old_height) = (f64::from(width), f64::from(height));
         match self {
@@ -42,28 +48,56 @@ impl Size {
 pub struct Steps(Vec<Step>);
 
 impl Steps {
-    pub fn iter(&self) -> impl Iterator<Item = &Step> {
-        self.0.iter()
-    }
-
-    pub fn final_size(&self, width: u32, height: u32) -> (u32, u32) {
-        self.iter().fold((width, height), |(width, height), step| match step {
-            Step::Chain(_) => (width, height),
-            Step::Resize(size) => size.of(width, height),
-        })
+    /// What they do to an image of `size`, and the size that it ends with. `options` gives those of a
+    /// resize that follows some operations.
+    pub fn edits(
+        &self,
+        mut size: [u32; 2],
+        options: impl Fn(&[Op]) -> ResizeOptions,
+    ) -> windrule::Result<(Vec<Edit>, [u32; 2])> {
+        let (mut edits, mut done) = (Vec::new(), Vec::new());
+        for step in &self.0 {
+            let [width, height] = size;
+            let middle = |[across, down]: [u32; 2]| {
+                let size = [across.min(width), down.min(height)];
+                Edit::Crop { origin: [(width - size[0]) / 2, (height - size[1]) / 2], size }
+            };
+            let first = edits.len();
+            match *step {
+                Step::Chain(ref ops) => {
+                    done.extend(ops);
+                    edits.push(Edit::Apply(ops.clone()));
+                }
+                Step::Resize(to) => {
+                    edits.push(Edit::Resize(to.of(width, height).into(), options(&done)))
+                }
+                Step::Crop(size, Some(origin)) => edits.push(Edit::Crop { origin, size }),
+                Step::Crop(size, None) => edits.push(middle(size)),
+                Step::Cover([across, down]) => {
+                    let factor = (f64::from(width) / f64::from(across))
+                        .min(f64::from(height) / f64::from(down));
+                    edits.push(middle(Size::Scale(factor).of(across, down).into()));
+                    edits.extend(
+                        (factor > 1.0).then(|| Edit::Resize([across, down], options(&done))),
+                    );
+                }
+            }
+            size = edits[first..].iter().try_fold(size, |size, edit| edit.size_after(size))?;
+        }
+        Ok((edits, size))
     }
 
     pub fn ops(&self) -> impl Iterator<Item = Op> {
-        self.iter()
+        (self.0.iter())
             .flat_map(|step| match step {
                 Step::Chain(ops) => &ops[..],
-                Step::Resize(_) => &[],
+                _ => &[],
             })
             .copied()
     }
 }
 
-fn flags() -> [Arg; 14] {
+fn flags() -> [Arg; 16] {
     let flag = |name: &'static str, help: &'static str| {
         let heading = "Operations, run in the order typed, on values where 1 is white";
         Arg::new(name).long(name).help(help).help_heading(heading).action(ArgAction::Append)
@@ -82,6 +116,13 @@ fn flags() -> [Arg; 14] {
             resize,
         ),
         with_value("fit", "WxH", "Shrink to fit within this box, if it is larger", fit),
+        with_value(
+            "cover",
+            "WxH",
+            "Crop the middle to the shape of this box, and shrink it to fit",
+            cover,
+        ),
+        with_value("crop", "WxH[+X+Y]", "Keep this rectangle, by default from the middle", crop),
         with_value("scale", "F", "Resize both sides by this factor", scale),
         with_value("add", "V", "Add V to each colour", |text| one(Op::Add(number(text)?))),
         with_value("subtract", "V", "Subtract V from each colour", |text| {
@@ -135,12 +176,33 @@ fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
     numbers.ok_or_else(|| format!("expected {N} finite numbers with commas between them"))
 }
 
-fn resize(text: &str) -> Result<Step, String> {
-    let side = |text: &str| {
-        let side = text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
-        side.ok_or_else(|| format!("a side must be a whole number from 1 to {MAX_SIDE}"))
+fn side(text: &str) -> Result<u32, String> {
+    let side = text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+    side.ok_or_else(|| format!("a side must be a whole number from 1 to {MAX_SIDE}"))
+}
+
+fn both_sides(text: &str) -> Result<[u32; 2], String> {
+    let (width, height) = text.split_once(TIMES).ok_or("expected a size such as 800x600")?;
+    Ok([side(width)?, side(height)?])
+}
+
+fn cover(text: &str) -> Result<Step, String> {
+    both_sides(text).map(Step::Cover)
+}
+
+fn crop(text: &str) -> Result<Step, String> {
+    let Some((size, origin)) = text.split_once('+') else {
+        return Ok(Step::Crop(both_sides(text)?, None));
     };
-    Ok(Step::Resize(match text.split_once(['x', 'X', '×']) {
+    let origin = origin.split_once('+').and_then(|(x, y)| Some([x.parse().ok()?, y.parse().ok()?]));
+    Ok(Step::Crop(
+        both_sides(size)?,
+        Some(origin.ok_or("expected a rectangle such as 800x600+40+0")?),
+    ))
+}
+
+fn resize(text: &str) -> Result<Step, String> {
+    Ok(Step::Resize(match text.split_once(TIMES) {
         None | Some(("", "")) => return Err("expected a size such as 800x600, 800x or x600".into()),
         Some((width, "")) => Size::Width(side(width)?),
         Some(("", height)) => Size::Height(side(height)?),

@@ -65,12 +65,27 @@ fn sizes_keep_the_aspect_ratio_and_round_to_the_nearest_pixel() {
         ("--fit 16x16", (16, 12)),
         ("--fit x6", (8, 6)),
         ("--fit 800x800", (32, 24)),
+        ("--cover 8x8", (8, 8)),
+        ("--cover 100x100", (24, 24)),
+        ("--crop 100x10", (32, 10)),
+        ("--scale 2 --crop 40x40+24+8 --scale 0.5", (20, 20)),
         ("--resize 10x4 --scale 2", (20, 8)),
     ];
     for (arguments, size) in cases {
         let result = folder.make("out.png", &format!("in.png {arguments}"));
         assert_eq!((result.width(), result.height()), size, "{arguments}");
     }
+}
+
+#[test]
+fn a_crop_takes_its_rectangle_or_the_middle() {
+    let grid = Image::from_samples(4, 3, Channels::Gray, &(0..12).collect::<Vec<u8>>()).unwrap();
+    let folder = Folder::with("in.png", &grid);
+    assert_eq!(folder.make("out.png", "in.png --crop 2x2+2+1").bytes(), [6, 7, 10, 11]);
+    assert_eq!(folder.make("out.png", "in.png --invert --crop 2x1").bytes(), [250, 249]);
+    assert_eq!(folder.make("out.png", "in.png --cover 1x3").bytes(), [1, 5, 9]);
+    let (code, messages) = folder.run("in.png --crop 2x2+3+0 -o out.png");
+    assert!(code == 1 && messages.contains("not within its 4x3 pixels"), "{messages}");
 }
 
 #[test]
@@ -162,6 +177,9 @@ fn bad_usage_exits_with_two() {
         "in.png -o out.png --resize 0x4",
         "in.png -o out.png --resize x",
         "in.png -o out.png --scale -1",
+        "in.png -o out.png --crop 4x4+1",
+        "in.png -o out.png --cover 4x",
+        "in.png -o out.png --strip --keep-location",
         "in.png -o out.png --add nan",
         "in.png -o out.png --threshold 1,2,3",
     ];
@@ -188,6 +206,7 @@ fn strict_fails_on_a_warning_and_a_size_is_checked_first() {
     for (arguments, code, message) in [
         ("-o a.png --quality 50", 0, "--quality has no effect"),
         ("-o b.png --quality 50 --strict", 1, "--strict"),
+        ("-o a.jpg --compression best", 0, "--compression has no effect"),
         // Resizing it would be refused for another reason.
         ("-o b.webp --resize 60000x60000", 1, "limit of 16384"),
     ] {

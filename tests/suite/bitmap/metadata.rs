@@ -1,17 +1,14 @@
-//! What image files hold besides pixels, and files that are odd or damaged.
+//! What image files hold besides pixels.
 
-use std::io::Cursor;
-
-use exr::prelude::{AnyChannel, AnyChannels, Compression, Encoding, FlatSamples, WritableImage};
-use tiff::encoder::TiffEncoder;
-use tiff::tags::Tag;
 use windrule::bitmap::{Channels, Depth, FileFormat, Format, Image};
 
 use super::{image_of, noise};
 use crate::cli::Desk;
 
+const HOLD_EXIF: [&str; 4] = ["png", "jpg", "webp", "tif"];
+
 /// One pixel, after these chunks.
-fn png_with(samples: &[u8], chunks: &[(&[u8; 4], &[u8])]) -> Vec<u8> {
+pub fn png_with(samples: &[u8], chunks: &[(&[u8; 4], &[u8])]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, 1, 1);
     encoder.set_color(if samples.len() == 1 {
@@ -28,53 +25,41 @@ fn png_with(samples: &[u8], chunks: &[(&[u8; 4], &[u8])]) -> Vec<u8> {
     bytes
 }
 
-fn words(numbers: &[u32]) -> Vec<u8> {
+pub fn words(numbers: &[u32]) -> Vec<u8> {
     numbers.iter().flat_map(|number| number.to_be_bytes()).collect()
 }
 
-/// One row of grey pixels, unless `tags` say otherwise.
-fn tiff_with(width: u16, strip: &[u8], tags: &[(Tag, &[u16])]) -> windrule::Result<Image> {
-    let mut bytes = Vec::new();
-    let mut file = TiffEncoder::new(Cursor::new(&mut bytes)).unwrap();
-    let mut page = file.image_directory().unwrap();
-    let offset = page.write_data(strip).unwrap() as u16;
-    let usual: [(_, &[u16]); _] = [
-        (Tag::ImageWidth, &[width]),
-        (Tag::ImageLength, &[1]),
-        (Tag::PhotometricInterpretation, &[1]),
-        (Tag::BitsPerSample, &[1]),
-        (Tag::StripOffsets, &[offset]),
-        (Tag::StripByteCounts, &[strip.len() as u16]),
-    ];
-    usual.iter().chain(tags).for_each(|&(tag, values)| page.write_tag(tag, values).unwrap());
-    page.finish().unwrap();
-    Image::decode(&bytes)
+pub fn has(file: &[u8], part: impl AsRef<[u8]>) -> bool {
+    file.windows(part.as_ref().len()).any(|bytes| bytes == part.as_ref())
 }
 
-#[test]
-fn colours_look_the_same_in_every_format() {
-    let desk = Desk::new();
-    let linear = words(&[100_000]);
-    let p3 = words(&[31_270, 32_900, 68_000, 32_000, 26_500, 69_000, 15_000, 6000]);
-    for (png, in_srgb) in [
-        (png_with(&[55], &[(b"gAMA", &linear)]), [128, 128, 128]),
-        (png_with(&[55, 0, 255], &[(b"gAMA", &linear)]), [128, 0, 255]),
-        (png_with(&[200, 100, 50], &[(b"cHRM", &p3)]), [215, 93, 31]),
-        (png_with(&[200, 100, 50], &[(b"cICP", &[12, 13, 0, 1])]), [215, 93, 31]),
-        (png_with(&[200, 100, 50], &[(b"sRGB", &[0]), (b"gAMA", &linear)]), [200, 100, 50]),
-    ] {
-        desk.write("in.png", png);
-        for name in ["o.png", "o.tif", "o.webp", "o.tga"] {
-            desk.expect(&format!("image in.png --scale 2 --strict -o {name}"), 0, "");
-            let shown = Image::decode(&desk.read(name)).unwrap().to_srgb_rgba8().unwrap();
-            let is_near =
-                shown.iter().zip(in_srgb).all(|(&found, wanted)| found.abs_diff(wanted) <= 1);
-            assert!(is_near, "{name}: {shown:?} for {in_srgb:?}");
-        }
-    }
-    desk.write("in.png", png_with(&[55], &[(b"gAMA", &linear)]));
-    desk.expect("image in.png --to-srgb -o o.png", 0, "");
-    assert_eq!(Image::decode(&desk.read("o.png")).unwrap().to_srgb().unwrap().bytes(), [128]);
+/// A camera's: big-endian, turned a quarter, with a maker note at offset 104.
+fn exif(has_gps: bool) -> Vec<u8> {
+    let directory = |entries: &[[u32; 3]]| {
+        [&[0, entries.len() as u8], &words(entries.as_flattened())[..], &[0; 4]].concat()
+    };
+    let entry = |tag: u32, kind: u32, count, value| [tag << 16 | kind, count, value];
+    let root = directory(&[
+        entry(271, 2, 4, u32::from_be_bytes(*b"Cam\0")),
+        entry(274, 3, 1, 6 << 16),
+        entry(34_665, 4, 1, 62),
+        entry(34_853, 4, 1, if has_gps { 116 } else { 0 }),
+    ]);
+    let photo = directory(&[
+        entry(37_500, 7, 12, 104),
+        entry(40_962, 4, 1, 4000),
+        entry(40_963, 4, 1, 3000),
+    ]);
+    let gps = directory(&[entry(28, 7, 4, u32::from_be_bytes(*b"Oslo"))]);
+    [&b"MM\0*\0\0\0\x08"[..], &root, &photo, b"a maker note", &gps].concat()
+}
+
+const XMP: &str = r#"<x:xmpmeta xmlns:x="adobe:ns:meta/" xmlns:t="http://ns.adobe.com/tiff/1.0/">
+    <about xmlns:e="http://ns.adobe.com/exif/1.0/" t:Orientation='6' e:GPSLatitude="59,55N">
+    <t:Orientation>6</t:Orientation><title>A cat</title><City>Bergen</City></about></x:xmpmeta>"#;
+
+fn xmp_chunk(xmp: &str) -> Vec<u8> {
+    [b"XML:com.adobe.xmp\0\0\0\0\0", xmp.as_bytes()].concat()
 }
 
 #[test]
@@ -91,63 +76,117 @@ fn a_resolution_is_kept_or_named_or_stripped() {
 }
 
 #[test]
-fn exif_data_is_named_unless_it_is_stripped() {
+fn the_shape_of_pixels_outlasts_stripping() {
     let desk = Desk::new();
-    desk.write(
-        "a.png",
-        png_with(&[9], &[(b"eXIf", &[&b"MM\0*\0\0\0\x08"[..], &[0; 60]].concat())]),
-    );
-    desk.expect("image a.png -o b.png", 0, "left out its EXIF data");
-    desk.expect("image a.png -o b.png --strip --strict", 0, "");
+    desk.write("a.png", png_with(&[9], &[(b"pHYs", &[&words(&[8000, 4000])[..], &[1]].concat())]));
+    for step in ["a.png -o b.jpg --strip", "b.jpg -o c.exr", "c.exr -o d.tif", "d.tif -o e.png"] {
+        desk.expect(&format!("image {step} --strict"), 0, "");
+    }
+    assert!(has(&desk.read("e.png"), [&b"pHYs"[..], &words(&[2000, 1000]), &[0]].concat()));
+    desk.expect("image e.png -o f.tga", 0, "left out its pixel aspect ratio");
 }
 
 #[test]
-fn an_exr_keeps_its_attributes_but_not_its_place() {
-    let depths = AnyChannel::new("Z", FlatSamples::F32(vec![0.5; 4]));
-    let encoding = Encoding { compression: Compression::PIZ, ..Encoding::SMALL_LOSSLESS };
-    let channels = AnyChannels::sort(vec![depths].into());
-    let mut plate = exr::image::Image::from_encoded_channels((2, 2), encoding, channels);
-    plate.attributes.pixel_aspect = 2.0;
-    plate.layer_data.attributes.owner = Some("us".into());
-    plate.layer_data.attributes.latitude = Some(48.0);
-    let (desk, mut bytes) = (Desk::new(), Vec::new());
-    plate.write().to_buffered(Cursor::new(&mut bytes)).unwrap();
-    desk.write("a.exr", bytes);
-
-    desk.expect("image a.exr --scale 0.5 --strict -o b.exr", 0, "");
-    let written = exr::meta::MetaData::read_from_buffered(&desk.read("b.exr")[..], true).unwrap();
-    let header = &written.headers[0];
-    assert_eq!(
-        (header.shared_attributes.pixel_aspect, header.compression),
-        (2.0, Compression::PIZ)
-    );
-    assert_eq!(header.channels.list[0].name.to_string(), "Z");
-    assert!(header.own_attributes.owner.is_some() && header.own_attributes.latitude.is_none());
-    desk.expect("image a.exr --to-srgb -o b.png", 0, "left out its pixel aspect ratio");
+fn exif_and_xmp_are_kept_upright_and_without_the_location() {
+    let desk = Desk::new();
+    desk.write("a.png", png_with(&[9], &[(b"eXIf", &exif(true)), (b"iTXt", &xmp_chunk(XMP))]));
+    for extension in HOLD_EXIF {
+        let name = format!("b.{extension}");
+        desk.expect(&format!("image a.png --resize 5x2 --strict -o {name}"), 0, "--keep-location");
+        let file = desk.read(&name);
+        assert_eq!(Image::decode_size(&file).unwrap(), [5, 2], "{name} is turned again");
+        for kept in ["Cam\0", "A cat", "t:Orientation='1'", "<t:Orientation>1<"] {
+            assert!(has(&file, kept), "{name} lacks {kept}");
+        }
+        for private in ["Oslo", "59,55N", "Bergen", "a maker note"] {
+            assert!(!has(&file, private), "{name} has {private}");
+        }
+        desk.expect(&format!("image a.png --keep-location --strict -o {name}"), 0, "");
+        desk.expect(&format!("image {name} --keep-location --strict -o c.png"), 0, "");
+        let file = desk.read("c.png");
+        assert!(["Oslo", "59,55N", "Bergen"].iter().all(|place| has(&file, place)), "{name}");
+    }
+    desk.expect("image a.png -o b.tga", 0, "left out its EXIF data; its XMP data");
+    desk.expect("image a.png -o b.jpg --strip --strict", 0, "");
+    assert!(!has(&desk.read("b.jpg"), "Exif") && !has(&desk.read("b.jpg"), "A cat"));
 }
 
 #[test]
-fn a_jpeg_with_a_hole_says_so() {
-    let photo = image_of(64, 64, Format::new(Channels::Rgb, Depth::U8), noise);
-    let mut jpeg = photo.encode(FileFormat::Jpeg).unwrap();
-    assert!(Image::decode(&jpeg).unwrap().omissions().is_empty());
-    jpeg.drain(jpeg.len() - 1500..jpeg.len() - 500);
-    assert!(Image::decode(&jpeg).unwrap().omissions()[0].contains("damaged"));
+fn a_maker_note_stays_at_its_offset_and_the_size_follows_the_pixels() {
+    let image = Image::decode(&png_with(&[9], &[(b"eXIf", &exif(false))])).unwrap();
+    let jpeg = image.encode(FileFormat::Jpeg).unwrap();
+    let start = jpeg.windows(4).position(|bytes| bytes == b"MM\0*").unwrap();
+    assert!(!image.has_location() && jpeg[start + 104..].starts_with(b"a maker note"));
+    assert!(has(&jpeg, words(&[40_962 << 16 | 4, 1, 1])));
 }
 
 #[test]
-fn odd_tiffs_are_read_or_refused_by_name() {
-    let mirrored = tiff_with(8, &[0b0000_0011], &[(Tag::FillOrder, &[2])]).unwrap();
-    assert_eq!(mirrored.bytes(), [255, 255, 0, 0, 0, 0, 0, 0]);
-    let palette: [(_, &[u16]); _] =
-        [(Tag::PhotometricInterpretation, &[3]), (Tag::ColorMap, &[10, 200, 20, 100, 30, 50])];
-    assert_eq!(tiff_with(2, &[0b0100_0000], &palette).unwrap().bytes(), [10, 20, 30, 200, 100, 50]);
-    for (tag, value, name) in [
-        (Tag::Compression, 3, "Group 3"),
-        (Tag::Compression, 50_000, "ZSTD"),
-        (Tag::BitsPerSample, 12, "12 bits"),
-    ] {
-        let message = tiff_with(2, &[0; 3], &[(tag, &[value])]).unwrap_err().to_string();
-        assert!(message.contains(name), "{message}");
+fn text_is_kept_or_named() {
+    let desk = Desk::new();
+    let chunks: [(_, &[u8]); _] = [
+        (b"tEXt", b"Comment\0caf\xe9"),
+        (b"tEXt", b"Author\0Ada"),
+        (b"iTXt", "prompt\0\0\0\0\0猫".as_bytes()),
+        (b"tEXt", b"Software\0paint"),
+    ];
+    desk.write("a.png", png_with(&[9], &chunks));
+    desk.expect("image a.png -o b.png --strict", 0, "");
+    assert!(chunks.iter().all(|(_, data)| has(&desk.read("b.png"), data)));
+    for name in ["b.jpg", "b.webp", "b.tif"] {
+        desk.expect(&format!("image a.png -o {name}"), 0, "left out its text (prompt)");
+        assert!(has(&desk.read(name), "café") && has(&desk.read(name), "Ada"), "{name}");
+    }
+    desk.expect("image b.jpg -o c.tga", 0, "left out its text (Comment); its EXIF data");
+}
+
+#[test]
+fn what_cannot_be_passed_on_is_named() {
+    let long = xmp_chunk(&format!("<a>{}</a>", " ".repeat(70_000)));
+    let cases: [(_, &[u8], _); _] = [
+        (b"iTXt", &long, "its XMP data"),
+        (b"iTXt", &xmp_chunk("<a GPSLatitude="), "its XMP data, which is damaged or too large"),
+        (b"eXIf", &exif(true)[..100], "a damaged part of its EXIF data"),
+        (b"tEXt", b"Raw profile type iptc\0...", "its IPTC data"),
+        (b"zTXt", b"Title\0\0junk", "a text that is damaged or too long"),
+        (b"iCCP", b"name\0\0junk", "its colour profile, which is damaged"),
+        (b"cICP", &[1, 13, 0, 0], "the narrow range of its samples"),
+        (b"oFFs", &[0; 9], "its oFFs chunk"),
+    ];
+    for (kind, data, name) in cases {
+        let image = Image::decode(&png_with(&[9], &[(kind, data)])).unwrap();
+        assert_eq!(image.omissions_in(FileFormat::Jpeg), [name]);
+        assert!(Image::decode(&image.encode(FileFormat::Jpeg).unwrap()).is_ok());
+    }
+}
+
+#[test]
+fn damaged_exif_data_never_stops_a_picture() {
+    let exif = exif(true);
+    for (at, value) in (0..exif.len()).flat_map(|at| [0, 8, 255].map(|value| (at, value))) {
+        let mut damaged = exif.clone();
+        damaged[at] = value;
+        let image = Image::decode(&png_with(&[9], &[(b"eXIf", &damaged)])).unwrap();
+        let tiff = image.with_location_kept(true).encode(FileFormat::Tiff).unwrap();
+        assert_eq!(Image::decode(&tiff).unwrap().bytes(), [9]);
+    }
+}
+
+#[test]
+fn further_frames_are_named() {
+    let mut gif = Vec::new();
+    let frames = [0, 255]
+        .map(|level| image::Frame::new(image::RgbaImage::from_pixel(1, 1, [level; 4].into())));
+    image::codecs::gif::GifEncoder::new(&mut gif).encode_frames(frames).unwrap();
+
+    let still = image_of(1, 1, Format::new(Channels::Rgb, Depth::U8), noise);
+    let chunk =
+        |kind: &[u8], data: &[u8]| [kind, &(data.len() as u32).to_le_bytes(), data].concat();
+    let frame =
+        chunk(b"ANMF", &[&[0; 16], &still.encode(FileFormat::WebP).unwrap()[12..]].concat());
+    let header =
+        [chunk(b"VP8X", &[2, 0, 0, 0, 0, 0, 0, 0, 0, 0]), chunk(b"ANIM", &[0; 6])].concat();
+    let webp = chunk(b"RIFF", &[&b"WEBP"[..], &header, &frame, &frame].concat());
+    for animation in [gif, webp] {
+        assert_eq!(Image::decode(&animation).unwrap().omissions(), ["the frames after the first"]);
     }
 }

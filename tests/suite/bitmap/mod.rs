@@ -1,11 +1,17 @@
 //! Bitmaps: resizing, operations, files and the command.
 
 #[cfg(feature = "cli")]
+mod color;
+#[cfg(feature = "cli")]
 mod command;
+#[cfg(feature = "cli")]
+mod exr;
 #[cfg(feature = "image-files")]
 mod files;
 #[cfg(feature = "cli")]
 mod metadata;
+#[cfg(feature = "image-files")]
+mod odd_files;
 mod ops;
 mod resize;
 

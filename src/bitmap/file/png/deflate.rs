@@ -48,14 +48,14 @@ impl Deflater {
     pub fn new(
         [width, height]: [u32; 2],
         pixel_bytes: usize,
-        level: u32,
+        level: flate2::Compression,
         filters: &'static [Filter],
     ) -> Self {
         let row_bytes = width as usize * pixel_bytes;
         Self {
             row_bytes,
             pixel_bytes,
-            level: flate2::Compression::new(level),
+            level,
             filters,
             rows: vec![0; row_bytes],
             bytes_left: row_bytes as u64 * u64::from(height),

@@ -1,17 +1,18 @@
-//! PNG: the chunks that the `image` crate does not read, and the writer.
+//! PNG and its chunks.
 
 mod deflate;
+mod text;
 mod write;
 
 use std::iter::successors;
 
+pub use self::write::{PngHeader, RowSink};
 use super::color::PngColor;
-use super::metadata::Metadata;
-
-pub use write::{PngHeader, RowSink};
+use super::metadata::Density;
+use super::{CodecError, FileFormat, LATER_FRAMES, common};
+use crate::bitmap::Image;
 
 const SIGNATURE_BYTES: usize = 8;
-const METRE_INCHES: f64 = 1.0 / 0.0254;
 
 /// The type and the data of each chunk.
 fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> {
@@ -22,34 +23,47 @@ fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> {
         Some((kind, data, rest.get(4..)?))
     }
     let first = file.get(SIGNATURE_BYTES..).and_then(split);
-    successors(first, |&(.., rest)| split(rest)).map(|(kind, data, _)| (kind, data))
+    let all = successors(first, |&(.., rest)| split(rest)).map(|(kind, data, _)| (kind, data));
+    all.take_while(|&(kind, _)| kind != b"IEND")
 }
 
-/// Returns whether the file is an animation.
-pub fn read(file: &[u8], metadata: &mut Metadata) -> bool {
+pub fn exif(file: &[u8]) -> Option<&[u8]> {
+    chunks(file).find_map(|(kind, data)| (kind == b"eXIf").then_some(data))
+}
+
+pub fn decode(bytes: &[u8]) -> Result<Image, CodecError> {
+    let mut image = common::read(bytes, FileFormat::Png)?;
+    let (metadata, mut texts) = (&mut image.metadata, text::Reader::new());
     let mut is_animated = false;
-    for (kind, data) in chunks(file) {
-        let color = &mut metadata.png_color.0;
+    for (kind, data) in chunks(bytes) {
         match (kind, data.as_chunks()) {
-            (b"pHYs", (&[across, down], &[1])) => {
-                let per_metre = [across, down].map(|word| u32::from_be_bytes(word).into());
-                metadata.set_resolution(per_metre, METRE_INCHES);
+            (b"pHYs", (&[across, down], &[unit])) => {
+                let per_unit = [across, down].map(|word| f64::from(u32::from_be_bytes(word)));
+                metadata.density = match unit {
+                    1 => Density::per_inch(per_unit.map(per_inch)),
+                    _ => Density::relative(per_unit),
+                };
             }
-            (b"acTL", (&[frames, _], _)) => is_animated = u32::from_be_bytes(frames) > 1,
-            _ if PngColor::TYPES.contains(&kind) && color.iter().all(|(seen, _)| seen != kind) => {
-                color.push((*kind, data.into()));
+            (b"fdAT", _) => is_animated = true,
+            (b"tEXt" | b"zTXt" | b"iTXt", _) => texts.read(kind, data, metadata),
+            (b"iCCP", _) if image.icc_profile.is_none() => {
+                metadata.cannot_carry("its colour profile, which is damaged");
             }
-            _ => {}
+            (b"caBX", _) => metadata.cannot_carry("its content credentials"),
+            _ if PngColor::TYPES.contains(&kind) => metadata.png_color.insert(kind, data),
+            // These are read elsewhere,
+            (b"IHDR" | b"PLTE" | b"tRNS" | b"IDAT" | b"iCCP" | b"eXIf" | b"acTL" | b"fcTL", _) => {}
+            // and these are hints about how this file was stored, or for displays of few colours.
+            (b"tIME" | b"sBIT" | b"bKGD" | b"hIST" | b"sPLT" | b"iDOT", _) => {}
+            _ => metadata.cannot_carry(format!("its {} chunk", kind.escape_ascii())),
         }
     }
-    is_animated
+    image.omissions.extend(is_animated.then(|| LATER_FRAMES.into()));
+    Ok(image)
 }
 
-fn chunks_of(metadata: &Metadata) -> Vec<([u8; 4], Vec<u8>)> {
-    let resolution = metadata.resolution.map(|per_inch| {
-        let per_metre =
-            per_inch.map(|pixels| ((pixels * METRE_INCHES).round() as u32).to_be_bytes());
-        (*b"pHYs", [per_metre.as_flattened(), &[1]].concat())
-    });
-    metadata.png_color.0.iter().cloned().chain(resolution).collect()
+/// A whole number of pixels to an inch, if that is what was rounded to these.
+fn per_inch(per_metre: f64) -> f64 {
+    let (exact, whole) = (per_metre * 0.0254, (per_metre * 0.0254).round());
+    if (exact - whole).abs() < 0.0254 { whole } else { exact }
 }

@@ -7,8 +7,10 @@ use png::chunk::{ChunkType, IDAT};
 use png::{BitDepth, ColorType};
 
 use super::deflate::{Deflater, Filter};
+use super::text;
 use crate::Result;
-use crate::bitmap::file::{Compression, EncodeOptions, FileFormat, Metadata};
+use crate::bitmap::file::metadata::Density;
+use crate::bitmap::file::{Compression, EncodeOptions, FileFormat};
 use crate::bitmap::{Channels, Depth, Format, Image};
 
 /// Takes whole rows of samples, in the machine's byte order.
@@ -25,20 +27,26 @@ pub struct PngHeader<'a> {
 impl<'a> PngHeader<'a> {
     /// The size may be more than an [`Image`] can have.
     pub fn new(size: [u32; 2], format: Format, pixels_per_inch: Option<f64>) -> Self {
-        let mut metadata = Metadata::default();
-        if let Some(per_inch) = pixels_per_inch {
-            metadata.set_resolution([per_inch; 2], 1.0);
+        let density = pixels_per_inch.and_then(|pixels| Density::per_inch([pixels; 2]));
+        Self {
+            size,
+            format,
+            profile: None,
+            chunks: density.map(density_chunk).into_iter().collect(),
         }
-        Self { size, format, profile: None, chunks: super::chunks_of(&metadata) }
     }
 
     pub fn of(image: &'a Image) -> Self {
-        Self {
-            size: [image.width(), image.height()],
-            format: image.format(),
-            profile: image.profile_for(FileFormat::Png),
-            chunks: super::chunks_of(&image.metadata),
-        }
+        let carried = image.carried(FileFormat::Png);
+        let mut chunks = image.metadata.png_color.chunks().to_vec();
+        chunks.extend(carried.density.map(density_chunk));
+        let exif = carried.exif.to_bytes(carried.density);
+        chunks.extend((!exif.is_empty()).then_some((*b"eXIf", exif)));
+        let texts =
+            carried.texts.into_iter().chain(carried.xmp.map(|xmp| (text::XMP_KEYWORD, xmp)));
+        chunks.extend(texts.map(|(keyword, text)| text::chunk(keyword, text)));
+        let size = [image.width(), image.height()];
+        Self { size, format: image.format(), profile: image.profile_for(FileFormat::Png), chunks }
     }
 
     /// Writes the file, with the rows that `produce` hands to its sink.
@@ -68,13 +76,15 @@ impl<'a> PngHeader<'a> {
         let mut feed = |write: &mut dyn FnMut(&[u8]) -> io::Result<()>| {
             produce(&mut |rows| Ok(if is_deep { big_endian(rows, write) } else { write(rows) }?))
         };
-        let effort: Option<(_, &[_])> = match options.compression {
+        let compression = options.compression.unwrap_or_default();
+        let filters: Option<&[_]> = match compression {
             Compression::Fast => None,
-            Compression::Balanced => Some((4, &[Filter::SubOrUp])),
+            Compression::Balanced => Some(&[Filter::SubOrUp]),
             // Flat colour often does best unfiltered, but only deflating it tells.
-            Compression::Best => Some((9, &[Filter::SubOrUp, Filter::None])),
+            Compression::Best => Some(&[Filter::SubOrUp, Filter::None]),
         };
-        if let Some((level, filters)) = effort {
+        if let Some(filters) = filters {
+            let level = compression.deflate_level();
             let mut deflater = Deflater::new(self.size, self.format.pixel_bytes(), level, filters);
             let mut emit = |part: &[u8]| file.write_chunk(IDAT, part).map_err(io_error);
             feed(&mut |rows| deflater.write(rows, &mut emit))?;
@@ -85,6 +95,14 @@ impl<'a> PngHeader<'a> {
         }
         Ok(file.finish().map_err(io_error)?)
     }
+}
+
+fn density_chunk(density: Density) -> ([u8; 4], Vec<u8>) {
+    let (unit, per_unit) = match density.resolution() {
+        Some(per_inch) => (1, per_inch.map(|pixels| (pixels / 0.0254).round() as u32)),
+        None => (0, density.ratio().map(u32::from)),
+    };
+    (*b"pHYs", [per_unit.map(u32::to_be_bytes).as_flattened(), &[unit]].concat())
 }
 
 fn big_endian(samples: &[u8], write: &mut dyn FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
