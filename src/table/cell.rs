@@ -3,6 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::date::Timestamp;
+use super::duration::Duration;
 use super::number::Numeral;
 
 /// What people and programs write for no value.
@@ -19,6 +20,7 @@ const QUOTED_CHARS: usize = 40;
 pub enum Kind {
     Missing,
     Number,
+    /// A date, a time of day or a length of time.
     Time,
     Text,
 }
@@ -31,6 +33,8 @@ impl Kind {
             Self::Time
         } else if Numeral::parse(cell).is_some() {
             Self::Number
+        } else if Duration::parse(cell).is_some() {
+            Self::Time
         } else {
             Self::Text
         }
@@ -43,7 +47,9 @@ impl Kind {
 
 pub fn is_missing(cell: &str) -> bool {
     let is_formula_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
-    is_formula_error || MISSING.iter().any(|mark| mark.eq_ignore_ascii_case(cell))
+    // Fortran fills a field with stars when its number does not fit.
+    let is_overflow = cell.len() > 3 && cell.bytes().all(|byte| byte == b'*');
+    is_formula_error || is_overflow || MISSING.iter().any(|mark| mark.eq_ignore_ascii_case(cell))
 }
 
 /// The cell on one line, with composed accents, so that names that look equal are equal.

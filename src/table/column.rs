@@ -4,17 +4,15 @@ use std::collections::HashMap;
 
 use super::Table;
 use super::cell::{Kind, folded, is_missing, label, quoted};
-use super::date::{self, DAY_SECONDS, ORDERS, Timestamp};
+use super::date::{ORDERS, Timestamp};
+use super::duration::Duration;
 use super::error::{ErrorKind, Result, TableError, option};
-use super::infer::Inferred;
+use super::heading::without_unit;
+use super::infer::{Form, Inferred, as_duration};
+use super::messages::Fault;
 use super::number::Numeral;
 use super::options::{Dates, Decimal};
 use crate::loops;
-
-/// The day of 1 January 1970, as spreadsheets count.
-const SERIAL_EPOCH: f64 = 25_569.0;
-/// Those of about 1955 to 2064.
-const LIKELY_SERIALS: std::ops::Range<f64> = 20_000.0..60_000.0;
 
 /// Numbers, or seconds since 1970. A cell with no value is NaN.
 pub struct Column {
@@ -45,12 +43,18 @@ impl Table {
         if self.as_text.contains(&column) { Kind::Text } else { self.inferred(column).kind }
     }
 
+    pub(super) fn form(&self, column: usize) -> Form {
+        if self.as_text.contains(&column) { Form::Other } else { self.inferred(column).form }
+    }
+
     /// Says why a column with many numbers or dates is not read as such.
-    pub(super) fn warn_if_mixed(&self, column: usize, outcome: &str) {
+    pub(super) fn warn_if_mixed(&self, column: usize, fault: Fault) {
         if self.inferred(column).is_mixed && !self.as_text.contains(&column) {
             let (name, cell) =
                 (quoted(&self.name(column)), self.cite(column, self.odd_row(column)));
-            self.warn(format!("{name} {outcome}, since it has {cell} among its values"));
+            let outcome = if fault == Fault::NotDrawn { "not drawn" } else { "taken as names" };
+            let text = format!("{name} is {outcome}, since it has {cell} among its values");
+            self.warn_of_column(fault, column, text);
         }
     }
 
@@ -68,13 +72,25 @@ impl Table {
 
     /// The numbers or times of a column. It is an error if it holds text.
     pub(super) fn values(&self, column: usize) -> Result<Column> {
+        let read = self.read_values(column)?;
+        if self.exact_offsets(column, &read).is_some() {
+            let name = quoted(&self.name(column));
+            let text = format!("{name} is rounded: its values differ only past the 15th digit");
+            self.warn_of_column(Fault::TooManyDigits, column, text);
+        }
+        Ok(read)
+    }
+
+    /// The same, leaving it to the caller to see to rounding.
+    pub(super) fn read_values(&self, column: usize) -> Result<Column> {
         let name = quoted(&self.name(column));
         if self.as_text.contains(&column) {
             let fault = format!("{name} must hold numbers, but {} names it", option("text"));
             return Err(ErrorKind::UnsuitableColumn.because(fault));
         }
-        let &Inferred { kind, ref unit, .. } = self.inferred(column);
+        let &Inferred { kind, form, ref unit, .. } = self.inferred(column);
         let (values, unit) = match kind {
+            _ if form == Form::Duration => (self.durations(column), unit.clone()),
             Kind::Time => self.times(column)?,
             Kind::Number | Kind::Missing => (self.numbers(column, unit)?, unit.clone()),
             Kind::Text => {
@@ -90,7 +106,7 @@ impl Table {
         if let Some((row, _)) = unread.next() {
             let (cell, what) =
                 (self.cite(column, row), if kind == Kind::Time { "dates" } else { "numbers" });
-            self.warn(match unread.count() {
+            self.warn_of_column(Fault::OddCells, column, match unread.count() {
                 0 => format!("{name}: {cell} is not like its other {what}, and is taken as empty"),
                 more => format!(
                     "{name}: {cell} and {more} more are not like its other {what}, and are taken as empty"
@@ -98,59 +114,6 @@ impl Table {
             });
         }
         Ok(Column { title: self.title(column, &unit), values, is_time: kind == Kind::Time })
-    }
-
-    /// As [`values`](Self::values), for the x axis, where numbers may stand for times.
-    pub(super) fn positions(&self, column: usize) -> Result<Column> {
-        let Column { title, mut values, is_time } = self.values(column)?;
-        let name: String = folded(&self.names[column]).collect();
-        let is_named_date = name.contains("date") || name == "day" || name.contains("datum");
-        let all = |test: fn(f64) -> bool| {
-            let mut finite = values.iter().filter(|value| value.is_finite()).peekable();
-            finite.peek().is_some() && finite.all(|&value| test(value))
-        };
-        let to_seconds: fn(f64) -> f64 = match self.options.dates {
-            _ if is_time => return Ok(Column { title, values, is_time }),
-            Some(Dates::Unix) => |seconds| seconds,
-            Some(Dates::UnixMs) => |milliseconds| milliseconds / 1000.0,
-            Some(Dates::Serial) => |days| (days - SERIAL_EPOCH) * DAY_SECONDS,
-            asked
-                if (is_named_date || asked == Some(Dates::Ymd))
-                    && all(|number| date::from_compact(number).is_some()) =>
-            {
-                |number| date::from_compact(number).unwrap_or(f64::NAN)
-            }
-            _ => {
-                if is_named_date && all(|number| LIKELY_SERIALS.contains(&number)) {
-                    self.warn(format!(
-                        "{} is drawn as numbers; if they are a spreadsheet's dates, give {} serial",
-                        quoted(&title),
-                        option("dates")
-                    ));
-                }
-                return Ok(Column { title, values, is_time });
-            }
-        };
-        values.iter_mut().for_each(|value| *value = to_seconds(*value));
-        Ok(Column { title, values, is_time: true })
-    }
-
-    /// Seconds since 1970 for a limit that was typed: a year, a date, or those seconds.
-    pub(super) fn parse_time_limit(&self, text: &str) -> Result<f64> {
-        let year = (text.len() == 4).then(|| Timestamp::parse(&format!("{text}-01"))).flatten();
-        let Some(stamp) = year.or_else(|| Timestamp::parse(text)) else {
-            let fault =
-                |_| ErrorKind::InvalidOption.because(format!("{} is no date", quoted(text)));
-            let number = text.parse().map_err(fault)?;
-            return Ok(date::from_compact(number).unwrap_or(number));
-        };
-        let mut readings = ORDERS.iter().filter_map(|&order| stamp.likely_seconds(order));
-        let only = readings.next().filter(|&first| readings.all(|other| other == first));
-        let asked = self.options.dates.and_then(|order| stamp.seconds(order));
-        asked.or(only).ok_or_else(|| {
-            ErrorKind::Ambiguous
-                .because(format!("{} is ambiguous; write it as 2024-01-31", quoted(text)))
-        })
     }
 
     pub(super) fn labels(&self, column: usize, most: usize) -> Result<Labels> {
@@ -183,6 +146,9 @@ impl Table {
     }
 
     fn title(&self, column: usize, unit: &str) -> String {
+        if self.form(column) == Form::Duration {
+            return format!("{} ({unit})", without_unit(&self.name(column)));
+        }
         let listed = label(self.units.get(column).trim_matches(['(', ')', '[', ']']));
         let (name, unit) = (self.name(column), if is_missing(&listed) { unit } else { &listed });
         let is_told = unit.is_empty() || name.contains(['(', '[']);
@@ -287,6 +253,30 @@ impl Table {
         *self.decimal.get_or_init(|| found)
     }
 
+    /// Seconds. `27:30` is minutes and seconds, unless the header speaks of hours.
+    fn durations(&self, column: usize) -> Vec<f64> {
+        let (cells, name) = (&self.columns[column], self.name(column));
+        let heading: String = folded(&format!("{name} {}", self.units.get(column))).collect();
+        let says = |words: &[&str]| {
+            heading.split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word))
+        };
+        let is_pair = |cell| matches!(as_duration(cell), Some(Duration::Pair(_)));
+        let has_seconds = |cell| matches!(as_duration(cell), Some(Duration::Seconds(_)));
+        let in_seconds = says(&["s", "ss", "sec", "seconds"]);
+        let in_hours = !in_seconds && says(&["h", "hh", "hr", "hrs", "hour", "hours"]);
+        let is_told = in_seconds || in_hours || says(&["min", "minutes"]);
+        let pair = cells.iter().position(is_pair);
+        if let Some(row) = pair.filter(|_| !is_told && !cells.iter().any(has_seconds)) {
+            let (name, cell) = (quoted(&name), self.cite(column, row));
+            let text = format!(
+                "{name}: {cell} is taken as minutes and seconds; for hours, end the name in (h:mm)"
+            );
+            self.warn_of_column(Fault::UnclearDuration, column, text);
+        }
+        let pair_unit = if in_hours { 60.0 } else { 1.0 };
+        self.map_cells(column, &|cell| Some(as_duration(cell)?.seconds(pair_unit)))
+    }
+
     /// Seconds since 1970, and the zone that they are in, if any.
     fn times(&self, column: usize) -> Result<(Vec<f64>, String)> {
         let asked = self.options.dates.filter(|asked| ORDERS.contains(asked));
@@ -297,9 +287,11 @@ impl Table {
         });
         if let [Some(row), Some(_)] = zoned.against {
             let (name, cell) = (quoted(&self.name(column)), self.cite(column, row));
-            self.warn(format!(
-                "{name}: {cell} names no time zone, as others do, and is taken as UTC"
-            ));
+            self.warn_of_column(
+                Fault::NoZone,
+                column,
+                format!("{name}: {cell} names no time zone, as others do, and is taken as UTC"),
+            );
         }
         let zone = if zoned.against[1].is_some() { "UTC" } else { "" };
         Ok((self.map_cells(column, &|cell| Timestamp::parse(cell)?.seconds(order)), zone.into()))

@@ -4,10 +4,14 @@ use super::Table;
 use super::cell::{Kind, quoted};
 use super::column::{self, Labels};
 use super::error::Result;
+use super::messages::{Fault, list};
 use crate::chart::Column;
 
 /// The most names along an axis.
 const MAX_NAMES: usize = 100_000;
+
+/// In a list of rows, where a line breaks. It has no value.
+pub const GAP: u32 = u32::MAX;
 
 /// A column of a table, read as numbers, times or names.
 #[derive(Clone, Debug, Default)]
@@ -74,6 +78,12 @@ impl ColumnData {
         }
     }
 
+    /// Dates, each at the time of day in another column.
+    pub(super) fn moments(table: &Table, days: usize, clock: usize) -> Result<Self> {
+        let name = format!("{} and {}", table.name(days), table.name(clock));
+        Ok(Self { name, ..Self::of(table, days, table.moments(days, clock)?) })
+    }
+
     pub(super) fn row_numbers(rows: usize) -> Self {
         Self::numbers("row", (1..=rows).map(|row| row as f64).collect())
     }
@@ -83,7 +93,7 @@ impl ColumnData {
     }
 
     fn names(table: &Table, column: usize) -> Result<Self> {
-        table.warn_if_mixed(column, "is taken as names");
+        table.warn_if_mixed(column, Fault::TakenAsNames);
         let Labels { names, of_rows } = table.labels(column, MAX_NAMES)?;
         let values = of_rows.into_iter().map(|name| name.map_or(f64::NAN, f64::from)).collect();
         let read = column::Column { title: table.name(column), values, is_time: false };
@@ -105,17 +115,19 @@ impl ColumnData {
     }
 
     pub(super) fn at(&self, rows: &[u32]) -> impl Iterator<Item = f64> + Clone {
-        rows.iter().map(|&row| self.values[row as usize])
+        rows.iter().map(|&row| if row == GAP { f64::NAN } else { self.values[row as usize] })
     }
 
     pub(super) fn column(&self, rows: &[u32]) -> Column {
         self.at(rows).collect()
     }
 
-    /// Whether the values in `rows` only rise or only fall.
+    /// Whether the values in `rows` only rise or only fall, from gap to gap.
     pub(super) fn is_in_order(&self, rows: &[u32]) -> bool {
-        let values = self.at(rows).filter(|value| value.is_finite());
-        values.clone().is_sorted() || values.is_sorted_by(|a, b| a >= b)
+        rows.split(|&row| row == GAP).all(|block| {
+            let values = self.at(block).filter(|value| value.is_finite());
+            values.clone().is_sorted() || values.is_sorted_by(|a, b| a >= b)
+        })
     }
 
     /// The finite values in `rows`, each once and rising, and whether any came twice.
@@ -130,17 +142,27 @@ impl ColumnData {
 
     /// Warns of the lines where it has no value, and with `above_zero` of those where it is not.
     pub(super) fn warn_of_gaps(&self, table: &Table, above_zero: bool) {
-        let lines_where = |is_bad: fn(f64) -> bool| {
-            let rows = self.values.iter().enumerate().filter(|(_, value)| is_bad(**value));
-            rows.map(|(row, _)| table.line(row)).collect::<Vec<_>>()
-        };
-        let name = quoted(&self.name);
-        let empty = lines_where(|value| !value.is_finite());
-        table.warn_of_lines(&empty, &format!("skipped where {name} is empty or not finite"));
-        if above_zero {
-            let low = lines_where(|value| value.is_finite() && value <= 0.0);
-            table.warn_of_lines(&low, &format!("skipped where {name} is not above zero"));
-        }
+        warn_of_gaps(table, std::slice::from_ref(self), above_zero);
+    }
+}
+
+/// Warns once, for all `columns`, of the lines where one has no value, and with `above_zero` of
+/// those where one is not.
+pub fn warn_of_gaps(table: &Table, columns: &[ColumnData], above_zero: bool) {
+    let warn_where = |is_bad: fn(f64) -> bool, fault: &str| {
+        let has_fault = |column: &&ColumnData| column.values.iter().copied().any(is_bad);
+        let faulty: Vec<_> = columns.iter().filter(has_fault).collect();
+        let Some(first) = faulty.first() else { return };
+        let is_skipped = |&row: &usize| faulty.iter().any(|column| is_bad(column.values[row]));
+        let rows = (0..first.values.len()).filter(is_skipped);
+        let lines: Vec<_> = rows.map(|row| table.line(row)).collect();
+        let names = list(faulty.iter().map(|column| quoted(&column.name)));
+        let one_of = if faulty.len() > 1 { "one of " } else { "" };
+        table.warn_of_lines(&lines, &format!("skipped where {one_of}{names} is {fault}"));
+    };
+    warn_where(|value| !value.is_finite(), "empty or not finite");
+    if above_zero {
+        warn_where(|value| value.is_finite() && value <= 0.0, "not above zero");
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Timestamp {
     /// From that date's midnight in UTC, or in no zone.
     seconds: f64,
     pub has_zone: bool,
+    /// If not, it is a time of day on the first day of 1970.
+    pub has_date: bool,
 }
 
 impl Timestamp {
@@ -37,13 +39,25 @@ impl Timestamp {
             "" if !clock.is_empty() => ([Some(EPOCH); 3], false),
             day => read_day(day.trim_end())?,
         };
-        (dates != [None; 3]).then_some(Self { dates, year_first_is_rare, seconds, has_zone })
+        let has_date = !matches!(day, "" | "T");
+        (dates != [None; 3]).then_some(Self {
+            dates,
+            year_first_is_rare,
+            seconds,
+            has_zone,
+            has_date,
+        })
     }
 
     /// Seconds since 1970, if it can be read in `order`.
     pub fn seconds(&self, order: Dates) -> Option<f64> {
         let date = self.dates[ORDERS.iter().position(|&known| known == order)?]?;
         Some(midnight(date) + self.seconds)
+    }
+
+    /// How far it is past a whole second, to more digits than [`seconds`](Self::seconds) has.
+    pub fn fraction(&self) -> f64 {
+        self.seconds.rem_euclid(1.0)
     }
 
     /// As [`seconds`](Self::seconds), but leaving out a reading that few would mean.
@@ -139,13 +153,19 @@ fn read_clock(text: &str) -> Option<(f64, bool)> {
         (_, false) => "%H:%M:%S%.f",
         (_, true) => "%I:%M:%S%.f %p",
     };
-    let time = Time::strptime(form, clock.replace(',', ".")).ok()?;
+    let since_midnight = match clock {
+        "24:00" | "24:00:00" => DAY_SECONDS,
+        _ => {
+            let time = Time::strptime(form, clock.replace(',', ".")).ok()?;
+            time.duration_since(Time::midnight()).as_secs_f64()
+        }
+    };
     let ahead = match offset {
         "" => 0,
         _ => (["%:::z", "%z"].iter())
             .find_map(|form| strtime::parse(form, offset).ok()?.offset())?
             .seconds(),
     };
-    let seconds = time.duration_since(Time::midnight()).as_secs_f64() - f64::from(ahead);
+    let seconds = since_midnight - f64::from(ahead);
     Some((seconds, in_utc.is_some() || !offset.is_empty()))
 }

@@ -45,7 +45,8 @@ pub enum ErrorKind {
     },
 }
 
-/// Something that was left out of a table, or taken in a way that its author may not mean.
+/// Something that was left out of a table, or taken in a way that its author may not mean. A
+/// [note](super::Table::take_notes) has this type too.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning(pub(super) String);
 

@@ -1,4 +1,4 @@
-//! Finding the delimiter and the header from a table's first rows.
+//! Finding the header from a table's first rows.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -6,16 +6,14 @@ use std::hash::Hash;
 
 use super::cell::{Kind, is_missing};
 use super::error::{ErrorKind, Result, option};
+use super::heading::{self, Headings};
 use super::options::Header;
-use super::rows::{Cells, Row, Rows};
+use super::rows::{Row, Rows};
 
 const SAMPLE_ROWS: usize = 1000;
 const SAMPLE_BYTES: usize = 1 << 19;
 /// Even of very wide rows.
 const LEAST_SAMPLE_ROWS: usize = 4;
-
-/// In order of preference.
-const DELIMITERS: [u8; 4] = *b",;\t|";
 
 pub struct Layout {
     pub header: Option<Row>,
@@ -49,14 +47,9 @@ pub fn mode<T: Hash + Ord>(items: impl Iterator<Item = T>) -> Option<(T, usize)>
     counts.into_iter().max_by(|a, b| (a.1, &a.0).cmp(&(b.1, &b.0)))
 }
 
-pub fn is_comment(row: &Row) -> bool {
-    let first = row.cells.get(0);
-    first.starts_with('#') && !is_missing(first)
-}
-
 /// The rows that say most about the data: the later half of those that are no comments.
-fn body(sample: &[Row]) -> Vec<&Row> {
-    let mut rows: Vec<_> = sample.iter().filter(|row| !is_comment(row)).collect();
+pub fn body(sample: &[Row]) -> Vec<&Row> {
+    let mut rows: Vec<_> = sample.iter().filter(|row| !row.is_comment).collect();
     // Labels may begin with # too.
     if rows.len() < 2 {
         rows = sample.iter().collect();
@@ -65,51 +58,13 @@ fn body(sample: &[Row]) -> Vec<&Row> {
     rows.split_off(earlier.max(usize::from(rows.len() > 1)))
 }
 
-/// Of the delimiters that split most rows, the one that leaves the most numbers and dates.
-pub fn find_delimiter(text: &str) -> u8 {
-    // Excel's way of saying.
-    if let [b's', b'e', b'p', b'=', delimiter @ ..128, b'\r' | b'\n', ..] = *text.as_bytes() {
-        return delimiter;
-    }
-    let trial = |delimiter| {
-        let sample = sample(text, delimiter);
-        let is_split = |row: &&&Row| row.cells.len() > 1;
-        let body = body(&sample);
-        let cells = body.iter().flat_map(|row| row.cells.iter());
-        let in_values: usize =
-            cells.filter(|cell| Kind::of(cell).is_value()).map(|cell| cell.len() + 1).sum();
-        let regular = mode(sample.iter().map(|row| row.cells.len()).filter(|&len| len > 1));
-        let regular = regular.map_or(0, |(_, rows)| rows);
-        let splits = 2 * body.iter().filter(is_split).count() >= body.len().max(1);
-        // Samples differ in length where one meets a fault.
-        let score = (in_values / body.len().max(1), regular);
-        Trial { delimiter, splits, score, splits_all: regular == sample.len() }
-    };
-    let trials = DELIMITERS.map(trial);
-    let best = trials.iter().rev().filter(|trial| trial.splits).max_by_key(|trial| trial.score);
-    best.map_or_else(
-        || {
-            // Spaces also stand in names, dates and thousands.
-            let (spaced, whole) = (trial(b' '), trials[0].score.0);
-            let is_better = spaced.score.0 > whole || spaced.score.0 == whole && spaced.splits_all;
-            if spaced.splits && is_better { b' ' } else { b',' }
-        },
-        |best| best.delimiter,
-    )
-}
-
-struct Trial {
-    delimiter: u8,
-    splits: bool,
-    splits_all: bool,
-    score: (usize, usize),
-}
-
 impl Layout {
-    pub fn find(sample: &[Row], asked: Option<Header>) -> Result<Self> {
+    /// `sample` is that of `text` by `delimiter`.
+    pub fn find(sample: &[Row], text: &str, delimiter: u8, asked: Option<Header>) -> Result<Self> {
         let first_asked = if let Some(Header::Line(line)) = asked { line } else { 0 };
         let sample = &sample[sample.partition_point(|row| row.line < first_asked)..];
         let kinds = ColumnKinds::of(&body(sample));
+        let headings = Headings { text, delimiter, kinds: &kinds.0 };
         let (header, first_data) = match asked {
             Some(Header::Line(line)) => {
                 if sample.first().is_none_or(|row| row.line != line) {
@@ -119,35 +74,19 @@ impl Layout {
                 (Some(0), 0)
             }
             Some(Header::None) => (None, 0),
-            None => kinds.find_header(sample),
+            None => kinds.find_header(sample, &headings),
         };
-        let units = header.and_then(|at| sample.get(at + 1)).filter(|row| kinds.is_units(row));
-        let header = header.map(|at| &sample[at]);
-        let first_line = match units.or(header) {
+        let below = header.and_then(|at| headings.of(sample.get(at + 1)?));
+        let units = below.filter(|row| kinds.is_units(row));
+        let header = header.map(|at| headings.of_header(&sample[at]));
+        let first_line = match units.as_ref().or(header.as_ref()) {
             Some(row) => row.line + 1,
             None => sample.get(first_data).ok_or(ErrorKind::Empty.because("it has no rows"))?.line,
         };
-        Ok(Self {
-            is_doubtful: asked.is_none() && header.is_some_and(|row| kinds.compare(row).0 > 0),
-            header: header
-                .map(|row| Row { line: row.line, cells: without_hash(&row.cells, &kinds) }),
-            units: units.cloned(),
-            first_line,
-            kinds: kinds.0,
-        })
+        let has_values = header.as_ref().is_some_and(|row| kinds.compare(row).0 > 0);
+        let is_doubtful = asked.is_none() && has_values && units.is_none();
+        Ok(Self { header, units, first_line, kinds: kinds.0, is_doubtful })
     }
-}
-
-/// NumPy and gnuplot write the header as a comment.
-fn without_hash(header: &Cells, kinds: &ColumnKinds) -> Cells {
-    let mut names = Cells::default();
-    match header.get(0).strip_prefix('#') {
-        Some("") if header.extent() > kinds.0.len() => {}
-        Some(name) if name.starts_with(' ') && !name.starts_with(" of ") => names.push(name.trim()),
-        _ => names.push(header.get(0)),
-    }
-    header.iter().skip(1).for_each(|name| names.push(name));
-    names
 }
 
 /// What most cells of each column hold.
@@ -185,7 +124,7 @@ impl ColumnKinds {
     }
 
     /// Where the header is, if anywhere, and the first row that is plainly data.
-    fn find_header(&self, sample: &[Row]) -> (Option<usize>, usize) {
+    fn find_header(&self, sample: &[Row], headings: &Headings<'_>) -> (Option<usize>, usize) {
         let width = self.0.len();
         let is_data =
             |row: &Row| matches!(self.compare(row), (1.., 0)) && 2 * row.cells.len() > width;
@@ -195,8 +134,9 @@ impl ColumnKinds {
         let candidates = above.filter_map(|(at, row)| {
             let is_after_gap = at > 0 && row.line > sample[at - 1].line + 1;
             block += usize::from(is_after_gap && first_data.is_some());
+            let row = &headings.of(row)?;
             let (_, names) = self.compare(row);
-            let is_remark = is_comment(row) || row.cells.get(0).ends_with(':');
+            let is_remark = row.is_comment || row.cells.get(0).ends_with(':');
             let filled = row.cells.iter().filter(|&cell| !matches!(cell, "" | "#")).count();
             let fits = Reverse(filled.abs_diff(width));
             // Of equal rows the first is the header, but of remarks the last.
@@ -204,7 +144,13 @@ impl ColumnKinds {
             let is_header = first_data.is_none() || names > 0 && row.cells.extent() >= width.min(2);
             is_header.then_some(((names, fits, block, order), at))
         });
-        let named = candidates.max().map(|(_, at)| at);
+        // Units outdo their names where those are numbers, or where both are comments.
+        let has_names_above = |at: usize| {
+            let [names, units] = [at.checked_sub(1)?, at].map(|at| headings.of(&sample[at]));
+            Some(self.are_names_and_units(&names?, &units?))
+        };
+        let named =
+            candidates.max().map(|(_, at)| at - usize::from(has_names_above(at) == Some(true)));
         let numbered = first_data.filter(|&at| self.is_numbered_header(&sample[at..]));
         (named.or(numbered), first_data.unwrap_or(0))
     }
@@ -231,17 +177,28 @@ impl ColumnKinds {
                 || is_labelled && is_alone_in(&has_steps))
     }
 
+    fn are_names_and_units(&self, names: &Row, units: &Row) -> bool {
+        let mut cells = self.in_value_columns(units);
+        let gaps = names.cells.iter().take(self.0.len()).filter(|name| name.is_empty());
+        (names.line + 1, names.is_comment) == (units.line, units.is_comment)
+            && names.cells.extent() == self.0.len()
+            && gaps.count() <= 1
+            && self.is_units(units)
+            && cells.all(|(cell, kind)| kind == Kind::Time || heading::is_unit(cell))
+    }
+
     fn is_units(&self, row: &Row) -> bool {
-        let is_unit = |(cell, kind): (&str, Kind)| {
-            let is_marked = cell.starts_with(['(', '[']) || cell.contains(['/', '°', '%', '^']);
+        let could_be_unit = |(cell, kind): (&str, Kind)| {
+            let is_marked = cell.contains(['/', '°', '%', '^']) || heading::is_unit(cell);
             kind == Kind::Time || is_marked || cell.chars().count() <= 4
         };
         // With one column of values, a word in it may as well be a slip in the first row.
         let has_label = row.cells.iter().zip(&self.0).any(|(cell, &kind)| {
             kind == Kind::Text && !is_missing(cell) && !cell.starts_with(['(', '['])
         });
-        matches!(self.compare(row), (0, 1..))
-            && !has_label
-            && self.in_value_columns(row).all(is_unit)
+        let (0, words @ 1..) = self.compare(row) else { return false };
+        let cells = || self.in_value_columns(row).filter(|(cell, _)| !is_missing(cell));
+        let plain = cells().filter(|(cell, _)| heading::is_unit(cell)).count();
+        !has_label && cells().all(could_be_unit) || words > 1 && 2 * plain >= words
     }
 }

@@ -22,27 +22,34 @@ mod cell;
 mod column;
 mod data;
 mod date;
+mod delimiter;
+mod duration;
 mod error;
+mod heading;
 mod infer;
 mod layout;
+mod messages;
 mod number;
 mod options;
 mod plots;
+mod positions;
 mod rows;
+mod source;
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Cow;
 use std::fmt;
 use std::sync::OnceLock;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::UTF_8;
 use parking_lot::Mutex;
 
 use self::cell::{Kind, folded, label, quoted};
 use self::error::{Result, option};
+use self::heading::without_unit;
 use self::infer::Inferred;
 use self::layout::Layout;
+use self::messages::Messages;
 use self::rows::{Cells, Row, Rows, line_ends};
 
 pub use data::ColumnData;
@@ -56,8 +63,6 @@ pub const MAX_TABLE_BYTES: u64 = 512 << 20;
 const MAX_CELLS: usize = 1 << 27;
 
 const TOTALS: [&str; 5] = ["total", "totals", "grand total", "sum", "overall"];
-/// The most names or line numbers in one message.
-const LISTED: usize = 40;
 
 /// Rows of cells, whose columns are read as numbers, times or names when they are asked for.
 pub struct Table {
@@ -70,34 +75,36 @@ pub struct Table {
     inferred: Vec<OnceLock<Inferred>>,
     /// Where each row begins.
     lines: Vec<u32>,
+    /// In a table of spaces or tabs, the rows that follow a blank line.
+    block_starts: Vec<u32>,
     /// The columns that the options take as names.
     as_text: Vec<usize>,
     /// The decimal mark that the whole table shows, if it shows one.
     decimal: OnceLock<Option<Decimal>>,
-    warnings: Mutex<Vec<Warning>>,
+    messages: Mutex<Messages>,
 }
 
 impl Table {
-    /// Reads a table in UTF-8, or in UTF-16 with a byte order mark.
+    /// Reads a table in UTF-8, or in UTF-16 with a byte order mark. It may be compressed with gzip.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         Self::parse_with(bytes, &ReadOptions::new())
     }
 
     /// Reads a table as `options` say.
     pub fn parse_with(bytes: &[u8], options: &ReadOptions) -> Result<Self> {
-        if bytes.len() as u64 > MAX_TABLE_BYTES {
-            let fault = format!("it is over the limit of {} MiB", MAX_TABLE_BYTES >> 20);
-            return Err(ErrorKind::LimitExceeded { limit: MAX_TABLE_BYTES }.because(fault));
-        }
-        let text = decode(bytes, options.encoding.unwrap_or(UTF_8))?;
-        let delimiter = options.delimiter.unwrap_or_else(|| layout::find_delimiter(&text));
+        let bytes = source::unpack(bytes)?;
+        let text = source::decode(&bytes, options.encoding.unwrap_or(UTF_8))?;
+        let delimiter::Found { delimiter, is_doubtful } = match options.delimiter {
+            Some(delimiter) => delimiter::Found { delimiter, is_doubtful: false },
+            None => delimiter::find(&text, &options.wanted),
+        };
         let sample = layout::sample(&text, delimiter);
         if sample.is_empty() {
             // The sample ends at a fault without naming it.
             Rows::new(&text, delimiter).read(&mut Row::default())?;
             return Err(ErrorKind::Empty.because("it is empty"));
         }
-        let layout = Layout::find(&sample, options.header)?;
+        let layout = Layout::find(&sample, &text, delimiter, options.header)?;
         let data = &sample[sample.partition_point(|row| row.line < layout.first_line)..];
         let names: Vec<_> = match &layout.header {
             Some(header) => header.cells.iter().map(label).collect(),
@@ -117,10 +124,15 @@ impl Table {
             inferred: vec![OnceLock::new(); width],
             names,
             lines: Vec::new(),
+            block_starts: Vec::new(),
             as_text: Vec::new(),
             decimal: OnceLock::new(),
-            warnings: Mutex::default(),
+            messages: Mutex::default(),
         };
+        if is_doubtful {
+            let delimiter = option("delimiter");
+            table.note(format!("each line is taken as one name; {delimiter} space splits them"));
+        }
         if options.header.is_none() {
             table.explain(&layout, &sample)?;
         }
@@ -163,12 +175,19 @@ impl Table {
         let (mut remarks, mut short) = (Vec::new(), Vec::new());
         let header = layout.header.as_ref().map(|header| &header.cells);
         let (width, named) = (self.width(), header.map_or(layout.kinds.len(), Cells::extent));
+        let (has_blocks, mut is_new_block) = (b" \t".contains(&self.delimiter), false);
+        let mut header_as_written = None;
         while rows.read(&mut row)? {
-            let Row { line, ref cells } = row;
+            let Row { line, ref cells, .. } = row;
+            if layout.header.as_ref().is_some_and(|header| header.line == line) {
+                header_as_written = Some(cells.clone());
+            }
             if line < layout.first_line {
                 continue;
             }
-            if Some(cells) == header || is_remark(&row, &layout.kinds) {
+            is_new_block |= has_blocks && row.is_after_blank;
+            let is_header = [header, header_as_written.as_ref()].contains(&Some(cells));
+            if is_header || is_remark(&row, &layout.kinds) {
                 remarks.push(line);
                 continue;
             }
@@ -185,6 +204,9 @@ impl Table {
                 return Err(ErrorKind::Malformed.because(fault).on_line(line));
             }
             short.extend((cells.len() < named).then_some(line));
+            if std::mem::take(&mut is_new_block) && !self.is_empty() {
+                self.block_starts.push(self.len() as u32);
+            }
             self.lines.push(line);
             self.columns.iter_mut().enumerate().for_each(|(at, column)| column.push(cells.get(at)));
         }
@@ -234,15 +256,9 @@ impl Table {
     }
 
     /// Reads a column, given by its name or by its number from 1. Case, spaces, `_`, `-` and `.` in
-    /// a name matter only where they tell two columns apart.
+    /// a name, and a unit after it, matter only where they tell two columns apart.
     pub fn column(&self, name: &str) -> Result<ColumnData> {
         ColumnData::any(self, self.find(name)?)
-    }
-
-    /// The warnings since the last call. Reading a column may add some, and after an error they
-    /// often explain it.
-    pub fn take_warnings(&self) -> Vec<Warning> {
-        std::mem::take(&mut self.warnings.lock())
     }
 
     fn width(&self) -> usize {
@@ -264,12 +280,14 @@ impl Table {
         }
     }
 
-    /// The column with this name, else with this name in another case or spacing, else with this
-    /// number.
+    /// The column with this name, else with this name in another case or spacing or with a unit,
+    /// else with this number.
     fn find(&self, wanted: &str) -> Result<usize> {
-        let loose = |name: &str| folded(name).filter(|c| !" _-.".contains(*c)).collect::<String>();
-        for key in [&label as &dyn Fn(&str) -> String, &loose] {
-            let wanted_key = key(wanted);
+        let loose = |name: &str| folded(name).filter(|c| !" _-.#".contains(*c)).collect::<String>();
+        let bare = |name: &str| loose(without_unit(name));
+        let keys: [(&dyn Fn(&str) -> String, _); 3] =
+            [(&label, label(wanted)), (&loose, loose(wanted)), (&bare, loose(wanted))];
+        for (key, wanted_key) in keys {
             let mut found = (0..self.width()).filter(|&at| key(&self.name(at)) == wanted_key);
             match (found.next(), found.next()) {
                 (Some(only), None) => return Ok(only),
@@ -293,25 +311,7 @@ impl Table {
     }
 
     fn listing(&self) -> String {
-        list((0..self.width()).map(|column| quoted(&self.name(column))))
-    }
-
-    fn warn(&self, warning: String) {
-        let (warning, mut warnings) = (Warning(warning), self.warnings.lock());
-        if !warnings.contains(&warning) {
-            warnings.push(warning);
-        }
-    }
-
-    fn warn_of_lines(&self, lines: &[u32], what: &str) {
-        match lines {
-            [] => {}
-            [line] => self.warn(format!("line {line}: {what}")),
-            [first, .., last] if (last - first) as usize + 1 == lines.len() => {
-                self.warn(format!("lines {first} to {last}: {what}"));
-            }
-            _ => self.warn(format!("lines {}: {what}", list(lines.iter().map(u32::to_string)))),
-        }
+        self.quote_all(0..self.width())
     }
 }
 
@@ -321,35 +321,17 @@ impl fmt::Debug for Table {
     }
 }
 
-fn decode<'a>(bytes: &'a [u8], assumed: &'static Encoding) -> Result<Cow<'a, str>> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((assumed, 0));
-    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
-    text.filter(|text| !text.bytes().take(8).any(|byte| byte == 0)).ok_or_else(|| {
-        ErrorKind::Encoding.because(format!(
-            "it is not {} text; save it as CSV in UTF-8, or give its {}, such as windows-1252",
-            encoding.name(),
-            option("encoding")
-        ))
-    })
-}
-
 /// Whether `rows`, below the lone `name`, could be one column that was cut at its decimal commas.
 fn is_split_decimal(name: &Row, rows: &[Row]) -> bool {
     let is_digits = |cell: &str| cell.trim_start_matches('-').bytes().all(|b| b.is_ascii_digit());
     let is_cut = |row: &Row| row.cells.len() <= 2 && row.cells.iter().all(is_digits);
-    name.cells.len() == 1 && !layout::is_comment(name) && rows.iter().all(is_cut)
+    name.cells.len() == 1 && !name.is_comment && rows.iter().all(is_cut)
 }
 
 /// A comment, a footnote or the like, among or below the data.
 fn is_remark(row: &Row, kinds: &[Kind]) -> bool {
     let (first, has_values_first) = (row.cells.get(0), kinds.first().is_some_and(|k| k.is_value()));
     let stands_alone = row.cells.len() == 1 || row.cells.extent() == 1 && has_values_first;
-    (stands_alone && kinds.len() > 1 || has_values_first && layout::is_comment(row))
+    (stands_alone && kinds.len() > 1 || has_values_first && row.is_comment)
         && Kind::of(first) == Kind::Text
-}
-
-fn list(items: impl ExactSizeIterator<Item = String>) -> String {
-    let unlisted = items.len().saturating_sub(LISTED);
-    let listed = items.take(LISTED).collect::<Vec<_>>().join(", ");
-    if unlisted > 0 { format!("{listed} and {unlisted} more") } else { listed }
 }

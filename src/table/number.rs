@@ -26,6 +26,9 @@ impl Numeral {
                 if cell.contains('.') { read(cell, Decimal::Comma) } else { Some(value) };
             return Some(Self { values: [Some(value), by_comma], unit: String::new() });
         }
+        if let Some(value) = read_fortran(cell) {
+            return Some(Self { values: [Some(value), None], unit: String::new() });
+        }
         let plain = |c| match c {
             '−' | '–' => '-',
             '’' => '\'',
@@ -48,6 +51,23 @@ impl Numeral {
     pub fn value(&self, mark: Decimal) -> Option<f64> {
         self.values[mark as usize]
     }
+}
+
+/// Fortran marks the exponent of a longer float with D or Q, and one of three digits with nothing.
+fn read_fortran(cell: &str) -> Option<f64> {
+    let (mantissa, exponent) = match cell.split_once(['D', 'd', 'Q', 'q']) {
+        // 3D4 is a name.
+        Some(parts) if parts.0.contains('.') || parts.1.starts_with(['+', '-']) => parts,
+        Some(_) => return None,
+        None => {
+            let (mantissa, exponent) = cell.split_at(cell.rfind(['+', '-'])?);
+            // 1.5-100 is a range.
+            let (whole, fraction) = mantissa.trim_start_matches(['+', '-']).split_once('.')?;
+            let is_long = exponent.len() == 4 && !exponent[1..].starts_with('0');
+            (is_long && whole.len() <= 1 && fraction.len() >= 3).then_some((mantissa, exponent))?
+        }
+    };
+    format!("{mantissa}e{exponent}").parse().ok()
 }
 
 fn is_raised(c: char) -> bool {

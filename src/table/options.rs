@@ -2,6 +2,7 @@
 
 use encoding_rs::Encoding;
 
+use super::ChartOptions;
 use super::cell::quoted;
 use super::error::{ErrorKind, Result};
 
@@ -15,6 +16,8 @@ pub struct ReadOptions {
     pub(super) text: Vec<String>,
     pub(super) keep_total: bool,
     pub(super) encoding: Option<&'static Encoding>,
+    /// The columns that a chart will ask for.
+    pub(super) wanted: Vec<String>,
 }
 
 /// Where the names of the columns are.
@@ -51,6 +54,10 @@ pub enum Dates {
     Unix,
     /// Milliseconds since 1970.
     UnixMs,
+    /// Microseconds since 1970.
+    UnixUs,
+    /// Nanoseconds since 1970.
+    UnixNs,
     /// Days as spreadsheets count them.
     Serial,
 }
@@ -101,6 +108,13 @@ impl ReadOptions {
     #[must_use]
     pub fn with_keep_total(self, keep_total: bool) -> Self {
         Self { keep_total, ..self }
+    }
+
+    /// The chart that the table is read for. Lines such as `Room 12` may be one column or two, and
+    /// they are two if the chart names one of those.
+    #[must_use]
+    pub fn with_chart(self, chart: &ChartOptions) -> Self {
+        Self { wanted: chart.named_columns().cloned().collect(), ..self }
     }
 
     /// The encoding of a file with no byte order mark, by its WHATWG label, such as `windows-1252`.

@@ -1,12 +1,18 @@
 //! From text to rows of cells.
 
+use std::ops::Range;
+
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
+use super::cell::is_missing;
 use super::error::{ErrorKind, Result};
 
 /// As many as a spreadsheet has.
 const MAX_COLUMNS: usize = 16_384;
 const MAX_CELL_BYTES: usize = 1 << 20;
+
+/// What begins a comment. Between other delimiters than spaces, only the first does.
+pub const COMMENT_MARKS: [char; 5] = ['#', '%', '!', '@', '/'];
 
 /// Strings, stored end to end.
 #[derive(Clone, Default, PartialEq)]
@@ -53,12 +59,25 @@ impl Cells {
     }
 }
 
+impl<'a> FromIterator<&'a str> for Cells {
+    fn from_iter<I: IntoIterator<Item = &'a str>>(cells: I) -> Self {
+        let mut all = Self::default();
+        cells.into_iter().for_each(|cell| all.push(cell));
+        all
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Row {
     /// Where it begins, counted from one.
     pub line: u32,
     /// With no space around them.
     pub cells: Cells,
+    /// Its bytes in the text.
+    pub span: Range<usize>,
+    pub is_comment: bool,
+    /// Whether a blank line lies between it and the row before.
+    pub is_after_blank: bool,
 }
 
 /// The rows of a text that are neither empty nor ruled lines.
@@ -67,6 +86,8 @@ pub struct Row {
 /// a space as text, lets an open quote swallow rows, and counts no line that ends in a lone CR.
 pub struct Rows<'a> {
     parser: Reader,
+    is_spaced: bool,
+    text_len: usize,
     rest: &'a str,
     line: u32,
     cell: Vec<u8>,
@@ -75,15 +96,19 @@ pub struct Rows<'a> {
 impl<'a> Rows<'a> {
     pub fn new(text: &'a str, delimiter: u8) -> Self {
         let parser = ReaderBuilder::new().delimiter(delimiter).build();
-        Self { parser, rest: text, line: 1, cell: vec![0; MAX_CELL_BYTES + 1] }
+        let (is_spaced, text_len) = (delimiter == b' ', text.len());
+        Self { parser, is_spaced, text_len, rest: text, line: 1, cell: vec![0; MAX_CELL_BYTES + 1] }
     }
 
     /// Replaces `row` with the next one, unless the text has ended.
     pub fn read(&mut self, row: &mut Row) -> Result<bool> {
+        row.is_after_blank = false;
         loop {
             let start = self.rest.trim_start_matches([' ', '\r', '\n']);
             // The blanks before a row belong with the end of the last, which may split a CRLF.
-            self.line += line_ends(&self.rest[..self.rest.len() - start.len()]) as u32;
+            let ends = line_ends(&self.rest[..self.rest.len() - start.len()]) as u32;
+            self.line += ends;
+            row.is_after_blank |= ends > 1;
             self.rest = start;
             if start.is_empty() {
                 return Ok(false);
@@ -98,9 +123,17 @@ impl<'a> Rows<'a> {
                 }
             }
             if row.cells.extent() > 0 && !is_rule(&row.cells) {
+                row.span = self.text_len - start.len()..self.text_len - self.rest.len();
+                row.is_comment = self.begins_comment(row.cells.get(0));
                 return Ok(true);
             }
         }
+    }
+
+    fn begins_comment(&self, cell: &str) -> bool {
+        let marks = &COMMENT_MARKS[..if self.is_spaced { COMMENT_MARKS.len() } else { 1 }];
+        let is_path = cell.starts_with('/') && !cell.starts_with("//");
+        cell.starts_with(marks) && !is_path && !is_missing(cell)
     }
 
     /// Returns whether it was the last of its row. The row's line end is left in `rest`.

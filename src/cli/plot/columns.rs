@@ -9,7 +9,7 @@ pub struct Roles {
     #[arg(long, value_enum)]
     kind: Option<KindChoice>,
 
-    /// Along the horizontal axis [default: the first column]
+    /// Along the horizontal axis [default: a column of dates, or else the first]
     #[arg(long, value_name = "COL")]
     x: Option<String>,
 
@@ -121,6 +121,10 @@ enum DatesChoice {
     Unix,
     /// Milliseconds since 1970
     UnixMs,
+    /// Microseconds since 1970
+    UnixUs,
+    /// Nanoseconds since 1970
+    UnixNs,
     /// Days as spreadsheets count them
     Serial,
 }
@@ -137,6 +141,8 @@ impl Reading {
             DatesChoice::Ymd => Dates::Ymd,
             DatesChoice::Unix => Dates::Unix,
             DatesChoice::UnixMs => Dates::UnixMs,
+            DatesChoice::UnixUs => Dates::UnixUs,
+            DatesChoice::UnixNs => Dates::UnixNs,
             DatesChoice::Serial => Dates::Serial,
         });
         let options = ReadOptions::new().with_keep_total(self.keep_total);

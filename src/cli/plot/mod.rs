@@ -30,7 +30,7 @@ Examples:
   windrule plot wind.csv --kind field --x lon --y lat --u east --v north
   windrule plot times.csv --kind histogram --x seconds --bins 40 --describe")]
 pub struct Args {
-    /// A CSV or TSV file, or - for standard input
+    /// A CSV, TSV or other text table, which may be gzipped, or - for standard input
     #[arg(value_name = "DATA")]
     input: PathBuf,
 
@@ -123,10 +123,13 @@ impl Args {
 
     fn plots(&self, options: &ChartOptions) -> anyhow::Result<Plots> {
         let with_flags = |error: TableError| anyhow!(error.message(as_flag));
-        let reading = self.reading.options().map_err(with_flags)?;
+        let reading = self.reading.options().map_err(with_flags)?.with_chart(options);
         let table = Table::parse_with(&files::read(&self.input, MAX_TABLE_BYTES)?, &reading);
         let table = table.map_err(with_flags)?;
         let plots = table.plots(options).map_err(with_flags);
+        for note in table.take_notes() {
+            report(format_args!("note: {}: {}", self.input.display(), note.message(as_flag)));
+        }
         // The warnings often explain an error.
         let strictness = self.warn(table.take_warnings().iter().map(|it| it.message(as_flag)));
         plots.and_then(|plots| strictness.map(|()| plots))
@@ -162,8 +165,8 @@ fn output_format(extension: &str) -> Result<OutputFormat, String> {
 fn describe(chart: &ChartReport, series: &[Series]) -> serde_json::Value {
     let axis = |axis: &AxisReport| json!({ "min": axis.min, "max": axis.max, "ticks": axis.ticks });
     let series = series.iter().zip(&chart.plots).map(|(series, plot)| {
-        let skipped = plot.skipped + series.rows_left_out();
-        json!({ "name": series.name(), "points": plot.points, "skipped": skipped })
+        let (points, skipped) = (series.points(plot), series.skipped(plot));
+        json!({ "name": series.name(), "points": points, "skipped": skipped })
     });
     json!({ "x": axis(&chart.x), "y": axis(&chart.y), "series": series.collect::<Vec<_>>() })
 }

@@ -21,13 +21,17 @@ pub fn build(table: &Table, named: Roles) -> Result<Content> {
 
 /// Whether the first two columns look like places on a grid.
 fn has_a_row_for_each_cell(table: &Table) -> Result<bool> {
-    if table.width() < 3 || !table.is_named(2) {
+    let first = table.index_columns();
+    let width = table.width() - first;
+    if width < 3 || !table.is_named(first + 2) {
         return Ok(false);
     }
     let count =
         |column| ColumnData::any(table, column).map(|data| data.distinct(&all_rows(table)).0.len());
-    let (across, rows) = (count(0)?, table.len());
-    Ok(across < rows && (table.width() == 3 || (rows..=2 * rows).contains(&(across * count(1)?))))
+    let (across, rows) = (count(first)?, table.len());
+    let is_grid = || Ok((rows..=2 * rows).contains(&(across * count(first + 1)?)));
+    // A matrix has an index too, and its values may repeat.
+    Ok(across < rows && (table.width() == 3 || is_grid()?))
 }
 
 /// The first column may label the rows, and the header labels the columns.
@@ -38,6 +42,11 @@ fn from_matrix(table: &Table) -> Result<Content> {
     let has_labels = table.kind(0) != Kind::Number || has_header && is_scale;
     let columns = usize::from(has_labels && table.width() > 1)..table.width();
 
+    let drawn = table.quote_all(columns.clone());
+    table.note(match columns.start {
+        0 => format!("drew {drawn} as a matrix"),
+        _ => format!("drew {drawn} as a matrix, with a row for each {}", quoted(&first.name)),
+    });
     let y = if columns.start == 1 { first } else { ColumnData::row_numbers(rows.len()) };
     y.warn_of_gaps(table, false);
     let names: Vec<_> = columns.clone().map(|column| table.name(column)).collect();
@@ -141,7 +150,7 @@ impl Grid {
         if !self.lines.is_empty() {
             plot = plot.with_x_edges(edges(across)).with_y_edges(edges(up));
         }
-        Series { name: name.into(), plot, left_out: self.left_out }
+        Series { left_out: self.left_out, ..Series::new(name.into(), plot) }
     }
 }
 

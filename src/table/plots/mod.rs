@@ -1,16 +1,19 @@
 //! From a table to the plots and axes of a chart.
 
+mod choice;
 mod heatmap;
 mod options;
 mod roles;
+mod rows;
 mod series;
 
 use self::roles::Roles;
 use super::Table;
 use super::cell::quoted;
 use super::data::{ColumnData, Meaning};
+use super::duration::Duration;
 use super::error::{ErrorKind, Result};
-use crate::chart::{Axis, Chart, Plot};
+use crate::chart::{Axis, Chart, Plot, PlotReport};
 
 pub use options::{AxisOptions, ChartKind, ChartOptions};
 
@@ -27,7 +30,12 @@ pub struct Plots {
 pub struct Series {
     name: String,
     plot: Plot,
+    /// The rows that never reach the plot, as they lack a value.
     left_out: u64,
+    /// Those that never reach it, as others would cover them.
+    covered: u64,
+    /// The rows of the plot that only break its line.
+    gaps: u64,
 }
 
 /// Plots, and the columns that give their axes a title and a meaning.
@@ -43,7 +51,8 @@ struct Content {
 impl Table {
     /// Gives each role a column, reads those columns, and makes a plot for each series.
     ///
-    /// What is skipped on the way is added to the table's [warnings](Self::take_warnings).
+    /// What is skipped on the way is added to the table's [warnings](Self::take_warnings), and a
+    /// [note](Self::take_notes) says which columns were chosen where the options name none.
     pub fn plots(&self, options: &ChartOptions) -> Result<Plots> {
         options.validate()?;
         if self.is_empty() {
@@ -101,7 +110,8 @@ impl Table {
         }
         let fault =
             |_| ErrorKind::InvalidOption.because(format!("{} is not a number", quoted(text)));
-        text.parse().map_err(fault)
+        let duration = Duration::parse(text).map(|duration| duration.seconds(1.0));
+        duration.map_or_else(|| text.parse().map_err(fault), Ok)
     }
 }
 
@@ -125,14 +135,22 @@ impl Plots {
 }
 
 impl Series {
+    fn new(name: String, plot: Plot) -> Self {
+        Self { name, plot, left_out: 0, covered: 0, gaps: 0 }
+    }
+
     /// The name of its column, of its group of rows, or of both.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// How many rows never reach its plot, whose [report](crate::chart::PlotReport) counts the
-    /// others that are skipped.
-    pub fn rows_left_out(&self) -> u64 {
-        self.left_out
+    /// How many of its rows are drawn, given the `report` on its plot.
+    pub fn points(&self, report: &PlotReport) -> u64 {
+        report.points + self.covered
+    }
+
+    /// How many of its rows are skipped, given the `report` on its plot.
+    pub fn skipped(&self, report: &PlotReport) -> u64 {
+        (report.skipped + self.left_out).saturating_sub(self.gaps)
     }
 }

@@ -147,6 +147,11 @@ impl ChartOptions {
         Err(ErrorKind::InvalidOption.because(fault))
     }
 
+    pub(in crate::table) fn named_columns(&self) -> impl Iterator<Item = &String> {
+        let singles = [&self.x, &self.size, &self.color, &self.u, &self.v];
+        singles.into_iter().flatten().chain(&self.ys)
+    }
+
     /// `None` leaves it to the table.
     pub(super) fn kind(&self) -> Option<ChartKind> {
         self.given_kind().or(self.default_kind.filter(|_| self.size.is_none()))

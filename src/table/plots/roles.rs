@@ -4,6 +4,8 @@ use super::{ChartKind, ChartOptions};
 use crate::table::Table;
 use crate::table::cell::Kind;
 use crate::table::error::{ErrorKind, Result, TableError, option};
+use crate::table::infer::Form;
+use crate::table::messages::Fault;
 
 /// Past this, neither colours nor a legend tell series apart.
 pub const MAX_SERIES: usize = 256;
@@ -12,11 +14,15 @@ pub const MAX_SERIES: usize = 256;
 #[derive(Default)]
 pub struct Roles {
     pub x: Option<usize>,
+    /// The times of day that go with the dates of x.
+    pub clock: Option<usize>,
     pub ys: Vec<usize>,
     pub size: Option<usize>,
     pub color: Option<usize>,
     pub u: Option<usize>,
     pub v: Option<usize>,
+    /// The columns that only number the rows, which get no role unless they are named.
+    pub indices: Vec<usize>,
 }
 
 impl Roles {
@@ -30,11 +36,21 @@ impl Roles {
             color: find(&options.color)?,
             u: find(&options.u)?,
             v: find(&options.v)?,
+            ..Self::default()
         })
     }
 
     /// Gives a column to each role that `kind` needs and no option names.
     pub fn complete(mut self, table: &Table, kind: Option<ChartKind>) -> Result<Self> {
+        let (has_x, has_y) = (self.x.is_some(), !self.ys.is_empty());
+        let needed = match kind {
+            Some(ChartKind::Field) => 4,
+            Some(ChartKind::Heatmap) => 3,
+            Some(ChartKind::Density) => 2,
+            _ => 1,
+        };
+        let indices = (0..table.index_columns()).filter(|&at| !self.has(at));
+        self.indices = indices.take(table.width().saturating_sub(needed)).collect();
         match kind {
             Some(ChartKind::Histogram) => {
                 self.ys.extend(self.x.take());
@@ -68,6 +84,10 @@ impl Roles {
             let fault = format!("{count} series are over the limit of {MAX_SERIES}; give {y}");
             return Err(ErrorKind::limit(MAX_SERIES).because(fault));
         }
+        let is_x_chosen = !has_x && self.x.is_some_and(|x| x > 0);
+        if !has_x && !has_y || is_x_chosen || self.clock.is_some() {
+            table.note(self.describe(table, kind));
+        }
         Ok(self)
     }
 
@@ -80,31 +100,82 @@ impl Roles {
     }
 
     fn take_series(&mut self, table: &Table, kind: Option<ChartKind>) -> Result<()> {
-        let spare = self.spare(table).take(2).count() + self.ys.len();
-        if self.x.is_none() {
-            let wants_numbers =
-                kind == Some(ChartKind::Scatter) || kind.is_none() && self.size.is_some();
-            let numbers = self.spare(table).next().filter(|_| wants_numbers && spare > 1);
-            // A table's only numbers are its y.
-            let is_needed = |&at: &usize| spare == 1 && table.kind(at) == Kind::Number;
-            self.x = numbers.or(self.first(table).filter(|at| !is_needed(at)));
+        let is_x_named = self.x.is_some();
+        if !is_x_named {
+            self.take_x(table, kind);
         }
+        self.join_clock(table, is_x_named && kind == Some(ChartKind::Scatter));
         if self.ys.is_empty() {
             let unused = (0..table.width()).filter(|&at| !self.has(at));
-            unused.for_each(|column| table.warn_if_mixed(column, "is not drawn"));
+            unused.for_each(|column| table.warn_if_mixed(column, Fault::NotDrawn));
             // Colours and sizes have one meaning in a chart.
             let most = if self.size.or(self.color).is_some() { 1 } else { usize::MAX };
-            let numbers = self.spare(table).filter(|&at| table.kind(at) != Kind::Time);
-            self.ys = numbers.take(most).collect();
+            self.ys = self.numbers(table).take(most).collect();
         }
-        let can_count = self.x.is_some_and(|x| table.kind(x) == Kind::Text)
-            && kind.is_none_or(|kind| kind == ChartKind::Bar);
+        let names = self.x.filter(|&x| table.kind(x) == Kind::Text);
+        if self.ys.is_empty() && names.is_none_or(|names| !table.has_repeats(names)) {
+            // The times of a race look like times of day.
+            self.ys = self.spare(table).filter(|&at| table.form(at) == Form::Clock).collect();
+        }
+        let can_count = names.is_some() && kind.is_none_or(|kind| kind == ChartKind::Bar);
         if self.ys.is_empty() && !can_count { Err(none_left(table, "y")) } else { Ok(()) }
     }
 
-    fn has(&self, column: usize) -> bool {
-        let singles = [self.x, self.size, self.color, self.u, self.v];
-        singles.contains(&Some(column)) || self.ys.contains(&column)
+    fn take_x(&mut self, table: &Table, kind: Option<ChartKind>) {
+        let spare = self.spare(table).take(2).count() + self.ys.len();
+        let numbers = self.numbers(table).take(2).count() + self.ys.len();
+        let wants_numbers =
+            kind == Some(ChartKind::Scatter) || kind.is_none() && self.size.is_some();
+        // A table's only numbers are its y.
+        let is_needed = |&at: &usize| spare == 1 && table.kind(at) == Kind::Number;
+        let first = (self.spare(table).next().filter(|_| wants_numbers && spare > 1))
+            .or(self.first(table).filter(|at| !is_needed(at)));
+        let counter = first.filter(|&at| table.counts_rows(at));
+        let gives_way = match first.map(|at| (at, table.kind(at))) {
+            Some((_, Kind::Time)) => false,
+            Some((at, Kind::Text)) => kind != Some(ChartKind::Bar) && table.has_repeats(at),
+            _ => !wants_numbers || numbers == 1,
+        };
+        // Laps and their times are no log.
+        let takes_clock = counter.is_none() || numbers > 1;
+        let is_timeline = |&at: &usize| match table.form(at) {
+            Form::Clock => takes_clock && table.is_running_clock(at),
+            _ => table.kind(at) == Kind::Time && table.varies(at),
+        };
+        let timeline = (gives_way && numbers > 0).then(|| self.spare(table).find(is_timeline));
+        self.x = timeline.flatten().or(first).or_else(|| self.indices.pop());
+        self.indices.extend(counter.filter(|_| self.x != counter && numbers > 1));
+    }
+
+    /// Makes one x of a date and the time of day beside it. `keeps_clock` leaves a clock alone.
+    fn join_clock(&mut self, table: &Table, keeps_clock: bool) {
+        let Some(x) = self.x else { return };
+        let beside = |form| {
+            let is_free = |&at: &usize| at < table.width() && !self.has(at);
+            [x + 1, x.wrapping_sub(1)]
+                .into_iter()
+                .filter(is_free)
+                .find(|&at| table.form(at) == form)
+        };
+        let pair = match table.form(x) {
+            Form::Days => beside(Form::Clock).map(|clock| (x, clock)),
+            Form::Clock if !keeps_clock => beside(Form::Days).map(|days| (days, x)),
+            _ => None,
+        };
+        let has_y = !self.ys.is_empty() || self.numbers(table).next().is_some();
+        if let Some((days, clock)) =
+            pair.filter(|&(days, clock)| has_y && table.go_together(days, clock))
+        {
+            (self.x, self.clock) = (Some(days), Some(clock));
+        }
+    }
+
+    /// Whether `column` is drawn, or is an index.
+    pub fn has(&self, column: usize) -> bool {
+        let singles = [self.x, self.clock, self.size, self.color, self.u, self.v];
+        singles.contains(&Some(column))
+            || self.ys.contains(&column)
+            || self.indices.contains(&column)
     }
 
     /// The first column that has no role, unless it comes after a y.
@@ -119,6 +190,10 @@ impl Roles {
     fn spare(&self, table: &Table) -> impl Iterator<Item = usize> {
         let holds_values = |at| table.is_empty() || table.kind(at).is_value();
         (0..table.width()).filter(move |&at| !self.has(at) && holds_values(at))
+    }
+
+    fn numbers(&self, table: &Table) -> impl Iterator<Item = usize> {
+        self.spare(table).filter(|&at| table.kind(at) != Kind::Time)
     }
 
     fn next(&self, table: &Table, role: &str) -> Result<usize> {

@@ -1,12 +1,14 @@
 //! From columns to plots.
 
 use super::roles::{MAX_SERIES, Roles};
+use super::rows::{uncovered_bars, unwrap_clock, with_gaps};
 use super::{ChartKind, ChartOptions, Content, Series};
 use crate::chart::Plot;
 use crate::table::Table;
 use crate::table::cell::quoted;
-use crate::table::data::{ColumnData, all_rows};
+use crate::table::data::{ColumnData, GAP, all_rows, warn_of_gaps};
 use crate::table::error::{ErrorKind, Result, option};
+use crate::table::infer::Form;
 
 /// Some of the rows, and their name if they are not all.
 type Group = (Option<String>, Vec<u32>);
@@ -40,9 +42,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn against_x(mut self, roles: &Roles, kind: Option<ChartKind>) -> Result<Content> {
         let (table, [log_x, log_y]) = (self.table, self.logs);
-        let x = roles.x.map_or(Ok(ColumnData::row_numbers(table.len())), |x| {
-            ColumnData::positions(table, x)
-        })?;
+        let x = self.x(roles, kind)?;
         if roles.ys.is_empty() {
             return self.count_names(x);
         }
@@ -54,7 +54,7 @@ impl Builder<'_> {
         let (size, vectors) = (size?, u?.zip(v?));
 
         x.warn_of_gaps(table, log_x);
-        ys.iter().for_each(|y| y.warn_of_gaps(table, log_y));
+        warn_of_gaps(table, &ys, log_y);
         size.iter().for_each(|size| size.warn_of_gaps(table, true));
         vectors.iter().flat_map(|(u, v)| [u, v]).for_each(|part| part.warn_of_gaps(table, false));
 
@@ -71,11 +71,21 @@ impl Builder<'_> {
         }
         let is_split =
             kind == ChartKind::Line || kind == ChartKind::Bar && x.distinct(&self.rows).1;
-        let groups = self.groups(is_split);
-        if kind == ChartKind::Bar && groups.iter().any(|(_, rows)| x.distinct(rows).1) {
+        let mut groups = self.groups(is_split);
+        let has_overlaps =
+            kind == ChartKind::Bar && groups.iter().any(|(_, rows)| x.distinct(rows).1);
+        if has_overlaps {
             table.warn(format!("{} has repeats, whose bars hide one another", quoted(&x.name)));
         }
-        let series = self.series_for(&ys, &groups, |y, rows| {
+        if kind == ChartKind::Line {
+            groups.iter_mut().for_each(|(_, rows)| *rows = with_gaps(table, rows));
+            if groups.iter().any(|(_, rows)| rows.contains(&GAP)) {
+                table.note("a line breaks at each blank line".into());
+            }
+        }
+        let series = self.series_for(&ys, &groups, |y, all| {
+            let uncovered = has_overlaps.then(|| uncovered_bars(&x, y, self.color.as_ref(), all));
+            let rows = uncovered.as_deref().unwrap_or(all);
             let (across, up) = (x.column(rows), y.column(rows));
             let mut plot = match (kind, &vectors) {
                 (_, Some((u, v))) => Plot::field(across, up, u.column(rows), v.column(rows)),
@@ -87,23 +97,42 @@ impl Builder<'_> {
             if let Some(size) = &size {
                 plot = plot.with_areas(size.column(rows), size.label());
             }
-            match &self.color {
-                Some(color) => plot.with_color_values(color.column(rows)),
-                None => plot,
+            if let Some(color) = &self.color {
+                plot = plot.with_color_values(color.column(rows));
             }
+            (plot, all.len() - rows.len())
         })?;
         let counts = (kind == ChartKind::Density).then(|| ColumnData::numbers("count", Vec::new()));
         let color = self.color.or(counts).unwrap_or_default();
         Ok(Content { series, x, y: shared_axis(ys)?, color, runs_down: false })
     }
 
+    fn x(&self, roles: &Roles, kind: Option<ChartKind>) -> Result<ColumnData> {
+        let table = self.table;
+        let Some(column) = roles.x else { return Ok(ColumnData::row_numbers(table.len())) };
+        if let Some(clock) = roles.clock {
+            return ColumnData::moments(table, column, clock);
+        }
+        let mut x = ColumnData::positions(table, column)?;
+        if table.form(column) == Form::Clock && x.is_time() {
+            let by_name = self.color.as_ref().filter(|color| color.categories().is_some());
+            let groups = by_name.map_or_else(|| vec![(None, self.rows.clone())], split);
+            // A scatter of many days shows what the time of day does.
+            let is_daily = matches!(kind, Some(ChartKind::Scatter | ChartKind::Density));
+            let runs: Vec<_> = groups.iter().map(|(_, rows)| with_gaps(table, rows)).collect();
+            unwrap_clock(table, &mut x, &runs, is_daily);
+        }
+        Ok(x)
+    }
+
     /// The kind of chart that suits the rows.
     fn suitable_kind(&self, x: &ColumnData) -> ChartKind {
         let has_repeats = || x.distinct(&self.rows).1;
+        let is_in_order = |rows: &[u32]| x.is_in_order(&with_gaps(self.table, rows));
         let is_line = || match &self.color {
-            None => x.is_in_order(&self.rows),
+            None => is_in_order(&self.rows),
             Some(color) if color.categories().is_some() => {
-                has_repeats() && split(color).iter().all(|(_, rows)| x.is_in_order(rows))
+                has_repeats() && split(color).iter().all(|(_, rows)| is_in_order(rows))
             }
             Some(_) => false,
         };
@@ -121,10 +150,10 @@ impl Builder<'_> {
         if counted[0].categories().is_some() {
             return self.count_names(counted.remove(0));
         }
-        counted.iter().for_each(|values| values.warn_of_gaps(self.table, self.logs[0]));
+        warn_of_gaps(self.table, &counted, self.logs[0]);
         let groups = self.counted_groups()?;
         let series =
-            self.series_for(&counted, &groups, |x, rows| Plot::histogram(x.column(rows)))?;
+            self.series_for(&counted, &groups, |x, rows| (Plot::histogram(x.column(rows)), 0))?;
         Ok(Content::of_counts(series, shared_axis(counted)?))
     }
 
@@ -137,7 +166,7 @@ impl Builder<'_> {
             x.at(rows)
                 .filter(|name| name.is_finite())
                 .for_each(|name| counts[name as usize] += 1.0);
-            Plot::bars((0..names).map(|name| name as f64).collect::<Vec<_>>(), counts)
+            (Plot::bars((0..names).map(|name| name as f64).collect::<Vec<_>>(), counts), 0)
         })?;
         for (series, (_, rows)) in series.iter_mut().zip(&groups) {
             series.left_out = x.at(rows).filter(|name| name.is_nan()).count() as u64;
@@ -163,12 +192,12 @@ impl Builder<'_> {
         Ok(groups)
     }
 
-    /// A series for each column in each group.
+    /// A series for each column in each group. `plot` also counts the rows that others cover.
     fn series_for(
         &self,
         columns: &[ColumnData],
         groups: &[Group],
-        plot: impl Fn(&ColumnData, &[u32]) -> Plot,
+        plot: impl Fn(&ColumnData, &[u32]) -> (Plot, usize),
     ) -> Result<Vec<Series>> {
         let count = columns.len() * groups.len();
         if count > MAX_SERIES {
@@ -186,10 +215,11 @@ impl Builder<'_> {
             // An axis title says all there is to say of a lone column.
             let is_alone = columns.len() == 1 && group.is_none();
             let label = if is_alone { String::new() } else { called(column.label()) };
+            let (plot, covered) = plot(column, rows);
             Series {
-                name: called(&column.name),
-                plot: plot(column, rows).with_name(label),
-                left_out: 0,
+                covered: covered as u64,
+                gaps: rows.iter().filter(|&&row| row == GAP).count() as u64,
+                ..Series::new(called(&column.name), plot.with_name(label))
             }
         });
         Ok(series.collect())
