@@ -67,6 +67,7 @@ impl Bench {
         mesh.edge_selection().fill(1)?;
         let mut workspace = Workspace::new(&self.device);
         self.time(&format!("{name}: adjacency"), || workspace.adjacency(&mesh))?;
+        self.time(&format!("{name}: reverse faces"), || workspace.reverse_faces(&mesh))?;
         self.time(&format!("{name}: subdivide edges"), || workspace.subdivide_edges(&mesh, 1))?;
         if !name.starts_with("shuffled") {
             self.time(&format!("{name}: Catmull-Clark"), || workspace.catmull_clark(&mesh, 1))?;

@@ -12,7 +12,7 @@ use super::mesh::WrMesh;
 use super::status::{WrStatus, call};
 use super::workspace::{WrWorkspace, run};
 use crate::Buffer;
-use crate::mesh::{Grid, Orientation};
+use crate::mesh::{Boundary, Grid, Orientation};
 
 /// Among the first new points of a subdivision, a half-edge that was not split.
 pub const WR_NO_POINT: u32 = 0xffff_ffff;
@@ -30,6 +30,17 @@ pub enum WrOrientation {
     NegativeX = 5,
 }
 mirror!(WrOrientation => Orientation: PositiveZ, NegativeZ, PositiveY, NegativeY, PositiveX, NegativeX);
+
+/// What Catmull-Clark subdivision makes of a boundary.
+#[derive(Clone, Copy, Debug, CheckedBitPattern)]
+#[repr(u32)]
+pub enum WrBoundary {
+    /// A cubic B-spline, which rounds its corners.
+    Smooth = 0,
+    /// The same, but a point that only one face has stays put.
+    KeepCorners = 1,
+}
+mirror!(WrBoundary => Boundary: Smooth, KeepCorners);
 
 /// Which half-edges meet at each point, and what lies beside each half-edge. Each buffer is of
 /// `WR_TYPE_U32`, and yours to free.
@@ -166,4 +177,32 @@ pub extern "C" fn wr_mesh_catmull_clark(
     out: Option<&mut MaybeUninit<*mut WrMesh>>,
 ) -> WrStatus {
     create(out, || run(workspace, |tools| Ok(tools.meshes.catmull_clark(&*read(mesh)?, levels)?)))
+}
+
+/// As `wr_mesh_catmull_clark`, with a choice of what becomes of boundaries.
+#[unsafe(no_mangle)]
+pub extern "C" fn wr_mesh_catmull_clark_with(
+    workspace: Mut<'_, WrWorkspace>,
+    mesh: Option<&WrMesh>,
+    levels: u32,
+    boundary: MaybeUninit<WrBoundary>,
+    out: Option<&mut MaybeUninit<*mut WrMesh>>,
+) -> WrStatus {
+    create(out, || {
+        let boundary = known(boundary)?.into();
+        run(workspace, |tools| {
+            Ok(tools.meshes.catmull_clark_with(&*read(mesh)?, levels, boundary)?)
+        })
+    })
+}
+
+/// Turns every face over, as a solid needs after a transform that mirrors. Each loop keeps its
+/// first corner. The result shares the mesh's points.
+#[unsafe(no_mangle)]
+pub extern "C" fn wr_mesh_reverse_faces(
+    workspace: Mut<'_, WrWorkspace>,
+    mesh: Option<&WrMesh>,
+    out: Option<&mut MaybeUninit<*mut WrMesh>>,
+) -> WrStatus {
+    create(out, || run(workspace, |tools| Ok(tools.meshes.reverse_faces(&*read(mesh)?)?)))
 }

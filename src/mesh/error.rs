@@ -87,6 +87,13 @@ pub enum MeshError {
         what: &'static str,
     },
 
+    /// A transform leaves a point with no finite place.
+    #[error("the transform sends point {point} to infinity")]
+    SentToInfinity {
+        /// The first such point.
+        point: usize,
+    },
+
     /// A file is damaged, cut short or of another format.
     #[error("not a readable {format} file: {reason}")]
     InvalidFile {

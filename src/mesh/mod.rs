@@ -15,6 +15,7 @@
 //! [`MeshData`] describes the layout. Topology is the same on every back end and in every run, and
 //! no operation is worse than *n* log *n*, whatever the valences and the sizes of the faces.
 
+mod boundary;
 mod cpu;
 mod data;
 mod error;
@@ -24,12 +25,15 @@ mod gpu;
 mod grid;
 mod indices;
 mod limits;
+#[cfg(feature = "mesh-files")]
+mod model;
 pub mod points;
 mod resident;
 mod results;
 mod validate;
 mod workspace;
 
+pub use boundary::Boundary;
 pub use data::MeshData;
 pub use error::MeshError;
 #[cfg(feature = "mesh-files")]
@@ -37,6 +41,8 @@ pub use files::{FileFormat, Warning};
 pub use grid::{Grid, Orientation};
 pub use indices::Indices;
 pub use limits::MAX_ELEMENTS;
+#[cfg(feature = "mesh-files")]
+pub use model::{Model, ModelData};
 pub use resident::Mesh;
 pub use results::{Adjacency, EdgeCounts, NO_POINT, Subdivision};
 pub use workspace::Workspace;

@@ -2,7 +2,8 @@
 
 use super::limits::Size;
 use super::{
-    Adjacency, EdgeCounts, Grid, Indices, MeshData, MeshError, Point, Subdivision, Workspace,
+    Adjacency, Boundary, EdgeCounts, Grid, Indices, MeshData, MeshError, Point, Subdivision,
+    Workspace,
 };
 use crate::device::gpu::block_on;
 use crate::{Buffer, Device, Result, loops};
@@ -21,6 +22,8 @@ pub struct Mesh {
     pub(super) clockwise_edges: Buffer<u32>,
     pub(super) edge_selection: Buffer<u32>,
     pub(super) texcoords: Option<Buffer<[f32; 2]>>,
+    /// Three more numbers for each point, such as a colour, which subdivide as positions do.
+    pub(super) attributes: Vec<Buffer<Point>>,
     /// Each half-edge's place in traversal order. `None` where that is its number, as it is in
     /// every mesh that an operation makes.
     pub(super) positions: Option<Buffer<u32>>,
@@ -49,6 +52,7 @@ impl Mesh {
             texcoords: has_texcoords
                 .then(|| Buffer::from_slice(device, &data.texcoords))
                 .transpose()?,
+            attributes: Vec::new(),
             positions: is_shuffled.then(|| upload(&positions)).transpose()?,
         })
     }
@@ -129,7 +133,26 @@ impl Mesh {
 
     /// The awaited form of [`catmull_clark`](Self::catmull_clark).
     pub async fn catmull_clark_async(&self, levels: u32) -> Result<Self> {
-        Workspace::plain(self.device()).catmull_clark_async(self, levels).await
+        self.catmull_clark_with_async(levels, Boundary::Smooth).await
+    }
+
+    /// As [`catmull_clark`](Self::catmull_clark), with a choice of what becomes of boundaries.
+    pub fn catmull_clark_with(&self, levels: u32, boundary: Boundary) -> Result<Self> {
+        block_on(self.catmull_clark_with_async(levels, boundary))
+    }
+
+    /// The awaited form of [`catmull_clark_with`](Self::catmull_clark_with).
+    pub async fn catmull_clark_with_async(&self, levels: u32, boundary: Boundary) -> Result<Self> {
+        Workspace::plain(self.device()).catmull_clark_async(self, levels, boundary).await
+    }
+
+    /// Turns every face over. Each loop keeps its first corner and runs the other way from there.
+    ///
+    /// The result shares this mesh's points. Faces and loops keep their numbers, and half-edges are
+    /// numbered in traversal order. Texture coordinates stay at their corners, and the selection on
+    /// its edges.
+    pub fn reverse_faces(&self) -> Result<Self> {
+        Workspace::plain(self.device()).reverse_faces(self)
     }
 
     /// The device that holds it.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::gpu::{self, Operation};
-use super::{Adjacency, EdgeCounts, Grid, Mesh, MeshError, Subdivision, cpu};
+use super::{Adjacency, Boundary, EdgeCounts, Grid, Mesh, MeshError, Subdivision, cpu};
 use crate::device::gpu::block_on;
 use crate::{Device, Result};
 
@@ -54,7 +54,25 @@ impl Workspace {
 
     /// See [`Mesh::catmull_clark`].
     pub fn catmull_clark(&mut self, mesh: &Mesh, levels: u32) -> Result<Mesh> {
-        block_on(self.catmull_clark_async(mesh, levels))
+        self.catmull_clark_with(mesh, levels, Boundary::Smooth)
+    }
+
+    /// See [`Mesh::catmull_clark_with`].
+    pub fn catmull_clark_with(
+        &mut self,
+        mesh: &Mesh,
+        levels: u32,
+        boundary: Boundary,
+    ) -> Result<Mesh> {
+        block_on(self.catmull_clark_async(mesh, levels, boundary))
+    }
+
+    /// See [`Mesh::reverse_faces`].
+    pub fn reverse_faces(&mut self, mesh: &Mesh) -> Result<Mesh> {
+        match self.begin_on(mesh)? {
+            Some(operation) => gpu::reverse_faces(operation, mesh),
+            None => Ok(cpu::reverse_faces(mesh)),
+        }
     }
 
     pub(super) async fn adjacency_async(&self, mesh: &Mesh) -> Result<Adjacency> {
@@ -85,7 +103,12 @@ impl Workspace {
         }
     }
 
-    pub(super) async fn catmull_clark_async(&self, mesh: &Mesh, levels: u32) -> Result<Mesh> {
+    pub(super) async fn catmull_clark_async(
+        &self,
+        mesh: &Mesh,
+        levels: u32,
+        boundary: Boundary,
+    ) -> Result<Mesh> {
         self.device.check_owns("mesh", mesh.device())?;
         if levels == 0 || mesh.face_count() == 0 {
             return Ok(mesh.clone());
@@ -100,8 +123,8 @@ impl Workspace {
         let mut mesh = mesh.clone();
         for levels in (1..=levels).rev() {
             let smoother = match self.begin_on(&mesh)? {
-                Some(operation) => gpu::catmull_clark(operation, &mesh, levels).await?,
-                None => cpu::catmull_clark(&mesh, levels)?,
+                Some(operation) => gpu::catmull_clark(operation, &mesh, levels, boundary).await?,
+                None => cpu::catmull_clark(&mesh, levels, boundary)?,
             };
             mesh = smoother;
         }

@@ -2,6 +2,7 @@
 
 use super::cell::{Kind, folded};
 use super::layout::{body, mode, sample};
+use super::options::Header;
 use super::rows::Row;
 
 /// In order of preference.
@@ -11,6 +12,8 @@ pub struct Found {
     pub delimiter: u8,
     /// Whether the lines are kept whole, though spaces would cut numbers from them.
     pub is_doubtful: bool,
+    /// Where the header is, if only the spaces show that.
+    pub header: Option<Header>,
 }
 
 struct Trial {
@@ -23,7 +26,7 @@ struct Trial {
 /// Of the delimiters that split most rows, the one that leaves the most numbers and dates.
 /// `wanted` are the columns that will be asked for.
 pub fn find(text: &str, wanted: &[String]) -> Found {
-    let plain = |delimiter| Found { delimiter, is_doubtful: false };
+    let plain = Found::plain;
     // Excel's way of saying.
     if let [b's', b'e', b'p', b'=', delimiter @ ..128, b'\r' | b'\n', ..] = *text.as_bytes() {
         return plain(delimiter);
@@ -38,11 +41,28 @@ pub fn find(text: &str, wanted: &[String]) -> Found {
     let (spaced, whole) = (Trial::of(&words, b' '), trials[0].score.0);
     let is_better = spaced.score.0 > whole || spaced.score.0 == whole && spaced.splits_all;
     if !spaced.splits || !is_better {
-        plain(b',')
-    } else if are_names(&words, text) && !has_column(&words[0], wanted) {
-        Found { delimiter: b',', is_doubtful: true }
-    } else {
-        plain(b' ')
+        return plain(b',');
+    }
+    // A comment just above the data may be a header, which only tables of columns have.
+    let top = words.iter().position(|row| !row.is_comment);
+    let top = top.filter(|&at| at == 0 || !words[at].cells.iter().any(is_serial));
+    match top.map(|at| &words[at..]) {
+        Some(rows) if are_names(rows, text) && !has_column(&rows[0], wanted) => {
+            let header = rows[0].cells.iter().any(is_serial).then_some(Header::None);
+            Found { delimiter: b',', is_doubtful: true, header }
+        }
+        _ => plain(b' '),
+    }
+}
+
+/// Whether a word is a number, as in `Room 12`, and no year, as in the header `Sales 2024`.
+fn is_serial(word: &str) -> bool {
+    Kind::of(word).is_value() && !matches!(word.parse(), Ok(1800..=2200))
+}
+
+impl Found {
+    pub fn plain(delimiter: u8) -> Self {
+        Self { delimiter, is_doubtful: false, header: None }
     }
 }
 
@@ -73,7 +93,7 @@ fn are_names(sample: &[Row], text: &str) -> bool {
     };
     let is_whole = |cell: &str| is_word(cell) || cell.bytes().all(|byte| byte.is_ascii_digit());
     let has_measure = |row: &&&Row| values(row) > 1 || !row.cells.iter().all(is_whole);
-    if sample[0].is_comment || !body.iter().all(could_be_name) {
+    if !body.iter().all(could_be_name) {
         return false;
     }
     let (width, rows) = mode(body.iter().map(|row| row.cells.extent())).unwrap_or_default();

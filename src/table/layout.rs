@@ -89,6 +89,11 @@ impl Layout {
     }
 }
 
+/// Excel's line that names the delimiter, or a fence of Markdown.
+fn is_markup(row: &Row) -> bool {
+    ["sep=", "```"].iter().any(|start| row.cells.get(0).starts_with(start))
+}
+
 /// What most cells of each column hold.
 struct ColumnKinds(Vec<Kind>);
 
@@ -134,7 +139,7 @@ impl ColumnKinds {
         let candidates = above.filter_map(|(at, row)| {
             let is_after_gap = at > 0 && row.line > sample[at - 1].line + 1;
             block += usize::from(is_after_gap && first_data.is_some());
-            let row = &headings.of(row)?;
+            let row = &headings.of(row).filter(|row| !is_markup(row))?;
             let (_, names) = self.compare(row);
             let is_remark = row.is_comment || row.cells.get(0).ends_with(':');
             let filled = row.cells.iter().filter(|&cell| !matches!(cell, "" | "#")).count();
@@ -180,7 +185,7 @@ impl ColumnKinds {
     fn are_names_and_units(&self, names: &Row, units: &Row) -> bool {
         let mut cells = self.in_value_columns(units);
         let gaps = names.cells.iter().take(self.0.len()).filter(|name| name.is_empty());
-        (names.line + 1, names.is_comment) == (units.line, units.is_comment)
+        names.is_comment == units.is_comment
             && names.cells.extent() == self.0.len()
             && gaps.count() <= 1
             && self.is_units(units)
@@ -196,9 +201,13 @@ impl ColumnKinds {
         let has_label = row.cells.iter().zip(&self.0).any(|(cell, &kind)| {
             kind == Kind::Text && !is_missing(cell) && !cell.starts_with(['(', '['])
         });
-        let (0, words @ 1..) = self.compare(row) else { return false };
+        let (0, words @ 1..) = self.compare(row) else {
+            // A dash is the unit of a pure number.
+            return row.cells.iter().all(|cell| matches!(cell, "" | "-"));
+        };
         let cells = || self.in_value_columns(row).filter(|(cell, _)| !is_missing(cell));
         let plain = cells().filter(|(cell, _)| heading::is_unit(cell)).count();
-        !has_label && cells().all(could_be_unit) || words > 1 && 2 * plain >= words
+        let is_plain = words > 1 && if has_label { 2 * plain >= words } else { plain > 0 };
+        is_plain || !has_label && cells().all(could_be_unit)
     }
 }

@@ -94,8 +94,8 @@ impl Table {
     pub fn parse_with(bytes: &[u8], options: &ReadOptions) -> Result<Self> {
         let bytes = source::unpack(bytes)?;
         let text = source::decode(&bytes, options.encoding.unwrap_or(UTF_8))?;
-        let delimiter::Found { delimiter, is_doubtful } = match options.delimiter {
-            Some(delimiter) => delimiter::Found { delimiter, is_doubtful: false },
+        let delimiter::Found { delimiter, is_doubtful, header } = match options.delimiter {
+            Some(delimiter) => delimiter::Found::plain(delimiter),
             None => delimiter::find(&text, &options.wanted),
         };
         let sample = layout::sample(&text, delimiter);
@@ -104,7 +104,7 @@ impl Table {
             Rows::new(&text, delimiter).read(&mut Row::default())?;
             return Err(ErrorKind::Empty.because("it is empty"));
         }
-        let layout = Layout::find(&sample, &text, delimiter, options.header)?;
+        let layout = Layout::find(&sample, &text, delimiter, options.header.or(header))?;
         let data = &sample[sample.partition_point(|row| row.line < layout.first_line)..];
         let names: Vec<_> = match &layout.header {
             Some(header) => header.cells.iter().map(label).collect(),

@@ -44,6 +44,21 @@ static void subdivided_grid(WrWorkspace *workspace) {
     OK(wr_mesh_edge_counts(workspace, smooth, &counts));
     CHECK(counts.edges == 22 && counts.boundary == 12 && counts.non_manifold == 0);
     wr_mesh_free(smooth);
+    WrMesh *reversed;
+    OK(wr_mesh_reverse_faces(workspace, grid, &reversed));
+    WrBuffer *starts = array_of(reversed, WR_MESH_ARRAY_EDGE_POINTS);
+    HOLDS(starts, uint32_t, 0, 3, 4, 1, 1, 4, 5, 2);
+    wr_buffer_free(starts);
+    wr_mesh_free(reversed);
+    WrMesh *square;
+    OK(wr_mesh_grid(workspace, 1, 1, 2, 2, WR_ORIENTATION_POSITIVE_Z, &square));
+    OK(wr_mesh_catmull_clark_with(workspace, square, 1, WR_BOUNDARY_KEEP_CORNERS, &smooth));
+    WrBuffer *kept = array_of(smooth, WR_MESH_ARRAY_POINTS);
+    HOLDS(kept, float, 1, 1, 0, 0, -1, 1, 0, 0, 1, -1, 0, 0, -1, -1, 0, 0,
+          0, 1, 0, 1, -1, 0, 0, 1, 0, -1, 0, 1, 1, 0, 0, 1, 0, 0, 0, 1);
+    wr_buffer_free(kept);
+    wr_mesh_free(smooth);
+    wr_mesh_free(square);
     FAILS(wr_mesh_catmull_clark(workspace, grid, 40, &smooth), OVER_LIMIT, "half-edges");
 
     WrBuffer *buffers[] = {edge_map,          first_new_points, found.valences,   found.first_edges,

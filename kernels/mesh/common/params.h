@@ -14,6 +14,7 @@ typedef struct {
     uint is_shuffled;
     uint splits_all, inserts, splits, owners;
     uint run;
+    uint keeps_corners;
 } Params;
 
 // The thread's element. There is none at or past `params.end`.

@@ -23,6 +23,8 @@ struct Params {
     owners: u32,
     // How many elements the passes so far have merged or summed into one.
     run: u32,
+    // Nonzero if Catmull-Clark leaves a point of one face where it is.
+    keeps_corners: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;

@@ -1,4 +1,5 @@
-// A thread for each old point: moves it. It stays if it is unused or if boundaries meet there.
+// A thread for each old point: moves it. It stays if it is unused, if boundaries meet there, or if
+// it is a corner and those are kept.
 
 #import mesh/common/params
 
@@ -18,7 +19,8 @@ fn main(thread: Thread) {
     let old = points[point];
     let valence = f32(first_edges[point + 1u] - first_edges[point]);
     var shift = vec4f();
-    if neighbour_counts[point] == 2u {
+    let is_kept = params.keeps_corners != 0u && valence == 1.0;
+    if neighbour_counts[point] == 2u && !is_kept {
         shift = 0.125 * ((points[boundary_neighbours[2u * point]] - old) + (points[boundary_neighbours[2u * point + 1u]] - old));
     } else if neighbour_counts[point] == 0u && valence > 0.0 {
         shift = terms[first_edges[point]] / (valence * valence);

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use serde_json::json;
 use windrule::file::FrameEncoder;
-use windrule::mesh::{FileFormat, Mesh, MeshData};
+use windrule::mesh::{Boundary, FileFormat, MeshData, Model};
 use windrule::peniko::Color;
 use windrule::{Device, RenderOptions, Renderer, Workload, bitmap, preview};
 
@@ -50,6 +50,10 @@ pub struct Args {
 
     #[command(flatten)]
     operations: Operations,
+
+    /// In --catmull-clark, leave each point that only one face has where it is
+    #[arg(long, requires = "catmull-clark", help_heading = "Operations")]
+    keep_corners: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -63,13 +67,16 @@ enum Output {
 pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     let output = args.output().unwrap_or_else(|message| usage_error(message));
     let open = |half_edges, is_uploaded| backend.open_for(args.workload(half_edges, is_uploaded));
-    let mesh = args.source.load(open, args.strict).and_then(|mesh| args.operations.apply(mesh));
-    let mesh = mesh.with_context(|| args.source.name())?;
+    let boundary = if args.keep_corners { Boundary::KeepCorners } else { Boundary::Smooth };
+    let model = args.source.load(open, args.strict);
+    let model = model.and_then(|model| Ok(args.operations.apply(model, boundary)?));
+    let model = model.with_context(|| args.source.name())?;
     if let Some((path, output)) = output {
-        let bytes = encode(&mesh, output, path, args.strict);
+        let bytes = args.encode(&model, output, path);
         files::write(path, &bytes.with_context(|| format!("cannot write {}", path.display()))?)?;
     }
     if args.info {
+        let mesh = model.mesh();
         let counts = mesh.edge_counts()?;
         let info = json!({
             "points": mesh.points().len(),
@@ -111,19 +118,22 @@ impl Args {
             )),
         }
     }
-}
 
-fn encode(mesh: &Mesh, output: Output, path: &Path, strict: bool) -> anyhow::Result<Vec<u8>> {
-    let data = mesh.read()?;
-    let format = match output {
-        Output::Obj => FileFormat::Obj,
-        Output::Ply => FileFormat::Ply,
-        Output::Stl => FileFormat::Stl,
-        Output::Png => return Ok(draw(mesh.device(), &data)?),
-    };
-    let (bytes, dropped) = data.encode(format)?;
-    warn(path, &dropped, strict)?;
-    Ok(bytes)
+    fn encode(&self, model: &Model, output: Output, path: &Path) -> anyhow::Result<Vec<u8>> {
+        let format = match output {
+            Output::Obj => FileFormat::Obj,
+            Output::Ply => FileFormat::Ply,
+            Output::Stl => FileFormat::Stl,
+            Output::Png => return Ok(draw(model.mesh().device(), &model.mesh().read()?)?),
+        };
+        let mut data = model.read()?;
+        // What goes to a stream most likely lands in the working folder.
+        let folder = path.parent().filter(|_| !files::is_stream(path)).unwrap_or(Path::new(""));
+        let unreachable = data.relocate(self.source.folder(), folder, format);
+        let (bytes, dropped) = data.encode(format)?;
+        warn(path, &[dropped, unreachable].concat(), self.strict)?;
+        Ok(bytes)
+    }
 }
 
 fn draw(device: &Device, data: &MeshData) -> windrule::Result<Vec<u8>> {

@@ -1,11 +1,10 @@
 //! The operations on a mesh, in the order that they were typed.
 
-use anyhow::bail;
 use clap::builder::TypedValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use windrule::Workload;
-use windrule::mesh::Mesh;
-use windrule::mesh::points::{self, Matrix};
+use windrule::mesh::points::Matrix;
+use windrule::mesh::{Boundary, Model};
 
 #[derive(Clone)]
 enum Operation {
@@ -27,8 +26,8 @@ impl Operations {
                 Operation::CatmullClark(levels) => {
                     (Workload::catmull_clark(half_edges, levels), 4_u64.saturating_pow(levels))
                 }
-                // The points are read back to be checked, at about 4 bytes for each half-edge.
-                Operation::Transform(_) => (Workload::transfer(4).times(half_edges), 1),
+                // The points go to the host and back, at about 4 bytes each way for each half-edge.
+                Operation::Transform(_) => (Workload::transfer(8).times(half_edges), 1),
             };
             half_edges = half_edges.saturating_mul(growth);
             workload
@@ -36,22 +35,14 @@ impl Operations {
         (self.0.iter().map(of_step).sum(), half_edges)
     }
 
-    pub fn apply(&self, mesh: Mesh) -> anyhow::Result<Mesh> {
-        self.0.iter().try_fold(mesh, |mesh, operation| match operation {
+    pub fn apply(&self, model: Model, boundary: Boundary) -> windrule::Result<Model> {
+        self.0.iter().try_fold(model, |model, operation| match operation {
             Operation::SubdivideEdges(inserts) => {
-                mesh.edge_selection().fill(1)?;
-                Ok(mesh.subdivide_edges(*inserts)?.mesh)
+                model.mesh().edge_selection().fill(1)?;
+                model.subdivide_edges(*inserts)
             }
-            Operation::CatmullClark(levels) => Ok(mesh.catmull_clark(*levels)?),
-            Operation::Transform(matrix) => {
-                points::set_selection(mesh.points(), 1.0)?;
-                points::transform(mesh.points(), matrix)?;
-                let moved = mesh.points().read()?;
-                match moved.iter().position(|point| !point.iter().all(|x| x.is_finite())) {
-                    Some(point) => bail!("--transform sends point {point} to infinity"),
-                    None => Ok(mesh),
-                }
-            }
+            Operation::CatmullClark(levels) => model.catmull_clark(*levels, boundary),
+            Operation::Transform(matrix) => model.transform(matrix),
         })
     }
 }
@@ -66,9 +57,13 @@ fn flags() -> [Arg; 3] {
             .value_parser(value_parser!(u32).range(1..).map(Operation::SubdivideEdges)),
         flag("catmull-clark", "N", "Smooth by N steps of Catmull-Clark subdivision")
             .value_parser(value_parser!(u32).map(Operation::CatmullClark)),
-        flag("transform", "M", "Apply a 4x4 matrix: 16 numbers row by row, or the first 12")
-            .allow_hyphen_values(true)
-            .value_parser(|text: &str| matrix(text).map(Operation::Transform)),
+        flag(
+            "transform",
+            "M",
+            "Apply a 4x4 matrix: 16 numbers by rows, or the first 12. A mirror reverses faces",
+        )
+        .allow_hyphen_values(true)
+        .value_parser(|text: &str| matrix(text).map(Operation::Transform)),
     ]
 }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use anyhow::Context;
 use windrule::Device;
-use windrule::mesh::{FileFormat, Grid, Mesh, MeshData, Orientation};
+use windrule::mesh::{FileFormat, Grid, Mesh, Model, ModelData, Orientation};
 
 use crate::files;
 
@@ -63,25 +63,30 @@ impl Source {
         self.input.as_ref().map_or("the grid".into(), |path| path.display().to_string())
     }
 
+    /// Where the files that it names are. For standard input that is the working folder.
+    pub fn folder(&self) -> &Path {
+        self.input.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
     /// `open` gets the number of half-edges, and whether they will be uploaded.
     pub fn load(
         &self,
         open: impl FnOnce(u64, bool) -> windrule::Result<Device>,
         strict: bool,
-    ) -> anyhow::Result<Mesh> {
+    ) -> anyhow::Result<Model> {
         let Some(path) = &self.input else {
             let faces: u64 = self.grid.into_iter().flatten().map(u64::from).product();
-            return Ok(Mesh::grid(&open(faces.saturating_mul(4), false)?, &self.grid())?);
+            return Ok(Mesh::grid(&open(faces.saturating_mul(4), false)?, &self.grid())?.into());
         };
         let format =
             self.format(path).context("end its name in .obj, .ply or .stl, or give --from")?;
         let bytes = files::read(path, MAX_FILE_BYTES)?;
-        let (data, dropped) = MeshData::decode(&bytes, format)?;
+        let (data, dropped) = ModelData::decode(&bytes, format)?;
         super::warn(path, &dropped, strict)?;
-        if data.face_count() == 0 {
+        if data.mesh().face_count() == 0 {
             super::warn(path, &["it has no faces"], strict)?;
         }
-        Ok(Mesh::from_data(&open(data.edge_points.len() as u64, true)?, &data)?)
+        Ok(Model::from_data(&open(data.mesh().edge_points.len() as u64, true)?, &data)?)
     }
 
     fn format(&self, path: &Path) -> Option<FileFormat> {

@@ -32,6 +32,7 @@ pub fn quads(device: &Device, points: Vec<Point>, corners: Vec<[u32; 4]>) -> Mes
         clockwise_edges: table(4 * faces, |edge| edge / 4 * 4 + (edge + 1) % 4),
         edge_selection: Buffer::from_host(device, vec![0; 4 * faces]),
         texcoords: None,
+        attributes: Vec::new(),
         positions: None,
     }
 }

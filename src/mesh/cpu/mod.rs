@@ -2,12 +2,14 @@
 
 mod adjacency;
 mod grid;
+mod reverse;
 mod smooth;
 mod subdivide;
 mod topology;
 
 pub use adjacency::{adjacency, edge_counts};
 pub use grid::grid;
+pub use reverse::reverse_faces;
 pub use smooth::catmull_clark;
 pub use subdivide::subdivide_edges;
 

@@ -7,11 +7,11 @@ use super::grid::quads;
 use super::subdivide::{Owners, lerp};
 use super::topology::{Topology, count_uses};
 use super::{tabulate, with_atomics};
-use crate::mesh::{Mesh, Point};
+use crate::mesh::{Boundary, Mesh, Point};
 use crate::{Buffer, Result, loops};
 
 /// Takes the first of `levels` steps, if the device has room for them all.
-pub fn catmull_clark(mesh: &Mesh, levels: u32) -> Result<Mesh> {
+pub fn catmull_clark(mesh: &Mesh, levels: u32, boundary: Boundary) -> Result<Mesh> {
     let topology = Topology::of(mesh);
     let Topology { starts, nexts, ends, .. } = &topology;
     let leaders = topology.leaders();
@@ -44,48 +44,54 @@ pub fn catmull_clark(mesh: &Mesh, levels: u32) -> Result<Mesh> {
         (face_starts[face]..face_starts[face + 1]).map(|at| topology.edge_at(at as usize))
     };
 
-    let old = mesh.points.on_host().read_recursive();
-    let at = |point: u32| old[point as usize];
-    let face_points = tabulate(mesh.face_count(), |face| {
-        selected(mean(face_edges(face).map(|edge| at(starts[edge]))))
-    });
-    let face_point = |edge: usize| face_points[edge_faces[edge] as usize];
-    let edge_point = |edge: usize| {
-        let (start, end) = (at(starts[edge]), at(ends[edge]));
-        if uses[leaders[edge] as usize] == 1 {
-            return selected(lerp(start, end, 0.5));
-        }
-        selected(mean([start, end, face_point(edge), face_point(partners[edge] as usize)]))
-    };
-    let old_point = |point: usize| {
-        let here = old[point];
-        let corners = || topology.leaving(point).iter().map(|&edge| edge as usize);
-        // Each half-edge that starts or ends here, and the point at its other end.
-        let spokes = |edge: usize| {
-            let before = previous[edge] as usize;
-            [(edge, ends[edge]), (before, starts[before])]
-        };
-        let mut boundary = corners().flat_map(spokes).filter(|&(edge, _)| uses[edge] == 1);
-        let valence = topology.valences[point];
-        let [x, y, z, _] = match (boundary.next(), boundary.next(), boundary.next()) {
-            (None, ..) if valence > 0 => {
-                let pull = |edge| {
-                    let [ahead, behind] = spokes(edge).map(|(_, point)| at(point));
-                    [face_point(edge), lerp(ahead, behind, 0.5)]
-                };
-                lerp(here, mean(corners().flat_map(pull)), 2.0 / valence as f32)
+    let first_edge_point = mesh.points.len();
+    let first_face_point = first_edge_point + edges.list.len();
+    let place = |old: &Buffer<Point>| {
+        let old = old.on_host().read_recursive();
+        let at = |point: u32| old[point as usize];
+        let face_points = tabulate(mesh.face_count(), |face| {
+            selected(mean(face_edges(face).map(|edge| at(starts[edge]))))
+        });
+        let face_point = |edge: usize| face_points[edge_faces[edge] as usize];
+        let edge_point = |edge: usize| {
+            let (start, end) = (at(starts[edge]), at(ends[edge]));
+            if uses[leaders[edge] as usize] == 1 {
+                return selected(lerp(start, end, 0.5));
             }
-            (Some((_, a)), Some((_, b)), None) => lerp(here, lerp(at(a), at(b), 0.5), 0.25),
-            _ => here,
+            selected(mean([start, end, face_point(edge), face_point(partners[edge] as usize)]))
         };
-        [x, y, z, here[3]]
+        let old_point = |point: usize| {
+            let here = old[point];
+            let corners = || topology.leaving(point).iter().map(|&edge| edge as usize);
+            // Each half-edge that starts or ends here, and the point at its other end.
+            let spokes = |edge: usize| {
+                let before = previous[edge] as usize;
+                [(edge, ends[edge]), (before, starts[before])]
+            };
+            let mut rim = corners().flat_map(spokes).filter(|&(edge, _)| uses[edge] == 1);
+            let valence = topology.valences[point];
+            let [x, y, z, _] = match (rim.next(), rim.next(), rim.next()) {
+                _ if valence == 1 && boundary == Boundary::KeepCorners => here,
+                (None, ..) if valence > 0 => {
+                    let pull = |edge| {
+                        let [ahead, behind] = spokes(edge).map(|(_, point)| at(point));
+                        [face_point(edge), lerp(ahead, behind, 0.5)]
+                    };
+                    lerp(here, mean(corners().flat_map(pull)), 2.0 / valence as f32)
+                }
+                (Some((_, a)), Some((_, b)), None) => lerp(here, lerp(at(a), at(b), 0.5), 0.25),
+                _ => here,
+            };
+            [x, y, z, here[3]]
+        };
+        tabulate(first_face_point + face_points.len(), |point| match point {
+            _ if point < first_edge_point => old_point(point),
+            _ if point < first_face_point => {
+                edge_point(edges.list[point - first_edge_point] as usize)
+            }
+            _ => face_points[point - first_face_point],
+        })
     };
-    let (first_edge_point, first_face_point) = (old.len(), old.len() + edges.list.len());
-    let points = tabulate(first_face_point + face_points.len(), |point| match point {
-        _ if point < first_edge_point => old_point(point),
-        _ if point < first_face_point => edge_point(edges.list[point - first_edge_point] as usize),
-        _ => face_points[point - first_face_point],
-    });
 
     let corners = tabulate(starts.len(), |position| {
         let edge = topology.edge_at(position);
@@ -104,7 +110,9 @@ pub fn catmull_clark(mesh: &Mesh, levels: u32) -> Result<Mesh> {
         });
         Buffer::from_host(mesh.device(), corners.into_flattened())
     });
-    Ok(Mesh { texcoords, ..quads(mesh.device(), points, corners) })
+    let attributes = mesh.attributes.iter().map(|old| Buffer::from_host(mesh.device(), place(old)));
+    let smooth = quads(mesh.device(), place(&mesh.points), corners);
+    Ok(Mesh { texcoords, attributes: attributes.collect(), ..smooth })
 }
 
 fn mean<const N: usize>(values: impl IntoIterator<Item = [f32; N]>) -> [f32; N] {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::topology::Topology;
 use super::{sums_before, tabulate, with_atomics};
-use crate::mesh::{Mesh, NO_POINT, Subdivision};
+use crate::mesh::{Mesh, NO_POINT, Point, Subdivision};
 use crate::{Buffer, Result, loops};
 
 /// The edges to split, each known by its first selected half-edge in traversal order.
@@ -74,18 +74,21 @@ pub fn subdivide_edges(mesh: &Mesh, inserts: u32) -> Result<Subdivision> {
     let piece = |new: usize| (sources[new] as usize, new as u32 - edge_map[sources[new] as usize]);
     let along = |step: u32| step as f32 / (inserts as f32 + 1.0);
 
-    let old_points = mesh.points.on_host().read_recursive();
     let first_new_points = tabulate(starts.len(), |edge| match owners.ranks[edge] {
         NO_POINT => NO_POINT,
-        rank => old_points.len() as u32 + rank * inserts,
+        rank => mesh.points.len() as u32 + rank * inserts,
     });
-    let points = tabulate(size.points as usize, |point| {
-        let Some(index) = point.checked_sub(old_points.len()) else { return old_points[point] };
-        let owner = owners.list[index / inserts as usize] as usize;
-        let [start, end] = [starts[owner], ends[owner]].map(|point| old_points[point as usize]);
-        let [x, y, z, _] = lerp(start, end, along(index as u32 % inserts + 1));
-        [x, y, z, 1.0]
-    });
+    let insert = |old: &Buffer<Point>| {
+        let old_points = old.on_host().read_recursive();
+        let points = tabulate(size.points as usize, |point| {
+            let Some(index) = point.checked_sub(old_points.len()) else { return old_points[point] };
+            let owner = owners.list[index / inserts as usize] as usize;
+            let [start, end] = [starts[owner], ends[owner]].map(|point| old_points[point as usize]);
+            let [x, y, z, _] = lerp(start, end, along(index as u32 % inserts + 1));
+            [x, y, z, 1.0]
+        });
+        Buffer::from_host(mesh.device(), points)
+    };
     let edge_points = tabulate(sources.len(), |new| {
         let (edge, step) = piece(new);
         if step == 0 {
@@ -110,7 +113,7 @@ pub fn subdivide_edges(mesh: &Mesh, inserts: u32) -> Result<Subdivision> {
     let buffer = |values| Buffer::from_host(device, values);
     Ok(Subdivision {
         mesh: Mesh {
-            points: Buffer::from_host(device, points),
+            points: insert(&mesh.points),
             face_first_loops: mesh.face_first_loops.clone(),
             face_loop_counts: mesh.face_loop_counts.clone(),
             loop_first_edges: buffer(tabulate(firsts.len(), |at| edge_map[firsts[at] as usize])),
@@ -118,6 +121,7 @@ pub fn subdivide_edges(mesh: &Mesh, inserts: u32) -> Result<Subdivision> {
             clockwise_edges: buffer(clockwise_edges),
             edge_selection: buffer(vec![0; sources.len()]),
             texcoords,
+            attributes: mesh.attributes.iter().map(insert).collect(),
             positions: None,
         },
         edge_map: buffer(edge_map),

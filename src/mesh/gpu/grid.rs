@@ -41,6 +41,7 @@ impl Operation<'_> {
             clockwise_edges: self.result(&new_clockwise_edges),
             edge_selection: self.result(&edge_selection),
             texcoords: None,
+            attributes: Vec::new(),
             positions: None,
         };
         Ok((mesh, points, edge_points))

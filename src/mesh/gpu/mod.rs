@@ -3,12 +3,14 @@
 mod adjacency;
 mod grid;
 mod operation;
+mod reverse;
 mod smooth;
 mod subdivide;
 
 pub use adjacency::{adjacency, edge_counts};
 pub use grid::grid;
 pub use operation::{Operation, launch_over};
+pub use reverse::reverse_faces;
 pub use smooth::catmull_clark;
 pub use subdivide::subdivide_edges;
 

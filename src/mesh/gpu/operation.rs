@@ -28,6 +28,7 @@ pub struct Params {
     pub splits: u32,
     pub owners: u32,
     pub run: u32,
+    pub keeps_corners: u32,
 }
 
 /// See `shaders/mesh/common/totals.wgsl`.
@@ -211,7 +212,8 @@ fn host_and_shaders_agree() {
             inserts,
             splits,
             owners,
-            run
+            run,
+            keeps_corners
         }
     );
     assert_layout!(

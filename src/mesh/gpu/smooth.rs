@@ -3,16 +3,22 @@
 use super::adjacency::{Faces, Groups, Uses};
 use super::operation::Params;
 use super::{Numbers, Operation, RUN};
-use crate::Result;
 use crate::device::gpu::{Array, resources};
-use crate::mesh::{Mesh, Point};
+use crate::mesh::{Boundary, Mesh, Point};
+use crate::{Buffer, Result};
 
 /// Takes the first of `levels` steps, if the device has room for them all.
-pub async fn catmull_clark(mut operation: Operation<'_>, mesh: &Mesh, levels: u32) -> Result<Mesh> {
+pub async fn catmull_clark(
+    mut operation: Operation<'_>,
+    mesh: &Mesh,
+    levels: u32,
+    boundary: Boundary,
+) -> Result<Mesh> {
     let op = &mut operation;
     let Params { points, faces, half_edges, .. } = op.params;
     // Edge points are numbered as if one point were inserted into every edge.
     (op.params.splits_all, op.params.inserts) = (1, 1);
+    op.params.keeps_corners = (boundary == Boundary::KeepCorners).into();
     let groups = op.group_by_start().await?;
     let leaders = op.find_leaders(&groups)?;
     let Uses { uses, partners } = op.count_uses(&leaders)?;
@@ -42,25 +48,34 @@ pub async fn catmull_clark(mut operation: Operation<'_>, mesh: &Mesh, levels: u3
     }
 
     let Groups { ends, first_edges, .. } = &groups;
-    op.run("mesh/smooth/face_terms", half_edges, &resources![terms])?;
-    op.sum_terms(&terms, &position_faces, &face_starts, half_edges)?;
-    op.run("mesh/smooth/face_points", faces, &resources![face_starts, terms, new_points])?;
-    let arrays = resources![uses, partners, ends, edge_faces, first_new_points, new_points];
-    op.run("mesh/smooth/edge_points", half_edges, &arrays)?;
-
     let (point_edges, slot_points) = (op.sort(&groups, false)?.edges, op.per_half_edge()?);
-    let arrays = resources![point_edges, new_edge_points, new_points, terms, slot_points];
-    op.run("mesh/smooth/point_terms", half_edges, &arrays)?;
-    op.sum_terms(&terms, &slot_points, first_edges, totals.max_valence.max(RUN))?;
     let (neighbour_counts, boundary_neighbours) =
         (op.zeros(points)?, op.array::<[u32; 2]>(points)?);
-    op.run(
-        "mesh/smooth/boundary",
-        half_edges,
-        &resources![uses, ends, neighbour_counts, boundary_neighbours],
-    )?;
-    let arrays = resources![first_edges, terms, neighbour_counts, boundary_neighbours, new_points];
-    op.run("mesh/smooth/old_points", points, &arrays)?;
+    let arrays = resources![uses, ends, neighbour_counts, boundary_neighbours];
+    op.run("mesh/smooth/boundary", half_edges, &arrays)?;
+    let place = |op: &mut Operation<'_>, old: &Buffer<Point>, new_points: &Array<Point>| {
+        let arrays =
+            [
+                &resources![points: old, new_points, terms, face_starts, edge_faces, uses, partners]
+                    [..],
+                &resources![ends, first_new_points, point_edges, new_edge_points, slot_points],
+                &resources![first_edges, neighbour_counts, boundary_neighbours],
+            ]
+            .concat();
+        op.run("mesh/smooth/face_terms", half_edges, &arrays)?;
+        op.sum_terms(&terms, &position_faces, &face_starts, half_edges)?;
+        op.run("mesh/smooth/face_points", faces, &arrays)?;
+        op.run("mesh/smooth/edge_points", half_edges, &arrays)?;
+        op.run("mesh/smooth/point_terms", half_edges, &arrays)?;
+        op.sum_terms(&terms, &slot_points, first_edges, totals.max_valence.max(RUN))?;
+        op.run("mesh/smooth/old_points", points, &arrays)
+    };
+    place(op, &mesh.points, &new_points)?;
+    for old in &mesh.attributes {
+        let new = op.array(smooth.points.len() as u32)?;
+        place(op, old, &new)?;
+        smooth.attributes.push(op.result(&new));
+    }
     operation.finish(smooth)
 }
 

@@ -2,9 +2,9 @@
 
 use super::operation::Totals;
 use super::{Numbers, Operation};
-use crate::Result;
 use crate::device::gpu::resources;
-use crate::mesh::{Mesh, Subdivision};
+use crate::mesh::{Mesh, Point, Subdivision};
+use crate::{Buffer, Result};
 
 /// Which half-edges are split, and which of them own their edges.
 pub struct Splits {
@@ -43,8 +43,13 @@ pub async fn subdivide_edges(
         new_clockwise_edges
     ];
     op.run("mesh/subdivide/link", half_edges, &arrays)?;
-    let new_points = op.array(points)?;
-    op.run("mesh/subdivide/insert", points, &resources![owners, ends: groups.ends, new_points])?;
+    let mut insert = |old: &Buffer<Point>| {
+        let new_points = op.array(points)?;
+        let arrays = resources![points: old, owners, ends: groups.ends, new_points];
+        op.run("mesh/subdivide/insert", points, &arrays).map(|()| op.result(&new_points))
+    };
+    let points = insert(&mesh.points)?;
+    let attributes = mesh.attributes.iter().map(insert).collect::<Result<_>>()?;
     let mut texcoords = None;
     if size.has_texcoords {
         let new_texcoords = op.array(half_edges)?;
@@ -56,7 +61,7 @@ pub async fn subdivide_edges(
     let edge_selection = op.zeros(half_edges)?;
     let subdivision = Subdivision {
         mesh: Mesh {
-            points: op.result(&new_points),
+            points,
             face_first_loops: mesh.face_first_loops.clone(),
             face_loop_counts: mesh.face_loop_counts.clone(),
             loop_first_edges: op.result(&loop_first_edges),
@@ -64,6 +69,7 @@ pub async fn subdivide_edges(
             clockwise_edges: op.result(&new_clockwise_edges),
             edge_selection: op.result(&edge_selection),
             texcoords,
+            attributes,
             positions: None,
         },
         edge_map: op.result(&edge_map),

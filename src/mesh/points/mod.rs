@@ -50,6 +50,18 @@ pub fn transform(points: &Buffer<Point>, matrix: &Matrix) -> Result<()> {
     start_transform(points, &narrow(matrix)?, points.len(), false).map(drop)
 }
 
+/// Whether `matrix` mirrors, as its determinant is negative. A solid is then inside out until its
+/// [faces are reversed](super::Mesh::reverse_faces).
+pub fn mirrors(matrix: &Matrix) -> bool {
+    let minor = |row: usize, [a, b]: [usize; 2]| {
+        matrix[row][a] * matrix[row + 1][b] - matrix[row][b] * matrix[row + 1][a]
+    };
+    // Laplace's expansion by the first two rows, over the even permutations of the columns.
+    let splits =
+        [[0, 1, 2, 3], [0, 2, 3, 1], [0, 3, 1, 2], [1, 2, 0, 3], [1, 3, 2, 0], [2, 3, 0, 1]];
+    splits.map(|[a, b, c, d]| minor(0, [a, b]) * minor(2, [c, d])).iter().sum::<f64>() < 0.0
+}
+
 /// Sets every point's weight.
 pub fn set_selection(points: &Buffer<Point>, weight: f32) -> Result<()> {
     if !weight.is_finite() {

@@ -29,7 +29,8 @@ impl Table {
             let step = |pair: &[u32]| i64::from(pair[1]) - i64::from(pair[0]);
             let first_step = rows.windows(2).next().map_or(1, step);
             let is_scale = first_step > 1 && rows.windows(2).all(|pair| step(pair) == first_step);
-            !is_scale && !rows.iter().all(|row| (1800..=2200).contains(row))
+            let are_years = rows.iter().all(|row| (1800..=2200).contains(row));
+            !name.is_empty() || !is_scale && !are_years
         };
         let has_header = (0..self.width()).any(|column| self.is_named(column));
         (0..self.width()).take_while(|column| has_header && is_index(column)).count()

@@ -10,6 +10,8 @@ use crate::table::positions::across_midnights;
 
 /// Up to this many bars are all drawn, so that translucent ones show how they pile up.
 const FEW_BARS: usize = 1000;
+/// A bar must be this many times as tall as those over it to show by half a pixel.
+const TALLER: f64 = 1.0005;
 
 /// The rising `rows`, with a gap wherever a blank line lies between two, as in gnuplot.
 pub fn with_gaps(table: &Table, rows: &[u32]) -> Vec<u32> {
@@ -68,8 +70,10 @@ pub fn uncovered_bars(
             return true;
         }
         let tallest = tallest.entry((place.to_bits(), height > 0.0)).or_insert(-1.0);
-        let shows = height.abs() > *tallest;
-        *tallest = height.abs().max(*tallest);
+        let shows = height.abs() > *tallest * TALLER;
+        if shows {
+            *tallest = height.abs();
+        }
         shows
     });
     top_first.sort_unstable();

@@ -1,6 +1,6 @@
 //! Catmull-Clark subdivision.
 
-use windrule::mesh::{Grid, Mesh, MeshData, MeshError};
+use windrule::mesh::{Boundary, Grid, Mesh, MeshData, MeshError};
 use windrule::{Device, Error};
 
 use super::shapes::{Random, cone, cube, polygons};
@@ -30,6 +30,26 @@ fn a_boundary_becomes_a_cubic_b_spline() {
         let points = square.catmull_clark(1).unwrap().points().read().unwrap();
         assert_eq!([points[0], points[4]], [[3.0, 3.0, 0.0, 0.0], [0.0, 4.0, 0.0, 1.0]]);
     }
+}
+
+#[test]
+fn kept_corners_are_the_points_of_one_face_and_all_else_is_as_before() {
+    let mut corners = 0;
+    for seed in 0..12 {
+        let data = Random::new(seed).surface(true);
+        let mut expected = reference::catmull_clark(&data);
+        for (point, &old) in (0..).zip(&data.points) {
+            if data.edge_points.iter().filter(|&&start| start == point).count() == 1 {
+                (expected.points[point as usize], corners) = (old, corners + 1);
+            }
+        }
+        for device in devices() {
+            let mesh = Mesh::from_data(device, &data).unwrap();
+            let found = mesh.catmull_clark_with(1, Boundary::KeepCorners).unwrap();
+            assert_same_mesh(&found.read().unwrap(), &expected);
+        }
+    }
+    assert!(corners > 0);
 }
 
 #[test]

@@ -67,7 +67,37 @@ fn transforms_move_every_point_of_a_grid() {
         "--grid 1x1 --grid-size 2x4 --orientation -z -o - \
          --transform -1,0,0,0,0,1,0,0,0,0,1,3 --transform 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,0.5",
     );
-    assert_eq!(out, "v 2 4 6\nv -2 4 6\nv 2 -4 6\nv -2 -4 6\nf 1 2 4 3\n");
+    assert_eq!(out, "v 2 4 6\nv -2 4 6\nv 2 -4 6\nv -2 -4 6\nf 1 3 4 2\n");
+}
+
+#[test]
+fn keep_corners_leaves_a_grid_a_rectangle() {
+    let out = Folder::new().succeed("--grid 1x1 --catmull-clark 2 --keep-corners -o -");
+    assert!(out.starts_with("v 5 5 0\nv -5 5 0\nv 5 -5 0\nv -5 -5 0\n"), "{out}");
+}
+
+#[test]
+fn an_obj_in_another_folder_finds_its_materials_or_says_that_it_will_not() {
+    let folder = Folder::new();
+    for name in ["in", "out", "copied"] {
+        fs::create_dir(folder.0.path().join(name)).unwrap();
+    }
+    let obj = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl red\nf 1 2 3\n";
+    ["in", "copied"].iter().for_each(|at| folder.write(&format!("{at}/a.mtl"), "red"));
+    folder.write("out/a.mtl", "another model's");
+    folder.write("in/a.obj", obj);
+    for (to, path) in [("in", "a"), ("copied", "a"), ("out", "../in/a"), (".", "in/a")] {
+        folder.succeed(&format!("in/a.obj --strict -o {to}/b.obj"));
+        let expected = obj.replace("a.mtl", &format!("{path}.mtl"));
+        assert_eq!(String::from_utf8(folder.read(&format!("{to}/b.obj"))).unwrap(), expected);
+    }
+    folder.write("in/a.obj", obj.replace("a.mtl", "lost.mtl"));
+    let (code, _, errors) = folder.run("in/a.obj --strict -o out/c.obj");
+    assert!(
+        code == 1 && errors.contains("will not find its materials in \"lost.mtl\""),
+        "{errors}"
+    );
+    assert!(!folder.0.path().join("out/c.obj").exists());
 }
 
 #[test]
@@ -118,6 +148,7 @@ fn bad_usage_exits_with_2() {
         "cube.obj --orientation +x --info",
         "--grid 0x2 --info",
         "cube.obj -o cube.fbx",
+        "cube.obj --keep-corners --info",
         "cube.obj -o - --info",
         "cube.obj --subdivide-edges 0 --info",
         "cube.obj --transform 1,2,3 --info",

@@ -7,8 +7,13 @@ mod command;
 mod files;
 mod grid;
 mod memory;
+#[cfg(feature = "mesh-files")]
+mod model;
+#[cfg(feature = "mesh-files")]
+mod model_files;
 mod points;
 mod reference;
+mod reverse;
 mod shapes;
 mod topology;
 mod validation;

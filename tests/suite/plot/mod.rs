@@ -1,7 +1,9 @@
 //! `windrule plot`.
 
 mod awkward;
+mod choices;
 mod flags;
+mod reading;
 
 use serde_json::Value;
 
@@ -12,7 +14,9 @@ use crate::support::*;
 struct Plotted {
     picture: Picture,
     description: Value,
+    /// The lines of standard error, without and with `note:`.
     warnings: String,
+    notes: String,
 }
 
 /// Draws the first series in pure red, on the CPU back end.
@@ -28,10 +32,14 @@ fn plot_on(backend: &str, table: &str, flags: &str) -> Plotted {
     let page = "--width 400 --height 300 --palette red --palette blue";
     let arguments = format!("plot t.csv -o t.png --describe {page} --backend {backend} {flags}");
     let output = desk.expect(&arguments, 0, "");
+    let errors = String::from_utf8(output.stderr).unwrap();
+    let (notes, warnings) =
+        errors.split_inclusive('\n').partition(|line| line.starts_with("note:"));
     Plotted {
         picture: decode(&desk.read("t.png")),
         description: serde_json::from_slice(&output.stdout).unwrap(),
-        warnings: String::from_utf8(output.stderr).unwrap(),
+        warnings,
+        notes,
     }
 }
 
