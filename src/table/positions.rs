@@ -146,6 +146,9 @@ pub fn across_midnights(times: impl Iterator<Item = f64>) -> Option<Vec<f64>> {
     let (mut last, mut days, mut least_days) = (f64::NAN, 0.0, 0.0_f64);
     let (mut ahead, mut back) = (0.0_f64, 0.0_f64);
     let mut run: Vec<_> = times.collect();
+    if run.iter().filter(|time| time.is_finite()).is_sorted() {
+        return Some(run);
+    }
     for time in run.iter_mut().filter(|time| time.is_finite()) {
         let step = *time - std::mem::replace(&mut last, *time);
         let passed = if step.abs() > DAY_SECONDS / 2.0 { -step.signum() } else { 0.0 };

@@ -48,6 +48,8 @@ impl Triangulator {
             corners.push(fan_centre);
             indices.clear();
             indices.extend((0..count).flat_map(|side| [count, side, (side + 1) % count]));
+        } else if count == 3 {
+            indices.clear();
         } else {
             let what = "corners of a concave face, or one with holes, in an STL file";
             Error::check_limit(what, count.into(), MAX_CORNERS)?;
@@ -55,7 +57,7 @@ impl Triangulator {
             Error::check_limit("holes of a face in an STL file", holes, MAX_HOLES)?;
             earcut.earcut(corners.iter().map(flatten), hole_starts, indices);
         }
-        // A face without area, or one that crosses itself, has no ears to cut.
+        // A triangle, a face without area, or one that crosses itself, has no ears to cut.
         if hole_starts.is_empty() && indices.len() < 3 * (count as usize - 2) {
             indices.clear();
             indices.extend((2..count).flat_map(|last| [0, last - 1, last]));

@@ -76,7 +76,7 @@ fn colours_are_subdivided_as_points_are() {
         let colors: Vec<[f32; 4]> =
             shape.points.iter().map(|_| random.numbers().map(f32::abs)).collect();
         let plain = String::from_utf8(shape.encode(FileFormat::Obj).unwrap().0).unwrap();
-        let line = |(at, line)| match colors.get(at) {
+        let line = |(at, line): (usize, &str)| match colors.get(at) {
             Some([red, green, blue, alpha]) => format!("{line} {red} {green} {blue} {alpha}\n"),
             None => format!("{line}\n"),
         };

@@ -19,8 +19,7 @@ fn column(name: &str, cells: &[&str]) -> (String, Vec<f64>) {
 }
 
 fn titles(table: &Table) -> Vec<String> {
-    let title = |at: usize| table.column(&at.to_string()).unwrap().title().into();
-    (1..=table.names().len()).map(title).collect()
+    table.names().iter().map(|name| table.column(name).unwrap().title().into()).collect()
 }
 
 #[test]

@@ -25,12 +25,9 @@ pub fn encode(
             None => writeln!(out, "v {x} {y} {z}"),
         }?;
     }
-    let mut distinct = Distinct::new();
-    let texcoords: Vec<_> = mesh.texcoords.iter().map(|&uv| distinct.number(uv)).collect();
-    distinct.values.iter().try_for_each(|[u, v]| writeln!(out, "vt {u} {v}"))?;
+    let texcoords = write_texcoords(mesh, details, out)?;
     let normals = write_normals(mesh, details, out, losses)?;
 
-    let mut is_textured = !texcoords.is_empty();
     for (face, labels) in labels_by_face(&details.labels, mesh.face_count()).enumerate() {
         for label in labels {
             let (keyword, name) = match label {
@@ -38,11 +35,7 @@ pub fn encode(
                 Label::Groups(names) => ("g", names),
                 Label::Material(name) => ("usemtl", name),
                 Label::SmoothingGroup(name) => ("s", name),
-                Label::Texture(_) => continue,
-                &Label::Textured(from_here) => {
-                    is_textured = from_here;
-                    continue;
-                }
+                Label::Texture(_) | Label::Textured(_) => continue,
             };
             writeln!(out, "{}", format!("{keyword} {name}").trim_end())?;
         }
@@ -54,16 +47,39 @@ pub fn encode(
         write!(out, "f")?;
         for edge in edges() {
             write!(out, " {}", mesh.edge_points[edge] + 1)?;
-            if is_textured {
-                write!(out, "/{}", texcoords[edge] + 1)?;
+            let texcoord = texcoords.get(edge).copied().flatten();
+            if let Some(texcoord) = texcoord {
+                write!(out, "/{}", texcoord + 1)?;
             }
             if let Some(Some(normal)) = normals.get(edge).filter(|_| has_normals) {
-                write!(out, "{}{}", if is_textured { "/" } else { "//" }, normal + 1)?;
+                write!(out, "{}{}", if texcoord.is_some() { "/" } else { "//" }, normal + 1)?;
             }
         }
         writeln!(out)?;
     }
     Ok(())
+}
+
+/// Gives the index of each corner's texture coordinates, or nothing.
+fn write_texcoords(
+    mesh: &MeshData,
+    details: &Details,
+    out: &mut Vec<u8>,
+) -> io::Result<Vec<Option<u32>>> {
+    let (mut distinct, mut indices) = (Distinct::new(), vec![None; mesh.texcoords.len()]);
+    let mut is_textured = !indices.is_empty();
+    let faces = mesh.face_count();
+    for (face, labels) in (0..faces).zip(labels_by_face(&details.labels, faces)) {
+        for label in labels {
+            if let &Label::Textured(from_here) = label {
+                is_textured = from_here;
+            }
+        }
+        for edge in mesh.loops(face).flatten().take_while(|_| is_textured) {
+            indices[edge] = Some(distinct.number(mesh.texcoords[edge]));
+        }
+    }
+    distinct.values.iter().try_for_each(|[u, v]| writeln!(out, "vt {u} {v}")).map(|()| indices)
 }
 
 /// Gives the index of each corner's normal, or nothing.
