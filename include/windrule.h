@@ -490,6 +490,25 @@ typedef uint32_t WrOrientation;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What Catmull-Clark subdivision makes of a boundary.
+enum WrBoundary
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A cubic B-spline, which rounds its corners.
+  WR_BOUNDARY_SMOOTH = 0,
+  // The same, but a point that only one face has stays put.
+  WR_BOUNDARY_KEEP_CORNERS = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrBoundary WrBoundary;
+#else
+typedef uint32_t WrBoundary;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 enum WrAxisKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -1654,6 +1673,17 @@ WrStatus wr_mesh_catmull_clark(WrWorkspace *workspace,
                                const WrMesh *mesh,
                                uint32_t levels,
                                WrMesh **out);
+
+// As `wr_mesh_catmull_clark`, with a choice of what becomes of boundaries.
+WrStatus wr_mesh_catmull_clark_with(WrWorkspace *workspace,
+                                    const WrMesh *mesh,
+                                    uint32_t levels,
+                                    WrBoundary boundary,
+                                    WrMesh **out);
+
+// Turns every face over, as a solid needs after a transform that mirrors. Each loop keeps its
+// first corner. The result shares the mesh's points.
+WrStatus wr_mesh_reverse_faces(WrWorkspace *workspace, const WrMesh *mesh, WrMesh **out);
 
 // All of a buffer of `WR_TYPE_F32` or of integers. It is read anew for every frame, on its device.
 WrStatus wr_column_from_buffer(const WrBuffer *buffer, WrColumn **out);
