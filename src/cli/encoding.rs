@@ -15,11 +15,11 @@ pub struct Encoding {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum CompressionChoice {
-    /// Half the time or less, for a drawing 1.5 to 3 times the size
+    /// A quarter of the time, for a drawing 1.5 to 3 times the size
     Fast,
     /// About the size that other programs write
     Balanced,
-    /// Some twenty times the time, for a drawing a tenth to a third smaller
+    /// Ten to twenty times the time, for a drawing up to a fifth smaller
     Best,
 }
 

@@ -4,12 +4,12 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Compression {
-    /// Half the time or less, for a drawing 1.5 to 3 times the size.
+    /// A quarter of the time, for a drawing 1.5 to 3 times the size.
     Fast,
-    /// Within a few percent of zlib's default level, in a quarter of its time.
+    /// About the size that other programs write, in half their time.
     #[default]
     Balanced,
-    /// Some twenty times the time, for a drawing a tenth to a third smaller.
+    /// Ten to twenty times the time, for a drawing up to a fifth smaller.
     Best,
 }
 
@@ -17,7 +17,7 @@ impl Compression {
     pub(super) fn deflate_level(self) -> flate2::Compression {
         flate2::Compression::new(match self {
             Self::Fast => 1,
-            Self::Balanced => 4,
+            Self::Balanced => 6,
             Self::Best => 9,
         })
     }

@@ -3,6 +3,7 @@
 //! The rows are cut into parts of a fixed size. Each is deflated by itself and ends on a byte, so
 //! that together they are one zlib stream, whatever the threads and however the rows arrive.
 
+use std::cmp::min_by_key;
 use std::io::{self, Write};
 
 use flate2::write::DeflateEncoder;
@@ -16,20 +17,23 @@ const PART_BYTES: usize = 1 << 19;
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x9c];
 
 /// What each byte is predicted from. PNG's Average and Paeth took half as long again, and saved
-/// under 1% on icons, maps and photos.
+/// about 1% on icons, maps and photos.
 #[derive(Clone, Copy)]
-pub enum Filter {
+enum Filter {
+    /// Often best for flat colour, which repeats exactly. Only deflating it tells.
     None,
     /// For each row, the pixel to the left or the one above, whichever predicts it better.
     SubOrUp,
 }
 
+const FILTERS: [Filter; 2] = [Filter::SubOrUp, Filter::None];
+
 pub struct Deflater {
     row_bytes: usize,
     pixel_bytes: usize,
     level: flate2::Compression,
-    /// Each is tried on each part.
-    filters: &'static [Filter],
+    /// Whether each filter is tried on all of a part, and not on a sample.
+    is_thorough: bool,
     /// The last row that was deflated, and then those that wait.
     rows: Vec<u8>,
     /// The bytes of all the rows that are not deflated yet.
@@ -49,14 +53,14 @@ impl Deflater {
         [width, height]: [u32; 2],
         pixel_bytes: usize,
         level: flate2::Compression,
-        filters: &'static [Filter],
+        is_thorough: bool,
     ) -> Self {
         let row_bytes = width as usize * pixel_bytes;
         Self {
             row_bytes,
             pixel_bytes,
             level,
-            filters,
+            is_thorough,
             rows: vec![0; row_bytes],
             bytes_left: row_bytes as u64 * u64::from(height),
             checksum: None,
@@ -94,8 +98,14 @@ impl Deflater {
         let parts = loops::map_ranges(waiting, part_bytes, &|range| {
             let is_last = range.end as u64 == self.bytes_left;
             let rows = &self.rows[range.start..range.end + self.row_bytes];
-            let tries = self.filters.iter().map(|&filter| self.deflate(rows, filter, is_last));
-            (tries.min_by_key(|part| part.deflated.len()).expect("there is a filter"), is_last)
+            let part = if self.is_thorough {
+                let [one, other] = FILTERS.map(|filter| self.part(rows, filter, is_last));
+                min_by_key(one, other, |part| part.deflated.len())
+            } else {
+                let [one, other] = FILTERS.map(|filter| (filter, self.sample_bytes(rows, filter)));
+                self.part(rows, min_by_key(one, other, |&(_, bytes)| bytes).0, is_last)
+            };
+            (part, is_last)
         });
         for (Part { mut deflated, filtered_bytes, checksum }, is_last) in parts {
             if self.checksum.is_none() {
@@ -114,19 +124,32 @@ impl Deflater {
     }
 
     /// The first of `rows` belongs to the part before.
-    fn deflate(&self, rows: &[u8], filter: Filter, is_last: bool) -> Part {
-        const IN_MEMORY: &str = "writing to memory cannot fail";
-
+    fn part(&self, rows: &[u8], filter: Filter, is_last: bool) -> Part {
         let filtered = filter_rows(rows, self.row_bytes, self.pixel_bytes, filter);
-        let mut encoder = DeflateEncoder::new(Vec::new(), self.level);
-        encoder.write_all(&filtered).expect(IN_MEMORY);
-        let deflated = if is_last { encoder.finish() } else { encoder.flush_finish() };
         Part {
-            deflated: deflated.expect(IN_MEMORY),
+            deflated: deflate(&filtered, self.level, is_last),
             filtered_bytes: filtered.len(),
             checksum: adler32(1, &filtered),
         }
     }
+
+    /// What an eighth of the rows come to at a quick level. Neighbours stay together, since a row
+    /// often repeats the one above.
+    fn sample_bytes(&self, rows: &[u8], filter: Filter) -> usize {
+        let run_bytes = (rows.len() / self.row_bytes / 8).clamp(1, 4) * self.row_bytes;
+        let runs = rows.chunks(8 * run_bytes).map(|rows| {
+            let run = &rows[..rows.len().min(self.row_bytes + run_bytes)];
+            filter_rows(run, self.row_bytes, self.pixel_bytes, filter)
+        });
+        deflate(&runs.collect::<Vec<_>>().concat(), flate2::Compression::new(2), true).len()
+    }
+}
+
+fn deflate(bytes: &[u8], level: flate2::Compression, is_last: bool) -> Vec<u8> {
+    let mut encoder = DeflateEncoder::new(Vec::new(), level);
+    let deflated = (encoder.write_all(bytes))
+        .and_then(|()| if is_last { encoder.finish() } else { encoder.flush_finish() });
+    deflated.expect("writing to memory cannot fail")
 }
 
 /// Each row but the first, as its filter's number and its differences from the prediction.

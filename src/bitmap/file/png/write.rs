@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use png::chunk::{ChunkType, IDAT};
 use png::{BitDepth, ColorType};
 
-use super::deflate::{Deflater, Filter};
+use super::deflate::Deflater;
 use super::text;
 use crate::Result;
 use crate::bitmap::file::metadata::Density;
@@ -77,21 +77,17 @@ impl<'a> PngHeader<'a> {
             produce(&mut |rows| Ok(if is_deep { big_endian(rows, write) } else { write(rows) }?))
         };
         let compression = options.compression.unwrap_or_default();
-        let filters: Option<&[_]> = match compression {
-            Compression::Fast => None,
-            Compression::Balanced => Some(&[Filter::SubOrUp]),
-            // Flat colour often does best unfiltered, but only deflating it tells.
-            Compression::Best => Some(&[Filter::SubOrUp, Filter::None]),
-        };
-        if let Some(filters) = filters {
-            let level = compression.deflate_level();
-            let mut deflater = Deflater::new(self.size, self.format.pixel_bytes(), level, filters);
-            let mut emit = |part: &[u8]| file.write_chunk(IDAT, part).map_err(io_error);
-            feed(&mut |rows| deflater.write(rows, &mut emit))?;
-        } else {
+        if compression == Compression::Fast {
             let mut stream = file.stream_writer_with_size(1 << 16).map_err(io_error)?;
             feed(&mut |rows| stream.write_all(rows))?;
             stream.finish().map_err(io_error)?;
+        } else {
+            let (level, is_thorough) =
+                (compression.deflate_level(), compression == Compression::Best);
+            let mut deflater =
+                Deflater::new(self.size, self.format.pixel_bytes(), level, is_thorough);
+            let mut emit = |part: &[u8]| file.write_chunk(IDAT, part).map_err(io_error);
+            feed(&mut |rows| deflater.write(rows, &mut emit))?;
         }
         Ok(file.finish().map_err(io_error)?)
     }
