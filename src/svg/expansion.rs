@@ -6,29 +6,18 @@
 use std::collections::HashMap;
 use std::iter::successors;
 
-use simplecss::{AttributeOperator, DeclarationTokenizer, PseudoClass, StyleSheet};
-use usvg::roxmltree::{Document, Node, NodeId};
+use usvg::roxmltree::{Node, NodeId};
 
 use super::budget::{Cost, check_depth};
+use super::links::{Link, Links};
 use crate::Result;
 
 /// How many patterns are followed in search of an attribute that one takes from another.
 const PATTERN_CHAIN: usize = 8;
 
 /// An estimate, which takes no account of which of several styles wins.
-pub fn cost(document: &Document<'_>) -> Result<Cost> {
-    let mut walk = Walk { ids: HashMap::new(), styles: StyleSheet::new(), known: HashMap::new() };
-    for element in document.descendants().filter(Node::is_element) {
-        if let Some(id) = element.attribute("id") {
-            walk.ids.entry(id).or_insert(element);
-        }
-        if element.tag_name().name() == "style" {
-            let sheets = element.children().filter_map(|child| child.text());
-            sheets.filter(|sheet| sheet.contains("url(")).for_each(|s| walk.styles.parse_more(s));
-        }
-    }
-    walk.styles.rules.retain(|rule| rule.declarations.iter().any(|it| it.value.contains("url(")));
-    Ok(walk.visit(document.root_element(), 1)?.cost)
+pub fn cost<'a>(root: Node<'a, 'a>, links: &'a Links<'a>) -> Result<Cost> {
+    Ok(Walk { links, known: HashMap::new() }.visit(root, 1)?.cost)
 }
 
 #[derive(Clone, Copy, Default)]
@@ -40,9 +29,7 @@ struct Subtree {
 }
 
 struct Walk<'a> {
-    ids: HashMap<&'a str, Node<'a, 'a>>,
-    /// The rules that refer to something.
-    styles: StyleSheet<'a>,
+    links: &'a Links<'a>,
     /// Of the elements with an id. One that is still being walked costs nothing, as usvg cuts loops.
     known: HashMap<NodeId, Subtree>,
 }
@@ -58,13 +45,17 @@ impl<'a> Walk<'a> {
             self.known.insert(element.id(), Subtree::default());
         }
         let mut tree = own(element);
-        for part in element.children().filter(Node::is_element).chain(self.linked(element)) {
+        // What lies within a `use` is drawn only if that is its target.
+        let is_use = element.tag_name().name() == "use";
+        let children = element.children().filter(|child| child.is_element() && !is_use);
+        for part in children.chain(self.linked(element)) {
             let part = self.visit(part, level + 1)?;
             tree.cost.add(part.cost, 1);
             tree.shapes = tree.shapes.saturating_add(part.shapes);
             tree.corners = tree.corners.saturating_add(part.corners);
         }
-        for (property, target) in self.references(element) {
+        for Link { property, id, .. } in self.links.urls(element) {
+            let Some(target) = self.links.element(id) else { continue };
             let times = match (property, target.tag_name().name()) {
                 ("marker" | "marker-mid", _) => tree.corners,
                 (_, "marker") => tree.shapes,
@@ -83,35 +74,9 @@ impl<'a> Walk<'a> {
 
     /// The element whose contents this one takes.
     fn linked(&self, element: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
-        let copies = ["use", "tref", "feImage", "pattern", "filter"];
-        copies.contains(&element.tag_name().name()).then_some(())?;
-        // SVG 2's plain `href` goes before XLink's.
-        let hrefs = element.attributes().filter(|attribute| attribute.name() == "href");
-        let href = hrefs.min_by_key(|href| href.namespace().is_some())?;
-        self.ids.get(href.value().trim().strip_prefix('#')?).copied()
-    }
-
-    /// Each property of `element` that holds a `url(#id)`, with the element of that id.
-    fn references(&self, element: Node<'a, 'a>) -> Vec<(&'a str, Node<'a, 'a>)> {
-        let mut found = Vec::new();
-        let mut search = |property, value: &str| {
-            let ids = value.split("url(").skip(1).filter_map(|url| url.split(')').next());
-            let ids = ids.map(|id| id.trim_matches([' ', '"', '\'', '#']));
-            found.extend(ids.filter_map(|id| Some((property, *self.ids.get(id)?))));
-        };
-        for attribute in element.attributes() {
-            match (attribute.name(), attribute.value()) {
-                ("d" | "points" | "href", _) => {}
-                (_, value) if !value.contains("url(") => {}
-                ("style", style) => {
-                    DeclarationTokenizer::from(style).for_each(|it| search(it.name, it.value));
-                }
-                (name, value) => search(name, value),
-            }
-        }
-        let rules = self.styles.rules.iter().filter(|rule| rule.selector.matches(&Styled(element)));
-        rules.flat_map(|rule| &rule.declarations).for_each(|it| search(it.name, it.value));
-        found
+        let is_template =
+            matches!(element.tag_name().name(), "linearGradient" | "radialGradient" | "textPath");
+        self.links.element(self.links.href(element).filter(|_| !is_template)?)
     }
 
     /// A pattern in user space is shared by all that show it, unless those lie in patterns too.
@@ -139,28 +104,4 @@ fn own(element: Node<'_, '_>) -> Subtree {
     };
     let cost = Cost { elements: 1 + characters, bytes, depth: 0 };
     Subtree { cost, shapes: corners.min(1), corners }
-}
-
-struct Styled<'a>(Node<'a, 'a>);
-
-impl simplecss::Element for Styled<'_> {
-    fn parent_element(&self) -> Option<Self> {
-        self.0.parent_element().map(Self)
-    }
-
-    fn prev_sibling_element(&self) -> Option<Self> {
-        self.0.prev_sibling_element().map(Self)
-    }
-
-    fn has_local_name(&self, name: &str) -> bool {
-        self.0.tag_name().name() == name
-    }
-
-    fn attribute_matches(&self, name: &str, test: AttributeOperator<'_>) -> bool {
-        self.0.attribute(name).is_some_and(|value| test.matches(value))
-    }
-
-    fn pseudo_class_matches(&self, class: PseudoClass<'_>) -> bool {
-        class == PseudoClass::FirstChild && self.0.prev_sibling_element().is_none()
-    }
 }

@@ -1,22 +1,31 @@
 //! Answering usvg's requests for fonts.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use parking_lot::Mutex;
 use usvg::{FontFamily, FontKey};
 
-use crate::text::{Face, FaceAttributes, Fonts};
+use crate::text::{Face, FaceAttributes, Fonts, TextStyle};
 
 /// It always selects a face. usvg itself logs a warning for a character that no face has.
-pub(super) fn resolver(fonts: &Fonts) -> impl usvg::FontResolver {
-    Resolver { fonts, faces: Mutex::default() }
-}
-
-struct Resolver<'a> {
+pub struct Resolver<'a> {
     fonts: &'a Fonts,
     /// A key is an index into these.
     faces: Mutex<Vec<&'a Face>>,
+    has_fallen_back: AtomicBool,
 }
 
 impl<'a> Resolver<'a> {
+    pub fn new(fonts: &'a Fonts) -> Self {
+        Self { fonts, faces: Mutex::default(), has_fallen_back: AtomicBool::new(false) }
+    }
+
+    /// Whether some text has needed more than one face.
+    pub fn has_fallen_back(&self) -> bool {
+        self.has_fallen_back.load(Relaxed)
+    }
+
     fn key(&self, face: &'a Face) -> FontKey {
         let mut faces = self.faces.lock();
         let index = faces.iter().position(|&known| known == face);
@@ -37,6 +46,7 @@ impl usvg::FontResolver for Resolver<'_> {
     }
 
     fn select_fallback(&self, c: char, font: &usvg::Font, used: &[FontKey]) -> Option<FontKey> {
+        self.has_fallen_back.store(true, Relaxed);
         let fits = |face: &Face| face.has(c) && used.iter().all(|&key| self.face(key) != face);
         Some(self.key(self.fonts.fall_back(&families(font), attributes(font), fits)?))
     }
@@ -45,6 +55,10 @@ impl usvg::FontResolver for Resolver<'_> {
         let (font, _) = self.face(key).load()?;
         Some(usvg::FontData::new(font.data.clone(), font.index))
     }
+}
+
+pub fn text_style(font: &usvg::Font, size: f64) -> TextStyle {
+    TextStyle::of_families(families(font), attributes(font), size)
 }
 
 fn families(font: &usvg::Font) -> Vec<String> {

@@ -27,6 +27,7 @@
 mod budget;
 mod complexity;
 mod convert;
+mod css;
 mod embedded;
 mod expansion;
 mod extent;
@@ -34,15 +35,22 @@ mod filter;
 mod fit;
 mod fonts;
 mod image;
+mod label;
+mod links;
 mod lint;
+mod meter;
 mod non_scaling;
 mod options;
 mod paint;
 mod parser_log;
 mod part;
 mod references;
+mod resources;
+mod rewrite;
 mod source;
 mod warning;
+mod web_fonts;
+mod xml;
 
 use kurbo::Size;
 
@@ -68,7 +76,7 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    /// Reads an SVG in UTF-8, or one compressed with gzip, using the embedded font and no file.
+    /// Reads an SVG, or one compressed with gzip, using the embedded font and no file.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         Self::parse_with(bytes, &ParseOptions::new())
     }
@@ -80,9 +88,7 @@ impl Drawing {
 
     /// The same for a part of the file, whose box then stands for the page.
     pub fn parse_part(bytes: &[u8], options: &ParseOptions, part: Part<'_>) -> Result<Self> {
-        let (parsed, logged) = capture_log(|| references::parse_tree(bytes, options));
-        let (tree, non_scaling, mut warnings) = parsed?;
-        warnings.extend(logged.into_iter().map(Warning::Parser));
+        let (tree, non_scaling, mut warnings) = references::parse_tree(bytes, options)?;
         let selection = Selection::find(&tree, part)?;
         let scene = convert::to_scene(&tree, &selection, &non_scaling, &mut warnings);
         let (complexity, mut objects) = (Complexity::of(tree.root(), selection.area), Vec::new());

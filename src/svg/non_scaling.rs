@@ -37,7 +37,7 @@ impl NonScaling {
             resolve_data: Box::new(|_, _, _, _| None),
             resolve_string: Box::new(|_, _, _| None),
         };
-        let resolvers = usvg::Resolvers { image_href, font: &fonts::resolver(fonts) };
+        let resolvers = usvg::Resolvers { image_href, font: &fonts::Resolver::new(fonts) };
         // The file's own faults have been reported, and the copy's are not the user's.
         let (copy, _) = capture_log(|| usvg::Tree::from_xmltree(&document, &options, &resolvers));
         let copy = copy.ok()?;

@@ -30,7 +30,7 @@ pub struct ParseOptions {
     pub(super) stylesheet: Option<String>,
     pub(super) languages: Vec<String>,
     pub(super) font_family: String,
-    pub(super) font_size: f64,
+    pub(super) font_size: Option<f64>,
 }
 
 impl Default for ParseOptions {
@@ -44,7 +44,7 @@ impl Default for ParseOptions {
             stylesheet: None,
             languages: vec!["en".into()],
             font_family: "Times New Roman".into(),
-            font_size: 12.0,
+            font_size: None,
         }
     }
 }
@@ -101,10 +101,10 @@ impl ParseOptions {
         Self { font_family: family.into(), ..self }
     }
 
-    /// The size in pixels of text that gives none. The default is 12.
+    /// The size in pixels of text that gives none. The default is 12, and in an HTML label 16.
     #[must_use]
     pub fn with_font_size(self, font_size: f64) -> Self {
-        Self { font_size, ..self }
+        Self { font_size: Some(font_size), ..self }
     }
 
     /// The family to try first for a generic one, such as `serif`.
@@ -119,12 +119,16 @@ impl ParseOptions {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        for (name, value) in [("dpi", self.dpi), ("default font size", self.font_size)] {
+        for (name, value) in [("dpi", self.dpi), ("default font size", self.text_size())] {
             if !(value > 0.0 && (value as f32).is_finite()) {
                 return Err(invalid(format!("the {name} must be a number above 0, not {value}")));
             }
         }
         Ok(())
+    }
+
+    pub(super) fn text_size(&self) -> f64 {
+        self.font_size.unwrap_or(12.0)
     }
 
     pub(super) fn fonts(&self) -> Fonts {
@@ -135,9 +139,8 @@ impl ParseOptions {
         usvg::Options {
             dpi: self.dpi as f32,
             font_family: self.font_family.clone(),
-            font_size: self.font_size as f32,
+            font_size: self.text_size() as f32,
             languages: self.languages.clone(),
-            style_sheet: self.stylesheet.clone(),
             ..usvg::Options::default()
         }
     }

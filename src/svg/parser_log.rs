@@ -33,11 +33,18 @@ pub fn capture_log<T>(work: impl FnOnce() -> T) -> (T, Vec<String>) {
 pub fn forward_log(record: &log::Record<'_>) -> bool {
     let keep = |messages: &mut BTreeSet<String>| {
         if messages.len() < MAX_MESSAGES {
-            messages.insert(record.args().to_string());
+            messages.extend(Some(record.args().to_string()).filter(|it| !is_of_empty_shape(it)));
         }
     };
     is_parser_warning(record.metadata())
         && MESSAGES.with_borrow_mut(|messages| messages.as_mut().map(keep).is_some())
+}
+
+/// Such a shape draws nothing anywhere, and Mermaid writes one in each label. A size that is
+/// malformed or negative has a warning of its own.
+fn is_of_empty_shape(message: &str) -> bool {
+    let is_of_shape = ["Rect '", "Circle '", "Ellipse '"].iter().any(|it| message.starts_with(it));
+    is_of_shape && message.ends_with("value. Skipped.")
 }
 
 fn is_parser_warning(metadata: &log::Metadata<'_>) -> bool {

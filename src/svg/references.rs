@@ -1,17 +1,21 @@
 //! Parsing a file together with the images that it holds or refers to.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use percent_encoding::percent_decode_str;
+use usvg::roxmltree::Document;
 use usvg::{ImageHrefResolver, ImageKind};
 
 use super::budget::{Budget, Cost};
+use super::links::{self, Links};
+use super::meter::Meter;
 use super::non_scaling::NonScaling;
+use super::resources::{self, Resources};
+use super::rewrite::{self, Texts};
 use super::warning::Warnings;
-use super::{MAX_SVG_BYTES, ParseOptions, Warning, embedded, expansion, fonts, lint, source};
+use super::{ParseOptions, Warning, capture_log, embedded, expansion, fonts, lint, source};
 use crate::Result;
 use crate::text::Fonts;
 
@@ -20,17 +24,31 @@ pub fn parse_tree(
     options: &ParseOptions,
 ) -> Result<(usvg::Tree, NonScaling, Warnings)> {
     options.check()?;
-    let (warnings, budget) = Default::default();
-    let parser = Parser { options, fonts: &options.fonts(), warnings, budget };
-    let (tree, non_scaling) = parser.parse(bytes, &options.folders, 0)?;
-    Ok((tree, non_scaling, parser.warnings.into_inner()))
+    let mut unshaped = Texts::new();
+    loop {
+        let (warnings, budget, meter, found) = Default::default();
+        let parser = Parser { options, unshaped: &unshaped, warnings, budget, meter, found };
+        let (parsed, logged) = capture_log(|| parser.parse(bytes, &options.folders, 0));
+        let (tree, non_scaling) = parsed?;
+        let (mut warnings, found) = (parser.warnings.into_inner(), parser.found.into_inner());
+        // Text that came out with boxes gets a second try, divided by font.
+        if unshaped.is_empty() && !found.is_empty() {
+            unshaped = found;
+            continue;
+        }
+        warnings.extend(logged.into_iter().map(Warning::Parser));
+        return Ok((tree, non_scaling, warnings));
+    }
 }
 
 struct Parser<'a> {
     options: &'a ParseOptions,
-    fonts: &'a Fonts,
+    /// The texts that usvg drew with boxes in the last try, and those of this one.
+    unshaped: &'a Texts,
+    found: Mutex<Texts>,
     warnings: Mutex<Warnings>,
     budget: Mutex<Budget>,
+    meter: Mutex<Meter>,
 }
 
 impl Parser<'_> {
@@ -41,23 +59,62 @@ impl Parser<'_> {
         folders: &[PathBuf],
         depth: u32,
     ) -> Result<(usvg::Tree, NonScaling)> {
-        let is_outermost = depth == 0;
         let text = source::decode(bytes)?;
         self.budget.lock().charge(Cost { bytes: text.len() as u64, ..Cost::default() }, depth)?;
         let document = source::parse_xml(&text)?;
-        let depth = self.budget.lock().charge(expansion::cost(&document)?, depth)?;
-        lint::check(&document, &mut self.warnings.lock());
+        let stylesheet = self.options.stylesheet.as_deref().filter(|_| depth == 0);
+        if stylesheet.is_none()
+            && self.unshaped.is_empty()
+            && rewrite::is_plain(&document, self.options)
+        {
+            return self.convert(&document, &self.options.fonts(), folders, depth);
+        }
 
+        // Rewriting follows `use`, so a file that would never end is refused first.
+        let cost = expansion::cost(document.root_element(), &Links::new(&document, &[]))?;
+        Budget::default().charge(cost, depth)?;
+        let rewritten = {
+            let meter = self.meter.lock();
+            let resources = Resources::new(folders, &meter);
+            let rewritten =
+                rewrite::rewrite(&document, self.options, stylesheet, self.unshaped, &resources)?;
+            self.warnings.lock().extend(resources.into_warnings());
+            rewritten
+        };
+        drop(document);
+        self.convert(&source::parse_xml(&rewritten.text)?, &rewritten.fonts, folders, depth)
+    }
+
+    /// Hands usvg a document that it reads as a browser does.
+    fn convert(
+        &self,
+        document: &Document<'_>,
+        fonts: &Fonts,
+        folders: &[PathBuf],
+        depth: u32,
+    ) -> Result<(usvg::Tree, NonScaling)> {
+        let is_outermost = depth == 0;
+        let depth = {
+            let (root, sheets) = (document.root_element(), links::style_sheets(document));
+            let links = Links::new(document, &sheets);
+            let depth = self.budget.lock().charge(expansion::cost(root, &links)?, depth)?;
+            lint::check(root, &links, &mut self.warnings.lock());
+            depth
+        };
+        let read = |href: &str| resources::read(&resources::locate(href, None, folders)?);
         let image_href = ImageHrefResolver {
             resolve_data: Box::new(|_, bytes, _, _| self.image("data:", || Ok(bytes), depth)),
             resolve_string: Box::new(|href, _, _| {
-                self.image(href, || read(href, folders).map(Arc::new), depth)
+                self.image(href, || read(href).map(Arc::new), depth)
             }),
         };
-        let resolvers = usvg::Resolvers { image_href, font: &fonts::resolver(self.fonts) };
-        let mut options = self.options.to_usvg();
-        options.style_sheet = options.style_sheet.filter(|_| is_outermost);
-        let tree = usvg::Tree::from_xmltree(&document, &options, &resolvers);
+        let (options, font) = (self.options.to_usvg(), &fonts::Resolver::new(fonts));
+        let resolvers = usvg::Resolvers { image_href, font };
+        // usvg can panic on spans in different fonts, where one has a ligature that another lacks.
+        let tree = catch_unwind(AssertUnwindSafe(|| {
+            usvg::Tree::from_xmltree(document, &options, &resolvers)
+        }))
+        .map_err(|_| source::invalid("the parser, usvg, failed on it"))?;
         self.budget.lock().check()?;
         let tree = tree.map_err(|error| match error {
             usvg::Error::ParsingFailed(usvg::roxmltree::Error::NodesLimitReached) => {
@@ -65,12 +122,15 @@ impl Parser<'_> {
             }
             error => source::invalid(error),
         })?;
-        if !lint::has_non_scaling_strokes(&document) {
+        if font.has_fallen_back() {
+            rewrite::texts_with_boxes(tree.root(), &mut self.found.lock());
+        }
+        if !lint::has_non_scaling_strokes(document) {
             return Ok((tree, NonScaling::default()));
         }
         // usvg copies the trees of images, so their paths have no lasting address.
-        let found =
-            is_outermost.then(|| NonScaling::find(&text, &tree, options, self.fonts)).flatten();
+        let find = || NonScaling::find(document.input_text(), &tree, options, fonts);
+        let found = is_outermost.then(find).flatten();
         if found.is_none() {
             self.warnings.lock().insert(Warning::unsupported("vector-effect: non-scaling-stroke"));
         }
@@ -98,33 +158,5 @@ impl Parser<'_> {
         let raster = embedded::raster_image(&file, &mut self.budget.lock());
         // As in browsers, an SVG that is used as an image may refer to no file.
         raster.unwrap_or_else(|| self.parse(&file, &[], depth).map(|(it, _)| ImageKind::SVG(it)))
-    }
-}
-
-/// Reads the file that `href` names, if it lies in one of `folders` once links are followed.
-fn read(href: &str, folders: &[PathBuf]) -> Result<Vec<u8>, String> {
-    let href = href.trim();
-    let name = href.strip_prefix("file://").unwrap_or(href);
-    if name.contains("://") || name.starts_with("//") || name.starts_with(r"\\") {
-        return Err("the network is never read".into());
-    }
-    let Some(base) = folders.first() else { return Err("this drawing may read no files".into()) };
-    // References are URLs, but many editors write plain paths.
-    let unescaped = percent_decode_str(name).decode_utf8_lossy();
-    let path =
-        fs::canonicalize(base.join(name)).or_else(|_| fs::canonicalize(base.join(&*unescaped)));
-    let path = path.map_err(|error| error.to_string())?;
-
-    let holds_it =
-        |folder: &Path| fs::canonicalize(folder).is_ok_and(|folder| path.starts_with(folder));
-    if !folders.iter().any(|folder| holds_it(folder)) {
-        return Err("it lies outside the drawing's folder and the allowed resources".into());
-    }
-    match fs::metadata(&path) {
-        Ok(file) if !file.is_file() => Err("it is not a file".into()),
-        Ok(file) if file.len() > MAX_SVG_BYTES => {
-            Err(format!("it is over {MAX_SVG_BYTES} bytes long"))
-        }
-        _ => fs::read(&path).map_err(|error| error.to_string()),
     }
 }

@@ -4,16 +4,18 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::Read;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use flate2::read::MultiGzDecoder;
 use usvg::roxmltree::{self, Document, ParsingOptions};
 
+use super::xml::SVG_NAMESPACE;
 use crate::{Error, Result};
 
 /// The longest SVG, in bytes after decompression.
 pub const MAX_SVG_BYTES: u64 = 256 << 20;
 
 /// usvg's own limit.
-const MAX_ELEMENTS: u64 = 1_000_000;
+pub const MAX_ELEMENTS: u64 = 1_000_000;
 const MAX_ATTRIBUTES: u64 = 10_000_000;
 /// Elements, the text between them, and comments.
 const MAX_NODES: u32 = 4_000_000;
@@ -30,17 +32,55 @@ pub fn invalid(reason: impl ToString) -> Error {
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let check_size =
         |bytes: &[u8]| Error::check_limit("bytes of SVG", bytes.len() as u64, MAX_SVG_BYTES);
-    let not_utf8 = |error| invalid(format!("it is not UTF-8 text ({error})"));
     if !bytes.starts_with(&GZIP_MAGIC) {
         check_size(bytes)?;
-        return str::from_utf8(bytes).map(Cow::Borrowed).map_err(not_utf8);
+        return decode_text(bytes);
     }
     let mut inflated = Vec::new();
     let inflating = MultiGzDecoder::new(bytes).take(MAX_SVG_BYTES + 1).read_to_end(&mut inflated);
     inflating
         .map_err(|error| invalid(format!("its gzip data is cut short or damaged ({error})")))?;
     check_size(&inflated)?;
-    String::from_utf8(inflated).map(Cow::Owned).map_err(|error| not_utf8(error.utf8_error()))
+    Ok(decode_text(&inflated)?.into_owned().into())
+}
+
+fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (encoding, mark) =
+        Encoding::for_bom(bytes).map_or_else(|| encoding(bytes).map(|it| (it, 0)), Ok)?;
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
+    let text = text.ok_or_else(|| {
+        invalid(match str::from_utf8(bytes) {
+            Err(error) if encoding == UTF_8 => format!("it is not UTF-8 text ({error})"),
+            _ => format!("it is not {} text, as it says it is", encoding.name()),
+        })
+    })?;
+    Error::check_limit("bytes of SVG", text.len() as u64, MAX_SVG_BYTES)?;
+    // XML allows nothing before its declaration. Blank lines go after it, so lines keep their numbers.
+    let (blank, rest) = text.split_at(text.len() - text.trim_ascii_start().len());
+    match rest.split_once("?>").filter(|_| !blank.is_empty() && rest.starts_with("<?xml")) {
+        Some((declaration, rest)) => Ok(format!("{declaration}?>{blank}{rest}").into()),
+        None => Ok(text),
+    }
+}
+
+/// The encoding of a file with no byte order mark, as the appendix of the XML standard finds it.
+fn encoding(bytes: &[u8]) -> Result<&'static Encoding> {
+    match bytes {
+        [1..=255, 0, _, 0, ..] => return Ok(UTF_16LE),
+        [0, 1..=255, 0, _, ..] => return Ok(UTF_16BE),
+        _ => {}
+    }
+    let label = bytes.trim_ascii_start().strip_prefix(b"<?xml").and_then(|rest| {
+        let declaration = str::from_utf8(rest.split(|&byte| byte == b'>').next()?).ok()?;
+        declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)
+    });
+    let Some(label) = label else { return Ok(UTF_8) };
+    match Encoding::for_label_no_replacement(label.as_bytes()) {
+        // A declaration that could be read a byte at a time is not in UTF-16, whatever it says.
+        Some(encoding) => Ok(encoding.output_encoding()),
+        None if str::from_utf8(bytes).is_ok() => Ok(UTF_8),
+        None => Err(invalid(format!("its encoding, {label:?}, is not one that browsers read"))),
+    }
 }
 
 pub fn parse_xml(text: &str) -> Result<Document<'_>> {
@@ -57,9 +97,13 @@ pub fn parse_xml(text: &str) -> Result<Document<'_>> {
         },
         error => invalid(format!("its XML is cut short or malformed ({error})")),
     })?;
-    match document.root_element().tag_name().name() {
-        "svg" => Ok(document),
-        other => Err(invalid(format!("its root element is <{other}>, not <svg>"))),
+    let root = document.root_element().tag_name();
+    match (root.name(), root.namespace()) {
+        ("svg", None | Some(SVG_NAMESPACE)) => Ok(document),
+        ("svg", Some(other)) => {
+            Err(invalid(format!("its <svg> is in the namespace {other:?}, not {SVG_NAMESPACE:?}")))
+        }
+        (other, _) => Err(invalid(format!("its root element is <{other}>, not <svg>"))),
     }
 }
 

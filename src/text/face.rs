@@ -1,6 +1,7 @@
 //! One face of a font file, read no further than text needs.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use fontdb::{Database, FaceInfo, Source, Stretch, Style};
@@ -32,24 +33,32 @@ pub enum GlyphKind {
 pub struct Face {
     database: Arc<Database>,
     info: FaceInfo,
+    /// More than one if it was declared for a range.
+    weights: RangeInclusive<u16>,
     characters: OnceLock<IntSet<u32>>,
     loaded: OnceLock<Option<(FontData, Font)>>,
     glyph_kinds: Mutex<HashMap<u32, GlyphKind>>,
 }
 
 impl Face {
+    pub(super) fn new(
+        database: Arc<Database>,
+        info: FaceInfo,
+        weights: RangeInclusive<u16>,
+    ) -> Self {
+        let (characters, loaded, glyph_kinds) = Default::default();
+        Self { database, info, weights, characters, loaded, glyph_kinds }
+    }
+
     /// The faces that `load` finds, in an order that does not depend on the file system.
     pub(super) fn find(load: impl FnOnce(&mut Database)) -> Vec<Self> {
         let mut database = Database::new();
         load(&mut database);
         let database = Arc::new(database);
-        let mut faces = Vec::from_iter(database.faces().map(|info| Self {
-            database: database.clone(),
-            info: info.clone(),
-            characters: OnceLock::new(),
-            loaded: OnceLock::new(),
-            glyph_kinds: Mutex::default(),
-        }));
+        let face = |info: &FaceInfo| {
+            Self::new(database.clone(), info.clone(), info.weight.0..=info.weight.0)
+        };
+        let mut faces = Vec::from_iter(database.faces().map(face));
         faces.sort_by_cached_key(|face| match &face.info.source {
             Source::File(path) => Some(path.clone()),
             _ => None,
@@ -61,6 +70,17 @@ impl Face {
     pub(super) fn is_named(&self, name: &str) -> bool {
         self.info.families.iter().any(|(family, _)| family.eq_ignore_ascii_case(name))
             || self.info.post_script_name.eq_ignore_ascii_case(name)
+    }
+
+    /// The name that selects this face alone.
+    #[cfg(feature = "svg")]
+    pub fn name(&self) -> &str {
+        &self.info.post_script_name
+    }
+
+    #[cfg(feature = "svg")]
+    pub(super) fn is_upright(&self) -> bool {
+        self.info.style == Style::Normal
     }
 
     pub(super) fn is_monospaced(&self) -> bool {
@@ -77,7 +97,8 @@ impl Face {
         let style = self.info.style;
         let by_slant = (style != attributes.style, style == Style::Normal);
 
-        let (wanted, weight) = (attributes.weight, self.info.weight.0);
+        let wanted = attributes.weight;
+        let weight = wanted.clamp(*self.weights.start(), *self.weights.end());
         let side = match wanted {
             ..400 => u8::from(weight > wanted),
             400..=500 if weight > 500 => 2,

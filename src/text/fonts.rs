@@ -29,6 +29,8 @@ static EMBEDDED: LazyLock<Vec<Face>> = LazyLock::new(|| {
 /// ```
 #[derive(Clone, Default)]
 pub struct Fonts {
+    /// By `@font-face`, latest first. They serve only the families that they were declared for.
+    declared: Arc<[Arc<Face>]>,
     added: Arc<[Arc<Face>]>,
     system: Option<Arc<LazyLock<Vec<Face>>>>,
     /// The families that were chosen for generic ones. The last choice wins.
@@ -80,6 +82,25 @@ impl Fonts {
         Self { generics: choices.into(), ..self }
     }
 
+    #[cfg(feature = "svg")]
+    pub(crate) fn with_declared(self, faces: Vec<Face>) -> Self {
+        let latest_first =
+            faces.into_iter().rev().map(Arc::new).chain(self.declared.iter().cloned());
+        Self { declared: latest_first.collect(), ..self }
+    }
+
+    /// The face that `local(name)` means, by its full name or its PostScript name.
+    #[cfg(feature = "svg")]
+    pub(crate) fn local(&self, name: &str, descriptors: &super::Descriptors) -> Option<Face> {
+        let letters = |name: &str| name.replace([' ', '-'], "").to_ascii_lowercase();
+        let (wanted, mut all) =
+            (letters(name), self.added().chain(self.system()).chain(&*EMBEDDED));
+        let regular = || self.named(name, super::TextStyle::new(0.0).attributes);
+        let (font, _) = all.find(|face| letters(face.name()) == wanted).or_else(regular)?.load()?;
+        // A blob of its own gives the face a name of its own.
+        Face::declared(peniko::Blob::new(Arc::new(font.data.clone())), font.index, descriptors)
+    }
+
     fn with_faces(self, faces: Vec<Face>) -> Self {
         let added = self.added.iter().cloned().chain(faces.into_iter().map(Arc::new)).collect();
         Self { added, ..self }
@@ -115,11 +136,20 @@ impl Fonts {
         attributes: FaceAttributes,
     ) -> impl Iterator<Item = &'a Face> {
         let names = families.iter().map(AsRef::as_ref);
-        let listed =
-            names.clone().filter_map(move |name| match GenericFamily::from_keyword(name) {
-                Some(generic) => self.generic(generic, attributes),
-                None => self.named(name, attributes),
-            });
+        let listed = names.clone().flat_map(move |name| {
+            // Each face of a declared family may hold other characters, so all are offered.
+            let mut faces = Vec::from_iter(
+                self.declared.iter().map(Arc::as_ref).filter(|it| it.is_named(name)),
+            );
+            faces.sort_by_key(|face| face.distance(attributes));
+            if faces.is_empty() {
+                faces.extend(match GenericFamily::from_keyword(name) {
+                    Some(generic) => self.generic(generic, attributes),
+                    None => self.named(name, attributes),
+                });
+            }
+            faces
+        });
         let kinds = names.filter_map(GenericFamily::guess).chain([GenericFamily::SansSerif]);
         listed.chain(kinds.filter_map(move |generic| self.generic(generic, attributes)))
     }

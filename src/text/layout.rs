@@ -71,7 +71,7 @@ impl Fonts {
 }
 
 struct Layout<'a> {
-    shaper: Shaper<'a>,
+    shaper: Shaper<'a, 'a>,
     style: &'a TextStyle,
     /// The primary font's measures in scene units. These two are positive.
     ascent: f64,
@@ -85,12 +85,8 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn new(shaper: Shaper<'a>, style: &'a TextStyle) -> Result<Self> {
-        let font = shaper.instance(shaper.primary);
-        let scale = style.size / f64::from(font.units_per_em());
-        let line = font.metrics().h_line().unwrap_or_default();
-        let [ascent, descent, gap] = [line.ascender, line.descender, line.line_gap]
-            .map(|units| scale * units.to_f64().abs());
+    fn new(shaper: Shaper<'a, 'a>, style: &'a TextStyle) -> Result<Self> {
+        let [ascent, descent, gap] = shaper.line_metrics();
         let line_height =
             style.line_height.map_or(ascent + descent + gap, |ratio| ratio * style.size);
         if !line_height.is_finite() {

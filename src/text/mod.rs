@@ -20,12 +20,16 @@
 //! unhinted outlines, or colour glyphs where the font has them.
 
 mod color;
+#[cfg(feature = "svg")]
+mod declared;
 mod face;
 mod families;
 mod fonts;
 mod glyphs;
 mod layout;
 mod line;
+#[cfg(feature = "svg")]
+mod measure;
 mod outlines;
 mod shape;
 mod shaped;
@@ -37,11 +41,15 @@ use kurbo::{Affine, BezPath, Point, Stroke};
 use crate::scene::PlacedGlyphs;
 use crate::{DrawOptions, Paint, Scene};
 
+#[cfg(feature = "svg")]
+pub(crate) use declared::Descriptors;
 pub(crate) use face::{Face, FaceAttributes};
 pub use families::GenericFamily;
 pub use fonts::Fonts;
 pub use glyphs::{Glyph, GlyphRun};
 pub use line::TextLine;
+#[cfg(feature = "svg")]
+pub(crate) use measure::{Advance, visual_order};
 pub use shaped::Text;
 pub use style::{Align, Baseline, TextStyle};
 

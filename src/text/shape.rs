@@ -51,14 +51,14 @@ struct Run<'t> {
     hyphen: Option<usize>,
 }
 
-pub struct Shaper<'a> {
+pub struct Shaper<'a, 's> {
     fonts: &'a Fonts,
-    style: &'a TextStyle,
+    style: &'s TextStyle,
     pub primary: &'a Face,
 }
 
-impl<'a> Shaper<'a> {
-    pub fn new(fonts: &'a Fonts, style: &'a TextStyle) -> Self {
+impl<'a, 's> Shaper<'a, 's> {
+    pub fn new(fonts: &'a Fonts, style: &'s TextStyle) -> Self {
         Self { fonts, style, primary: fonts.select(&style.families, style.attributes) }
     }
 
@@ -74,6 +74,14 @@ impl<'a> Shaper<'a> {
             }
         }
         Ok(line)
+    }
+
+    /// The primary face's ascent, descent and gap between lines, none of them negative.
+    pub fn line_metrics(&self) -> [f64; 3] {
+        let font = self.instance(self.primary);
+        let scale = self.style.size / f64::from(font.units_per_em());
+        let line = font.metrics().h_line().unwrap_or_default();
+        [line.ascender, line.descender, line.line_gap].map(|units| scale * units.to_f64().abs())
     }
 
     /// The face, at the style's weight and slant if it is variable.

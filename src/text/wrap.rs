@@ -30,7 +30,7 @@ pub fn paragraphs(string: &str) -> Vec<Range<usize>> {
 /// Fills each line in turn, up to the last break that Unicode's annex 14 allows within `max_width`.
 /// A word that is wider by itself is broken between graphemes.
 pub fn wrap<'a>(
-    shaper: &Shaper<'a>,
+    shaper: &Shaper<'a, '_>,
     paragraph: &ParagraphBidiInfo<'_>,
     max_width: f64,
 ) -> Result<Vec<ShapedLine<'a>>> {

@@ -14,6 +14,8 @@ mod drawings;
 mod drivers;
 #[cfg(all(feature = "cli", unix))]
 mod file;
+#[cfg(all(feature = "svg", feature = "table"))]
+mod fuzz;
 #[cfg(feature = "cli")]
 mod help;
 #[cfg(any(feature = "cuda", feature = "opencl"))]

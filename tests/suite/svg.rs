@@ -1,5 +1,11 @@
 //! SVG files as scenes.
 
+mod css;
+mod files;
+mod fonts;
+mod labels;
+pub mod support;
+
 use windrule::bitmap::{Channels, FileFormat, Image};
 use windrule::svg::{Drawing, ParseOptions, Warning};
 use windrule::{Error, RenderOptions};
@@ -176,7 +182,7 @@ fn images_come_only_from_the_folders_that_are_allowed() {
 fn what_is_not_drawn_is_named() {
     let square = r#"<rect width="9" height="9"/>"#;
     for (body, name) in [
-        ("<foreignObject/>".into(), "<foreignObject>"),
+        ("<g><set/></g>".into(), "<set>"),
         (format!("<flowRoot>{square}</flowRoot>"), "<flowRoot>"),
     ] {
         assert_eq!(parse(&body).warnings(), [Warning::Unsupported(name.into())]);

@@ -8,6 +8,7 @@ use windrule::{Error, RenderOptions, Result};
 
 use super::assert_over_limit;
 use crate::support::*;
+use crate::svg::support::{data_url, to_woff};
 
 const SQUARE: &str = r#"<rect width="9" height="9"/>"#;
 
@@ -90,6 +91,7 @@ fn elements_nest_as_deep_as_the_limit() {
     let nested =
         |depth| format!("{}{SQUARE}{}", "<g opacity='.9'>".repeat(depth), "</g>".repeat(depth));
     parse(&nested(1022)).unwrap();
+    parse(&format!("<style>g g {{ fill: red }}</style>{}", nested(1022))).unwrap();
     assert_over_limit(parse(&nested(1023)), "nested");
     assert_over_limit(parse(&"<g/>".repeat(1_000_000)), "elements in an SVG");
 }
@@ -154,4 +156,63 @@ fn a_filter_may_keep_only_so_many_results() {
         let error = try_draw(device, drawing.scene(), (600, 600), options).err();
         assert!(matches!(error, Some(Error::FrameTooComplex { .. })), "{error:?}");
     }
+}
+
+#[test]
+fn variables_may_not_multiply_or_nest_without_end() {
+    let chain = |links: usize, copies: usize| {
+        let link = |n| format!("--a{}: {};", n + 1, format!("var(--a{n})").repeat(copies));
+        parse(&format!("<g style='--a0: 1; {}'/>", String::from_iter((0..links).map(link))))
+    };
+    chain(3, 10).unwrap();
+    assert_over_limit(chain(9, 10), "bytes of a CSS value");
+    assert_over_limit(chain(10_000, 1), "nested CSS");
+    let tower = tower("g", r##"<use href="#@" fill="var(--a)"/>"##, 10, 9);
+    assert_over_limit(parse(&tower), "elements and characters");
+}
+
+#[test]
+fn selectors_may_take_only_so_many_steps() {
+    let rules = format!("[{}] ~ g {{ fill: red }}", "a".repeat(8000));
+    let siblings = |count| parse(&format!("<style>{rules}</style>{}", "<g/>".repeat(count)));
+    siblings(100).unwrap();
+    assert_over_limit(siblings(2000), "steps");
+
+    let nested =
+        |opening: &str| format!("<style>a {{ {} fill: red }}</style><a/>", opening.repeat(100));
+    assert_over_limit(parse(&nested("@media all {")), "nested CSS");
+    // Each level doubles the selector, until it is too long to be read.
+    assert_eq!(parse(&nested(":is(&amp;, &amp;) {")).unwrap().warnings().len(), 1);
+}
+
+#[test]
+fn imports_may_not_multiply_without_end() {
+    let folder = tempfile::tempdir().unwrap();
+    for level in 0..9 {
+        let imports = format!("@import '{}.css';", level + 1).repeat(10);
+        std::fs::write(folder.path().join(format!("{level}.css")), imports).unwrap();
+    }
+    let options = windrule::svg::ParseOptions::new().with_folder(folder.path());
+    let file = document("<style>@import '0.css';</style>");
+    assert_over_limit(Drawing::parse_with(file.as_bytes(), &options), "links to");
+}
+
+#[test]
+fn a_font_may_unpack_to_only_so_much() {
+    // One table, of four bytes at offset 28.
+    let font = [1 << 16, 1 << 16, 0, u32::from_be_bytes(*b"head"), 0, 28, 4, 0];
+    let mut woff = to_woff(font.map(u32::to_be_bytes).as_flattened());
+    woff[56..60].fill(0xff);
+    let rule =
+        format!("<style>@font-face {{ font-family: F; src: url({}) }}</style>", data_url(&woff));
+    assert_over_limit(parse(&rule), "bytes of the fonts");
+}
+
+#[test]
+fn labels_nest_only_so_deep() {
+    let html = format!("{}a{}", "<b>".repeat(100), "</b>".repeat(100));
+    let label = format!(
+        "<foreignObject><p xmlns='http://www.w3.org/1999/xhtml'>{html}</p></foreignObject>"
+    );
+    assert_over_limit(parse(&label), "nested HTML");
 }
