@@ -17,7 +17,7 @@ fn main(@builtin(local_invocation_index) index: u32) {
     if index < arrayLength(&samples) {
         let x = 0.1 * f32(index);
         let diameter = mix(20.0, 80.0, random(index, 0u));
-        let alpha = mix(0.2, 0.9, random(index, 4u));
+        let alpha = random(index, 4u);
         samples[index] = array(x, cos(x), tan(x), diameter, random(index, 1u), random(index, 2u), random(index, 3u), alpha);
     }
 }

@@ -17,7 +17,7 @@ __device__ float random(unsigned sample, unsigned part) {
 extern "C" __global__ void sample(Sample *samples, unsigned count) {
     unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < count) {
-        float x = 0.1f * i, diameter = 20 + 60 * random(i, 0), alpha = 0.2f + 0.7f * random(i, 4);
+        float x = 0.1f * i, diameter = 20 + 60 * random(i, 0), alpha = random(i, 4);
         samples[i] = {x, cosf(x), tanf(x), diameter, random(i, 1), random(i, 2), random(i, 3), alpha};
     }
 }

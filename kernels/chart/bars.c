@@ -8,7 +8,8 @@ typedef struct {
     Columns columns;
     float2 size, offsets;
     float base, gap;
-    uint is_horizontal, padding;
+    uint is_horizontal;
+    float thickness;
 } Params;
 
 // A bar keeps its gap if it is this many times as wide.
@@ -27,7 +28,8 @@ KERNEL(THREADS)(Params params, const GLOBAL uint *column0, const GLOBAL uint *co
         float shown_width = fmax(width >= GAPS_ACROSS * params.gap ? width - params.gap : width, 1.0f);
         Mapped foot = load(COLUMN(3), row);
         float2 heights = make_float2(foot.is_shown && COLUMN(3).kind != ABSENT ? foot.value : params.base, top.pixels.y);
-        heights = clamp(heights, -1.0f, params.size.y + 1.0f);
+        heights = clamp(heights, -1.0f - params.thickness, params.size.y + 1.0f + params.thickness);
+        heights += make_float2(-0.5f, 0.5f) * params.thickness;
         heights = COLUMN(3).kind == ABSENT ? heights : floor(heights + 0.5f);
         float middle = fmin(sides.x, sides.y) + 0.5f * shown_width, rise = heights.y - heights.x;
 

@@ -1,5 +1,6 @@
 // A thread for each link of a polyline in a device buffer. A link is a closed contour of its own,
 // with the wedge of the join at its end, so gaps and far points concern no other thread.
+// With no stroke, it is a side of a polygon and leads on to the next.
 
 #include "raster/common/clip.h"
 #include "raster/common/pen.h"
@@ -85,6 +86,20 @@ INLINE void write_link(VertexWriter *writer, uint head, const Link *link) {
     }
 }
 
+// The vertices of a polygon's side beyond its head.
+#define SIDE_VERTICES 5u
+
+// Writes a way within `box` that adds as much to each winding there as the side does.
+INLINE void write_side(VertexWriter *writer, uint head, Sample start, Sample end, float4 box) {
+    float2 low = make_float2(box.x, box.y), high = make_float2(box.z, box.w);
+    Clipped side = {start.position, end.position, true}, level = clip_y(side, box.y, box.w), inside = clip_x(level, box.x, box.z);
+    float2 way[SIDE_VERTICES] = {level.start, inside.start, inside.end, level.end, side.end};
+    hold_vertex(writer, head, clamp(side.start, low, high));
+    UNROLL for (uint index = 0u; index < SIDE_VERTICES; index++) {
+        add_vertex(writer, clamp(way[index], low, high));
+    }
+}
+
 KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL uint *restrict geometry_words,
                 const GLOBAL float *restrict columns, const GLOBAL Placement *restrict placements,
                 GLOBAL Vertex *restrict vertices, uint vertices_bytes) {
@@ -96,19 +111,26 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL uint *restric
         bool is_ours = head < params.heads && run.kind != SHAPES;
         uint index = head - params.segments - run.first_head, item = run.first_item + (run.kind == LINKS ? index : 0u);
         Link link = {{float2_of(0.0f)}};
+        bool is_side = false;
         if (is_ours) {
             Draw draw = load_draw(geometry_words, load_header(params, geometry_words, run.block), run.draw);
-            plan_link(&link, params, columns, &run, draw, index, box_of(placements[item]));
+            is_side = !(draw.style & STROKED) && placements[item].extent != 0u;
+            if (!is_side) {
+                plan_link(&link, params, columns, &run, draw, index, box_of(placements[item]));
+            }
         }
         uint count = link.line.is_visible ? 5u + link.start_cap.vertices + link.end_corner.vertices : 0u;
-        uint allocation = allocate_together(&storage, spares, count);
+        uint allocation = allocate_together(&storage, spares, is_side ? SIDE_VERTICES : count);
         if (is_ours) {
             VertexWriter writer = {vertices, spares, params.heads, make_int2(0, 0), item, head};
             writer.free_slot = allocation == NONE ? NONE : params.heads + allocation;
-            if (link.line.is_visible) {
+            if (is_side) {
+                Sample start = load_sample(params, columns, &run, index), end = load_sample(params, columns, &run, index + 1u);
+                write_side(&writer, head, start, end, in_pixels(box_of(placements[item]), 1.0f));
+            } else if (link.line.is_visible) {
                 write_link(&writer, head, &link);
             }
-            end_vertices(&writer, head);
+            end_vertices(&writer, !is_side ? head : index + 2u == run.points ? head - index : head + 1u);
         }
     }
 }

@@ -11,7 +11,7 @@ struct Params {
     base: f32,
     gap: f32,
     is_horizontal: u32,
-    padding: u32,
+    thickness: f32,
 }
 
 // A bar keeps its gap if it is this many times as wide.
@@ -39,7 +39,8 @@ fn main(
         let foot = load(3u, row);
         let has_foot = kind_of(3u) != ABSENT;
         var heights = vec2f(select(params.base, foot.value, has_foot && foot.is_shown), top.pixels.y);
-        heights = clamp(heights, vec2f(-1.0), vec2f(params.size.y + 1.0));
+        heights = clamp(heights, vec2f(-1.0 - params.thickness), vec2f(params.size.y + 1.0 + params.thickness));
+        heights += vec2f(-0.5, 0.5) * params.thickness;
         heights = select(heights, floor(heights + 0.5), has_foot);
         let rise = heights.y - heights.x;
         let position = vec2f(min(sides.x, sides.y) + 0.5 * shown_width, heights.x);

@@ -1,5 +1,6 @@
 // A thread for each link of a polyline in a device buffer. A link is a closed contour of its own,
 // with the wedge of the join at its end, so gaps and far points concern no other thread.
+// With no stroke, it is a side of a polygon and leads on to the next.
 
 #import raster/common/vertex_writer
 #import raster/common/clip
@@ -20,14 +21,14 @@ struct Link {
     is_visible: bool,
 }
 
-fn plan_link(run: Series, index: u32, placement: Placement) -> Link {
+fn plan_link(run: Series, draw: Draw, index: u32, placement: Placement) -> Link {
     var link = Link();
     let start = load_sample(run, index);
     let end = load_sample(run, index + 1u);
     if placement.extent == 0u || !start.is_valid || !end.is_valid || all(start.position == end.position) {
         return link;
     }
-    let pen = make_pen(load_draw(load_header(run.block), run.draw), as_matrix(params.view), start.size);
+    let pen = make_pen(draw, as_matrix(params.view), start.size);
     let reach = pen_reach(pen);
     let box = vec4f(fixed_box(placement)) / f32(PIXEL) + vec4f(-reach, -reach, reach, reach);
     let clipped = clip_line(start.position, end.position, box);
@@ -97,6 +98,24 @@ fn write_link(link: Link) {
     }
 }
 
+// The vertices of a polygon's side beyond its head.
+const SIDE_VERTICES = 5u;
+
+// Writes a way within the item's box that adds as much to each winding there as the side does.
+fn write_side(run: Series, index: u32, head: u32, free: u32) {
+    let box = vec4f(fixed_box(placements[run.first_item])) / f32(PIXEL) + vec4f(-1.0, -1.0, 1.0, 1.0);
+    let side = Clipped(load_sample(run, index).position, load_sample(run, index + 1u).position, true);
+    let level = clip_axis(side, 1u, box);
+    let inside = clip_axis(level, 0u, box);
+    begin_vertices(head, free, run.first_item, vec2i(), clamp(side.start, box.xy, box.zw));
+    add_vertex(clamp(level.start, box.xy, box.zw));
+    add_vertex(clamp(inside.start, box.xy, box.zw));
+    add_vertex(clamp(inside.end, box.xy, box.zw));
+    add_vertex(clamp(level.end, box.xy, box.zw));
+    add_vertex(clamp(side.end, box.xy, box.zw));
+    end_vertices(select(head + 1u, head - index, index + 2u == run.points));
+}
+
 @compute @workgroup_size(THREADS)
 fn main(
     @builtin(local_invocation_index) thread: u32,
@@ -111,12 +130,19 @@ fn main(
         let index = head_in_series(head, run);
         let item = run.first_item + select(0u, index, run.kind == LINKS);
         var link = Link();
+        var is_side = false;
         if is_ours {
-            link = plan_link(run, index, placements[item]);
+            let draw = load_draw(load_header(run.block), run.draw);
+            is_side = (draw.style & STROKED) == 0u && placements[item].extent != 0u;
+            if !is_side {
+                link = plan_link(run, draw, index, placements[item]);
+            }
         }
         let count = select(0u, 5u + link.start_cap.vertices + link.end_corner.vertices, link.is_visible);
-        let allocation = allocate_together(thread, VERTICES, count, spare_vertices());
-        if is_ours {
+        let allocation = allocate_together(thread, VERTICES, select(count, SIDE_VERTICES, is_side), spare_vertices());
+        if is_side {
+            write_side(run, index, head, after_heads(allocation));
+        } else if is_ours {
             let first = select(vec2f(), link.start + pen_offset(link.pen, link.direction), link.is_visible);
             begin_vertices(head, after_heads(allocation), item, vec2i(), first);
             if link.is_visible {

@@ -1,6 +1,14 @@
 //! The settings of an axis.
 
+use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
+
+/// The numbers of a chart's axes.
+pub(super) const X: usize = 0;
+pub(super) const Y: usize = 1;
+pub(super) const Y2: usize = 2;
+pub(super) const COLOR: usize = 3;
 
 /// The x, y or colour axis of a [`Chart`](super::Chart).
 ///
@@ -13,7 +21,13 @@ pub struct Axis {
     pub(super) kind: Option<AxisKind>,
     pub(super) is_reversed: Option<bool>,
     pub(super) has_grid: Option<bool>,
+    pub(super) is_hidden: bool,
+    /// Rising, each with its label if it was given one.
+    pub(super) ticks: Option<Vec<(f64, Option<String>)>>,
+    pub(super) format: Option<Format>,
 }
+
+pub(super) struct Format(pub AssertUnwindSafe<Arc<dyn Fn(f64) -> String + Send + Sync>>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum AxisKind {
@@ -89,7 +103,66 @@ impl Axis {
         Self { has_grid: Some(grid), ..self }
     }
 
+    /// Whether it is drawn, with its ticks, title and grid lines. Hidden, it still has its limits.
+    #[must_use]
+    pub fn with_visible(self, visible: bool) -> Self {
+        Self { is_hidden: !visible, ..self }
+    }
+
+    /// Ticks at these values alone. Those outside its limits are left out.
+    #[must_use]
+    pub fn with_ticks(self, values: impl IntoIterator<Item = f64>) -> Self {
+        self.with_own_ticks(values.into_iter().map(|value| (value, None)).collect())
+    }
+
+    /// The same with a label for each, as in `[(0.0, "0"), (PI, "π")]`.
+    #[must_use]
+    pub fn with_labelled_ticks(
+        self,
+        ticks: impl IntoIterator<Item = (f64, impl Into<String>)>,
+    ) -> Self {
+        self.with_own_ticks(
+            ticks.into_iter().map(|(value, label)| (value, Some(label.into()))).collect(),
+        )
+    }
+
+    /// Writes the label of a tick at a number or at a time in Unix seconds, as in
+    /// `|share| format!("{:.0}%", 100.0 * share)`.
+    #[must_use]
+    pub fn with_format(self, format: impl Fn(f64) -> String + Send + Sync + 'static) -> Self {
+        Self { format: Some(Format(AssertUnwindSafe(Arc::new(format)))), ..self }
+    }
+
+    /// Takes from an axis that it is shared with whatever of their scale it leaves open.
+    pub(super) fn or(self, other: &Self) -> Self {
+        Self {
+            min: self.min.or(other.min),
+            max: self.max.or(other.max),
+            kind: self.kind.or_else(|| other.kind.clone()),
+            is_reversed: self.is_reversed.or(other.is_reversed),
+            ..self
+        }
+    }
+
+    fn with_own_ticks(self, mut ticks: Vec<(f64, Option<String>)>) -> Self {
+        ticks.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ticks.dedup_by_key(|tick| tick.0);
+        Self { ticks: Some(ticks), ..self }
+    }
+
     fn of(kind: AxisKind) -> Self {
         Self { kind: Some(kind), ..Self::default() }
+    }
+}
+
+impl Clone for Format {
+    fn clone(&self) -> Self {
+        Self(AssertUnwindSafe(Arc::clone(&self.0)))
+    }
+}
+
+impl fmt::Debug for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Format").finish_non_exhaustive()
     }
 }

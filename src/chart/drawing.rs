@@ -5,13 +5,15 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Point, Rect, Stroke, Vec2};
 use peniko::Color;
 
-use super::geometry::CellTexels;
+use super::geometry::{CellTexels, Polyline};
 use super::typeset::Label;
-use crate::{Antialias, Buffer, RenderOptions, Scene, Series};
+use crate::{Antialias, RenderOptions, Scene, Series};
 
 pub struct Drawing {
     /// In pixels, as all the items are.
     pub size: [u32; 2],
+    /// The pixels to an inch, if it has a size on paper.
+    pub resolution: Option<f64>,
     pub background: Color,
     pub items: Vec<Item>,
 }
@@ -28,9 +30,17 @@ pub enum Item {
 pub enum Mark {
     Instances(BezPath, Series, Color),
     /// A line through positions, where NaN is a gap.
-    Polyline(Buffer<[f32; 2]>, Stroke, Color),
+    Polyline(Polyline, Stroke, Color),
+    /// What lies between two lines with the same gaps, and a polygon around that.
+    Band {
+        sides: [Polyline; 2],
+        outline: Polyline,
+        color: Color,
+    },
     /// A texel for each pixel of the area, and an opacity.
     Picture(CellTexels, f32),
+    /// Something that the host has worked out.
+    Item(Item),
 }
 
 impl Drawing {
@@ -41,18 +51,28 @@ impl Drawing {
 
     pub fn record(&self, scene: &mut Scene) {
         scene.clear();
-        for item in &self.items {
-            match item {
-                Item::Fill(path, color) => _ = scene.fill(path, *color),
-                Item::Stroke(path, stroke, color) => _ = scene.stroke(path, stroke, *color),
-                Item::Label(label, transform, color) => {
-                    scene.fill_text(&label.text, Point::ZERO, *color).transform(*transform);
+        self.items.iter().for_each(|item| item.record(Affine::IDENTITY, scene));
+    }
+}
+
+impl Item {
+    fn record(&self, shift: Affine, scene: &mut Scene) {
+        match self {
+            Self::Fill(path, color) => _ = scene.fill(path, *color).transform(shift),
+            Self::Stroke(path, stroke, color) => {
+                _ = scene.stroke(path, stroke, *color).transform(shift)
+            }
+            Self::Label(label, transform, color) => {
+                for run in &label.runs {
+                    scene
+                        .fill_text(&run.text, Point::ZERO, *color)
+                        .transform(shift * *transform * run.transform());
                 }
-                Item::Area(area, marks) => {
-                    scene.push_clip(area);
-                    marks.iter().for_each(|mark| mark.record(*area, scene));
-                    scene.pop_layer();
-                }
+            }
+            Self::Area(area, marks) => {
+                scene.push_clip(area);
+                marks.iter().for_each(|mark| mark.record(*area, scene));
+                scene.pop_layer();
             }
         }
     }
@@ -60,15 +80,18 @@ impl Drawing {
 
 impl Mark {
     fn record(&self, area: Rect, scene: &mut Scene) {
+        let shift = Affine::translate(Vec2::new(area.x0, area.y0));
         let draw = match self {
             Self::Instances(shape, series, color) => scene.fill_instances(shape, series, *color),
             Self::Polyline(polyline, stroke, color) => {
                 scene.stroke_polyline(&Series::new(polyline), stroke, *color)
             }
+            Self::Band { outline, color, .. } => scene.fill_polygon(outline, *color),
             Self::Picture(picture, opacity) => {
                 scene.fill(&area.size().to_rect(), &picture.picture()).opacity(*opacity)
             }
+            Self::Item(item) => return item.record(shift, scene),
         };
-        draw.transform(Affine::translate(Vec2::new(area.x0, area.y0)));
+        draw.transform(shift);
     }
 }

@@ -1,7 +1,27 @@
-//! Figures and their charts.
+//! A grid of charts.
 
-use super::{Axis, ChartError, ColorMap, Plot, Theme};
+use super::axis::{COLOR, X, Y};
+use super::{Chart, ChartError, Theme};
 use crate::{Error, MAX_FRAME_SIDE, Result};
+
+/// A logical pixel is a CSS pixel.
+const PIXELS_AN_INCH: f64 = 96.0;
+const MM_AN_INCH: f64 = 25.4;
+
+/// Which of a figure's charts have one scale along an axis.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Sharing {
+    /// Each has its own.
+    #[default]
+    None,
+    /// All have the same.
+    All,
+    /// Those that begin in the same column.
+    Columns,
+    /// Those that begin in the same row.
+    Rows,
+}
 
 /// A picture that holds a grid of charts.
 ///
@@ -9,10 +29,15 @@ use crate::{Error, MAX_FRAME_SIDE, Result};
 #[derive(Clone, Debug)]
 pub struct Figure {
     pub(crate) size: [u32; 2],
+    /// Its width and height on paper, if that is how they were given.
+    pub(super) inches: Option<[f64; 2]>,
     pub(super) scale: f64,
     pub(super) title: String,
     pub(super) theme: Theme,
+    pub(super) has_math: bool,
     pub(super) columns: usize,
+    /// For each axis by its number.
+    pub(super) sharing: [Sharing; 4],
     pub(super) charts: Vec<Chart>,
 }
 
@@ -21,7 +46,10 @@ impl Figure {
     pub fn new(width: u32, height: u32) -> Self {
         Self {
             size: [width, height],
+            inches: None,
             scale: 1.0,
+            has_math: false,
+            sharing: Default::default(),
             title: String::new(),
             theme: Theme::light(),
             columns: 1,
@@ -29,7 +57,57 @@ impl Figure {
         }
     }
 
-    /// Adds a chart. Charts fill the grid row by row.
+    /// An empty figure of this size on paper, which its files state. A logical pixel is a 96th of
+    /// an inch, so type of size 12 has 9 points. Its resolution is 300 pixels to an inch.
+    pub fn in_inches(width: f64, height: f64) -> Self {
+        let [across, down] = [width, height].map(|side| (side * PIXELS_AN_INCH).round() as u32);
+        Self { inches: Some([width, height]), ..Self::new(across, down) }.with_resolution(300.0)
+    }
+
+    /// The same in millimetres.
+    pub fn in_mm(width: f64, height: f64) -> Self {
+        Self::in_inches(width / MM_AN_INCH, height / MM_AN_INCH)
+    }
+
+    /// The pixels to an inch, which is another way to give its [scale](Self::with_scale). Files of
+    /// pixels state it.
+    #[must_use]
+    pub fn with_resolution(self, pixels_per_inch: f64) -> Self {
+        let inches = self.inches.unwrap_or(self.size.map(|side| f64::from(side) / PIXELS_AN_INCH));
+        Self { inches: Some(inches), scale: pixels_per_inch / PIXELS_AN_INCH, ..self }
+    }
+
+    /// Which charts have the same x axis. Its limits hold the data of them all, or are the first
+    /// that any of them fixes. A chart right above another of them has no labels there.
+    #[must_use]
+    pub fn with_shared_x(mut self, sharing: Sharing) -> Self {
+        self.sharing[X] = sharing;
+        self
+    }
+
+    /// The same for y. A chart to the right of another of them has no labels there.
+    #[must_use]
+    pub fn with_shared_y(mut self, sharing: Sharing) -> Self {
+        self.sharing[Y] = sharing;
+        self
+    }
+
+    /// The same for the colour axis.
+    #[must_use]
+    pub fn with_shared_colors(mut self, sharing: Sharing) -> Self {
+        self.sharing[COLOR] = sharing;
+        self
+    }
+
+    /// Whether what stands between dollar signs in any label is a formula, as in `$u_h^2$` or
+    /// `$\alpha_{\mathrm{max}}$`. It may have subscripts, superscripts, Greek letters and common
+    /// signs under their names in TeX. `\$` is a dollar sign.
+    #[must_use]
+    pub fn with_math(self, math: bool) -> Self {
+        Self { has_math: math, ..self }
+    }
+
+    /// Adds a chart. Each takes the next place that is free for it, row by row.
     #[must_use]
     pub fn with_chart(mut self, chart: Chart) -> Self {
         self.charts.push(chart);
@@ -63,7 +141,10 @@ impl Figure {
     /// The size of a file, in pixels.
     pub(super) fn pixels(&self) -> Result<[u32; 2]> {
         self.check()?;
-        let [width, height] = self.size.map(|side| (f64::from(side) * self.scale).round() as u32);
+        let [width, height] = self
+            .inches
+            .map_or(self.size.map(f64::from), |inches| inches.map(|side| side * PIXELS_AN_INCH))
+            .map(|side| (side * self.scale).round() as u32);
         if width == 0 || height == 0 {
             return Err(Error::EmptySize { width, height });
         }
@@ -72,9 +153,23 @@ impl Figure {
         Ok([width, height])
     }
 
+    /// The pixels to an inch in a file, if it has a size on paper.
+    pub(super) fn resolution(&self, unit: f64) -> Option<f64> {
+        self.inches.map(|_| unit * PIXELS_AN_INCH)
+    }
+
     pub(super) fn check(&self) -> Result<(), ChartError> {
         ChartError::check((0.1..=100.0).contains(&self.scale), "scale", "from 0.1 to 100")?;
         ChartError::check(self.columns > 0, "number of columns of charts", "above 0")?;
+        let fits = |[columns, rows]: [usize; 2]| {
+            (1..=self.columns.min(100)).contains(&columns) && (1..=100).contains(&rows)
+        };
+        let spans_fit = self.charts.iter().all(|chart| chart.span.is_none_or(fits));
+        ChartError::check(
+            spans_fit,
+            "span of a chart",
+            "from 1 to 100, and within the figure's columns",
+        )?;
         self.theme.check()
     }
 
@@ -93,76 +188,6 @@ impl Figure {
     #[cfg(feature = "window")]
     pub(crate) fn reads_buffers(&self) -> bool {
         let plots = self.charts.iter().flat_map(|chart| &chart.plots);
-        plots.flat_map(Plot::columns).any(|(_, column)| column.host_values().is_none())
-    }
-}
-
-/// Plots that share their axes.
-#[derive(Clone, Debug, Default)]
-pub struct Chart {
-    pub(super) title: String,
-    pub(super) x: Axis,
-    pub(super) y: Axis,
-    pub(super) color: Axis,
-    pub(super) color_map: ColorMap,
-    pub(super) hides_legend: bool,
-    pub(super) has_equal_scales: Option<bool>,
-    pub(super) plots: Vec<Plot>,
-}
-
-impl Chart {
-    /// Empty axes.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Adds a plot, over the earlier ones.
-    #[must_use]
-    pub fn with_plot(mut self, plot: Plot) -> Self {
-        self.plots.push(plot);
-        self
-    }
-
-    /// Its title.
-    #[must_use]
-    pub fn with_title(self, title: impl Into<String>) -> Self {
-        Self { title: title.into(), ..self }
-    }
-
-    /// The horizontal axis.
-    #[must_use]
-    pub fn with_x(self, x: Axis) -> Self {
-        Self { x, ..self }
-    }
-
-    /// The vertical axis.
-    #[must_use]
-    pub fn with_y(self, y: Axis) -> Self {
-        Self { y, ..self }
-    }
-
-    /// The axis of the values that colours stand for. It shows as a colour bar, or for names as a
-    /// legend.
-    #[must_use]
-    pub fn with_color_axis(self, color: Axis) -> Self {
-        Self { color, ..self }
-    }
-
-    /// The colours along the colour axis.
-    #[must_use]
-    pub fn with_color_map(self, color_map: ColorMap) -> Self {
-        Self { color_map, ..self }
-    }
-
-    /// Whether named plots, colours and bubble sizes are explained. By default they are.
-    #[must_use]
-    pub fn with_legend(self, legend: bool) -> Self {
-        Self { hides_legend: !legend, ..self }
-    }
-
-    /// Whether a unit is as long on x as on y, as on a map. By default it is only for images.
-    #[must_use]
-    pub fn with_equal_scales(self, equal: bool) -> Self {
-        Self { has_equal_scales: Some(equal), ..self }
+        plots.flat_map(super::Plot::columns).any(|(_, column)| column.host_values().is_none())
     }
 }

@@ -13,21 +13,21 @@ const DAY: f64 = 86_400.0;
 
 /// Collects what must fit on one axis.
 #[derive(Clone)]
-pub struct Limits<'a> {
+pub struct Limits {
     name: &'static str,
-    pub axis: &'a Axis,
+    pub axis: Axis,
     pub meaning: Meaning,
     pub is_log: bool,
     /// Warped values, each with the share of the span that it wants free on both sides.
     values: Vec<(f64, f64)>,
 }
 
-impl<'a> Limits<'a> {
+impl Limits {
     /// Agrees on what `columns` mean, and brings them to one epoch or one list of names.
     /// `has_numbers` tells of values on the axis that are in no column.
     pub fn new(
         name: &'static str,
-        axis: &'a Axis,
+        axis: Axis,
         mut columns: Vec<&mut Column>,
         has_numbers: bool,
     ) -> Result<Self, ChartError> {
@@ -80,6 +80,17 @@ impl<'a> Limits<'a> {
 
     pub fn emptied(&self) -> Self {
         Self { values: Vec::new(), ..self.clone() }
+    }
+
+    /// Makes room for what an axis that it is shared with holds.
+    pub fn merge(&mut self, other: &Self) {
+        self.values.extend(&other.values);
+    }
+
+    /// Of values in a caller's terms.
+    pub fn include_given(&mut self, values: Vec<f64>, margin: f64) {
+        let epoch = self.blank().epoch();
+        self.include(values.into_iter().map(|value| value - epoch), margin);
     }
 
     pub fn include(&mut self, values: impl IntoIterator<Item = f64>, margin: f64) {

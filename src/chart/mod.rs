@@ -24,6 +24,7 @@
 //! Buffers are read anew for every frame. Only their limits and counts come back to the host,
 //! unless the output is SVG.
 
+mod annotation;
 mod axis;
 mod color_map;
 mod column;
@@ -39,6 +40,7 @@ mod marker;
 mod marks;
 mod measure;
 mod output;
+mod panel;
 mod plot;
 mod plotter;
 mod report;
@@ -49,19 +51,21 @@ mod typeset;
 mod warning;
 mod workload;
 
+pub use annotation::Annotation;
 pub use axis::Axis;
 pub use color_map::ColorMap;
 pub use column::{Column, Element};
 pub use error::ChartError;
-pub use figure::{Chart, Figure};
+pub use figure::{Figure, Sharing};
 pub use frame::{FigureFrame, FigureOutcome};
 pub use geometry::MAX_BINS;
 pub use marker::Marker;
 pub use output::OutputFormat;
-pub use plot::Plot;
+pub use panel::{Chart, LegendPlace};
+pub use plot::{Plot, Steps};
 pub use plotter::Plotter;
 pub use report::{AxisReport, ChartReport, PlotReport, Report};
 pub use theme::Theme;
 pub use warning::ChartWarning;
 #[cfg(feature = "window")]
-pub(crate) use {plotter::Viewport, scale::View};
+pub(crate) use {plotter::Viewport, scale::Scale, scale::View};

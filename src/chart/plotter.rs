@@ -1,18 +1,17 @@
 //! Drawing figures on a device.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
-use kurbo::Size;
+use kurbo::{Rect, Shape, Size};
 
 use super::drawing::{Drawing, Item};
 use super::geometry::{GeometryBuilder, Uploads};
-use super::layout::{Layout, LayoutSolver, grid};
+use super::layout::{Grid, Layout, LayoutSolver, Margins};
 use super::marks::{Painter, count_densities};
-use super::measure::{Measured, MeasuredPlot};
+use super::measure::{self, Measured};
 use super::scale::View;
 use super::typeset::Typesetter;
-use super::{AxisReport, ChartReport, ChartWarning, Figure, FigureFrame, FigureOutcome, Report};
+use super::{Figure, FigureFrame, FigureOutcome, Report};
 use crate::device::gpu::block_on;
 use crate::text::Fonts;
 use crate::{Device, Outcome, RenderOptions, Renderer, Result, Scene, Target};
@@ -21,19 +20,34 @@ use crate::{Device, Outcome, RenderOptions, Renderer, Result, Scene, Target};
 pub struct Plotter {
     device: Device,
     uploads: Uploads,
-    typesetter: Typesetter,
+    composer: Composer,
     pub(super) renderer: Renderer,
     pub(super) scene: Scene,
 }
 
+/// What laying figures out keeps from one to the next.
+struct Composer {
+    typesetter: Typesetter,
+    is_steady: bool,
+    /// Those of the last frame.
+    margins: Option<(Page, Margins)>,
+}
+
+/// A frame's size, its pixels to a logical pixel, and its grid.
+type Page = ([u32; 2], f64, Grid);
+
 /// How a figure is to be seen.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Viewport<'a> {
     pub size: [u32; 2],
     /// The pixels to a logical pixel.
     pub unit: f64,
     /// For the charts that a viewer has moved.
     pub views: &'a [Option<View>],
+    /// Whether the charts should stay where the last frame had them.
+    pub holds_still: bool,
+    /// The box that a viewer is dragging out.
+    pub selection: Option<Rect>,
 }
 
 impl Plotter {
@@ -42,7 +56,11 @@ impl Plotter {
         Self {
             device: device.clone(),
             uploads: Uploads::default(),
-            typesetter: Typesetter::new(Fonts::new(), Some(Fonts::new().with_system_fonts())),
+            composer: Composer {
+                typesetter: Typesetter::new(Fonts::new(), Some(Fonts::new().with_system_fonts())),
+                is_steady: false,
+                margins: None,
+            },
             renderer: Renderer::new(device),
             scene: Scene::new(),
         }
@@ -50,8 +68,17 @@ impl Plotter {
 
     /// Sets type in `fonts` alone.
     #[must_use]
-    pub fn with_fonts(self, fonts: Fonts) -> Self {
-        Self { typesetter: Typesetter::new(fonts, None), ..self }
+    pub fn with_fonts(mut self, fonts: Fonts) -> Self {
+        self.composer.typesetter = Typesetter::new(fonts, None);
+        self
+    }
+
+    /// Whether the charts' areas hold still from frame to frame, as for an animation. Margins then
+    /// have room for long labels and never shrink, so a frame can depend on those before it.
+    #[must_use]
+    pub fn with_steady_layout(mut self, steady: bool) -> Self {
+        (self.composer.is_steady, self.composer.margins) = (steady, None);
+        self
     }
 
     /// The device that it draws on, which must hold the figures' buffers.
@@ -106,9 +133,8 @@ impl Plotter {
     pub async fn describe_async(&mut self, figure: &Figure) -> Result<Report> {
         let (viewport, mut builder) =
             (Viewport::of(figure)?, GeometryBuilder::new(&self.device, &mut self.uploads));
-        let (charts, layout) =
-            lay_out(figure, viewport, &mut builder, &mut self.typesetter).await?;
-        Ok(report(&charts, &layout, &self.typesetter))
+        let (charts, layout) = self.composer.lay_out(figure, viewport, &mut builder).await?;
+        Ok(Report::new(&charts, &layout, &self.composer.typesetter))
     }
 
     pub(crate) fn render_in(
@@ -139,96 +165,91 @@ impl Plotter {
         is_for_pixels: bool,
     ) -> Result<(Drawing, Report)> {
         let mut builder = GeometryBuilder::new(&self.device, &mut self.uploads);
-        let (charts, layout) =
-            lay_out(figure, viewport, &mut builder, &mut self.typesetter).await?;
-        let (report, mut items) = (report(&charts, &layout, &self.typesetter), layout.title);
+        let (charts, layout) = self.composer.lay_out(figure, viewport, &mut builder).await?;
+        let (report, mut items) =
+            (Report::new(&charts, &layout, &self.composer.typesetter), layout.title);
+        let (theme, Viewport { size, unit, .. }) = (&figure.theme, viewport);
         for (chart, frame) in charts.iter().zip(layout.frames) {
-            let painter = Painter {
-                chart,
-                theme: &figure.theme,
-                size: frame.area.size(),
-                unit: viewport.unit,
-                is_for_pixels,
-            };
+            let (size, mut marks) = (frame.area.size(), Vec::new());
+            for measured in &chart.plots {
+                let (builder, marks) = (&mut builder, &mut marks);
+                Painter { chart, measured, theme, size, unit, is_for_pixels, builder, marks }
+                    .paint()
+                    .await?;
+            }
             items.extend(frame.beneath);
-            items.push(Item::Area(frame.area, painter.marks(&mut builder).await?));
+            items.push(Item::Area(frame.area, marks));
             items.extend(frame.above);
         }
         builder.finish()?;
-        Ok((Drawing { size: viewport.size, background: figure.theme.background, items }, report))
+        items.extend(
+            viewport
+                .selection
+                .map(|rect| Item::Fill(rect.to_path(0.0), theme.axis.with_alpha(0.3))),
+        );
+        Ok((
+            Drawing {
+                size,
+                resolution: figure.resolution(unit),
+                background: theme.background,
+                items,
+            },
+            report,
+        ))
     }
 }
 
-async fn lay_out<'a>(
-    figure: &'a Figure,
-    viewport: Viewport<'_>,
-    builder: &mut GeometryBuilder<'_>,
-    typesetter: &mut Typesetter,
-) -> Result<(Vec<Measured<'a>>, Layout)> {
-    figure.check()?;
-    let (Viewport { size, unit, views }, grid) = (viewport, grid(figure));
-    let [width, height] = [0, 1].map(|axis| f64::from(size[axis]) / unit / grid[axis] as f64);
-    let mut charts = Vec::new();
-    for chart in &figure.charts {
-        charts.push(Measured::new(chart, &figure.theme, Size::new(width, height), builder).await?);
-    }
-    for (chart, view) in charts.iter_mut().zip(views) {
-        chart.view.iter_mut().zip(view.iter().flatten()).for_each(|(own, moved)| own.follow(moved));
-    }
-
-    // A density's counts depend on its area, and its colour bar's labels on the counts.
-    let mut solver = LayoutSolver::new(figure, size, unit);
-    loop {
-        let (layout, mut is_settled) = (solver.arrange(&charts, typesetter)?, true);
-        for (chart, frame) in charts.iter_mut().zip(&layout.frames) {
-            is_settled &= !count_densities(chart, frame.area, unit, builder).await?;
+impl Composer {
+    async fn lay_out<'a>(
+        &mut self,
+        figure: &'a Figure,
+        viewport: Viewport<'_>,
+        builder: &mut GeometryBuilder<'_>,
+    ) -> Result<(Vec<Measured<'a>>, Layout)> {
+        figure.check()?;
+        let (Viewport { size, unit, views, .. }, grid) = (viewport, Grid::of(figure));
+        let [width, height] =
+            [0, 1].map(|axis| f64::from(size[axis]) / unit / grid.counts[axis] as f64);
+        let mut charts = measure::figure(figure, &grid, Size::new(width, height), builder).await?;
+        for (chart, view) in charts.iter_mut().zip(views) {
+            chart
+                .view
+                .iter_mut()
+                .zip(view.iter().flatten())
+                .for_each(|(own, moved)| own.follow(moved));
         }
-        if is_settled {
-            return Ok((charts, layout));
+
+        let page = (size, unit, grid.clone());
+        let mut solver = LayoutSolver::new(figure, &grid, size, unit, self.is_steady);
+        let holds_still = self.is_steady || viewport.holds_still;
+        if let Some((_, margins)) = self.margins.take().filter(|kept| holds_still && kept.0 == page)
+        {
+            solver.keep(margins);
+        }
+        // A density's counts depend on its area, and its colour bar's labels on the counts.
+        loop {
+            let (layout, mut is_settled) = (solver.arrange(&charts, &mut self.typesetter)?, true);
+            for (chart, frame) in charts.iter_mut().zip(&layout.frames) {
+                is_settled &= !count_densities(chart, frame.area, unit, builder).await?;
+            }
+            if is_settled {
+                self.margins = Some((page, solver.margins));
+                return Ok((charts, layout));
+            }
+            measure::settle_colors(&mut charts, builder).await?;
         }
     }
 }
 
 impl Viewport<'_> {
     fn filling(target: &Target, figure: &Figure) -> Self {
-        Self { size: [target.width(), target.height()], unit: figure.scale, views: &[] }
+        Self { size: [target.width(), target.height()], unit: figure.scale, ..Self::default() }
     }
 
     /// That of a file.
     pub(super) fn of(figure: &Figure) -> Result<Self> {
-        Ok(Self { size: figure.pixels()?, unit: figure.scale, views: &[] })
+        Ok(Self { size: figure.pixels()?, unit: figure.scale, ..Self::default() })
     }
-}
-
-fn report(charts: &[Measured<'_>], layout: &Layout, typesetter: &Typesetter) -> Report {
-    let fonts = typesetter.missing_families().iter().cloned();
-    let mut warnings: Vec<_> = fonts.map(ChartWarning::MissingFont).collect();
-    for (chart, (measured, frame)) in charts.iter().zip(&layout.frames).enumerate() {
-        for ((axis, scale), ticks) in ["x", "y"].into_iter().zip(&measured.view).zip(&frame.ticks) {
-            let (shown, all) = (ticks.len(), super::ticks::count_names(scale));
-            warnings.extend((shown < all).then_some(ChartWarning::NamesLeftOut {
-                chart,
-                axis,
-                shown,
-                all,
-            }));
-        }
-    }
-    let charts = charts.iter().zip(&layout.frames).map(|(chart, frame)| {
-        let [x, y] = [0, 1].map(|axis| {
-            let labels = frame.ticks[axis].iter().map(|tick| tick.label.trim().replace('\n', " "));
-            AxisReport::new(&chart.view[axis], labels.collect())
-        });
-        let plots = chart.plots.iter().map(MeasuredPlot::report).collect();
-        ChartReport { x, y, area: frame.area, plots, view: chart.view.clone() }
-    });
-    let items = layout.frames.iter().flat_map(|frame| &frame.above).chain(&layout.title);
-    let missing =
-        items.flat_map(
-            |item| if let Item::Label(label, ..) = item { label.text.missing() } else { &[] },
-        );
-    let missing_characters = missing.copied().collect::<BTreeSet<_>>().into_iter().collect();
-    Report { charts: charts.collect(), missing_characters, warnings }
 }
 
 impl fmt::Debug for Plotter {

@@ -1,9 +1,17 @@
 //! What a drawn figure has to tell.
 
+use std::collections::BTreeSet;
+
 use kurbo::{Point, Rect};
 
 use super::ChartWarning;
+use super::axis::{X, Y, Y2};
+use super::drawing::Item;
+use super::layout::Layout;
+use super::measure::{AXIS_NAMES, Derived, Measured, MeasuredPlot};
 use super::scale::{Map, Scale, View};
+use super::ticks::{self, Tick};
+use super::typeset::Typesetter;
 
 /// What was drawn, and what was not.
 #[derive(Clone, Debug)]
@@ -25,11 +33,16 @@ pub struct ChartReport {
     pub x: AxisReport,
     /// The vertical axis.
     pub y: AxisReport,
+    /// The second vertical axis, if a plot is on it.
+    pub y2: Option<AxisReport>,
     /// The pixels between the axes' limits.
     pub area: Rect,
     /// One for each plot, in order.
     pub plots: Vec<PlotReport>,
     pub(crate) view: View,
+    /// For x and y, the first chart that it is shared with.
+    #[cfg(feature = "window")]
+    pub(crate) groups: [usize; 2],
 }
 
 /// How one axis came out. Times are Unix seconds, and names are numbered from zero.
@@ -40,7 +53,8 @@ pub struct AxisReport {
     pub min: f64,
     /// The upper limit.
     pub max: f64,
-    /// The labels, from the lowest value to the highest.
+    /// The labels, from the lowest value to the highest. They are in full, where the picture counts
+    /// them from an offset.
     pub ticks: Vec<String>,
 }
 
@@ -56,16 +70,60 @@ pub struct PlotReport {
     pub skipped: u64,
 }
 
+impl Report {
+    pub(super) fn new(charts: &[Measured<'_>], layout: &Layout, typesetter: &Typesetter) -> Self {
+        let fonts = typesetter.missing_families().iter().cloned();
+        let (mut warnings, mut reports) =
+            (Vec::from_iter(fonts.map(ChartWarning::MissingFont)), Vec::new());
+        for (chart, (measured, frame)) in charts.iter().zip(&layout.frames).enumerate() {
+            for axis in [X, Y, Y2].into_iter().filter(|&axis| measured.chart.shows(axis)) {
+                let all = ticks::count_names(measured.chart.axis(axis), &measured.view[axis]);
+                let (shown, axis) = (frame.ticks[axis].len(), AXIS_NAMES[axis]);
+                warnings.extend((shown < all).then_some(ChartWarning::NamesLeftOut {
+                    chart,
+                    axis,
+                    shown,
+                    all,
+                }));
+            }
+            let plots = measured.plots.iter().enumerate();
+            let shortened =
+                plots.filter(|(_, plot)| matches!(plot.derived, Derived::Arrows(_, true)));
+            warnings
+                .extend(shortened.map(|(plot, _)| ChartWarning::ArrowsShortened { chart, plot }));
+
+            let axis = |axis: usize| AxisReport::new(&measured.view[axis], &frame.ticks[axis]);
+            reports.push(ChartReport {
+                x: axis(X),
+                y: axis(Y),
+                y2: measured.chart.has_y2().then(|| axis(Y2)),
+                area: frame.area,
+                plots: measured.plots.iter().map(MeasuredPlot::report).collect(),
+                view: measured.view.clone(),
+                #[cfg(feature = "window")]
+                groups: [measured.groups[X], measured.groups[Y]],
+            });
+        }
+
+        let items = layout.frames.iter().flat_map(|frame| &frame.above).chain(&layout.title);
+        let runs = items
+            .flat_map(|item| if let Item::Label(label, ..) = item { &label.runs[..] } else { &[] });
+        let missing = BTreeSet::from_iter(runs.flat_map(|run| run.text.missing()).copied());
+        Self { charts: reports, missing_characters: missing.into_iter().collect(), warnings }
+    }
+}
+
 impl ChartReport {
     /// Where values lie in the picture, for drawing notes of your own.
     pub fn to_pixel(&self, x: f64, y: f64) -> Point {
-        let ([across, down], [x_scale, y_scale]) = (self.maps(), &self.view);
+        let ([across, down], x_scale, y_scale) = (self.maps(), &self.view[X], &self.view[Y]);
         self.area.origin() + (across.apply(x - x_scale.epoch()), down.apply(y - y_scale.epoch()))
     }
 
     /// The x and y that a point of the picture stands for.
     pub fn to_values(&self, pixel: impl Into<Point>) -> (f64, f64) {
-        let ([x, y], [x_scale, y_scale]) = (self.values_at(pixel.into()), &self.view);
+        let ([x, y], x_scale, y_scale) =
+            (self.values_at(pixel.into()), &self.view[X], &self.view[Y]);
         (x + x_scale.epoch(), y + y_scale.epoch())
     }
 
@@ -74,7 +132,7 @@ impl ChartReport {
     pub(crate) fn read_out(&self, pixel: Point) -> [String; 2] {
         let (here, next) = (self.values_at(pixel), self.values_at(pixel + (1.0, 1.0)));
         [0, 1].map(|axis| {
-            super::ticks::read_out(&self.view[axis], here[axis], (next[axis] - here[axis]).abs())
+            ticks::read_out(&self.view[axis], here[axis], (next[axis] - here[axis]).abs())
         })
     }
 
@@ -89,7 +147,8 @@ impl ChartReport {
 }
 
 impl AxisReport {
-    pub(super) fn new(scale: &Scale, ticks: Vec<String>) -> Self {
+    fn new(scale: &Scale, ticks: &[Tick]) -> Self {
+        let ticks = ticks.iter().map(|tick| tick.label.trim().replace('\n', " ")).collect();
         Self { min: scale.min() + scale.epoch(), max: scale.max() + scale.epoch(), ticks }
     }
 }

@@ -82,8 +82,8 @@ impl Scale {
     }
 }
 
-/// The x and y that a viewer has moved a chart to.
-pub type View = [Scale; 2];
+/// A chart's x and y, and its second y if it has one.
+pub type View = Vec<Scale>;
 
 /// A linear function of a value, or of its logarithm, that is 0 at `origin` and `length` a `span` on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,6 +106,11 @@ impl Map {
     pub fn between(start: f64, end: f64, is_log: bool, length: f64) -> Self {
         let origin = warp(start, is_log);
         Self { is_log, origin, span: warp(end, is_log) - origin, length }
+    }
+
+    /// With all places moved on by a warped `offset`.
+    pub fn shifted(self, offset: f64) -> Self {
+        Self { origin: self.origin - offset, ..self }
     }
 
     /// Whether `value` is one that can be shown.

@@ -21,9 +21,10 @@ impl Plot {
     fn workload(&self) -> Workload {
         // On one core. Lines and the counting kinds reduce their rows before they draw.
         let row_ns = match self.kind {
-            PlotKind::Line(_) if self.marker.is_none() && self.sizes.is_none() => 100.0,
-            PlotKind::Histogram(_) | PlotKind::Density(_) | PlotKind::Cells(_) => 130.0,
-            PlotKind::Field(_) => 4000.0,
+            PlotKind::Line if self.shown_marker().is_none() && !self.has_colors_by_row() => 100.0,
+            PlotKind::Band | PlotKind::Area | PlotKind::Boxes => 300.0,
+            PlotKind::Histogram | PlotKind::Density | PlotKind::Cells(_) => 130.0,
+            PlotKind::Field => 4000.0,
             _ => 1600.0,
         };
         let row_bytes = 8 * self.columns().count() as u64;

@@ -23,3 +23,12 @@ pub fn clip_line(mut ends: [Point; 2], bounds: Rect) -> Option<[Point; 2]> {
     }
     Some(ends)
 }
+
+/// A way within `bounds` that adds as much to each winding there as the line does.
+pub fn clamp_line(ends: [Point; 2], bounds: Rect) -> [Point; 6] {
+    let level = clip_line(ends, Rect { x0: f64::MIN, x1: f64::MAX, ..bounds }).unwrap_or(ends);
+    let inside = clip_line(level, Rect { y0: f64::MIN, y1: f64::MAX, ..bounds }).unwrap_or(level);
+    [ends[0], level[0], inside[0], inside[1], level[1], ends[1]].map(|Point { x, y }| {
+        Point::new(x.clamp(bounds.x0, bounds.x1), y.clamp(bounds.y0, bounds.y1))
+    })
+}

@@ -55,3 +55,18 @@ impl Series {
         Ok(buffer.clone())
     }
 }
+
+#[cfg(feature = "chart")]
+impl super::Scene {
+    /// Fills the polygon through `corners`, which are all finite.
+    pub(crate) fn fill_polygon(
+        &mut self,
+        corners: &Buffer<[f32; 2]>,
+        color: peniko::Color,
+    ) -> super::DrawOptions<'_> {
+        let contents = self.contents_mut();
+        let (region, series) =
+            (contents.add_region(&super::NO_PATH), contents.series.add(Series::new(corners)));
+        contents.add_draw(region, super::Geometry::Polyline(series), None, color.into())
+    }
+}

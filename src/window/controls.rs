@@ -1,6 +1,6 @@
 //! What the mouse, touchpad and keys do.
 
-use kurbo::{Point, Vec2};
+use kurbo::{Point, Rect, Vec2};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, NamedKey};
 
@@ -19,6 +19,13 @@ pub enum Gesture {
     Pan(Vec2, Option<Point>),
     /// Enlarges the picture about a point, or about its middle.
     Zoom(f64, Option<Point>),
+    /// A box is being dragged out from a point. Once it is let go, the picture should show just that.
+    #[cfg_attr(not(feature = "chart"), expect(dead_code))]
+    Select {
+        area: Rect,
+        grip: Point,
+        is_done: bool,
+    },
     Reset,
     /// The cursor is there, or has left.
     #[cfg_attr(not(feature = "chart"), expect(dead_code))]
@@ -34,6 +41,8 @@ pub struct Controls {
     is_dragging: bool,
     /// Where the drag began.
     grip: Option<Point>,
+    /// Where the box that is being dragged out began.
+    corner: Option<Point>,
 }
 
 impl Controls {
@@ -44,7 +53,7 @@ impl Controls {
                 let cursor = Point::new(position.x, position.y);
                 match self.cursor.replace(cursor).filter(|_| self.is_dragging) {
                     Some(last) => Gesture::Pan(cursor - last, self.grip),
-                    None => Gesture::Hover(Some(cursor)),
+                    None => self.selection(false).unwrap_or(Gesture::Hover(Some(cursor))),
                 }
             }
             WindowEvent::CursorLeft { .. } => Gesture::Hover(None),
@@ -56,10 +65,16 @@ impl Controls {
                 (self.is_dragging, self.grip) = (state.is_pressed(), self.cursor);
                 Gesture::Hover(self.cursor)
             }
+            WindowEvent::MouseInput { state, button: MouseButton::Right, .. } => {
+                let finished = self.selection(true);
+                self.corner = self.cursor.filter(|_| state.is_pressed());
+                finished?
+            }
             // The release may go to another window.
             WindowEvent::Focused(false) => {
                 self.is_dragging = false;
-                return None;
+                let grip = self.corner.take()?;
+                Gesture::Select { area: Rect::ZERO, grip, is_done: true }
             }
             WindowEvent::MouseWheel { delta, .. } => {
                 let steps = match delta {
@@ -87,6 +102,11 @@ impl Controls {
                 }
             }
         })
+    }
+
+    fn selection(&self, is_done: bool) -> Option<Gesture> {
+        let grip = self.corner?;
+        Some(Gesture::Select { area: Rect::from_points(grip, self.cursor?), grip, is_done })
     }
 }
 

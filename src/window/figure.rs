@@ -12,8 +12,11 @@ use winit::window::Window;
 use super::app::{self, Contents};
 use super::controls::Gesture;
 use super::screen::{self, Screen};
-use crate::chart::{ChartError, ChartReport, Figure, Plotter, View, Viewport};
+use crate::chart::{ChartError, ChartReport, Figure, Plotter, Scale, View, Viewport};
 use crate::{Error, RenderOptions, Renderer, Result, Scene, Target};
+
+/// A smaller box is a click, in logical pixels.
+const LEAST_SELECTION: f64 = 4.0;
 
 type Next<'a> = &'a mut dyn FnMut() -> Result<Figure>;
 
@@ -21,7 +24,8 @@ impl Plotter {
     /// Shows `figure` in a window, and returns when that has been closed. A figure with buffers is
     /// drawn again and again, so it follows what other threads write to them.
     ///
-    /// Drag to pan a chart and scroll to zoom it. `0` or Home goes back to its own limits. `S`
+    /// Drag to pan a chart and scroll to zoom it, or over the labels of an axis to zoom that alone.
+    /// Drag with the right button to zoom to a box. `0` or Home goes back to its own limits. `S`
     /// saves a PNG in the current folder, and Shift+`S` an SVG. The title reads out the cursor.
     ///
     /// # Panics
@@ -51,6 +55,7 @@ struct FigureView<'a> {
     scale_factor: f64,
     /// In the window's own pixels.
     cursor: Option<Point>,
+    selection: Option<Rect>,
     /// What the title says until the picture is next moved.
     notice: Option<String>,
 }
@@ -75,6 +80,7 @@ impl<'a> FigureView<'a> {
             size,
             scale_factor,
             cursor,
+            selection: None,
             notice,
         })
     }
@@ -95,17 +101,22 @@ impl<'a> FigureView<'a> {
         };
         let nearest = (0..self.charts.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
         self.views.resize(self.charts.len(), None);
-        for (index, (chart, view)) in self.charts.iter().zip(&mut self.views).enumerate() {
-            if grip.is_some() && Some(index) != nearest {
-                continue;
-            }
-            let area = chart.area;
+        let moved = nearest.filter(|_| grip.is_some()).map(|index| &self.charts[index]);
+        for (chart, view) in self.charts.iter().zip(&mut self.views) {
+            let leader = moved.unwrap_or(chart);
+            let (area, follows) =
+                (leader.area, [0, 1].map(|axis| chart.groups[axis] == leader.groups[axis]));
             let seen = motion(area).inverse().transform_rect_bbox(area);
             let across = [seen.x0, seen.x1].map(|x| (x - area.x0) / area.width());
             let up = [seen.y1, seen.y0].map(|y| (area.y1 - y) / area.height());
-            let [x, y] = view.as_ref().unwrap_or(&chart.view);
-            match x.part(across).zip(y.part(up)) {
-                Some(moved) => *view = Some(moved.into()),
+            let part = |(axis, scale): (usize, &Scale)| match axis {
+                0 | 1 if follows[axis] => scale.part([across, up][axis]),
+                2 if std::ptr::eq(chart, leader) => scale.part(up),
+                _ => Some(scale.clone()),
+            };
+            match view.as_ref().unwrap_or(&chart.view).iter().enumerate().map(part).collect() {
+                _ if follows == [false; 2] => {}
+                Some(moved) => *view = Some(moved),
                 None => self.notice = Some("cannot go further".into()),
             }
         }
@@ -114,7 +125,13 @@ impl<'a> FigureView<'a> {
     fn save(&mut self, extension: &str) -> String {
         let mut paths = (1..).map(|number| PathBuf::from(format!("figure-{number}.{extension}")));
         let path = paths.find(|path| !path.exists()).unwrap_or_default();
-        let viewport = Viewport { size: self.size, unit: self.scale_factor, views: &self.views };
+        let viewport = Viewport {
+            size: self.size,
+            unit: self.scale_factor,
+            views: &self.views,
+            holds_still: true,
+            selection: None,
+        };
         match self.plotter.save_in(&self.figure, viewport, &path) {
             Ok(_) => format!("saved {}", path.display()),
             Err(error) => error.to_string(),
@@ -147,8 +164,29 @@ impl Contents for FigureView<'_> {
             Gesture::Zoom(factor, about) => {
                 let about = to_pixels(about);
                 self.move_charts(about, |area| {
-                    Affine::scale_about(factor, about.unwrap_or(area.center()))
+                    let about = about.unwrap_or(area.center());
+                    let [is_beside, is_below] =
+                        [!(area.x0..area.x1).contains(&about.x), about.y > area.y1];
+                    let [x, y] = [is_beside && !is_below, is_below && !is_beside]
+                        .map(|stays| if stays { 1.0 } else { factor });
+                    Affine::translate(-about.to_vec2())
+                        .then_scale_non_uniform(x, y)
+                        .then_translate(about.to_vec2())
                 });
+            }
+            Gesture::Select { area, grip, is_done } => {
+                let selection = area.scale_from_origin(scale_factor);
+                self.selection = (!is_done).then_some(selection);
+                if is_done && area.size().min_side() >= LEAST_SELECTION {
+                    self.move_charts(to_pixels(Some(grip)), |area| {
+                        Affine::translate(-selection.origin().to_vec2())
+                            .then_scale_non_uniform(
+                                area.width() / selection.width(),
+                                area.height() / selection.height(),
+                            )
+                            .then_translate(area.origin().to_vec2())
+                    });
+                }
             }
             Gesture::Reset => self.views.clear(),
             Gesture::Hover(cursor) => self.cursor = to_pixels(cursor),
@@ -165,7 +203,13 @@ impl Contents for FigureView<'_> {
         let size = [target.width(), target.height()];
         self.notice.take_if(|_| self.size != size);
         (self.size, self.scale_factor) = (size, scale_factor);
-        let viewport = Viewport { size: self.size, unit: scale_factor, views: &self.views };
+        let viewport = Viewport {
+            size: self.size,
+            unit: scale_factor,
+            views: &self.views,
+            holds_still: self.is_live() || !self.views.is_empty(),
+            selection: self.selection,
+        };
         self.charts = match self.plotter.render_in(&self.figure, viewport, target) {
             Ok(report) => report.charts,
             // The window can be enlarged again.

@@ -79,7 +79,7 @@ impl Contents for SceneView<'_> {
             Gesture::Pan(shift, _) => self.camera.pan(shift),
             Gesture::Zoom(factor, about) => self.camera.zoom(factor, about),
             Gesture::Reset => self.camera.reset(),
-            Gesture::Hover(_) | Gesture::Save(_) => {}
+            Gesture::Hover(_) | Gesture::Save(_) | Gesture::Select { .. } => {}
         }
         self.camera != before
     }

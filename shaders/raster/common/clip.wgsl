@@ -18,14 +18,15 @@ fn pull_in(end: vec2f, other: vec2f, axis: u32, box: vec4f) -> vec2f {
     return select(pulled, vec2f(limit), vec2u(0u, 1u) == vec2u(axis));
 }
 
-fn clip_line(start: vec2f, end: vec2f, box: vec4f) -> Clipped {
-    var line = Clipped(start, end, true);
-    for (var axis = 0u; axis < 2u; axis++) {
-        let ends = vec2f(line.start[axis], line.end[axis]);
-        if all(ends < vec2f(box[axis])) || all(ends > vec2f(box[axis + 2u])) {
-            return Clipped();
-        }
-        line = Clipped(pull_in(line.start, line.end, axis, box), pull_in(line.end, line.start, axis, box), true);
+// A line that lies outside stays as it is.
+fn clip_axis(line: Clipped, axis: u32, box: vec4f) -> Clipped {
+    let ends = vec2f(line.start[axis], line.end[axis]);
+    if !line.is_visible || all(ends < vec2f(box[axis])) || all(ends > vec2f(box[axis + 2u])) {
+        return Clipped(line.start, line.end, false);
     }
-    return line;
+    return Clipped(pull_in(line.start, line.end, axis, box), pull_in(line.end, line.start, axis, box), true);
+}
+
+fn clip_line(start: vec2f, end: vec2f, box: vec4f) -> Clipped {
+    return clip_axis(clip_axis(Clipped(start, end, true), 0u, box), 1u, box);
 }

@@ -85,7 +85,7 @@ impl GeometryBuilder<'_> {
         shift: u32,
         first_digit: u32,
     ) -> Result<Vec<u32>> {
-        if self.is_cpu() {
+        if channels.iter().all(|channel| self.is_on_host(channel.column)) {
             let (rows, readers) = (channels[0].column.len(), channels.map(Channel::read));
             let bits =
                 |row| vector(&readers, row).map_or(0, |it| (it.x.hypot(it.y) as f32).to_bits());

@@ -24,6 +24,8 @@ pub struct BarStyle {
     /// What a bar leaves free beside it.
     pub gap: f64,
     pub is_horizontal: bool,
+    /// Makes a bar that ends at its foot into a rule of this thickness.
+    pub thickness: f64,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -35,7 +37,7 @@ pub struct Params {
     pub base: f32,
     pub gap: f32,
     pub is_horizontal: u32,
-    pub padding: u32,
+    pub thickness: f32,
 }
 
 impl BarStyle {
@@ -54,7 +56,7 @@ impl GeometryBuilder<'_> {
         feet: Option<Channel<'_>>,
         style: &BarStyle,
     ) -> Result<Series> {
-        let (rows, &BarStyle { size, offsets, gap, is_horizontal, .. }) =
+        let (rows, &BarStyle { size, offsets, gap, is_horizontal, thickness, .. }) =
             (channels[0].column.len(), style);
         let base = style.base.clamp(-1.0, size.height + 1.0);
         if self.is_cpu() {
@@ -66,10 +68,12 @@ impl GeometryBuilder<'_> {
                 let shown_width =
                     if width >= GAPS_ACROSS * gap { width - gap } else { width }.max(1.0);
                 let foot = feet.as_ref().map(|feet| feet.place(row)).filter(|foot| !foot.is_nan());
-                let [foot, top] = [foot.unwrap_or(base), top.place(row)].map(|height| {
-                    let height = height.clamp(-1.0, size.height + 1.0);
-                    if feet.is_some() { (height + 0.5).floor() } else { height }
-                });
+                let [foot, top] =
+                    [(foot.unwrap_or(base), -0.5), (top.place(row), 0.5)].map(|(height, side)| {
+                        let height = height.clamp(-1.0 - thickness, size.height + 1.0 + thickness)
+                            + side * thickness;
+                        if feet.is_some() { (height + 0.5).floor() } else { height }
+                    });
                 let is_shown = !width.is_nan() && (top - foot).abs() > LEAST_RISE;
                 let middle = sides[0].min(sides[1]) + 0.5 * shown_width;
                 [middle, foot, if is_shown { shown_width } else { 0.0 }, top - foot]
@@ -96,7 +100,7 @@ impl GeometryBuilder<'_> {
             base: base as f32,
             gap: gap as f32,
             is_horizontal: is_horizontal.into(),
-            padding: 0,
+            thickness: thickness as f32,
         })?;
         Ok(Series { positions, sizes: Some(sizes), axes: Some(axes), colors: None })
     }

@@ -1,5 +1,7 @@
 //! Counting values into bins.
 
+use std::collections::BTreeSet;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::channel::{order_key, value_of_key};
@@ -55,18 +57,50 @@ impl GeometryBuilder<'_> {
         let starts: Vec<_> = starts.map(|&start| key(start, start.ceil())).collect();
         let counts = self.zeros(bins)?;
         if !starts.is_empty() && (is_float || last >= least) {
-            let (bins, last_key, starts) =
-                (starts.len() as u32, key(last, last.floor()), self.upload(&starts)?);
-            let params = |columns| Params { columns, bins, last_key, padding: [0; 2] };
-            self.run_over(
-                "chart/bins",
-                Threads::PerRows(16),
-                &resources![starts, counts],
-                [channel],
-                params,
-            )?;
+            self.count_keys(column, &starts, key(last, last.floor()), &counts)?;
         }
         Ok(counts)
+    }
+
+    /// The values at these ranks among those of a column of `f32`s on a GPU, by a radix selection.
+    pub async fn select<const N: usize>(
+        &mut self,
+        column: &Column,
+        ranks: [u32; N],
+    ) -> Result<[f64; N]> {
+        let mut keys = [0_u32; N];
+        for shift in [24, 16, 8, 0] {
+            let digits =
+                keys.iter().flat_map(|key| (0..256).map(move |digit| key + (digit << shift)));
+            let starts = Vec::from_iter(BTreeSet::from_iter(digits.chain([0])));
+            let counts = self.zeros(starts.len())?;
+            self.count_keys(column, &starts, u32::MAX, &counts)?;
+            let mut ends = self.fetch(&counts).await?;
+            (1..ends.len()).for_each(|bin| ends[bin] += ends[bin - 1]);
+            // Another thread may have written the buffer since it was counted.
+            keys = ranks
+                .map(|rank| starts[ends.partition_point(|&end| end <= rank).min(ends.len() - 1)]);
+        }
+        Ok(keys.map(|key| value_of_key(Kind::F32, key)))
+    }
+
+    fn count_keys(
+        &mut self,
+        column: &Column,
+        starts: &[u32],
+        last_key: u32,
+        counts: &Buffer<u32>,
+    ) -> Result<()> {
+        let (bins, starts) = (starts.len() as u32, self.upload(starts)?);
+        let params = |columns| Params { columns, bins, last_key, padding: [0; 2] };
+        let channel = Channel::new(column, Map::IDENTITY);
+        self.run_over(
+            "chart/bins",
+            Threads::PerRows(16),
+            &resources![starts, counts],
+            [channel],
+            params,
+        )
     }
 }
 

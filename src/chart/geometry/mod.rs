@@ -12,14 +12,17 @@ mod channel;
 mod cull;
 mod dashes;
 mod density;
+mod derive;
 mod launch;
 mod line;
 mod points;
+mod reshape;
 mod shading;
 mod summary;
 
 use bytemuck::Pod;
 
+use super::Column;
 use crate::device::gpu::Recorder;
 use crate::scan::Kind;
 use crate::scan::gpu::{Sum, TileStatus};
@@ -30,6 +33,8 @@ pub use bars::BarStyle;
 pub use bins::MAX_BINS;
 pub use cells::CellTexels;
 pub(super) use channel::{Channel, Uploads};
+pub use derive::Formula;
+pub use line::Polyline;
 pub(super) use shading::Shading;
 pub use summary::Summary;
 
@@ -72,6 +77,11 @@ impl<'a> GeometryBuilder<'a> {
 
     fn is_cpu(&self) -> bool {
         self.recorder.is_none()
+    }
+
+    /// Whether the host can read it without waiting.
+    pub fn is_on_host(&self, column: &Column) -> bool {
+        self.is_cpu() || column.host_values().is_some()
     }
 
     fn buffer_fits<T>(&self, len: usize) -> bool {
@@ -151,7 +161,7 @@ mod tests {
             first, stride, origin, origin_rest, gain, kinds, first_row, rows, zero,
         });
         { use arrows::Params; assert_layout!("chart/arrows", Params { columns, longest, least_share, dot, is_normalized }); }
-        { use bars::Params; assert_layout!("chart/bars", Params { columns, size, offsets, base, gap, is_horizontal, padding }); }
+        { use bars::Params; assert_layout!("chart/bars", Params { columns, size, offsets, base, gap, is_horizontal, thickness }); }
         { use bins::Params; assert_layout!("chart/bins", Params { columns, bins, last_key, padding }); }
         { use cells::Params; assert_layout!("chart/cells", Params { columns, colors, missing, size, cells_across, padding, more_padding }); }
         { use cull::Params; assert_layout!("chart/cull", Params { size, first_row, end_row, radii, opacity, padding }); }
@@ -162,6 +172,9 @@ mod tests {
         { use shading::Params; assert_layout!("chart/colors", Params { columns, colors, missing, padding }); }
         assert_layout!("chart/decimate", DecimateParams { columns, bounds });
         { use arrows::SizeParams; assert_layout!("chart/longest", SizeParams { columns, shift, first_digit, padding }); }
+        { use derive::Params; assert_layout!("chart/derive", Params { columns, terms }); }
+        { use reshape::Params; assert_layout!("chart/reshape", Params { rows, first, is_reversed, share }); }
+        { use reshape::LinkParams; assert_layout!("chart/links", LinkParams { bounds, rows, width, padding }); }
         assert_layout!("chart/dots", DotParams { rows, dot, line_width });
     }
 
@@ -216,6 +229,10 @@ mod tests {
             .flat_map(|kernel| {
                 kinds.map(|it| kernel.clone().with("KINDS", u32::from_le_bytes(it)))
             });
-        assert_all_portable(over_columns.chain(dashes).chain(cull));
+        let forms = [("chart/derive", "FORMULA", 4), ("chart/reshape", "MAKES_OUTLINE", 2)];
+        let forms = forms.into_iter().flat_map(|(path, name, count)| {
+            (0..count).map(move |value| Kernel::new(path).with(name, value))
+        });
+        assert_all_portable(over_columns.chain(dashes).chain(cull).chain(forms));
     }
 }

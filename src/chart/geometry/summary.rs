@@ -20,7 +20,7 @@ pub struct Summary {
 impl Summary {
     pub const EMPTY: Self = Self { points: 0, extents: [[f64::INFINITY, f64::NEG_INFINITY]; 4] };
 
-    fn merge(self, other: Self) -> Self {
+    pub fn merge(self, other: Self) -> Self {
         let extents = std::array::from_fn(|column| {
             let [[low, high], [other_low, other_high]] =
                 [self.extents[column], other.extents[column]];

@@ -43,8 +43,13 @@ impl<'a> Canvas<'a> {
 
     pub fn add(&mut self, item: Item, bounds: Rect) -> Rect {
         self.items.push(item);
-        self.bounds = Some(self.bounds.map_or(bounds, |others| others.union(bounds)));
+        self.reserve(bounds);
         bounds
+    }
+
+    /// Keeps room that may stay empty.
+    pub fn reserve(&mut self, bounds: Rect) {
+        self.bounds = Some(self.bounds.map_or(bounds, |others| others.union(bounds)));
     }
 
     pub fn fill(&mut self, rect: Rect, color: Color) {
@@ -81,7 +86,7 @@ impl<'a> Canvas<'a> {
     /// Puts a level label with its anchor at `point`, and returns its box.
     pub fn place(&mut self, label: &Arc<Label>, point: impl Into<Point>, color: Color) -> Rect {
         // A baseline on whole pixels keeps the letters' feet sharp.
-        let (Point { x, y }, baseline) = (point.into(), label.text.baseline());
+        let (Point { x, y }, baseline) = (point.into(), label.baseline);
         self.place_transformed(
             label,
             Affine::translate((x, (y + baseline).round() - baseline)),
@@ -91,7 +96,7 @@ impl<'a> Canvas<'a> {
 
     /// The same, with its top at `point`.
     pub fn place_below(&mut self, label: &Arc<Label>, (x, top): (f64, f64), color: Color) -> Rect {
-        self.place(label, (x, top - label.text.bounds().y0), color)
+        self.place(label, (x, top - label.bounds.y0), color)
     }
 
     /// Puts a label that reads upwards, with its left side at `point`.
@@ -101,8 +106,8 @@ impl<'a> Canvas<'a> {
         (left, y): (f64, f64),
         color: Color,
     ) -> Rect {
-        let baseline = label.text.baseline();
-        let x = (left - label.text.bounds().y0 + baseline).round() - baseline;
+        let baseline = label.baseline;
+        let x = (left - label.bounds.y0 + baseline).round() - baseline;
         self.place_transformed(
             label,
             Affine::rotate(-FRAC_PI_2).then_translate((x, y).into()),
@@ -116,7 +121,7 @@ impl<'a> Canvas<'a> {
         transform: Affine,
         color: Color,
     ) -> Rect {
-        let bounds = transform.transform_rect_bbox(label.text.bounds());
+        let bounds = transform.transform_rect_bbox(label.bounds);
         self.add(Item::Label(Arc::clone(label), transform, color), bounds)
     }
 }

@@ -2,9 +2,12 @@
 
 use kurbo::{Rect, Size};
 
+use super::axes::{Ruler, Side};
 use super::canvas::Canvas;
-use super::{axes, color_bar, legend};
+use super::keys::keys;
+use super::{annotations, color_bar, legend, pie};
 use crate::Result;
+use crate::chart::axis::{X, Y, Y2};
 use crate::chart::column::Meaning;
 use crate::chart::drawing::Item;
 use crate::chart::measure::Measured;
@@ -21,57 +24,92 @@ pub struct Frame {
     pub bounds: Rect,
     pub beneath: Vec<Item>,
     pub above: Vec<Item>,
-    /// Along x and y.
-    pub ticks: [Vec<Tick>; 2],
+    /// Along x, y and the second y. A hidden axis has none.
+    pub ticks: [Vec<Tick>; 3],
+}
+
+/// What the figure gives one chart.
+pub struct Surroundings {
+    /// For its area.
+    pub room: Rect,
+    /// About what it has together with its labels.
+    pub cell: Size,
+    /// Whether x and y need labels, which a neighbour may have for them.
+    pub has_labels: [bool; 2],
+    /// Whether to leave room for the labels of later frames.
+    pub is_steady: bool,
+}
+
+/// Whether it has nothing around its area.
+pub fn is_bare(measured: &Measured<'_>, canvas: &Canvas<'_>) -> bool {
+    let chart = measured.chart;
+    let explains = measured.colors.is_some() && !chart.color.is_hidden
+        || !keys(measured, canvas, 1).is_empty();
+    ![X, Y, Y2].iter().any(|&axis| chart.shows(axis))
+        && chart.title.is_empty()
+        && !chart.is_pie()
+        && (chart.hides_legend || !explains)
 }
 
 impl Frame {
-    /// The area takes `room`, which is what the margins leave of the chart's `cell`.
     pub(super) fn new(
         measured: &Measured<'_>,
-        cell: Rect,
-        room: Rect,
+        around: &Surroundings,
         canvas: &mut Canvas<'_>,
     ) -> Result<Self> {
-        let (chart, [x, y], em, text) =
-            (measured.chart, &measured.view, canvas.em, canvas.theme.text);
-        let area =
-            if measured.has_equal_scales() { with_equal_scales(room, x, y, em) } else { room };
+        let (chart, view, room, em) = (measured.chart, &measured.view, around.room, canvas.em);
+        let area = if measured.has_equal_scales() {
+            with_equal_scales(room, &view[X], &view[Y], em)
+        } else {
+            room
+        };
+        canvas.reserve(area);
+        let ruler = |axis: usize| Ruler {
+            axis: chart.axis(axis),
+            scale: &view[axis],
+            area,
+            cell: around.cell,
+            has_labels: around.has_labels.get(axis).copied().unwrap_or(true),
+            is_steady: around.is_steady,
+        };
 
-        let (x_ticks, bottom) = axes::below(x, measured.has_whole_x(), area, cell, canvas)?;
-        if let Some(title) = canvas.axis_title(&chart.x.title, room.width())? {
-            canvas.place_below(&title, (area.center().x, bottom + 0.45 * em), text);
+        // The outer labels of a y axis or a colour bar reach half a line past the area.
+        let (mut ticks, mut top, mut right) =
+            (<[Vec<Tick>; 3]>::default(), area.y0 - 0.7 * em, area.x1);
+        let (rule, color) = (canvas.rule, canvas.theme.axis);
+        if chart.shows(X) {
+            ticks[X] = ruler(X).below(measured.has_whole_x(), room.width(), canvas)?;
+            canvas.fill(Rect::new(area.x0 - rule, area.y1, area.x1, area.y1 + rule), color);
         }
-        let (y_ticks, left) = axes::beside(y, area, axes::Side::Left, cell, canvas)?;
-        if let Some(title) = canvas.axis_title(&chart.y.title, room.height())? {
-            let left = left - 0.6 * em - title.text.bounds().height();
-            canvas.place_upright(&title, (left, area.center().y), text);
+        for (axis, side, x) in [(Y, Side::Left, area.x0 - rule), (Y2, Side::Right, area.x1)] {
+            if chart.shows(axis) {
+                let reach;
+                (ticks[axis], reach) =
+                    ruler(axis).beside(side, &chart.axis(axis).title, room.height(), canvas)?;
+                canvas.fill(Rect::new(x, area.y0, x + rule, area.y1 + rule), color);
+                (top, right) = (top.min(reach.y0), right.max(reach.x1));
+            }
         }
-        canvas.fill(Rect::new(area.x0 - canvas.rule, area.y0, area.x0, area.y1), canvas.theme.axis);
-        canvas.fill(
-            Rect::new(area.x0 - canvas.rule, area.y1, area.x1, area.y1 + canvas.rule),
-            canvas.theme.axis,
-        );
+        pie::add(measured, area, canvas)?;
+        annotations::add_above(measured, area, canvas)?;
 
-        // The outer labels of the y axis and the colour bar reach half a line past the area.
-        let mut top = area.y0 - 0.7 * em;
         if !chart.hides_legend {
-            let right = color_bar::add(measured, area, cell, canvas)?;
-            let beside = Rect::new(
-                right + 1.3 * em,
-                area.y0,
-                right + 1.3 * em + 0.35 * cell.width(),
-                room.y1,
-            );
-            top = legend::add(measured, area, top, beside, canvas)?;
+            let reach = color_bar::add(measured, area, right, around, canvas)?;
+            let left = reach.x1 + 1.3 * em;
+            let beside = Rect::new(left, area.y0, left + 0.35 * around.cell.width, room.y1);
+            top = legend::add(measured, area, top.min(reach.y0), beside, canvas)?;
         }
         if let Some(title) = canvas.heading(&chart.title, TITLE, room.width())? {
-            canvas.place_below(&title, (area.center().x, top - title.text.bounds().height()), text);
+            canvas.place_below(
+                &title,
+                (area.center().x, top - title.bounds.height()),
+                canvas.theme.text,
+            );
         }
         let (above, bounds) = canvas.take();
 
-        let ticks = [x_ticks, y_ticks];
         add_grid(measured, &ticks, area, canvas);
+        annotations::add_beneath(measured, area, canvas);
         Ok(Self { area, bounds, beneath: canvas.take().0, above, ticks })
     }
 }
@@ -87,11 +125,13 @@ fn with_equal_scales(room: Rect, x: &Scale, y: &Scale, em: f64) -> Rect {
     .round()
 }
 
-fn add_grid(measured: &Measured<'_>, ticks: &[Vec<Tick>; 2], area: Rect, canvas: &mut Canvas<'_>) {
-    let ([x, y], chart) = (&measured.view, measured.chart);
+fn add_grid(measured: &Measured<'_>, ticks: &[Vec<Tick>; 3], area: Rect, canvas: &mut Canvas<'_>) {
+    let (x, y, chart) = (&measured.view[X], &measured.view[Y], measured.chart);
     let axes = [(x, &chart.x, x.map(area.width())), (y, &chart.y, y.map_down(area.height()))];
     for (index, (scale, axis, map)) in axes.into_iter().enumerate() {
-        if !axis.has_grid.unwrap_or(!matches!(scale.meaning, Meaning::Categories(_))) {
+        if !chart.shows(index)
+            || !axis.has_grid.unwrap_or(!matches!(scale.meaning, Meaning::Categories(_)))
+        {
             continue;
         }
         let (grid, minor) = (canvas.theme.grid, ticks::minor(scale, map.length / canvas.unit));

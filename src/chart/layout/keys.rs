@@ -4,7 +4,6 @@ use kurbo::{Affine, BezPath, Cap, Line, Point, Rect, Shape, Size, Stroke};
 use peniko::Color;
 
 use super::canvas::Canvas;
-use crate::chart::Marker;
 use crate::chart::column::Meaning;
 use crate::chart::drawing::Item;
 use crate::chart::geometry::ArrowStyle;
@@ -12,6 +11,7 @@ use crate::chart::marks::line_stroke;
 use crate::chart::measure::{Measured, MeasuredPlot};
 use crate::chart::plot::{Colors, PlotKind};
 use crate::chart::ticks::Step;
+use crate::chart::{Marker, Plot};
 
 /// In ems.
 const LINE_LENGTH: f64 = 2.2;
@@ -36,7 +36,9 @@ pub struct Sample {
 /// None is empty, and none has over `most` entries.
 pub fn keys(measured: &Measured<'_>, canvas: &Canvas<'_>, most: usize) -> Vec<Key> {
     let named = || measured.plots.iter().filter(|plot| !plot.plot.name.trim().is_empty());
-    let entries = named().take(most).map(|plot| (Sample::of(plot, canvas), plot.plot.name.clone()));
+    let name =
+        |plot: &Plot| format!("{}{}", plot.name, if plot.is_on_y2 { " (right)" } else { "" });
+    let entries = named().take(most).map(|plot| (Sample::of(plot, canvas), name(&plot.plot)));
     let mut keys =
         vec![Key { title: String::new(), entries: entries.collect(), count: named().count() }];
     keys.extend(measured.plots.iter().filter_map(|plot| bubbles(plot, canvas)));
@@ -63,7 +65,7 @@ pub fn keys(measured: &Measured<'_>, canvas: &Canvas<'_>, most: usize) -> Vec<Ke
 /// Up to three round values, from near the largest down.
 fn bubbles(measured: &MeasuredPlot, canvas: &Canvas<'_>) -> Option<Key> {
     let title = measured.plot.area_title().filter(|_| measured.summary.points > 0)?.into();
-    let [least, largest] = measured.summary.extents[2];
+    let [least, largest] = measured.size_extent();
     let smaller = |step: &Step| {
         Some(Step::at_most(BUBBLE_RATIO * step.times(1))).filter(|_| step.times(1) > least)
     };
@@ -93,14 +95,14 @@ impl Sample {
                 };
                 Affine::scale(size.clamp(0.65 * em, 1.1 * em)) * marker.outline()
             }
-            (PlotKind::Line(_), None) => BezPath::new(),
-            (PlotKind::Field(_), _) => {
+            (PlotKind::Line, None) => BezPath::new(),
+            (PlotKind::Field, _) => {
                 let style = ArrowStyle { length, shaft: 0.15 * em, dot: 0.0, is_normalized: true };
                 Affine::translate((-length / 2.0, 0.0)) * style.outline()
             }
             _ => Affine::scale(SWATCH * em) * Marker::Square.outline(),
         };
-        let line = matches!(plot.kind, PlotKind::Line(_)).then(|| {
+        let line = matches!(plot.kind, PlotKind::Line).then(|| {
             let mut stroke = line_stroke(plot, canvas.unit).with_caps(Cap::Butt);
             stroke.width = stroke.width.min(0.6 * em);
             stroke.dash_pattern.iter_mut().for_each(|dash| *dash = dash.max(0.5));

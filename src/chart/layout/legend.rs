@@ -1,12 +1,14 @@
-//! Placing a legend outside the area, where it hides no data.
+//! Placing a legend outside the area, or in a corner of it.
 
 use std::sync::Arc;
 
-use kurbo::{Point, Rect, Size};
+use kurbo::{Point, Rect, Shape, Size, Stroke};
 
 use super::canvas::Canvas;
 use super::keys::{Key, Sample, keys};
 use crate::Result;
+use crate::chart::LegendPlace;
+use crate::chart::drawing::Item;
 use crate::chart::measure::Measured;
 use crate::chart::typeset::{Label, Style};
 use crate::text::Align;
@@ -42,8 +44,13 @@ pub fn add(
     let is_plain = matches!(keys.as_slice(), [Key { title, .. }] if title.is_empty());
     let rows = rows(keys, 0.8 * beside.width(), canvas)?;
 
+    if rows.iter().filter(|row| row.sample.is_some()).count() == entries
+        && add_inside(&rows, measured.chart.legend_place, area, canvas)
+    {
+        return Ok(top);
+    }
     let width = rows.iter().map(|row| row.size.width + SPACING * em).sum::<f64>() - SPACING * em;
-    if is_plain && width <= area.width() && rows.len() == entries {
+    if is_plain && !measured.chart.is_pie() && width <= area.width() && rows.len() == entries {
         let height = rows.iter().map(|row| row.size.height).fold(0.0, f64::max);
         let mut x = area.center().x - width / 2.0;
         for row in &rows {
@@ -68,6 +75,31 @@ pub fn add(
     Ok(top)
 }
 
+/// Adds the rows as one column in a corner of `area`, if that is their place and they fit.
+fn add_inside(rows: &[Row], place: LegendPlace, area: Rect, canvas: &mut Canvas<'_>) -> bool {
+    let (em, theme) = (canvas.em, canvas.theme);
+    let placed = flow(rows, Rect::new(0.0, 0.0, f64::MAX, f64::MAX), em);
+    let corners =
+        placed.iter().map(|(row, at)| Size::new(row.size.width, at.y + row.size.height / 2.0));
+    let (size, room) = (corners.fold(Size::ZERO, Size::max), area.inset(-1.1 * em));
+    let (left, top, right, bottom) =
+        (room.x0, room.y0, room.x1 - size.width, room.y1 - size.height);
+    let corner = Point::from(match place {
+        _ if rows.is_empty() || right < left || bottom < top => return false,
+        LegendPlace::Outside => return false,
+        LegendPlace::TopLeft => (left, top),
+        LegendPlace::TopRight => (right, top),
+        LegendPlace::BottomLeft => (left, bottom),
+        LegendPlace::BottomRight => (right, bottom),
+    });
+    let panel = Rect::from_origin_size(corner, size).inflate(0.55 * em, 0.3 * em).round();
+    let outline = panel.inset(-canvas.rule / 2.0).to_rounded_rect(0.25 * em).to_path(0.01);
+    canvas.add(Item::Fill(outline.clone(), theme.background.multiply_alpha(0.88)), panel);
+    canvas.add(Item::Stroke(outline, Stroke::new(canvas.rule), theme.axis.with_alpha(0.5)), panel);
+    placed.into_iter().for_each(|(row, at)| row.add(at + corner.to_vec2(), canvas));
+    true
+}
+
 fn rows(keys: Vec<Key>, width: f64, canvas: &mut Canvas<'_>) -> Result<Vec<Row>> {
     let (mut rows, style, em) = (Vec::new(), canvas.style(Align::Left), canvas.em);
     for Key { title, entries, .. } in keys {
@@ -75,11 +107,10 @@ fn rows(keys: Vec<Key>, width: f64, canvas: &mut Canvas<'_>) -> Result<Vec<Row>>
         let mut add = |sample: Option<Sample>, name: &str, style, indent: f64| -> Result<()> {
             let label = canvas.typesetter.wrap(name, style, (width - indent).max(5.0 * em), 3)?;
             let height = label
-                .text
-                .bounds()
+                .bounds
                 .height()
                 .max(sample.as_ref().map_or(0.0, |sample| sample.size().height));
-            let size = Size::new(indent + label.text.bounds().width(), height + 0.3 * em);
+            let size = Size::new(indent + label.bounds.width(), height + 0.3 * em);
             rows.push(Row { sample, label, indent, size, lead: std::mem::take(&mut lead) });
             Ok(())
         };

@@ -1,6 +1,6 @@
 //! Choosing the bins that a chart's histograms share, and filling them.
 
-use super::{Derived, MeasuredPlot, include_heights};
+use super::{Axes, Bars, Derived, MeasuredPlot};
 use crate::chart::column::Meaning;
 use crate::chart::geometry::GeometryBuilder;
 use crate::chart::limits::{Limits, MARGIN, extent};
@@ -13,35 +13,45 @@ const DAY: f64 = 86_400.0;
 
 pub async fn count(
     plots: &mut [MeasuredPlot],
-    [x, y]: &mut [Limits<'_>; 2],
+    axes: &mut Axes,
     builder: &mut GeometryBuilder<'_>,
 ) -> Result<()> {
-    let has_values = |measured: &&mut MeasuredPlot| {
-        matches!(measured.plot.kind, PlotKind::Histogram(_)) && measured.summary.points > 0
-    };
-    let histograms: Vec<_> = plots.iter_mut().filter(has_values).collect();
-    let Some(values) = extent(histograms.iter().flat_map(|measured| measured.summary.extents[0]))
-    else {
-        return Ok(());
-    };
-    let rows = histograms.iter().map(|measured| measured.summary.points).max().unwrap_or(0);
-    let are_whole = histograms.iter().all(|measured| measured.plot.coordinates()[0].is_whole());
-    for histogram in histograms {
-        let edges = edges(x, values, histogram.plot.bins, rows, are_whole)?;
-        let counts = Column::from(&builder.bins(&histogram.plot.coordinates()[0], &edges)?);
-        let summary = builder.summarize(&[(&counts, true)]).await?;
-        if summary.points > 0 {
-            include_heights(y, summary.extents[0]);
+    for (index, axis) in axes.iter_mut().enumerate() {
+        let has_values = |it: &&mut MeasuredPlot| {
+            it.plot.kind == PlotKind::Histogram
+                && it.summary.points > 0
+                && it.plot.axes()[0] == index
+        };
+        let histograms: Vec<_> = plots.iter_mut().filter(has_values).collect();
+        let Some(values) = extent(histograms.iter().flat_map(|it| it.summary.extents[0])) else {
+            continue;
+        };
+        let rows = histograms.iter().map(|it| it.summary.points).max().unwrap_or(0);
+        let are_whole = histograms.iter().all(|it| it.plot.coordinates[0].is_whole());
+        for histogram in histograms {
+            let edges = edges(axis, values, histogram.plot.bins, rows, are_whole)?;
+            let counts = builder.bins(&histogram.plot.coordinates[0], &edges)?;
+            let tops = match histogram.plot.is_normalized {
+                true => densities(&builder.fetch(&counts).await?, &edges),
+                false => Column::from(&counts),
+            };
+            axis.include([edges[0], edges[edges.len() - 1]], MARGIN / 2.0);
+            let sides = [edges[..edges.len() - 1].into(), edges[1..].into()];
+            histogram.derived = Derived::Bars(Bars { sides, offsets: [0.0; 2], tops, feet: None });
         }
-        x.include([edges[0], edges[edges.len() - 1]], MARGIN / 2.0);
-        histogram.derived =
-            Derived::Bins([edges[..edges.len() - 1].into(), counts, edges[1..].into()]);
     }
     Ok(())
 }
 
+/// The heights at which the areas of the bins add up to one.
+fn densities(counts: &[u32], edges: &[f64]) -> Column {
+    let total = counts.iter().map(|&count| f64::from(count)).sum::<f64>().max(1.0);
+    let bins = counts.iter().zip(edges.array_windows());
+    bins.map(|(&count, [low, high])| f64::from(count) / total / (high - low)).collect()
+}
+
 fn edges(
-    x: &Limits<'_>,
+    x: &Limits,
     values: [f64; 2],
     bins: Option<usize>,
     rows: u64,

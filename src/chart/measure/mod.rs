@@ -1,22 +1,33 @@
-//! Summarising a chart's data, to choose its axes and colours.
+//! Summarising a figure's data, to choose its axes and colours.
 
+mod bars;
 mod bins;
+mod boxes;
+mod colors;
+mod plot;
 
 use kurbo::Size;
-use peniko::Color;
 
+use super::axis::{COLOR, X, Y, Y2};
 use super::column::Meaning;
-use super::geometry::{GeometryBuilder, Summary};
+use super::geometry::GeometryBuilder;
+use super::layout::Grid;
 use super::limits::{Limits, MARGIN};
-use super::plot::{Colors, PlotKind};
-use super::scale::{Scale, View, warp};
-use super::{Chart, ChartError, ColorMap, Column, Marker, Plot, PlotReport, Theme, grid};
+use super::plot::PlotKind;
+use super::scale::{Scale, View};
+use super::{Axis, Chart, ChartError, Figure, Plot, Theme};
 use crate::Result;
 
-/// The share of the gap between two places that their bars fill.
-const BAR_SHARE: f64 = 0.8;
-/// The share of a chart's cell that its area is expected to get, before it has been laid out.
-const EXPECTED_SHARE: f64 = 0.7;
+pub use bars::Bars;
+pub use boxes::Boxes;
+pub use colors::settle_colors;
+pub use plot::{Derived, MeasuredPlot};
+
+/// What errors call each axis.
+pub const AXIS_NAMES: [&str; 4] = ["x", "y", "y2", "colour"];
+
+/// The limits of x, y, the second y and the colours.
+type Axes = [Limits; 4];
 
 pub struct Measured<'a> {
     pub chart: &'a Chart,
@@ -26,138 +37,161 @@ pub struct Measured<'a> {
     pub colors: Option<Scale>,
     /// Where the theme's colours for categories begin, after those of plots.
     pub first_category: usize,
-    color_limits: Limits<'a>,
+    /// For each axis, the first chart that it is shared with.
+    pub groups: [usize; 4],
+    color_limits: Limits,
 }
 
-pub struct MeasuredPlot {
-    /// With its columns in the terms of their axes.
-    pub plot: Plot,
-    /// Of x, y, and then the sizes or u and v.
-    pub summary: Summary,
-    /// Without its opacity.
-    pub color: Color,
-    pub opacity: f32,
-    pub derived: Derived,
-}
+/// Measures each chart. `cell` is the room for one cell of the `grid`, in logical pixels.
+pub async fn figure<'a>(
+    figure: &'a Figure,
+    grid: &Grid,
+    cell: Size,
+    builder: &mut GeometryBuilder<'_>,
+) -> Result<Vec<Measured<'a>>> {
+    for chart in &figure.charts {
+        chart.check()?;
+        let mut columns = chart.plots.iter().flat_map(Plot::columns);
+        columns.try_for_each(|(_, column)| column.check_device(builder.device()))?;
+    }
+    let groups = figure.sharing.map(|sharing| grid.groups(sharing));
+    let mut plots: Vec<_> = figure.charts.iter().map(|chart| chart.plots.clone()).collect();
+    let [x, y, y2, color] =
+        [X, Y, Y2, COLOR].map(|axis| blank_limits(&figure.charts, &mut plots, axis, &groups[axis]));
+    let (blank, mut limits, mut charts) = ([x?, y?, y2?, color?], Vec::new(), Vec::new());
 
-pub enum Derived {
-    Nothing,
-    /// From each x to its bar's sides, warped.
-    BarOffsets([f64; 2]),
-    /// The lower edges, counts and upper edges.
-    Bins([Column; 3]),
-    /// Along x and y.
-    Edges([Vec<f64>; 2]),
-    /// A density's counts, its cells across and down, and the greatest count, once the area is known.
-    Counts(Column, [u32; 2], f64),
-}
-
-impl<'a> Measured<'a> {
-    /// `cell` is the room for the chart and its labels, in logical pixels.
-    pub async fn new(
-        chart: &'a Chart,
-        theme: &Theme,
-        cell: Size,
-        builder: &mut GeometryBuilder<'_>,
-    ) -> Result<Self> {
-        let mut plots = chart.plots.clone();
-        for plot in &plots {
-            plot.check()?;
-            plot.columns().try_for_each(|(_, column)| column.check_device(builder.device()))?;
+    for (index, ((chart, plots), slot)) in
+        figure.charts.iter().zip(plots).zip(&grid.slots).enumerate()
+    {
+        let mut axes = blank.each_ref().map(|all| all[index].clone());
+        let size = Size::new(cell.width * slot[0].len() as f64, cell.height * slot[1].len() as f64);
+        let (plots, first_category) =
+            measure_plots(plots, &mut axes, &figure.theme, size, builder).await?;
+        for (annotation, axis) in chart.annotations.iter().flat_map(|it| [(it, X), (it, Y)]) {
+            axes[axis].include_given(annotation.values_on(axis), MARGIN);
         }
-        let count = |is_it: fn(&PlotKind) -> bool| {
-            chart.plots.iter().filter(|plot| is_it(&plot.kind)).count()
-        };
-        let histograms = count(|kind| matches!(kind, PlotKind::Histogram(_)));
-        let has_density = count(|kind| matches!(kind, PlotKind::Density(_))) > 0;
-        let has_cells = count(|kind| matches!(kind, PlotKind::Cells(_))) > 0;
+        let (groups, color_limits) = (groups.each_ref().map(|it| it[index]), axes[COLOR].clone());
+        charts.push(Measured {
+            chart,
+            plots,
+            view: Vec::new(),
+            colors: None,
+            first_category,
+            groups,
+            color_limits,
+        });
+        limits.push(axes);
+    }
 
-        let mut limits = |index, name, axis, has_numbers| {
-            Limits::new(
-                name,
-                axis,
-                plots.iter_mut().filter_map(|plot| plot.column_on(index)).collect(),
-                has_numbers,
-            )
-        };
-        let mut axes = [
-            limits(0, "x", &chart.x, has_cells)?,
-            limits(1, "y", &chart.y, has_cells || histograms > 0)?,
-        ];
-        let mut color_limits = limits(2, "colour", &chart.color, has_density)?;
-        color_limits.is_log |=
-            has_density && chart.color.kind.is_none() && color_limits.meaning == Meaning::Numbers;
-
-        let (mut measured, mut first_category) = (Vec::new(), 0);
-        for plot in plots {
-            let summary = summarize(&plot, &axes, builder).await?;
-            if let Some(Colors::Values(values)) = &plot.colors {
-                color_limits.include(
-                    builder.summarize(&[(values, color_limits.is_log)]).await?.extents[0],
-                    0.0,
-                );
-            }
-            let takes_color = match plot.kind {
-                PlotKind::Line(_) => true,
-                PlotKind::Density(_) => false,
-                _ => plot.colors.is_none(),
+    for (index, measured) in charts.iter_mut().enumerate() {
+        for axis in [X, Y].into_iter().chain(measured.chart.has_y2().then_some(Y2)) {
+            let members =
+                || (0..limits.len()).filter(|&other| groups[axis][other] == groups[axis][index]);
+            let mut shared = limits[index][axis].emptied();
+            members().for_each(|other| shared.merge(&limits[other][axis]));
+            // Pictures and lists of names are read from the top.
+            let are_names = matches!(shared.meaning, Meaning::Categories(_));
+            let runs_down = |plot: &Plot| {
+                plot.page_axes()[1] == axis && (plot.is_image() || plot.is_horizontal && are_names)
             };
-            let color = if takes_color { theme.color(first_category) } else { theme.muted };
-            first_category += usize::from(takes_color && plot.color.is_none());
-            let opacity = plot.opacity.unwrap_or(match plot.kind {
-                PlotKind::Histogram(_) if histograms > 1 => 0.6,
-                _ if plot.area_title().is_some() && plot.alphas.is_none() => 0.75,
-                _ => 1.0,
-            });
-            let color = plot.color.unwrap_or(color);
-            measured.push(MeasuredPlot {
-                plot,
-                summary,
-                color,
-                opacity,
-                derived: Derived::Nothing,
-            });
+            let is_reversed =
+                members().any(|other| figure.charts[other].plots.iter().any(runs_down));
+            measured.view.push(shared.settle(is_reversed)?);
         }
+    }
+    settle_colors(&mut charts, builder).await?;
+    Ok(charts)
+}
 
-        place_bars(&mut measured, &mut axes);
-        bins::count(&mut measured, &mut axes, builder).await?;
-        for plot in &mut measured {
-            plot.extend_axes(&mut axes, EXPECTED_SHARE * cell)?;
+/// One axis of each chart, with nothing on it yet. The columns of a group come to the same terms.
+fn blank_limits(
+    charts: &[Chart],
+    plots: &mut [Vec<Plot>],
+    axis: usize,
+    groups: &[usize],
+) -> Result<Vec<Limits>, ChartError> {
+    let mut all = Vec::<Limits>::new();
+    for (index, &group) in groups.iter().enumerate() {
+        if group < index {
+            all.push(all[group].clone());
+            continue;
         }
-        let view =
-            [axes[0].settle(false)?, axes[1].settle(chart.plots.iter().any(Plot::is_image))?];
-        let mut measured =
-            Self { chart, plots: measured, view, colors: None, first_category, color_limits };
-        // Until a density has been counted, its colour bar has the widest labels that are usual.
-        measured.settle_colors(has_density.then_some(1e4))?;
-        Ok(measured)
+        let members = || charts.iter().zip(groups).filter(|it| *it.1 == group).map(|it| it.0);
+        let any =
+            |is_it: &dyn Fn(&Plot) -> bool| members().any(|chart| chart.plots.iter().any(is_it));
+        let settings = members().map(|chart| chart.axis(axis)).fold(Axis::new(), Axis::or);
+        let own = plots.iter_mut().zip(groups).filter(|it| *it.1 == group).flat_map(|it| it.0);
+        let columns = own.flat_map(|plot| plot.columns_on(axis)).collect();
+        let limits = all.push_mut(Limits::new(
+            AXIS_NAMES[axis],
+            settings,
+            columns,
+            any(&|plot| plot.has_numbers_on(axis)),
+        )?);
+        let shows_counts =
+            axis == COLOR && any(&|plot| plot.kind == PlotKind::Density && plot.colors.is_none());
+        limits.is_log |=
+            shows_counts && limits.axis.kind.is_none() && limits.meaning == Meaning::Numbers;
+    }
+    Ok(all)
+}
+
+/// Also returns how many of the theme's colours the plots take.
+async fn measure_plots(
+    plots: Vec<Plot>,
+    axes: &mut Axes,
+    theme: &Theme,
+    cell: Size,
+    builder: &mut GeometryBuilder<'_>,
+) -> Result<(Vec<MeasuredPlot>, usize)> {
+    let overlap =
+        |kind| plots.iter().filter(|plot| plot.kind == kind && !plot.is_stacked).count() > 1;
+    let (histograms_overlap, mut measured, mut taken) =
+        (overlap(PlotKind::Histogram), Vec::<MeasuredPlot>::new(), 0);
+    for plot in plots {
+        let is_unnamed_band = plot.kind == PlotKind::Band && plot.name.is_empty();
+        let line = measured.last().filter(|last| {
+            is_unnamed_band && matches!(last.plot.kind, PlotKind::Line | PlotKind::Band)
+        });
+        let takes_color = match plot.kind {
+            PlotKind::Line => true,
+            PlotKind::Density => false,
+            _ => plot.colors.is_none() && line.is_none(),
+        };
+        let color = if takes_color {
+            theme.color(taken)
+        } else {
+            line.map_or(theme.muted, |line| line.color)
+        };
+        taken += usize::from(takes_color && plot.color.is_none());
+        let opacity = plot.opacity.unwrap_or(match plot.kind {
+            PlotKind::Histogram if histograms_overlap => 0.6,
+            PlotKind::Band => 0.22,
+            PlotKind::Area if !plot.is_stacked => 0.3,
+            _ if plot.area_title().is_some() && plot.alphas.is_none() => 0.75,
+            _ => 1.0,
+        });
+        let color = plot.color.unwrap_or(color);
+        measured.push(MeasuredPlot::new(plot, color, opacity, axes, builder).await?);
     }
 
-    /// `densest` is the most rows in one cell of a density, if there is one.
-    pub fn settle_colors(&mut self, densest: Option<f64>) -> Result<(), ChartError> {
-        let has_values =
-            |measured: &MeasuredPlot| matches!(measured.plot.colors, Some(Colors::Values(_)));
-        if densest.is_none() && !self.plots.iter().any(has_values) {
-            return Ok(());
-        }
-        let mut limits = self.color_limits.clone();
-        limits.include(densest.into_iter().flat_map(|most| [1.0, most.max(5.0)]), 0.0);
-        if let (ColorMap::BlueRed, Some([low, high])) = (self.chart.color_map, limits.included())
-            && limits.meaning == Meaning::Numbers
-            && !limits.is_log
-            && (low..high).contains(&0.0)
-        {
-            limits.include([-high, -low], 0.0);
-        }
-        self.colors = Some(limits.settle(false)?);
-        Ok(())
+    bins::count(&mut measured, axes, builder).await?;
+    bars::place(&mut measured, axes);
+    bars::stack(&mut measured, builder)?;
+    for plot in &mut measured {
+        plot.extend_axes(axes, cell, builder).await?;
     }
+    Ok((measured, taken))
+}
 
+impl Measured<'_> {
     /// Whether x counts something, such as years, so that ticks between its values mean nothing.
     pub fn has_whole_x(&self) -> bool {
-        let x = &self.view[0];
-        let is_whole =
-            |it: &MeasuredPlot| it.plot.coordinates().first().is_some_and(Column::is_whole);
+        let x = &self.view[X];
+        let is_whole = |it: &MeasuredPlot| {
+            it.plot.axis_of(0) == Some(X)
+                && it.plot.coordinates.first().is_some_and(|x| x.is_whole())
+        };
         // On a longer axis the ticks are whole anyway, and the rows need not be looked at.
         (1.0..40.0).contains(&(x.max().floor() - x.min().ceil()))
             && x.meaning == Meaning::Numbers
@@ -166,148 +200,7 @@ impl<'a> Measured<'a> {
     }
 
     pub fn has_equal_scales(&self) -> bool {
-        self.chart.has_equal_scales.unwrap_or_else(|| self.chart.plots.iter().any(Plot::is_image))
-    }
-}
-
-async fn summarize(
-    plot: &Plot,
-    axes: &[Limits<'_>; 2],
-    builder: &mut GeometryBuilder<'_>,
-) -> Result<Summary> {
-    if let PlotKind::Cells(_) = plot.kind {
-        let colors: Vec<_> = plot.color_columns().iter().map(|column| (column, false)).collect();
-        return builder.summarize(&colors).await;
-    }
-    let are_positive = [axes[0].is_log, axes[1].is_log, false, false];
-    let coordinates = plot.coordinates().iter().zip(are_positive);
-    let sizes = plot.sizes.iter().map(|sizes| (&sizes.column, true));
-    let columns: Vec<_> = coordinates.chain(sizes).collect();
-    builder.summarize(&columns).await
-}
-
-/// Stands the chart's plots of bars side by side.
-fn place_bars(plots: &mut [MeasuredPlot], [x, _]: &mut [Limits<'_>; 2]) {
-    let is_bars = |measured: &&mut MeasuredPlot| matches!(measured.plot.kind, PlotKind::Bars(_));
-    let bars: Vec<_> = plots.iter_mut().filter(is_bars).collect();
-    let gap = match x.meaning {
-        Meaning::Categories(_) => None,
-        _ => bars.iter().filter_map(|bars| bars.least_gap(x.is_log)).reduce(f64::min),
-    };
-    let (count, unit) = (bars.len() as f64, if x.is_log { 10_f64.log2() } else { 1.0 });
-    for (place, bars) in bars.into_iter().enumerate() {
-        let width =
-            bars.plot.bar_width.map_or(BAR_SHARE * gap.unwrap_or(1.0), |width| width * unit);
-        let offsets = [0.0, 1.0].map(|side| width * ((place as f64 + side) / count - 0.5));
-        bars.derived = Derived::BarOffsets(offsets);
-    }
-}
-
-/// Bars grow from zero. A log axis has none, so its floor lies well under the lowest bar.
-fn include_heights(y: &mut Limits<'_>, [low, high]: [f64; 2]) {
-    // A short bar's margin must not lift the others off the axis.
-    let tips = [(low < 0.0).then_some(low), (high > 0.0).then_some(high)];
-    y.include(tips.into_iter().flatten(), MARGIN);
-    y.include([if y.is_log { low / 3.0 } else { 0.0 }], 0.0);
-}
-
-impl MeasuredPlot {
-    pub fn report(&self) -> PlotReport {
-        let points = self.summary.points;
-        PlotReport {
-            name: self.plot.name.clone(),
-            points,
-            skipped: self.plot.rows() as u64 - points,
-        }
-    }
-
-    /// Of a plain marker or of the largest bubble, in logical pixels.
-    pub fn marker_size(&self) -> f64 {
-        self.plot.size.unwrap_or(match self.summary.points {
-            _ if self.plot.area_title().is_some() => {
-                (700.0 / (self.summary.points as f64).sqrt()).clamp(12.0, 56.0)
-            }
-            _ if self.plot.marker.is_some_and(|marker| marker != Marker::Circle)
-                && self.summary.points <= 500 =>
-            {
-                9.0
-            }
-            ..=500 => 7.0,
-            501..=5_000 => 5.0,
-            5_001..=100_000 => 3.0,
-            _ => 2.0,
-        })
-    }
-
-    /// Of the longest arrow, when the field's positions span `spread` logical pixels.
-    pub fn arrow_length(&self, spread: Size) -> f64 {
-        let points = self.summary.points as f64;
-        let spacing = (spread.area() / points).sqrt().max(spread.max_side() / points);
-        // Most vectors are far shorter than the longest, which in a dense field must overlap others.
-        let share = if self.plot.is_normalized { 0.8 } else { (26.0 / spacing).clamp(1.1, 2.2) };
-        self.plot.size.unwrap_or(if spacing > 0.0 {
-            (share * spacing).clamp(6.0, 60.0)
-        } else {
-            60.0
-        })
-    }
-
-    /// Between two of its bars' places, warped.
-    fn least_gap(&self, is_log: bool) -> Option<f64> {
-        let gap = if let Some(values) = self.plot.coordinates()[0].host_values() {
-            let warped = values.iter().map(|&value| warp(value, is_log));
-            let mut places: Vec<_> = warped.filter(|place| place.is_finite()).collect();
-            places.sort_unstable_by(f64::total_cmp);
-            places.array_windows().map(|[a, b]| b - a).filter(|&gap| gap > 0.0).reduce(f64::min)?
-        } else {
-            let [low, high] = self.summary.extents[0].map(|value| warp(value, is_log));
-            (high - low) / (self.plot.rows() as f64 - 1.0)
-        };
-        (gap > 0.0 && gap.is_finite()).then_some(gap)
-    }
-
-    /// Asks the axes for room, in an area of about `size` logical pixels.
-    fn extend_axes(&mut self, axes: &mut [Limits<'_>; 2], size: Size) -> Result<(), ChartError> {
-        let (plot, [xs, ys, sizes, _]) = (&self.plot, self.summary.extents);
-        let reach = match (&plot.kind, &self.derived) {
-            (&PlotKind::Cells(counts), _) => return self.extend_axes_to_cells(counts, axes),
-            _ if self.summary.points == 0 => return Ok(()),
-            (PlotKind::Histogram(_), _) => return Ok(()),
-            (_, &Derived::BarOffsets(offsets)) => {
-                let sides = [0, 1].map(|end| warp(xs[end], axes[0].is_log) + offsets[end]);
-                axes[0].include_warped(sides, MARGIN / 2.0);
-                include_heights(&mut axes[1], ys);
-                return Ok(());
-            }
-            (PlotKind::Field(_), _) => self.arrow_length(size / EXPECTED_SHARE),
-            _ if plot.sizes.is_some() && plot.area_title().is_none() => sizes[1] / 2.0,
-            _ => plot.shown_marker().map_or(0.0, |_| self.marker_size() / 2.0),
-        };
-        for ((axis, extent), length) in axes.iter_mut().zip([xs, ys]).zip([size.width, size.height])
-        {
-            let share = (reach / length).min(0.25);
-            let least = if matches!(plot.kind, PlotKind::Field(_)) { 0.0 } else { MARGIN };
-            axis.include(extent, (share / (1.0 - 2.0 * share)).max(least));
-        }
-        Ok(())
-    }
-
-    fn extend_axes_to_cells(
-        &mut self,
-        counts: [usize; 2],
-        axes: &mut [Limits<'_>; 2],
-    ) -> Result<(), ChartError> {
-        if counts.contains(&0) {
-            return Ok(());
-        }
-        let [x, y] = [0, 1].map(|axis| {
-            grid::edges(self.plot.edges[axis].as_ref(), counts, axis, axes[axis].is_log)
-        });
-        let edges = [x?, y?];
-        for (axis, edges) in axes.iter_mut().zip(&edges) {
-            axis.include([edges[0], edges[edges.len() - 1]], 0.0);
-        }
-        self.derived = Derived::Edges(edges);
-        Ok(())
+        let needs_them = self.chart.is_pie() || self.chart.plots.iter().any(Plot::is_image);
+        self.chart.has_equal_scales.unwrap_or(needs_them)
     }
 }

@@ -79,7 +79,11 @@ impl Plotter {
     fn rasterise(&mut self, drawing: &Drawing, format: FileFormat) -> Result<Vec<u8>> {
         drawing.record(&mut self.scene);
         let options = drawing.options();
-        let (encoder, mut bytes) = (FrameEncoder::new(format)?, Vec::new());
+        let encoder = drawing
+            .resolution
+            .into_iter()
+            .fold(FrameEncoder::new(format)?, FrameEncoder::with_resolution);
+        let mut bytes = Vec::new();
         encoder.encode(&mut self.renderer, &self.scene, drawing.size, &options, &mut bytes)?;
         Ok(bytes)
     }

@@ -6,9 +6,10 @@ use peniko::Color;
 
 use crate::bitmap::{Channels, Depth, FileFormat, Format, Image};
 use crate::chart::drawing::{Drawing, Item, Mark};
-use crate::chart::geometry::CellTexels;
-use crate::chart::typeset::{LINE_HEIGHT, Label};
-use crate::raster::clip::clip_line;
+use crate::chart::geometry::{CellTexels, Polyline};
+use crate::chart::marker::polygon;
+use crate::chart::typeset::{LINE_HEIGHT, Run};
+use crate::raster::clip::{clamp_line, clip_line};
 use crate::text::Align;
 use crate::{Alpha, Buffer, Result, Series};
 
@@ -18,7 +19,10 @@ const PATH_ELEMENTS: usize = 50_000;
 /// `unit` is the drawing's pixels to a logical pixel.
 pub fn write(drawing: &Drawing, unit: f64, font: &str) -> Result<String> {
     let [width, height] = drawing.size;
-    let [shown_width, shown_height] = drawing.size.map(|side| number(f64::from(side) / unit));
+    let [shown_width, shown_height] = drawing.size.map(|side| match drawing.resolution {
+        Some(per_inch) => format!("{}mm", round(f64::from(side) / per_inch * 25.4, 1)),
+        None => number(f64::from(side) / unit).to_string(),
+    });
     let mut svg = Svg::default();
     svg.line(format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{shown_width}" height="{shown_height}" viewBox="0 0 {width} {height}" font-family="{}">"#,
@@ -28,16 +32,7 @@ pub fn write(drawing: &Drawing, unit: f64, font: &str) -> Result<String> {
         r#"<rect width="{width}" height="{height}"{}/>"#,
         paint("fill", drawing.background)
     ));
-    for item in &drawing.items {
-        match item {
-            Item::Fill(path, color) => {
-                svg.line(format!(r#"<path d="{}"{}/>"#, data(path, 2), paint("fill", *color)))
-            }
-            Item::Stroke(path, stroke, color) => svg.stroke(path, stroke, *color),
-            Item::Label(label, transform, color) => svg.label(label, *transform, *color),
-            Item::Area(area, marks) => svg.area(*area, marks)?,
-        }
-    }
+    drawing.items.iter().try_for_each(|item| svg.item(item))?;
     svg.line("</svg>".into());
     Ok(svg.text)
 }
@@ -58,6 +53,24 @@ impl Svg {
         format!("{kind}{}", self.ids)
     }
 
+    fn item(&mut self, item: &Item) -> Result<()> {
+        match item {
+            Item::Fill(path, color) => self.fill(path, *color),
+            Item::Stroke(path, stroke, color) => self.stroke(path, stroke, *color),
+            Item::Label(label, transform, color) => {
+                label.runs.iter().for_each(|run| {
+                    self.text(run, *transform * Affine::translate(run.offset), *color)
+                });
+            }
+            Item::Area(area, marks) => self.area(*area, marks)?,
+        }
+        Ok(())
+    }
+
+    fn fill(&mut self, path: &BezPath, color: Color) {
+        self.line(format!(r#"<path d="{}"{}/>"#, data(path, 2), paint("fill", color)));
+    }
+
     fn stroke(&mut self, path: &BezPath, stroke: &Stroke, color: Color) {
         let (width, cap) =
             (number(stroke.width), if stroke.start_cap == Cap::Round { "round" } else { "butt" });
@@ -72,10 +85,11 @@ impl Svg {
         ));
     }
 
-    fn label(&mut self, label: &Label, transform: Affine, color: Color) {
+    fn text(&mut self, run: &Run, transform: Affine, color: Color) {
         let (size, weight) =
-            (label.style.size, if label.style.is_bold { r#" font-weight="bold""# } else { "" });
-        let anchor = match label.style.align {
+            (run.style.size, if run.style.is_bold { r#" font-weight="bold""# } else { "" });
+        let slant = if run.is_italic { r#" font-style="italic""# } else { "" };
+        let anchor = match run.style.align {
             Align::Left => "start",
             Align::Center => "middle",
             Align::Right => "end",
@@ -86,10 +100,10 @@ impl Svg {
         } else {
             format!(" rotate({})", number(sine.atan2(cosine).to_degrees()))
         };
-        for (line, index) in label.string.lines().zip(0_u32..) {
-            let baseline = label.text.baseline() + f64::from(index) * LINE_HEIGHT * size;
+        for (line, index) in run.string.lines().zip(0_u32..) {
+            let baseline = run.text.baseline() + f64::from(index) * LINE_HEIGHT * size;
             self.line(format!(
-                r#"<text transform="translate({}){turn}" y="{}" font-size="{}"{weight} text-anchor="{anchor}"{} xml:space="preserve">{}</text>"#,
+                r#"<text transform="translate({}){turn}" y="{}" font-size="{}"{weight}{slant} text-anchor="{anchor}"{} xml:space="preserve">{}</text>"#,
                 numbers([x, y]),
                 number(baseline),
                 number(size),
@@ -117,6 +131,8 @@ impl Svg {
                 Mark::Polyline(polyline, stroke, color) => {
                     self.polyline(polyline, stroke, *color, inside)?
                 }
+                Mark::Band { sides, color, .. } => self.band(sides, *color, inside)?,
+                Mark::Item(item) => self.item(item)?,
                 Mark::Picture(picture, opacity) => self.picture(picture, *opacity)?,
             }
         }
@@ -189,6 +205,25 @@ impl Svg {
         if !path.is_empty() {
             self.stroke(&path, stroke, color);
         }
+        Ok(())
+    }
+
+    /// A polygon for each stretch between gaps.
+    fn band(&mut self, [upper, lower]: &[Polyline; 2], color: Color, inside: Rect) -> Result<()> {
+        let (upper, lower, mut path) = (upper.read()?, lower.read()?, BezPath::new());
+        let [upper, lower] = [&upper, &lower]
+            .map(|side| side.split(|[x, _]| x.is_nan()).filter(|run| !run.is_empty()));
+        for (upper, lower) in upper.zip(lower) {
+            let corners: Vec<_> =
+                upper.iter().chain(lower.iter().rev()).copied().map(to_point).collect();
+            let sides = corners
+                .array_windows()
+                .flat_map(|&side| clamp_line(side, inside.inflate(2.0, 2.0)));
+            let mut corners: Vec<_> = sides.collect();
+            corners.dedup();
+            path.extend(polygon(corners));
+        }
+        self.fill(&path, color);
         Ok(())
     }
 

@@ -59,6 +59,26 @@ impl Step {
         self.labels(&[count]).swap_remove(0)
     }
 
+    /// The round number, in units of its power of ten, that long labels are counted from.
+    fn offset(self, counts: &[i64]) -> Option<i64> {
+        let [first, last] = [counts.first()?, counts.last()?].map(|count| count * self.digit);
+        let farthest = if first.abs() > last.abs() { first } else { last };
+        let unit = 10_i64.pow((last - first).max(1).ilog10() + 1);
+        (farthest.abs().max(1).ilog10() as usize >= SHORT_LABEL).then_some(farthest / unit * unit)
+    }
+
+    /// The label of a multiple as counted from `offset`, and what the axis says of that.
+    fn beside(self, count: i64, offset: i64) -> [String; 2] {
+        let zeros = (0..18).take_while(|&zeros| offset % 10_i64.pow(zeros + 1) == 0).count();
+        let round = Self { digit: 1, exponent: self.exponent + zeros as i32 };
+        let size = round.labels(&[offset.abs() / 10_i64.pow(zeros as u32)]).swap_remove(0);
+        let (rest, sign) = (count * self.digit - offset, if offset < 0 { '−' } else { '+' });
+        match self.exponent {
+            -3..=2 => [plain(rest, self.exponent), format!("{sign} {size}")],
+            _ => [plain(rest, 0), format!("×{} {sign} {size}", power(self.exponent))],
+        }
+    }
+
     /// All with an exponent, or none.
     fn labels(self, counts: &[i64]) -> Vec<String> {
         let all = |write: fn(i64, i32) -> String| -> Vec<_> {
@@ -78,7 +98,12 @@ pub fn choices(min: f64, max: f64, most: f64) -> impl Iterator<Item = Vec<Tick>>
     Step::at_least((max - min) / most).and_up().map(move |step| {
         let counts: Vec<_> = step.counts(min, max).collect();
         let labelled = counts.iter().zip(step.labels(&counts));
-        labelled.map(|(&count, label)| Tick { value: step.times(count), label }).collect()
+        let offset = step.offset(&counts);
+        let tick = |(&count, label): (&i64, String)| Tick {
+            beside_offset: offset.map(|offset| step.beside(count, offset)),
+            ..Tick::new(step.times(count), label)
+        };
+        labelled.map(tick).collect()
     })
 }
 

@@ -46,5 +46,5 @@ fn label(steps: &[Step]) -> Vec<Tick> {
         1 => power(exponent),
         _ => scientific(digit, exponent),
     };
-    steps.iter().map(|&step| Tick { value: step.times(1), label: write(step) }).collect()
+    steps.iter().map(|&step| Tick::new(step.times(1), write(step))).collect()
 }

@@ -4,15 +4,79 @@ mod decimal;
 mod log;
 mod time;
 
+use super::Axis;
 use super::column::Meaning;
 use super::scale::Scale;
 
 pub use decimal::Step;
 
+/// No axis has room for more labels than this.
+const MAX_OWN_TICKS: usize = 500;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tick {
     pub value: f64,
     pub label: String,
+    /// Where labels are long: a short one, and the offset that the axis then shows.
+    pub beside_offset: Option<[String; 2]>,
+}
+
+impl Tick {
+    fn new(value: f64, label: String) -> Self {
+        Self { value, label, beside_offset: None }
+    }
+
+    /// What stands at it.
+    pub fn text(&self) -> &str {
+        self.beside_offset.as_ref().map_or(&self.label, |[short, _]| short)
+    }
+}
+
+/// The [`choices`] for an axis, which may have ticks or a format of its own.
+pub fn choices_for<'a>(
+    axis: &'a Axis,
+    scale: &'a Scale,
+    most: usize,
+) -> Box<dyn Iterator<Item = Vec<Tick>> + 'a> {
+    let format = axis.format.as_ref().filter(|_| !matches!(scale.meaning, Meaning::Categories(_)));
+    let formatted =
+        move |value: f64| format.map(|format| Tick::new(value, (*format.0)(value + scale.epoch())));
+    let Some(own) = &axis.ticks else {
+        let relabel = move |tick: Tick| formatted(tick.value).unwrap_or(tick);
+        return Box::new(
+            choices(scale, most).map(move |ticks| ticks.into_iter().map(relabel).collect()),
+        );
+    };
+    let gap = own.array_windows().map(|[a, b]| b.0 - a.0).fold(scale.max() - scale.min(), f64::min);
+    let tick = |(value, label): (f64, &Option<String>)| match (label, formatted(value)) {
+        (Some(label), _) => Tick::new(value, label.clone()),
+        (_, Some(tick)) => tick,
+        _ if scale.meaning == Meaning::Numbers => Tick::new(value, number(value)),
+        _ => Tick::new(value, read_out(scale, value, gap)),
+    };
+    let all: Vec<_> = own_in_view(own, scale).map(tick).collect();
+    let (count, least_stride) = (all.len(), all.len().div_ceil(MAX_OWN_TICKS).max(1));
+    let strides = std::iter::successors(Some(least_stride), move |&stride| {
+        (stride < count).then_some(stride + 1 + stride / 4)
+    });
+    Box::new(strides.map(move |stride| all.iter().step_by(stride).cloned().collect()))
+}
+
+fn own_in_view<'a>(
+    own: &'a [(f64, Option<String>)],
+    scale: &'a Scale,
+) -> impl Iterator<Item = (f64, &'a Option<String>)> {
+    let all = own.iter().map(|(value, label)| (value - scale.epoch(), label));
+    all.filter(|(value, _)| (scale.min()..=scale.max()).contains(value))
+}
+
+/// A label with the digits that `value` needs, up to twelve.
+pub fn number(value: f64) -> String {
+    let written = format!("{value:.11e}");
+    let (mantissa, exponent) = written.split_once('e').unwrap_or(("0", "0"));
+    let decimals = mantissa.trim_end_matches('0').split_once('.').map_or(0, |it| it.1.len());
+    Step { digit: 1, exponent: exponent.parse().unwrap_or(0) - decimals as i32 }
+        .label_nearest(value)
 }
 
 /// Ever sparser choices of rising ticks with distinct labels, of about `most` at first. The last
@@ -35,7 +99,6 @@ pub fn minor(scale: &Scale, length: f64) -> Vec<f64> {
 }
 
 /// A label for any `value`, exact to about `resolution`.
-#[cfg_attr(not(feature = "window"), allow(dead_code))]
 pub fn read_out(scale: &Scale, value: f64, resolution: f64) -> String {
     let number = || Step::at_least(resolution / 10.0).power_of_ten().label_nearest(value);
     match &scale.meaning {
@@ -47,8 +110,11 @@ pub fn read_out(scale: &Scale, value: f64, resolution: f64) -> String {
     }
 }
 
-/// How many names lie between its limits.
-pub fn count_names(scale: &Scale) -> usize {
+/// How many names, or ticks of an axis' own, lie between its limits.
+pub fn count_names(axis: &Axis, scale: &Scale) -> usize {
+    if let Some(own) = &axis.ticks {
+        return own_in_view(own, scale).count();
+    }
     let Meaning::Categories(names) = &scale.meaning else { return 0 };
     in_view(names, scale.min(), scale.max()).len()
 }
@@ -64,7 +130,7 @@ fn named(names: &[String], min: f64, max: f64, most: f64) -> impl Iterator<Item 
     std::iter::successors(Some(least_stride), |stride| Some(stride + 1 + stride / 4)).map(
         move |stride| {
             let kept = (shown.start.next_multiple_of(stride)..shown.end).step_by(stride);
-            kept.map(|index| Tick { value: index as f64, label: names[index].clone() }).collect()
+            kept.map(|index| Tick::new(index as f64, names[index].clone())).collect()
         },
     )
 }

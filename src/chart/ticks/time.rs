@@ -123,7 +123,7 @@ pub fn choices(epoch: i64, min: f64, max: f64, most: f64) -> impl Iterator<Item 
             written = labels(true);
         }
         let labelled = moments.iter().zip(written);
-        labelled.map(|(&moment, label)| Tick { value: value(moment), label }).collect()
+        labelled.map(|(&moment, label)| Tick::new(value(moment), label)).collect()
     })
 }
 

@@ -1,4 +1,5 @@
-//! One link of a polyline to a closed contour, with the wedge of the join at its end.
+//! One link of a polyline to a closed contour, with the wedge of the join at its end, or
+//! to one side of a polygon.
 
 use kurbo::{Point, Vec2};
 
@@ -6,10 +7,10 @@ use super::cut::Cutter;
 use super::flatten::pen_of;
 use super::place::{Located, Sample};
 use super::{Job, displaced};
-use crate::raster::clip::clip_line;
+use crate::raster::clip::{clamp_line, clip_line};
 use crate::raster::outline::turns_away;
 use crate::raster::records::series_kind;
-use crate::raster::records::style::{BEVEL, ROUND};
+use crate::raster::records::style::{BEVEL, ROUND, STROKED};
 
 impl Job<'_> {
     pub fn link(&self, item: Located<'_>, series: usize, index: usize, cutter: &mut Cutter) {
@@ -19,6 +20,17 @@ impl Job<'_> {
         else {
             return;
         };
+        if item.draw.style & STROKED == 0 {
+            let corners = clamp_line(
+                [first.position, second.position],
+                cutter.tiles().in_pixels().inflate(1.0, 1.0),
+            );
+            corners.into_iter().for_each(|at| cutter.line_to(displaced([0; 2], at.to_vec2())));
+            if index + 2 == run.points as usize {
+                cutter.close();
+            }
+            return;
+        }
         let pen = pen_of(item, first.size);
         let visible = cutter.tiles().in_pixels().inflate(pen.reach(), pen.reach());
         let clipped = clip_line([first.position, second.position], visible);

@@ -52,8 +52,9 @@ impl Encoder<'_> {
             _ => (Rect::ZERO, 0..0),
         };
         let shape_heads = (segments.len() as u64) << u32::from(stroke.is_some());
+        // A polyline with no stroke is filled.
         let links =
-            if stroke.is_some_and(StrokeStyle::has_width) { points.saturating_sub(1) } else { 0 };
+            if stroke.is_none_or(StrokeStyle::has_width) { points.saturating_sub(1) } else { 0 };
         let (items, heads) = match kind {
             series_kind::SHAPES => (points, points.saturating_mul(shape_heads)),
             series_kind::POLYLINE => (1, links),

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use windrule::Error;
-use windrule::chart::{ChartError, Marker};
+use windrule::chart::{Annotation, ChartError, Marker};
 
 use super::*;
 use crate::support::{cpu, seeded};
@@ -24,6 +24,19 @@ fn each_fault_is_an_error_that_names_it() {
         (with(line().with_dashes([1.0, 0.0])), "length of a dash or gap"),
         (with(line().with_dashes(std::iter::repeat(1.0))), "at most 32"),
         (with(line().with_opacity(2.0)), "opacity"),
+        (with(line().with_stacked(true)), "a line takes no stacking"),
+        (with(line().with_y_errors([1.0])), "the column of errors"),
+        (with(Plot::bars([1.0], [1.0]).with_x_errors([1.0])), "bars takes no errors in x"),
+        (with(Plot::pie(names(), [1.0, -1.0])), "values of a pie must be zero or more"),
+        (with(Plot::pie(names(), [1.0, 1.0])).with_plot(line()), "alone in its chart"),
+        (with(Plot::boxes(floats(cpu(), [1.0]), [1.0])), "places of boxes must be on the host"),
+        (
+            with(Plot::area([1.0], [1.0]).with_stacked(true))
+                .with_plot(Plot::area([2.0], [1.0]).with_stacked(true)),
+            "places of stacked plots must be the same",
+        ),
+        (with(line()).with_annotation(Annotation::horizontal_line(f64::NAN)), "must be finite"),
+        (with(line()).with_span(2, 1), "span of a chart"),
         (with(Plot::heatmap([1.0; 2], 2, 1).with_x_edges([0.0, 2.0, 1.0])), "edges of cells"),
         (with(Plot::heatmap([1.0; 2], 2, 1)).with_x(Axis::log()), "above zero on a log axis"),
         (
@@ -68,14 +81,14 @@ fn another_devices_buffer_is_refused() {
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(80))]
 
     #[test]
     fn any_values_give_a_picture_or_an_error_about_limits(
         rows in prop::collection::vec(prop::array::uniform4(select(vec![
             0.0, -0.0, 1.0, -1.0, 1.000_000_1, 7.5, 1e-45, 1e-20, 1e20, f32::MAX, f32::MIN, f32::NAN, f32::INFINITY,
         ])), 0..6),
-        kind in 0..7,
+        kind in 0..12,
         [is_log_x, is_log_y, is_fixed, is_on_host] in any::<[bool; 4]>(),
     ) {
         let mut counts = Vec::new();
@@ -91,9 +104,14 @@ proptest! {
                 3 => Plot::bars(x, y).with_alphas(u),
                 4 => Plot::histogram(x),
                 5 => Plot::density(x, y),
+                6 => Plot::band(x, y, u).with_steps(Steps::After),
+                7 => Plot::area(x, y).with_stacked(true),
+                8 => Plot::line(x, y).with_alphas(u).with_y_errors(v),
+                9 => Plot::boxes([1.0], y).with_horizontal(true),
+                10 => Plot::histogram(x).with_normalized(true).with_stacked(true),
                 _ => Plot::heatmap(x, rows.len(), 1),
             };
-            let [x, y] = [is_log_x, is_log_y].map(|is_log| if is_log && kind < 6 { Axis::log() } else { Axis::new() });
+            let [x, y] = [is_log_x, is_log_y].map(|is_log| if is_log && kind < 11 { Axis::log() } else { Axis::new() });
             let chart = Chart::new().with_x(x).with_y(if is_fixed { y.with_range(0.5, 8.0) } else { y });
             match try_draw(device, &figure(chart.with_plot(plot)), [320, 240]) {
                 Ok((_, mut report)) => counts.push(report.charts.remove(0).plots.remove(0)),

@@ -1,5 +1,6 @@
 //! Charts, on every back end.
 
+mod annotations;
 mod axes;
 mod columns;
 mod counts;
@@ -8,10 +9,14 @@ mod files;
 mod layout;
 mod lines;
 mod marks;
+mod panels;
+mod stacks;
 mod warnings;
 
 use itertools::Itertools;
-use windrule::chart::{Axis, Chart, ChartReport, Column, Element, Figure, Plot, Plotter, Report};
+use windrule::chart::{
+    Axis, Chart, ChartReport, Column, Element, Figure, Plot, Plotter, Report, Steps,
+};
 use windrule::kurbo::Point;
 use windrule::peniko::Color;
 use windrule::{Backend, Buffer, Device, Result, Target};
@@ -125,12 +130,18 @@ fn every_kind(device: &Device) -> Vec<Plot> {
         Plot::heatmap(wave(0.4), 12, 10),
         Plot::image([wave(0.1), wave(0.2), wave(0.3)], 12, 10),
         Plot::density(wave(0.7), wave(1.3)),
+        Plot::band(&rows, wave(0.1), wave(0.07)).with_steps(Steps::Around),
+        Plot::bars(&rows, wave(0.1))
+            .with_stacked(true)
+            .with_horizontal(true)
+            .with_x_errors(wave(0.2)),
+        Plot::line(&rows, wave(0.1)).with_color_values(wave(0.2)).without_markers(),
     ]
 }
 
 fn figure_of_every_kind(device: &Device) -> Figure {
     let charts = every_kind(device).into_iter().map(|plot| Chart::new().with_plot(plot));
-    charts.fold(Figure::new(900, 600).with_columns(3), Figure::with_chart)
+    charts.fold(Figure::new(900, 600).with_columns(4), Figure::with_chart)
 }
 
 #[test]

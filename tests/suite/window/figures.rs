@@ -36,13 +36,12 @@ fn read_out(window: &Window<'_>, (x, y): (u32, u32)) -> [f64; 2] {
     })
 }
 
-/// Waits until a pixel reads as `expected`. Each view has its own labels, and the room that they
-/// take moves the chart by a few pixels.
+/// Waits until a pixel reads as `expected`, to about a pixel.
 #[track_caller]
 fn assert_reads(window: &Window<'_>, pixel: (u32, u32), expected: [f64; 2]) {
     wait_for(&format!("{expected:?}"), || {
         let found = read_out(window, pixel);
-        (0..2).all(|axis| (found[axis] - expected[axis]).abs() < 2.0).then_some(()).ok_or(found)
+        (0..2).all(|axis| (found[axis] - expected[axis]).abs() < 0.7).then_some(()).ok_or(found)
     });
 }
 
@@ -87,6 +86,16 @@ fn a_chart_reads_out_zooms_pans_saves_and_resets() {
 
         window.act("key 0");
         assert_shows(&window, &first);
+
+        // Over the labels of x, the wheel zooms that alone.
+        scroll(&window, (marker.0, 275), 4);
+        assert_reads(&window, middle, [x.midpoint(125.0), y]);
+        window.act("key 0");
+        assert_shows(&window, &first);
+
+        let [(x0, y0), (x1, y1)] = [(marker.0 - 20, marker.1 - 20), (marker.0 + 20, marker.1 + 20)];
+        window.act(&format!("mousemove {x0} {y0} mousedown 3 mousemove {x1} {y1} mouseup 3"));
+        assert_reads(&window, middle, [125.0, 175.0]);
         assert!(window.quit_with("q").success());
     }
 }

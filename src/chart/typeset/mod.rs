@@ -1,7 +1,11 @@
 //! Shaping labels, and breaking them to fit a width.
 
+mod math;
+
 use std::collections::HashMap;
 use std::sync::Arc;
+
+use kurbo::{Affine, Rect, Vec2};
 
 use crate::Result;
 use crate::text::{Align, Baseline, FaceAttributes, Fonts, Text, TextStyle};
@@ -13,6 +17,7 @@ const MAX_CHARACTERS: usize = 400;
 /// The cache is emptied when it holds this many labels.
 const MAX_CACHED: usize = 4096;
 const ELLIPSIS: char = '…';
+const SLANT: f64 = 0.2;
 const EMBEDDED_FAMILY: &str = "DejaVu Sans";
 /// These ask for no font in particular.
 const GENERIC_FAMILIES: [&str; 6] =
@@ -28,8 +33,30 @@ pub struct Style {
 /// Its anchor is halfway up its capitals, at the side that it is aligned to.
 pub struct Label {
     pub string: String,
+    /// One, unless it holds a formula.
+    pub runs: Vec<Run>,
+    pub bounds: Rect,
+    /// Of its first line.
+    pub baseline: f64,
+}
+
+/// Letters of one size and slant.
+pub struct Run {
+    pub string: String,
     pub style: Style,
+    pub is_italic: bool,
     pub text: Text,
+    /// From the label's anchor to its own.
+    pub offset: Vec2,
+}
+
+impl Run {
+    /// The embedded font has no italics, so letters are slanted about their baseline.
+    pub fn transform(&self) -> Affine {
+        let slant = if self.is_italic { SLANT } else { 0.0 };
+        Affine::skew(-slant, 0.0)
+            .then_translate(self.offset + Vec2::new(slant * self.text.baseline(), 0.0))
+    }
 }
 
 pub struct Typesetter {
@@ -37,6 +64,7 @@ pub struct Typesetter {
     /// For what `fonts` lack. Finding the system's fonts is slow, so it waits until then.
     fallback: Option<Fonts>,
     family: String,
+    has_math: bool,
     /// The families that come before the first that there is a font for.
     missing: Vec<String>,
     /// Whether that font is among the fallbacks.
@@ -50,14 +78,18 @@ impl Typesetter {
             fonts,
             fallback,
             family: String::new(),
+            has_math: false,
             missing: Vec::new(),
             prefers_fallback: false,
             cache: HashMap::new(),
         }
     }
 
-    pub fn begin_figure(&mut self, family: &str) {
-        if self.family != family || self.cache.len() > MAX_CACHED {
+    pub fn begin_figure(&mut self, family: &str, has_math: bool) {
+        if std::mem::replace(&mut self.has_math, has_math) != has_math
+            || self.family != family
+            || self.cache.len() > MAX_CACHED
+        {
             self.cache.clear();
             (self.family, self.missing, self.prefers_fallback) = (family.into(), Vec::new(), false);
             for name in family.split(',').map(|name| name.trim().trim_matches(['"', '\''])) {
@@ -88,21 +120,33 @@ impl Typesetter {
         if let Some(label) = self.cache.get(&key) {
             return Ok(Arc::clone(label));
         }
+        let string = key.0.clone();
+        let label = Arc::new(if self.has_math && string.contains('$') {
+            math::set(string, style, |string, style| self.shape(string, style))?
+        } else {
+            let text = self.shape(&string, style)?;
+            let (bounds, baseline) = (text.bounds(), text.baseline());
+            let run =
+                Run { string: string.clone(), style, is_italic: false, text, offset: Vec2::ZERO };
+            Label { string, runs: vec![run], bounds, baseline }
+        });
+        self.cache.insert(key, Arc::clone(&label));
+        Ok(label)
+    }
+
+    fn shape(&self, string: &str, style: Style) -> Result<Text> {
         let text_style = TextStyle::new(style.size)
             .with_family(&self.family)
             .with_weight(if style.is_bold { 700 } else { 400 })
             .with_line_height(LINE_HEIGHT)
             .with_align(style.align)
             .with_baseline(Baseline::Middle);
-        let mut text = self.fonts.shape(&key.0, &text_style)?;
-        if let Some(fallback) =
-            self.fallback.as_ref().filter(|_| self.prefers_fallback || !text.missing().is_empty())
+        let text = self.fonts.shape(string, &text_style)?;
+        match self.fallback.as_ref().filter(|_| self.prefers_fallback || !text.missing().is_empty())
         {
-            text = fallback.shape(&key.0, &text_style)?;
+            Some(fallback) => fallback.shape(string, &text_style),
+            None => Ok(text),
         }
-        let label = Arc::new(Label { string: key.0.clone(), style, text });
-        self.cache.insert(key, Arc::clone(&label));
-        Ok(label)
     }
 
     /// Breaks lines between words, and within a word only if that is too wide by itself. What is
@@ -114,7 +158,15 @@ impl Typesetter {
         width: f64,
         most_lines: usize,
     ) -> Result<Arc<Label>> {
-        let string = printable(string);
+        let mut string = printable(string);
+        if self.has_math && string.contains('$') {
+            // Part of a formula can be wider than all of it.
+            let whole = self.set(&string, style)?;
+            if whole.bounds.width() <= width && string.lines().count() <= most_lines {
+                return Ok(whole);
+            }
+            string = math::unbreakable(&string);
+        }
         let (mut lines, mut rest) = (Vec::new(), string.as_str());
         while lines.len() + 1 < most_lines && !rest.is_empty() {
             let paragraph = rest.split('\n').next().unwrap_or(rest);
@@ -153,7 +205,7 @@ impl Typesetter {
     ) -> Result<usize> {
         let (mut fitting, mut too_many, mut count) = (0, all + 1, all);
         while fitting + 1 < too_many {
-            let fits = self.set(&string(count), style)?.text.bounds().width() <= width;
+            let fits = self.set(&string(count), style)?.bounds.width() <= width;
             (fitting, too_many) = if fits { (count, too_many) } else { (fitting, count) };
             count = fitting.midpoint(too_many);
         }

@@ -1,0 +1,260 @@
+//! What one plot's rows come to, and the room that they need.
+
+use kurbo::Size;
+use peniko::Color;
+
+use super::{Axes, Bars, Boxes, bars, boxes};
+use crate::chart::axis::COLOR;
+use crate::chart::geometry::{Channel, Formula, GeometryBuilder, Summary};
+use crate::chart::limits::MARGIN;
+use crate::chart::plot::PlotKind;
+use crate::chart::scale::Map;
+use crate::chart::{ChartError, Column, Marker, Plot, PlotReport, grid};
+use crate::{Error, Result};
+
+/// The share of a chart's cell that its area is expected to get, before it has been laid out.
+const EXPECTED_SHARE: f64 = 0.7;
+const MAX_SLICES: u64 = 1024;
+
+pub struct MeasuredPlot {
+    /// With its columns in the terms of their axes.
+    pub plot: Plot,
+    /// Of its coordinates, and then its sizes.
+    pub summary: Summary,
+    /// Without its opacity.
+    pub color: Color,
+    pub opacity: f32,
+    pub derived: Derived,
+    /// The lower and upper ends of its error bars along x, and along y.
+    pub errors: [Option<[Column; 2]>; 2],
+}
+
+pub enum Derived {
+    Nothing,
+    Bars(Bars),
+    Boxes(Boxes),
+    /// The lower and the upper side of a band or an area.
+    Band([Column; 2]),
+    /// The size of a vector that gets the longest arrow, as a share of the largest part of any,
+    /// and whether that was chosen to leave some out of proportion.
+    Arrows(f32, bool),
+    /// The share of the whole and the colour value of each slice of a pie.
+    Slices(Vec<[f64; 2]>),
+    /// Along x and y.
+    Edges([Vec<f64>; 2]),
+    /// A density's counts, its cells across and down, and the greatest count, once the area is known.
+    Counts(Column, [u32; 2], f64),
+}
+
+impl MeasuredPlot {
+    pub(super) async fn new(
+        plot: Plot,
+        color: Color,
+        opacity: f32,
+        axes: &mut Axes,
+        builder: &mut GeometryBuilder<'_>,
+    ) -> Result<Self> {
+        if let Some(values) = plot.color_values() {
+            let summary = builder.summarize(&[(values, axes[COLOR].is_log)]).await?;
+            axes[COLOR].include(summary.extents[0], 0.0);
+        }
+        let (summary, derived) = match plot.kind {
+            PlotKind::Boxes => boxes::measure(&plot, axes, builder).await?,
+            PlotKind::Pie => slices(&plot, builder).await?,
+            _ => (summarize(&plot, axes, builder).await?, Derived::Nothing),
+        };
+        Ok(Self { plot, summary, color, opacity, derived, errors: [None, None] })
+    }
+
+    pub fn report(&self) -> PlotReport {
+        let points = self.summary.points;
+        PlotReport {
+            name: self.plot.name.clone(),
+            points,
+            skipped: self.plot.rows() as u64 - points,
+        }
+    }
+
+    pub fn uses_color_axis(&self) -> bool {
+        self.plot.color_values().is_some() || self.plot.kind == PlotKind::Density
+    }
+
+    /// Takes the parts of a field's vectors to at most 1, or -1 along an axis that runs backwards.
+    pub fn vector_map(&self, sign: f64) -> Map {
+        let largest =
+            self.summary.extents[2..].iter().flatten().map(|part| part.abs()).fold(0.0, f64::max);
+        Map::ratio(if largest > 0.0 { largest } else { 1.0 }, sign)
+    }
+
+    /// The least and the greatest in its column of sizes.
+    pub fn size_extent(&self) -> [f64; 2] {
+        self.summary.extents[self.plot.coordinates.len()]
+    }
+
+    /// Of a plain marker or of the largest bubble, in logical pixels.
+    pub fn marker_size(&self) -> f64 {
+        self.plot.size.unwrap_or(match self.summary.points {
+            _ if self.plot.area_title().is_some() => {
+                (700.0 / (self.summary.points as f64).sqrt()).clamp(12.0, 56.0)
+            }
+            _ if self.plot.marker.is_some_and(|marker| marker != Marker::Circle)
+                && self.summary.points <= 500 =>
+            {
+                9.0
+            }
+            ..=500 => 7.0,
+            501..=5_000 => 5.0,
+            5_001..=100_000 => 3.0,
+            _ => 2.0,
+        })
+    }
+
+    /// Of the longest arrow, when the field's positions span `spread` logical pixels.
+    pub fn arrow_length(&self, spread: Size) -> f64 {
+        let points = self.summary.points as f64;
+        let spacing = (spread.area() / points).sqrt().max(spread.max_side() / points);
+        // Most vectors are far shorter than the longest, which in a dense field must overlap others.
+        let share = if self.plot.is_normalized { 0.8 } else { (26.0 / spacing).clamp(1.1, 2.2) };
+        self.plot.size.unwrap_or(if spacing > 0.0 {
+            (share * spacing).clamp(6.0, 60.0)
+        } else {
+            60.0
+        })
+    }
+
+    /// Asks the axes for room, in a chart that has a `cell` of so many logical pixels.
+    pub(super) async fn extend_axes(
+        &mut self,
+        axes: &mut Axes,
+        cell: Size,
+        builder: &mut GeometryBuilder<'_>,
+    ) -> Result<()> {
+        let ([across, up], [xs, ys, ..]) = (self.plot.axes(), self.summary.extents);
+        if let Some(counts) = self.plot.kind.grid() {
+            return Ok(self.extend_axes_to_grid(counts, axes)?);
+        } else if self.summary.points == 0 {
+            return Ok(());
+        }
+        self.extend_axes_to_errors(axes, builder).await?;
+        let reach = match self.plot.kind {
+            PlotKind::Pie => return Ok(()),
+            PlotKind::Bars | PlotKind::Histogram | PlotKind::Boxes | PlotKind::Area => {
+                return bars::extend_axes(self, axes, builder).await;
+            }
+            PlotKind::Band => {
+                axes[across].include(xs, MARGIN);
+                for side in &self.plot.coordinates[1..] {
+                    let summary = builder.summarize(&[(side, axes[up].is_log)]).await?;
+                    axes[up].include(summary.extents[0], MARGIN);
+                }
+                self.derived =
+                    Derived::Band([1, 2].map(|side| self.plot.coordinates[side].clone()));
+                return Ok(());
+            }
+            PlotKind::Field => {
+                self.derived = self.scale_arrows(axes, builder).await?;
+                self.arrow_length(cell)
+            }
+            _ if self.plot.sizes.is_some() && self.plot.area_title().is_none() => {
+                self.size_extent()[1] / 2.0
+            }
+            _ => self.plot.shown_marker().map_or(0.0, |_| self.marker_size() / 2.0),
+        };
+        for (axis, extent, length) in [(across, xs, cell.width), (up, ys, cell.height)] {
+            let share = (reach / (EXPECTED_SHARE * length)).min(0.25);
+            let least = if self.plot.kind == PlotKind::Field { 0.0 } else { MARGIN };
+            axes[axis].include(extent, (share / (1.0 - 2.0 * share)).max(least));
+        }
+        Ok(())
+    }
+
+    async fn scale_arrows(
+        &self,
+        axes: &Axes,
+        builder: &mut GeometryBuilder<'_>,
+    ) -> Result<Derived> {
+        let (plot, parts) = (&self.plot, self.vector_map(1.0));
+        if plot.is_normalized || plot.full_size.is_some() {
+            let size = plot.full_size.map_or(1.0, |size| parts.apply(size) as f32);
+            return Ok(Derived::Arrows(size.max(f32::MIN_POSITIVE), false));
+        }
+        let channels = std::array::from_fn(|index| {
+            let map = plot
+                .axis_of(index)
+                .map_or(parts, |axis| Map { is_log: axes[axis].is_log, ..Map::IDENTITY });
+            Channel::new(&plot.coordinates[index], map)
+        });
+        let (size, is_exceeded) = builder.full_size(channels).await?;
+        Ok(Derived::Arrows(size, is_exceeded))
+    }
+
+    async fn extend_axes_to_errors(
+        &mut self,
+        axes: &mut Axes,
+        builder: &mut GeometryBuilder<'_>,
+    ) -> Result<()> {
+        for (index, axis) in self.plot.page_axes().into_iter().enumerate() {
+            let Some([below, above]) = &self.plot.errors[index] else { continue };
+            let centres = if let Derived::Bars(bars) = &self.derived {
+                &bars.tops
+            } else {
+                &self.plot.coordinates[index]
+            };
+            let ends: [_; 2] =
+                builder.derive(Formula::Errors, [centres, below, above].map(Some))?;
+            for end in &ends {
+                let summary = builder.summarize(&[(end, axes[axis].is_log)]).await?;
+                axes[axis].include(summary.extents[0], MARGIN);
+            }
+            self.errors[index] = Some(ends);
+        }
+        Ok(())
+    }
+
+    fn extend_axes_to_grid(
+        &mut self,
+        counts: [usize; 2],
+        axes: &mut Axes,
+    ) -> Result<(), ChartError> {
+        if counts.contains(&0) {
+            return Ok(());
+        }
+        let [x, y] = [0, 1].map(|index| {
+            let axis = &mut axes[self.plot.axes()[index]];
+            let edges = grid::edges(self.plot.edges[index].as_ref(), counts, index, axis.is_log)?;
+            axis.include([edges[0], edges[edges.len() - 1]], 0.0);
+            Ok::<_, ChartError>(edges)
+        });
+        self.derived = Derived::Edges([x?, y?]);
+        Ok(())
+    }
+}
+
+async fn summarize(plot: &Plot, axes: &Axes, builder: &mut GeometryBuilder<'_>) -> Result<Summary> {
+    if let PlotKind::Cells(_) = plot.kind {
+        let colors: Vec<_> = plot.color_columns().iter().map(|column| (column, false)).collect();
+        return builder.summarize(&colors).await;
+    }
+    // A band reaches down to the floor of a log axis, and a stack lifts its parts off it.
+    let is_free = |index| index > 0 && (plot.kind == PlotKind::Band || plot.is_stacked);
+    let is_log =
+        |index| plot.axis_of(index).is_some_and(|axis| axes[axis].is_log) && !is_free(index);
+    let coordinates =
+        plot.coordinates.iter().enumerate().map(|(index, column)| (column, is_log(index)));
+    let sizes = plot.sizes.iter().map(|sizes| (&sizes.column, true));
+    builder.summarize(&Vec::from_iter(coordinates.chain(sizes))).await
+}
+
+async fn slices(plot: &Plot, builder: &mut GeometryBuilder<'_>) -> Result<(Summary, Derived)> {
+    Error::check_limit("slices in a pie", plot.rows() as u64, MAX_SLICES)?;
+    let values = builder.read_column(&plot.coordinates[0]).await?;
+    let colors = builder.read_column(&plot.color_columns()[0]).await?;
+    let rows: Vec<_> =
+        values.into_iter().zip(colors).filter(|(value, _)| !value.is_nan()).collect();
+    let total: f64 = rows.iter().map(|(value, _)| value).sum();
+    let are_sound = total.is_finite() && rows.iter().all(|&(value, _)| value >= 0.0);
+    ChartError::check(are_sound, "values of a pie", "zero or more, with a finite sum")?;
+    let slices =
+        rows.iter().filter(|(value, _)| *value > 0.0).map(|&(value, color)| [value / total, color]);
+    Ok((Summary { points: rows.len() as u64, ..Summary::EMPTY }, Derived::Slices(slices.collect())))
+}
