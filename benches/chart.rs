@@ -1,11 +1,11 @@
-//! Whole frames of charts at 1000×800, each with new axis limits, from data on the device.
+//! Whole frames of charts at 1000×800, each with new axis limits and a new view, from data on the device.
 
 mod support;
 
 use std::time::Instant;
 
 use rayon::prelude::*;
-use windrule::chart::{Axis, Chart, Column, Figure, Plot, Plotter};
+use windrule::chart::{Axis, Camera, Chart, Column, Figure, Plot, Plotter};
 use windrule::{Buffer, Device, Result, Target};
 
 /// The same on every run, from 0 to 1 without 0.
@@ -59,6 +59,30 @@ fn density(device: &Device, rows: usize) -> Result<Case> {
     Ok((Plot::density(x, y), [-6.0, 6.0]))
 }
 
+/// The heights of hills on a square grid.
+fn hills(device: &Device, nodes: usize) -> Result<(Column, usize)> {
+    let side = nodes.isqrt();
+    let wave = |node: usize, rate: f32| (rate * node as f32 / side as f32).sin();
+    let heights = (0..side * side).map(|node| wave(node % side, 13.0) * wave(node / side, 9.0));
+    Ok((Column::from(&Buffer::from_slice(device, &heights.collect::<Vec<_>>())?), side))
+}
+
+fn contours(device: &Device, nodes: usize) -> Result<Case> {
+    let ((heights, side), levels) =
+        (hills(device, nodes)?, (0..10).map(|level| 0.2 * f64::from(level) - 0.9));
+    Ok((Plot::contours(heights, side, side).with_levels(levels), [0.0, side as f64]))
+}
+
+fn surface(device: &Device, nodes: usize) -> Result<Case> {
+    let (heights, side) = hills(device, nodes)?;
+    Ok((Plot::surface(heights, side, side), [0.0, side as f64]))
+}
+
+fn cloud(device: &Device, rows: usize) -> Result<Case> {
+    let [x, y] = Column::interleaved(&buffer(device, rows, normal)?);
+    Ok((Plot::scatter_3d(x, y, &buffer(device, rows, |row| random(row, 2))?), [-5.0, 5.0]))
+}
+
 fn main() -> Result<()> {
     support::compare(|bench| {
         let cases: [(_, _, Maker); _] = [
@@ -66,6 +90,9 @@ fn main() -> Result<()> {
             ("1 million bubbles", 1_000_000, bubbles),
             ("a time series of 10 million points", 10_000_000, time_series),
             ("the density of 100 million points", 100_000_000, density),
+            ("ten contour levels of a 2048² grid", 2048 * 2048, contours),
+            ("a 1024² surface", 1024 * 1024, surface),
+            ("1 million 3D points", 1_000_000, cloud),
         ];
         for (name, rows, make) in cases {
             if !bench.wants(name) {
@@ -81,8 +108,11 @@ fn main() -> Result<()> {
                 let (began, slack) = (Instant::now(), 0.01 * (end - start));
                 let x =
                     Axis::new().with_range(start + slack * phase.sin(), end + slack * phase.cos());
-                let chart =
-                    Chart::new().with_title(name).with_x(x.with_title("x")).with_plot(plot.clone());
+                let chart = Chart::new()
+                    .with_title(name)
+                    .with_x(x.with_title("x"))
+                    .with_plot(plot.clone())
+                    .with_camera(Camera::new().with_azimuth(phase));
                 plotter.render(&Figure::new(1000, 800).with_chart(chart), &mut target)?;
                 Ok(began.elapsed())
             })?;

@@ -31,7 +31,6 @@ KERNEL(THREADS)(Params params, const GLOBAL uint *column0, const GLOBAL uint *co
                 samples += 1.0f;
             }
         }
-        uint4 mean = convert_uint4(fmin(sum / fmax(samples, 1.0f), 1.0f) * 65535.0f + 0.5f);
-        texels[pixel] = make_uint2(mean.x | mean.y << 16, mean.z | mean.w << 16);
+        texels[pixel] = pack_texel(sum / fmax(samples, 1.0f));
     }
 }

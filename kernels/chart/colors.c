@@ -13,7 +13,6 @@ KERNEL(THREADS)(Params params, const GLOBAL uint *column0, const GLOBAL uint *co
                 GLOBAL uint *colors) {
     Shading shading = {COLUMN(0), COLUMN(1), COLUMN(2), COLUMN(3), table, params.colors, params.missing};
     FOR_EACH(row, params.columns.rows) {
-        uint4 levels = convert_uint4(255.0f * shade(&shading, row) + 0.5f);
-        colors[params.columns.first_row + row] = levels.x | levels.y << 8 | levels.z << 16 | levels.w << 24;
+        colors[params.columns.first_row + row] = pack_color(shade(&shading, row));
     }
 }

@@ -6,14 +6,13 @@ use std::mem::{MaybeUninit, take};
 use bytemuck::CheckedBitPattern;
 use parking_lot::RwLock;
 
-use super::args::{
-    Extensible, array, known, mirror, optional_string, read_struct, required, strings,
-};
+use super::args::{Extensible, array, known, mirror, optional_string, read_struct, required};
+use super::axis::{WrAxis, WrToggle, read_axis, toggled};
 use super::handle::{Mut, create, free, handle, read, write};
 use super::paint::WrColor;
 use super::plot::{Refine, WrPlot};
-use super::status::{Result, WrStatus, call};
-use crate::chart::{Axis, Chart, ColorMap, Figure, Theme};
+use super::status::{WrStatus, call};
+use crate::chart::{Camera, Chart, ColorMap, Figure, LegendPlace, Sharing, Theme};
 
 /// Plots that share their axes.
 pub struct WrChart(RwLock<Chart>);
@@ -22,84 +21,6 @@ handle!(WrChart(Chart), "chart");
 /// A picture that holds a grid of charts. A setting that is out of range fails when it is drawn.
 pub struct WrFigure(RwLock<Figure>);
 handle!(WrFigure(Figure), "figure");
-
-/// A setting whose default depends on the chart.
-#[derive(Clone, Copy, Debug, CheckedBitPattern)]
-#[repr(u32)]
-pub enum WrToggle {
-    Auto = 0,
-    On = 1,
-    Off = 2,
-}
-
-fn toggled(toggle: MaybeUninit<WrToggle>) -> Result<Option<bool>> {
-    Ok(match known(toggle)? {
-        WrToggle::Auto => None,
-        WrToggle::On => Some(true),
-        WrToggle::Off => Some(false),
-    })
-}
-
-#[derive(Clone, Copy, Debug, CheckedBitPattern)]
-#[repr(u32)]
-pub enum WrAxisKind {
-    /// Numbers, times or names, as its columns are.
-    Auto = 0,
-    Linear = 1,
-    /// Values that are not above zero count as missing.
-    Log = 2,
-    /// Dates and times in UTC. Numbers on it, and its limits, are Unix seconds.
-    Time = 3,
-    /// 0, 1, 2 and so on stand for its `names`.
-    Names = 4,
-}
-
-/// The x, y or colour axis of a chart.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct WrAxis<'a> {
-    struct_size: usize,
-    title: *const c_char,
-    /// Each limit that is null follows the data.
-    min: Option<&'a f64>,
-    max: Option<&'a f64>,
-    names: *const *const c_char,
-    name_count: usize,
-    kind: MaybeUninit<WrAxisKind>,
-    /// Whether values grow leftwards or downwards.
-    reversed: MaybeUninit<WrToggle>,
-    grid: MaybeUninit<WrToggle>,
-}
-
-// SAFETY: Zeros are numbers, null pointers and `None`.
-unsafe impl Extensible for WrAxis<'_> {}
-
-/// # Safety
-///
-/// `axis` must be as [`read_struct`] requires, with strings that are valid or null.
-unsafe fn read_axis(axis: *const WrAxis<'_>) -> Result<Axis> {
-    // SAFETY: The caller vouches for the struct and its strings.
-    let (axis, title, names) = unsafe {
-        let axis = read_struct(axis)?;
-        (axis, optional_string(axis.title, "title")?, strings(axis.names, axis.name_count)?)
-    };
-    let plain = match known(axis.kind)? {
-        WrAxisKind::Names => Axis::categories(names),
-        _ if !names.is_empty() => {
-            return Err(WrStatus::BadArgument.because("only WR_AXIS_KIND_NAMES takes names"));
-        }
-        WrAxisKind::Auto => Axis::new(),
-        WrAxisKind::Linear => Axis::linear(),
-        WrAxisKind::Log => Axis::log(),
-        WrAxisKind::Time => Axis::time(),
-    };
-    Ok(plain
-        .with_some(title, Axis::with_title)
-        .with_some(axis.min.copied(), Axis::with_min)
-        .with_some(axis.max.copied(), Axis::with_max)
-        .with_some(toggled(axis.reversed)?, Axis::with_reversed)
-        .with_some(toggled(axis.grid)?, Axis::with_grid))
-}
 
 /// A run of colours whose steps look even.
 #[derive(Clone, Copy, Debug, CheckedBitPattern)]
@@ -116,6 +37,29 @@ pub enum WrColorMap {
 }
 mirror!(WrColorMap => ColorMap: Viridis, Magma, Inferno, Plasma, Cividis, Blues, Greys, BlueRed);
 
+/// Where a legend stands: where it hides no data, or in a corner of the area.
+#[derive(Clone, Copy, Debug, CheckedBitPattern)]
+#[repr(u32)]
+pub enum WrLegendPlace {
+    Outside = 0,
+    TopLeft = 1,
+    TopRight = 2,
+    BottomLeft = 3,
+    BottomRight = 4,
+}
+mirror!(WrLegendPlace => LegendPlace: Outside, TopLeft, TopRight, BottomLeft, BottomRight);
+
+/// Which of a figure's charts have one scale along an axis.
+#[derive(Clone, Copy, Debug, CheckedBitPattern)]
+#[repr(u32)]
+pub enum WrSharing {
+    None = 0,
+    All = 1,
+    Columns = 2,
+    Rows = 3,
+}
+mirror!(WrSharing => Sharing: None, All, Columns, Rows);
+
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct WrChartOptions<'a> {
@@ -129,6 +73,24 @@ pub struct WrChartOptions<'a> {
     legend: MaybeUninit<WrToggle>,
     /// Whether a unit is as long on x as on y.
     equal_scales: MaybeUninit<WrToggle>,
+    /// The second vertical axis, for the plots that are `on_y2`.
+    y2_axis: *const WrAxis<'a>,
+    /// The upright axis of 3D plots.
+    z_axis: *const WrAxis<'a>,
+    /// The degrees that 3D plots are seen from: about z from the x axis, and above the plane of x
+    /// and y. Null means -60 and 30.
+    azimuth: Option<&'a f64>,
+    elevation: Option<&'a f64>,
+    /// Of that view. Zero means 1.
+    zoom: f64,
+    /// How many columns and rows of its figure it takes. Zero means 1.
+    column_span: usize,
+    row_span: usize,
+    legend_place: MaybeUninit<WrLegendPlace>,
+    /// In a figure with no axes, titles or legends, an image fills its chart pixel for pixel.
+    no_axes: bool,
+    /// Spreads the colours so that about as many cells or rows take each.
+    equalized_colors: bool,
 }
 
 // SAFETY: It holds numbers and raw pointers.
@@ -154,6 +116,16 @@ pub struct WrFigureOptions<'a> {
     font_size: f64,
     /// Light on near black.
     dark: bool,
+    /// Its size on paper, in place of the width and height in logical pixels.
+    width_mm: f64,
+    height_mm: f64,
+    /// The pixels to an inch, in place of `scale`. With a size on paper, zero means 300.
+    resolution: f64,
+    shared_x: MaybeUninit<WrSharing>,
+    shared_y: MaybeUninit<WrSharing>,
+    shared_colors: MaybeUninit<WrSharing>,
+    /// Sets what stands between dollar signs in any label as a formula, such as $u_h^2$.
+    math: bool,
 }
 
 // SAFETY: Zeros are numbers, null pointers, `None` and false.
@@ -166,15 +138,32 @@ pub unsafe extern "C" fn wr_chart_new(
 ) -> WrStatus {
     create(out, || {
         // SAFETY: The caller lends the options with all that they point to.
-        let (options, title, [x, y, color]) = unsafe {
+        let (options, title, [x, y, y2, z, color]) = unsafe {
             let options = read_struct(options)?;
-            let axes = [options.x_axis, options.y_axis, options.color_axis];
+            let axes = [
+                options.x_axis,
+                options.y_axis,
+                options.y2_axis,
+                options.z_axis,
+                options.color_axis,
+            ];
             (options, optional_string(options.title, "title")?, axes.map(|axis| read_axis(axis)))
         };
+        let camera = Camera::new()
+            .with_some(options.azimuth.copied(), Camera::with_azimuth)
+            .with_some(options.elevation.copied(), Camera::with_elevation)
+            .with_nonzero(options.zoom, Camera::with_zoom);
         Ok(Chart::new()
             .with_some(title, Chart::with_title)
             .with_x(x?)
             .with_y(y?)
+            .with_y2(y2?)
+            .with_z(z?)
+            .with_camera(camera)
+            .with_span(options.column_span.max(1), options.row_span.max(1))
+            .with_legend_place(known(options.legend_place)?.into())
+            .with_axes(!options.no_axes)
+            .with_equalized_colors(options.equalized_colors)
             .with_color_axis(color?)
             .with_color_map(known(options.color_map)?.into())
             .with_some(toggled(options.legend)?, Chart::with_legend)
@@ -227,11 +216,22 @@ pub unsafe extern "C" fn wr_figure_new(
             .with_nonzero(palette, Theme::with_palette)
             .with_some(family, Theme::with_font)
             .with_nonzero(options.font_size, Theme::with_font_size);
-        Ok(Figure::new(width, height)
+        let is_on_paper = options.width_mm != 0.0 || options.height_mm != 0.0;
+        let blank = if is_on_paper {
+            Figure::in_mm(options.width_mm, options.height_mm)
+        } else {
+            Figure::new(width, height)
+        };
+        Ok(blank
+            .with_shared_x(known(options.shared_x)?.into())
+            .with_shared_y(known(options.shared_y)?.into())
+            .with_shared_colors(known(options.shared_colors)?.into())
+            .with_math(options.math)
             .with_theme(theme)
             .with_some(title, Figure::with_title)
             .with_nonzero(options.columns, Figure::with_columns)
-            .with_nonzero(options.scale, Figure::with_scale))
+            .with_nonzero(options.scale, Figure::with_scale)
+            .with_nonzero(options.resolution, Figure::with_resolution))
     })
 }
 

@@ -48,9 +48,15 @@ mod mesh_ops;
 
 mod column;
 
+mod plot_kind;
+
 mod plot;
 
+mod axis;
+
 mod figure;
+
+mod annotation;
 
 mod plotter;
 

@@ -3,51 +3,13 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use bytemuck::CheckedBitPattern;
-
 use super::args::{Extensible, array, known, optional_string, required};
 use super::column::WrColumn;
 use super::handle::copy;
 use super::paint::WrColor;
+use super::plot_kind::{WrAggregate, WrMarker, WrPlotKind, WrSteps};
 use super::status::{Result, WrStatus};
-use crate::chart::{Column, Marker, Plot};
-
-/// How a plot shows its rows, and the fields of `WrPlot` that it needs.
-#[derive(Clone, Copy, Debug, CheckedBitPattern)]
-#[repr(u32)]
-pub enum WrPlotKind {
-    /// A line through `x` and `y`. A missing row leaves a gap.
-    Line = 0,
-    /// A marker at each `x` and `y`.
-    Scatter = 1,
-    /// An arrow from each `x` and `y` along `u` and `v`.
-    Field = 2,
-    /// A bar at each `x` up to `y`.
-    Bars = 3,
-    /// How many of `x` fall in each bin.
-    Histogram = 4,
-    /// How many of `x` and `y` fall in each pixel, as colour.
-    Density = 5,
-    /// `cells_across` by `cells_up` of `color_values`, row after row.
-    Heatmap = 6,
-    /// `cells_across` by `cells_up` of `red`, `green` and `blue`, top row first.
-    Image = 7,
-}
-
-/// The shape at each point of a plot.
-#[derive(Clone, Copy, Debug, CheckedBitPattern)]
-#[repr(u32)]
-pub enum WrMarker {
-    /// A circle, or on a plain line nothing.
-    Auto = 0,
-    Point = 1,
-    Circle = 2,
-    Square = 3,
-    Triangle = 4,
-    Cross = 5,
-    Plus = 6,
-    Star = 7,
-}
+use crate::chart::{Column, Plot};
 
 /// One series of a chart. Its columns must be equally long, and its sizes are in logical pixels. A
 /// field that its kind has no use for must stay zero.
@@ -99,13 +61,37 @@ pub struct WrPlot<'a> {
     y_edge_count: usize,
     /// Up to 1. Zero is the default, which lets a little through bubbles.
     opacity: f32,
-    /// Makes all arrows equally long.
+    /// Makes all arrows equally long, or a histogram a probability density.
     normalized: bool,
     /// In place of the edges: one for each column or row of cells, or one for each cell.
     x_centres: *const f64,
     x_centre_count: usize,
     y_centres: *const f64,
     y_centre_count: usize,
+    z: Option<&'a WrColumn>,
+    w: Option<&'a WrColumn>,
+    high: Option<&'a WrColumn>,
+    /// How far each row's error bars reach either way, or below if the next two are set.
+    x_errors: Option<&'a WrColumn>,
+    y_errors: Option<&'a WrColumn>,
+    x_errors_above: Option<&'a WrColumn>,
+    y_errors_above: Option<&'a WrColumn>,
+    /// The values of contours, rising. With none, `level_count` is about how many round ones to take.
+    levels: *const f64,
+    level_count: usize,
+    /// The size of a vector that gets the longest arrow.
+    full_size: f64,
+    steps: MaybeUninit<WrSteps>,
+    aggregate: MaybeUninit<WrAggregate>,
+    /// Puts the places of bars, a histogram or boxes along y. They are still given as `x`.
+    horizontal: bool,
+    /// Stands bars, a histogram or an area on the earlier stacked plots of that kind.
+    stacked: bool,
+    /// Puts it on the chart's second y axis.
+    on_y2: bool,
+    no_markers: bool,
+    /// Writes their levels in contour lines.
+    labels: bool,
 }
 
 // SAFETY: Zeros are numbers, null pointers, `None` and false.
@@ -135,6 +121,14 @@ fn column(handle: Option<&WrColumn>, name: &str) -> Result<Column> {
     required(copy(handle)?, &format!("column `{name}`"))
 }
 
+fn errors(
+    below: Option<&WrColumn>,
+    above: Option<&WrColumn>,
+    name: &str,
+) -> Result<Option<[Column; 2]>> {
+    above.or(below).map(|above| Ok([column(below, name)?, column(Some(above), name)?])).transpose()
+}
+
 impl WrPlot<'_> {
     /// # Safety
     ///
@@ -157,6 +151,10 @@ impl WrPlot<'_> {
                 array(self.y_centres, self.y_centre_count, "y_centres")?,
             )
         };
+        // SAFETY: As above.
+        let levels = (!self.levels.is_null())
+            .then(|| unsafe { array(self.levels, self.level_count, "levels") })
+            .transpose()?;
         let rgb = self.red.or(self.green).or(self.blue).map(|_| self.rgb()).transpose()?;
         let conflicts = [
             (rgb.is_some() && self.color_values.is_some(), "color_values and red, green and blue"),
@@ -185,27 +183,74 @@ impl WrPlot<'_> {
             .with_nonzero(x_centres.to_vec(), Plot::with_x_centres)
             .with_nonzero(y_centres.to_vec(), Plot::with_y_centres)
             .with_nonzero(self.opacity, Plot::with_opacity)
+            .with_some(
+                errors(self.x_errors, self.x_errors_above, "x_errors")?,
+                |plot, [below, above]| plot.with_uneven_x_errors(below, above),
+            )
+            .with_some(
+                errors(self.y_errors, self.y_errors_above, "y_errors")?,
+                |plot, [below, above]| plot.with_uneven_y_errors(below, above),
+            )
+            .with_some(levels.map(<[_]>::to_vec), Plot::with_levels)
+            .with_nonzero(levels.map_or(self.level_count, |_| 0), Plot::with_level_count)
+            .with_nonzero(self.full_size, Plot::with_full_size)
+            .with_some(known(self.steps)?.chosen(), Plot::with_steps)
+            .with_some(known(self.aggregate)?.chosen(), Plot::with_aggregate)
+            .with_nonzero(self.no_markers, |plot, _| plot.without_markers())
+            .with_horizontal(self.horizontal)
+            .with_stacked(self.stacked)
+            .with_y2(self.on_y2)
+            .with_labels(self.labels)
             .with_normalized(self.normalized))
     }
 
     fn of_its_kind(&self) -> Result<Plot> {
         let (kind, across, up) = (known(self.kind)?, self.cells_across, self.cells_up);
-        let coordinates = [(self.x, "x"), (self.y, "y"), (self.u, "u"), (self.v, "v")];
-        let at = |index: usize| column(coordinates[index].0, coordinates[index].1);
-        let (plot, used) = match kind {
-            WrPlotKind::Line => (Plot::line(at(0)?, at(1)?), 2),
-            WrPlotKind::Scatter => (Plot::scatter(at(0)?, at(1)?), 2),
-            WrPlotKind::Field => (Plot::field(at(0)?, at(1)?, at(2)?, at(3)?), 4),
-            WrPlotKind::Bars => (Plot::bars(at(0)?, at(1)?), 2),
-            WrPlotKind::Histogram => (Plot::histogram(at(0)?), 1),
-            WrPlotKind::Density => (Plot::density(at(0)?, at(1)?), 2),
-            WrPlotKind::Heatmap => {
-                (Plot::heatmap(column(self.color_values, "color_values")?, across, up), 0)
-            }
-            WrPlotKind::Image => (Plot::image(self.rgb()?, across, up), 0),
+        let mut columns = [
+            (self.x, "x"),
+            (self.y, "y"),
+            (self.z, "z"),
+            (self.u, "u"),
+            (self.v, "v"),
+            (self.w, "w"),
+            (self.high, "high"),
+        ];
+        let mut take = |name: &str| {
+            column(columns.iter_mut().find(|it| it.1 == name).and_then(|it| it.0.take()), name)
         };
-        let spare = coordinates[used..].iter().find_map(|&(column, name)| column.map(|_| name));
-        match spare.or((used > 0 && (across, up) != (0, 0)).then_some("cells")) {
+        let (colors, mut has_cells) = (|| column(self.color_values, "color_values"), false);
+        let mut on_grid = |plot| {
+            has_cells = true;
+            plot
+        };
+        let plot = match kind {
+            WrPlotKind::Line => Plot::line(take("x")?, take("y")?),
+            WrPlotKind::Scatter => Plot::scatter(take("x")?, take("y")?),
+            WrPlotKind::Field => Plot::field(take("x")?, take("y")?, take("u")?, take("v")?),
+            WrPlotKind::Bars => Plot::bars(take("x")?, take("y")?),
+            WrPlotKind::Histogram => Plot::histogram(take("x")?),
+            WrPlotKind::Density => Plot::density(take("x")?, take("y")?),
+            WrPlotKind::Band => Plot::band(take("x")?, take("y")?, take("high")?),
+            WrPlotKind::Area => Plot::area(take("x")?, take("y")?),
+            WrPlotKind::Boxes => Plot::boxes(take("x")?, take("y")?),
+            WrPlotKind::Pie => Plot::pie(colors()?, take("y")?),
+            WrPlotKind::Heatmap => on_grid(Plot::heatmap(colors()?, across, up)),
+            WrPlotKind::Image => on_grid(Plot::image(self.rgb()?, across, up)),
+            WrPlotKind::Contours => on_grid(Plot::contours(take("z")?, across, up)),
+            WrPlotKind::FilledContours => on_grid(Plot::filled_contours(take("z")?, across, up)),
+            WrPlotKind::Streamlines => {
+                on_grid(Plot::streamlines(take("u")?, take("v")?, across, up))
+            }
+            WrPlotKind::Surface => on_grid(Plot::surface(take("z")?, across, up)),
+            WrPlotKind::Line3d => Plot::line_3d(take("x")?, take("y")?, take("z")?),
+            WrPlotKind::Scatter3d => Plot::scatter_3d(take("x")?, take("y")?, take("z")?),
+            WrPlotKind::Field3d => Plot::field_3d(
+                [take("x")?, take("y")?, take("z")?],
+                [take("u")?, take("v")?, take("w")?],
+            ),
+        };
+        let spare = columns.into_iter().find_map(|(column, name)| column.map(|_| name));
+        match spare.or((!has_cells && (across, up) != (0, 0)).then_some("cells")) {
             Some(name) => {
                 Err(WrStatus::BadArgument.because(format!("this kind of plot takes no {name}")))
             }
@@ -215,20 +260,5 @@ impl WrPlot<'_> {
 
     fn rgb(&self) -> Result<[Column; 3]> {
         Ok([column(self.red, "red")?, column(self.green, "green")?, column(self.blue, "blue")?])
-    }
-}
-
-impl WrMarker {
-    fn chosen(self) -> Option<Marker> {
-        Some(match self {
-            Self::Auto => return None,
-            Self::Point => Marker::Point,
-            Self::Circle => Marker::Circle,
-            Self::Square => Marker::Square,
-            Self::Triangle => Marker::Triangle,
-            Self::Cross => Marker::Cross,
-            Self::Plus => Marker::Plus,
-            Self::Star => Marker::Star,
-        })
     }
 }

@@ -33,9 +33,11 @@ pub struct WrPlotterOptions<'a> {
     struct_size: usize,
     /// By default it uses the embedded font, and the installed ones for what that lacks.
     fonts: Option<&'a WrFonts>,
+    /// Holds the charts' areas still from frame to frame, as for an animation.
+    steady_layout: bool,
 }
 
-// SAFETY: Zero is `None`.
+// SAFETY: Zeros are `None` and false.
 unsafe impl Extensible for WrPlotterOptions<'_> {}
 
 /// How one chart came out. Times are Unix seconds, and names are numbered from zero.
@@ -57,6 +59,9 @@ pub struct WrChartReport {
     points: u64,
     /// The rows with a missing position, size or vector.
     skipped: u64,
+    /// The limits of its second y axis or of its z axis, or else zeros.
+    third_min: f64,
+    third_max: f64,
 }
 
 // SAFETY: It holds only numbers.
@@ -105,8 +110,10 @@ pub unsafe extern "C" fn wr_plotter_new(
 ) -> WrStatus {
     create(out, || {
         // SAFETY: The caller lends a struct of the size that it states.
-        let fonts = copy(unsafe { read_struct(options) }?.fonts)?;
-        let plotter = Plotter::new(&device_of(device)?).with_some(fonts, Plotter::with_fonts);
+        let options = unsafe { read_struct(options) }?;
+        let plotter = Plotter::new(&device_of(device)?)
+            .with_some(copy(options.fonts)?, Plotter::with_fonts)
+            .with_steady_layout(options.steady_layout);
         Ok(PlotterState { plotter, charts: Vec::new() })
     })
 }
@@ -155,8 +162,10 @@ pub unsafe extern "C" fn wr_plotter_report(
         // SAFETY: The caller lends a struct of the size that it states.
         let (out, plotting) = (unsafe { StructOut::new(out) }?, read(plotter)?);
         let unknown = || WrStatus::BadSize.because(format!("no chart {chart} has been drawn"));
-        let ChartReport { x, y, area, plots, .. } =
+        let ChartReport { x, y, y2, z, area, plots, .. } =
             plotting.charts.get(chart).ok_or_else(unknown)?;
+        let (third_min, third_max) =
+            y2.as_ref().or(z.as_ref()).map_or((0.0, 0.0), |axis| (axis.min, axis.max));
         out.write(WrChartReport {
             struct_size: 0,
             x_min: x.min,
@@ -169,6 +178,8 @@ pub unsafe extern "C" fn wr_plotter_report(
             bottom: area.y1,
             points: plots.iter().map(|plot| plot.points).sum(),
             skipped: plots.iter().map(|plot| plot.skipped).sum(),
+            third_min,
+            third_max,
         });
         Ok(())
     })

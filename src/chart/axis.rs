@@ -8,9 +8,11 @@ use std::sync::Arc;
 pub(super) const X: usize = 0;
 pub(super) const Y: usize = 1;
 pub(super) const Y2: usize = 2;
+/// A 3D chart has this in place of a second y.
+pub(super) const Z: usize = 2;
 pub(super) const COLOR: usize = 3;
 
-/// The x, y or colour axis of a [`Chart`](super::Chart).
+/// The x, y, z or colour axis of a [`Chart`](super::Chart).
 ///
 /// By default its limits follow the data, and it shows numbers, times or names as its columns do.
 #[derive(Clone, Debug, Default)]

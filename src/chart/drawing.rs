@@ -39,6 +39,8 @@ pub enum Mark {
     },
     /// A texel for each pixel of the area, and an opacity.
     Picture(CellTexels, f32),
+    /// Marks that show only within a path.
+    Clipped(BezPath, Vec<Self>),
     /// Something that the host has worked out.
     Item(Item),
 }
@@ -89,6 +91,12 @@ impl Mark {
             Self::Band { outline, color, .. } => scene.fill_polygon(outline, *color),
             Self::Picture(picture, opacity) => {
                 scene.fill(&area.size().to_rect(), &picture.picture()).opacity(*opacity)
+            }
+            Self::Clipped(path, marks) => {
+                scene.push_clip(&(shift * path));
+                marks.iter().for_each(|mark| mark.record(area, scene));
+                scene.pop_layer();
+                return;
             }
             Self::Item(item) => return item.record(shift, scene),
         };

@@ -57,6 +57,31 @@ pub fn edges(
     check_sign(&edges, "edges of cells").map(|()| edges)
 }
 
+/// The same for the centres of its cells.
+pub fn centres(
+    places: Option<&Places>,
+    counts: [usize; 2],
+    axis: usize,
+    is_log: bool,
+) -> Result<Vec<f64>, ChartError> {
+    let edges = edges(places, counts, axis, is_log)?;
+    match places {
+        Some(Places::Centres(centres)) => one_line(centres, counts, axis),
+        _ => Ok(edges
+            .array_windows()
+            .map(|[a, b]| unwarp(warp(*a, is_log).midpoint(warp(*b, is_log)), is_log))
+            .collect()),
+    }
+}
+
+/// How far along `nodes` a place lies, counted in nodes, or -1 if it lies beyond them.
+pub fn locate(nodes: &[f64], place: f64) -> f32 {
+    let sign = (nodes[nodes.len() - 1] - nodes[0]).signum();
+    let next = nodes.partition_point(|node| sign * node <= sign * place).clamp(1, nodes.len() - 1);
+    let share = (place - nodes[next - 1]) / (nodes[next] - nodes[next - 1]);
+    if (0.0..=1.0).contains(&share) { (next as f64 - 1.0 + share) as f32 } else { -1.0 }
+}
+
 /// The centres along `axis`, from those or from every cell's.
 fn one_line(centres: &[f64], counts: [usize; 2], axis: usize) -> Result<Vec<f64>, ChartError> {
     let check = |is_sound, rule| ChartError::check(is_sound, "centres of cells", rule);

@@ -26,6 +26,7 @@
 
 mod annotation;
 mod axis;
+mod camera;
 mod color_map;
 mod column;
 mod drawing;
@@ -53,6 +54,7 @@ mod workload;
 
 pub use annotation::Annotation;
 pub use axis::Axis;
+pub use camera::Camera;
 pub use color_map::ColorMap;
 pub use column::{Column, Element};
 pub use error::ChartError;
@@ -62,10 +64,10 @@ pub use geometry::MAX_BINS;
 pub use marker::Marker;
 pub use output::OutputFormat;
 pub use panel::{Chart, LegendPlace};
-pub use plot::{Plot, Steps};
+pub use plot::{Aggregate, Plot, Steps};
 pub use plotter::Plotter;
 pub use report::{AxisReport, ChartReport, PlotReport, Report};
 pub use theme::Theme;
 pub use warning::ChartWarning;
 #[cfg(feature = "window")]
-pub(crate) use {plotter::Viewport, scale::Scale, scale::View};
+pub(crate) use {plotter::Moved, plotter::Viewport, scale::Scale};

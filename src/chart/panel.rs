@@ -2,7 +2,7 @@
 
 use super::axis::Y2;
 use super::plot::PlotKind;
-use super::{Annotation, Axis, ChartError, ColorMap, Plot};
+use super::{Annotation, Axis, Camera, ChartError, ColorMap, Plot};
 use crate::Result;
 
 /// Where a chart's legend stands.
@@ -29,9 +29,12 @@ pub struct Chart {
     pub(super) x: Axis,
     pub(super) y: Axis,
     pub(super) y2: Axis,
+    pub(super) z: Axis,
+    pub(super) camera: Camera,
     pub(super) hides_axes: bool,
     pub(super) color: Axis,
     pub(super) color_map: ColorMap,
+    pub(super) equalizes_colors: bool,
     pub(super) hides_legend: bool,
     pub(super) has_equal_scales: Option<bool>,
     pub(super) legend_place: LegendPlace,
@@ -90,7 +93,7 @@ impl Chart {
         Self { hides_legend: !legend, ..self }
     }
 
-    /// Whether a unit is as long on x as on y, as on a map. By default it is only for images.
+    /// Whether a unit is as long on x as on y and z, as on a map. By default it is only for images.
     #[must_use]
     pub fn with_equal_scales(self, equal: bool) -> Self {
         Self { has_equal_scales: Some(equal), ..self }
@@ -102,11 +105,30 @@ impl Chart {
         Self { y2, ..self }
     }
 
-    /// Whether its x and y axes are drawn. In a figure with no axes, titles or legends the charts
+    /// The upright axis of a chart of 3D plots.
+    #[must_use]
+    pub fn with_z(self, z: Axis) -> Self {
+        Self { z, ..self }
+    }
+
+    /// Where a chart of 3D plots is seen from.
+    #[must_use]
+    pub fn with_camera(self, camera: Camera) -> Self {
+        Self { camera, ..self }
+    }
+
+    /// Whether its axes are drawn. In a figure with no axes, titles or legends the charts
     /// have no margins, so that an image of the figure's size fills it pixel for pixel.
     #[must_use]
     pub fn with_axes(self, axes: bool) -> Self {
         Self { hides_axes: !axes, ..self }
+    }
+
+    /// Whether the colours are spread along the colour axis so that about as many cells or rows take
+    /// each, which is histogram equalisation. The colour bar shows where they have gone.
+    #[must_use]
+    pub fn with_equalized_colors(self, equalized: bool) -> Self {
+        Self { equalizes_colors: equalized, ..self }
     }
 
     /// Where its legend stands. One that is too large for the area stays outside.
@@ -129,17 +151,26 @@ impl Chart {
     }
 
     pub(super) fn axis(&self, axis: usize) -> &Axis {
-        [&self.x, &self.y, &self.y2, &self.color][axis]
+        [&self.x, &self.y, if self.is_3d() { &self.z } else { &self.y2 }, &self.color][axis]
     }
 
-    /// Whether x, y or the second y is drawn.
+    /// What errors and warnings call it.
+    pub(super) fn axis_name(&self, axis: usize) -> &'static str {
+        ["x", "y", if self.is_3d() { "z" } else { "y2" }, "colour"][axis]
+    }
+
+    /// Whether x, y, or the second y or z is drawn.
     pub(super) fn shows(&self, axis: usize) -> bool {
-        let is_used = axis != Y2 || self.has_y2();
+        let is_used = axis != Y2 || self.has_y2() || self.is_3d();
         is_used && !self.hides_axes && !self.axis(axis).is_hidden && !self.is_pie()
     }
 
     pub(super) fn has_y2(&self) -> bool {
         self.plots.iter().any(|plot| plot.is_on_y2)
+    }
+
+    pub(super) fn is_3d(&self) -> bool {
+        self.plots.iter().any(|plot| plot.kind.is_3d())
     }
 
     pub(super) fn is_pie(&self) -> bool {
@@ -149,6 +180,13 @@ impl Chart {
     pub(super) fn check(&self) -> Result<()> {
         self.plots.iter().try_for_each(Plot::check)?;
         self.annotations.iter().try_for_each(Annotation::check)?;
+        self.camera.check()?;
+        let are_3d = self.annotations.is_empty() && self.plots.iter().all(|plot| plot.kind.is_3d());
+        ChartError::check(
+            are_3d || !self.is_3d(),
+            "plots of a 3D chart",
+            "all 3D, with no annotations",
+        )?;
         let is_alone = self.plots.len() + self.annotations.len() == 1;
         Ok(ChartError::check(is_alone || !self.is_pie(), "pie", "alone in its chart")?)
     }

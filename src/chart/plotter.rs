@@ -7,11 +7,11 @@ use kurbo::{Rect, Shape, Size};
 use super::drawing::{Drawing, Item};
 use super::geometry::{GeometryBuilder, Uploads};
 use super::layout::{Grid, Layout, LayoutSolver, Margins};
-use super::marks::{Painter, count_densities};
-use super::measure::{self, Measured};
+use super::marks::{Painter, Solids};
+use super::measure::{self, Measured, count_densities};
 use super::scale::View;
 use super::typeset::Typesetter;
-use super::{Figure, FigureFrame, FigureOutcome, Report};
+use super::{Camera, Figure, FigureFrame, FigureOutcome, Report};
 use crate::device::gpu::block_on;
 use crate::text::Fonts;
 use crate::{Device, Outcome, RenderOptions, Renderer, Result, Scene, Target};
@@ -36,6 +36,14 @@ struct Composer {
 /// A frame's size, its pixels to a logical pixel, and its grid.
 type Page = ([u32; 2], f64, Grid);
 
+/// Where a viewer has taken a chart.
+#[derive(Clone, Default)]
+pub(crate) struct Moved {
+    /// Empty for a 3D chart, whose limits stay its own.
+    pub view: View,
+    pub camera: Option<Camera>,
+}
+
 /// How a figure is to be seen.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Viewport<'a> {
@@ -43,7 +51,7 @@ pub(crate) struct Viewport<'a> {
     /// The pixels to a logical pixel.
     pub unit: f64,
     /// For the charts that a viewer has moved.
-    pub views: &'a [Option<View>],
+    pub views: &'a [Option<Moved>],
     /// Whether the charts should stay where the last frame had them.
     pub holds_still: bool,
     /// The box that a viewer is dragging out.
@@ -171,11 +179,29 @@ impl Plotter {
         let (theme, Viewport { size, unit, .. }) = (&figure.theme, viewport);
         for (chart, frame) in charts.iter().zip(layout.frames) {
             let (size, mut marks) = (frame.area.size(), Vec::new());
+            let mut solids = chart.chart.is_3d().then(|| Solids::new(chart, size, layout.em));
             for measured in &chart.plots {
-                let (builder, marks) = (&mut builder, &mut marks);
-                Painter { chart, measured, theme, size, unit, is_for_pixels, builder, marks }
-                    .paint()
-                    .await?;
+                let (builder, marks, typesetter, em) =
+                    (&mut builder, &mut marks, &mut self.composer.typesetter, layout.em);
+                let mut painter = Painter {
+                    chart,
+                    measured,
+                    theme,
+                    size,
+                    unit,
+                    is_for_pixels,
+                    builder,
+                    typesetter,
+                    em,
+                    marks,
+                };
+                match &mut solids {
+                    Some(solids) => painter.add_solids(solids)?,
+                    None => painter.paint().await?,
+                }
+            }
+            if let Some(solids) = solids {
+                marks.push(solids.finish(&mut builder).await?);
             }
             items.extend(frame.beneath);
             items.push(Item::Area(frame.area, marks));
@@ -212,11 +238,9 @@ impl Composer {
             [0, 1].map(|axis| f64::from(size[axis]) / unit / grid.counts[axis] as f64);
         let mut charts = measure::figure(figure, &grid, Size::new(width, height), builder).await?;
         for (chart, view) in charts.iter_mut().zip(views) {
-            chart
-                .view
-                .iter_mut()
-                .zip(view.iter().flatten())
-                .for_each(|(own, moved)| own.follow(moved));
+            let Some(Moved { view, camera }) = view else { continue };
+            chart.view.iter_mut().zip(view).for_each(|(own, moved)| own.follow(moved));
+            chart.camera = camera.unwrap_or(chart.camera);
         }
 
         let page = (size, unit, grid.clone());
@@ -230,7 +254,8 @@ impl Composer {
         loop {
             let (layout, mut is_settled) = (solver.arrange(&charts, &mut self.typesetter)?, true);
             for (chart, frame) in charts.iter_mut().zip(&layout.frames) {
-                is_settled &= !count_densities(chart, frame.area, unit, builder).await?;
+                is_settled &=
+                    !count_densities(chart, frame.area, unit, &figure.theme, builder).await?;
             }
             if is_settled {
                 self.margins = Some((page, solver.margins));

@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 
 use kurbo::{Point, Rect};
 
-use super::ChartWarning;
-use super::axis::{X, Y, Y2};
+use super::axis::{X, Y, Y2, Z};
+use super::camera::Projection;
 use super::drawing::Item;
 use super::layout::Layout;
-use super::measure::{AXIS_NAMES, Derived, Measured, MeasuredPlot};
+use super::measure::{Derived, Measured, MeasuredPlot};
 use super::scale::{Map, Scale, View};
 use super::ticks::{self, Tick};
 use super::typeset::Typesetter;
+use super::{Camera, ChartWarning};
 
 /// What was drawn, and what was not.
 #[derive(Clone, Debug)]
@@ -35,11 +36,16 @@ pub struct ChartReport {
     pub y: AxisReport,
     /// The second vertical axis, if a plot is on it.
     pub y2: Option<AxisReport>,
-    /// The pixels between the axes' limits.
+    /// The upright axis of a 3D chart.
+    pub z: Option<AxisReport>,
+    /// Where a 3D chart is seen from.
+    pub camera: Option<Camera>,
+    /// The pixels between the axes' limits, or those that a 3D chart's box lies in.
     pub area: Rect,
     /// One for each plot, in order.
     pub plots: Vec<PlotReport>,
     pub(crate) view: View,
+    projection: Option<Projection>,
     /// For x and y, the first chart that it is shared with.
     #[cfg(feature = "window")]
     pub(crate) groups: [usize; 2],
@@ -78,7 +84,7 @@ impl Report {
         for (chart, (measured, frame)) in charts.iter().zip(&layout.frames).enumerate() {
             for axis in [X, Y, Y2].into_iter().filter(|&axis| measured.chart.shows(axis)) {
                 let all = ticks::count_names(measured.chart.axis(axis), &measured.view[axis]);
-                let (shown, axis) = (frame.ticks[axis].len(), AXIS_NAMES[axis]);
+                let (shown, axis) = (frame.ticks[axis].len(), measured.chart.axis_name(axis));
                 warnings.extend((shown < all).then_some(ChartWarning::NamesLeftOut {
                     chart,
                     axis,
@@ -87,16 +93,19 @@ impl Report {
                 }));
             }
             let plots = measured.plots.iter().enumerate();
-            let shortened =
-                plots.filter(|(_, plot)| matches!(plot.derived, Derived::Arrows(_, true)));
-            warnings
-                .extend(shortened.map(|(plot, _)| ChartWarning::ArrowsShortened { chart, plot }));
+            warnings.extend(plots.filter_map(|(plot, measured)| match measured.derived {
+                Derived::Arrows(_, true) => Some(ChartWarning::ArrowsShortened { chart, plot }),
+                _ => measured.has_no_lines().then_some(ChartWarning::NoLines { chart, plot }),
+            }));
 
             let axis = |axis: usize| AxisReport::new(&measured.view[axis], &frame.ticks[axis]);
             reports.push(ChartReport {
                 x: axis(X),
                 y: axis(Y),
                 y2: measured.chart.has_y2().then(|| axis(Y2)),
+                z: frame.projection.map(|_| axis(Z)),
+                camera: frame.projection.map(|_| measured.camera),
+                projection: frame.projection,
                 area: frame.area,
                 plots: measured.plots.iter().map(MeasuredPlot::report).collect(),
                 view: measured.view.clone(),
@@ -118,6 +127,14 @@ impl ChartReport {
     pub fn to_pixel(&self, x: f64, y: f64) -> Point {
         let ([across, down], x_scale, y_scale) = (self.maps(), &self.view[X], &self.view[Y]);
         self.area.origin() + (across.apply(x - x_scale.epoch()), down.apply(y - y_scale.epoch()))
+    }
+
+    /// The same for a 3D chart, or `None` for another.
+    pub fn to_pixel_3d(&self, values: [f64; 3]) -> Option<Point> {
+        let along = |axis: usize| {
+            self.view[axis].map(1.0).apply(values[axis] - self.view[axis].epoch()) - 0.5
+        };
+        Some(self.projection?.place([X, Y, Z].map(along)))
     }
 
     /// The x and y that a point of the picture stands for.

@@ -13,7 +13,7 @@ pub enum ChartWarning {
     NamesLeftOut {
         /// The chart.
         chart: usize,
-        /// `x`, `y` or `y2`.
+        /// `x`, `y`, `y2` or `z`.
         axis: &'static str,
         /// How many have a label.
         shown: usize,
@@ -23,6 +23,14 @@ pub enum ChartWarning {
     /// A few vectors are far larger than the rest, and their arrows are not in proportion.
     #[non_exhaustive]
     ArrowsShortened {
+        /// The chart.
+        chart: usize,
+        /// The plot.
+        plot: usize,
+    },
+    /// The values of contours cross no level, or the vectors of streamlines are all zero.
+    #[non_exhaustive]
+    NoLines {
         /// The chart.
         chart: usize,
         /// The plot.
@@ -40,6 +48,9 @@ impl fmt::Display for ChartWarning {
                 f,
                 "the {axis} axis has room for only {shown} of its {all} names; make the figure larger"
             ),
+            Self::NoLines { .. } => {
+                f.write_str("the values cross no level and flow nowhere, so there are no lines")
+            }
             Self::ArrowsShortened { .. } => {
                 f.write_str("the largest vectors dwarf the rest, so their arrows are shortened")
             }

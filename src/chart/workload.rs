@@ -23,7 +23,8 @@ impl Plot {
         let row_ns = match self.kind {
             PlotKind::Line if self.shown_marker().is_none() && !self.has_colors_by_row() => 100.0,
             PlotKind::Band | PlotKind::Area | PlotKind::Boxes => 300.0,
-            PlotKind::Histogram | PlotKind::Density | PlotKind::Cells(_) => 130.0,
+            PlotKind::Histogram | PlotKind::Density => 130.0,
+            kind if kind.grid().is_some() => 130.0,
             PlotKind::Field => 4000.0,
             _ => 1600.0,
         };

@@ -1,15 +1,13 @@
 //! Quick pictures of data, as scenes.
 
-mod piece;
+pub(crate) mod depth;
 
-use std::collections::BTreeMap;
+use kurbo::{Point, Rect, Size};
+use peniko::{ImageAlphaType, ImageBrush, ImageData, ImageFormat};
 
-use kurbo::{Cap, Point, Rect, Size, Stroke};
-use peniko::{Color, Fill};
-
-use self::piece::{Corner, Piece, bounds};
+use self::depth::{Vertex, covered, key};
 use crate::mesh::MeshData;
-use crate::{Result, Scene};
+use crate::{Error, MAX_FRAME_SIDE, Result, Scene, loops};
 
 /// As a share of the frame's shorter side.
 const MARGIN: f64 = 3.0 / 64.0;
@@ -24,88 +22,128 @@ const EDGE_CONTRAST: f64 = 0.7;
 /// Edges fade out as faces shrink from the second of these sizes, in pixels, to the first.
 const EDGE_FADE: [f64; 2] = [2.0, 14.0];
 
-/// Large faces are cut into squares of this many pixels, since whole ones may have no right order.
-const FINEST_SQUARE: f64 = 8.0;
-/// The squares grow until the cuts add no more pieces than this.
-const MAX_EXTRA_PIECES: f64 = 400_000.0;
-
-/// A piece of a face, ready to sort and paint.
-struct Shaded {
-    piece: Piece,
-    camera_z: f64,
-    light: f64,
-    /// The longer side of the whole face's bounds.
-    face_size: f64,
-}
+/// A frame of up to this many pixels has four samples in each, and a larger one has one.
+const MOST_SMOOTHED: u64 = 1 << 23;
+/// The light on the points of a mesh with no faces.
+const POINT_LIGHT: f64 = 0.2;
 
 /// A mesh that fills a frame of `size` pixels, seen from the front right and above with y up.
 ///
-/// Faces are shaded, outlined and painted from back to front, over no background. A mesh with no
-/// faces shows its points.
+/// Faces are shaded, outlined and hidden by a depth buffer, over no background. A mesh with no
+/// faces shows its points. The scene holds a picture with the frame's pixels.
 pub fn mesh(mesh: &MeshData, [width, height]: [u32; 2]) -> Result<Scene> {
     mesh.validate()?;
-    let frame = Size::new(width.into(), height.into());
-    let (mut scene, pen) = (Scene::new(), Stroke::new(1.0).with_caps(Cap::Butt));
-    for Shaded { piece, light, face_size, .. } in back_to_front(mesh, frame) {
-        if face_size < 1.0 {
-            let pixel = Rect::from_origin_size(piece.bounds().center().floor(), (1.0, 1.0));
-            scene.fill(&pixel, shade(light));
-            continue;
+    Error::check_limit(
+        "pixels along one side of a preview",
+        width.max(height).into(),
+        MAX_FRAME_SIDE.into(),
+    )?;
+    let factor = if u64::from(width) * u64::from(height) <= MOST_SMOOTHED { 2 } else { 1 };
+    let [across, down] = [width, height].map(|side| factor * side as usize);
+    let vertices = project(mesh, Size::new(across as f64, down as f64));
+    let faces = match mesh.face_count() {
+        0 => vertices.iter().map(|&vertex| Face::point(vertex)).collect(),
+        count => loops::tabulate(count, |face| Face::new(mesh, face, &vertices, factor as f64)),
+    };
+
+    let keys = depth::render([across, down], |rows| {
+        let mut sides = Vec::new();
+        for (face, number) in faces.iter().zip(0..) {
+            let [left, top, right, bottom] = face.bounds;
+            // What is smaller than a pixel could miss every sample.
+            if (right - left).max(bottom - top) < factor as f32 {
+                let reach = factor as f32 / 2.0;
+                let [x, y] = [left.midpoint(right), top.midpoint(bottom)];
+                for y in covered(y - reach, y + reach, rows.range.clone()) {
+                    covered(x - reach, x + reach, 0..rows.width)
+                        .for_each(|x| rows.offer([x, y], key(face.nearness, 0, number)));
+                }
+            } else if !covered(top, bottom, rows.range.clone()).is_empty() {
+                sides.clear();
+                sides.extend(sides_of(mesh, number as usize, &vertices));
+                rows.fill(&sides, |_, nearness, _| key(nearness, 0, number));
+            }
         }
-        let ([area, edges], [hidden, full]) = (piece.paths(), EDGE_FADE);
-        let strength = ((face_size - hidden) / (full - hidden)).clamp(0.0, 1.0);
-        scene.fill(&area, shade(light)).fill_rule(Fill::EvenOdd);
-        // Edges are opaque even when faded, to cover the seam between two antialiased faces.
-        scene.stroke(&edges, &pen, shade(light * (1.0 - EDGE_CONTRAST * strength)));
+    });
+
+    let pixels = loops::tabulate(keys.len() / (factor * factor), |pixel| {
+        let [x, y] = [pixel % width as usize, pixel / width as usize].map(|at| at * factor);
+        let samples = (0..factor * factor).map(|sample| [x + sample % factor, y + sample / factor]);
+        let lights = samples.filter_map(|at| light_at(at, &keys, across, &faces));
+        let (count, light) =
+            lights.fold((0.0, 0.0), |(count, sum), light| (count + 1.0, sum + light));
+        let [red, green, blue] = SURFACE.map(|channel| channel * light);
+        [red, green, blue, count].map(|sum| (255.0 * sum / (factor * factor) as f64).round() as u8)
+    });
+    let (data, mut scene) = (pixels.into_flattened().into(), Scene::new());
+    if !keys.is_empty() {
+        let image = ImageData {
+            data,
+            format: ImageFormat::Rgba8,
+            alpha_type: ImageAlphaType::AlphaPremultiplied,
+            width,
+            height,
+        };
+        scene.fill(&Rect::new(0.0, 0.0, width.into(), height.into()), &ImageBrush::new(image));
     }
     Ok(scene)
 }
 
-/// Of the faces that are smaller than a pixel, this keeps the nearest in each.
-fn back_to_front(mesh: &MeshData, frame: Size) -> Vec<Shaded> {
-    let corners = project(mesh, frame);
-    let corner = |edge: usize| corners[mesh.edge_points[edge] as usize];
-    let loops = |face| mesh.loops(face).map(|edges| edges.map(corner).collect()).collect();
-    let faces = (0..mesh.face_count()).map(|face| (Piece(loops(face)), light(mesh, face)));
-    // A point cloud has nothing else to show.
-    let dots = corners.iter().filter(|_| mesh.face_count() == 0);
-    let dots = dots.map(|&dot| (Piece(vec![vec![dot]]), 0.2));
-    let square = square_for(mesh, corner);
-
-    let (mut pieces, mut subpixel) = (Vec::new(), BTreeMap::<_, Shaded>::new());
-    for (face, light) in faces.chain(dots) {
-        let (bounds, face_size) = (face.bounds(), face.bounds().size().max_side());
-        let shaded = |piece: Piece| Shaded { camera_z: piece.camera_z(), piece, light, face_size };
-        if face_size > 2.0 * square {
-            face.dice(square, &mut |piece| pieces.push(shaded(piece)));
-        } else if face_size >= 1.0 {
-            pieces.push(shaded(face));
-        } else {
-            let (pixel, small) =
-                ((bounds.center().y as i32, bounds.center().x as i32), shaded(face));
-            if subpixel.get(&pixel).is_none_or(|other| other.camera_z < small.camera_z) {
-                subpixel.insert(pixel, small);
-            }
-        }
-    }
-    pieces.extend(subpixel.into_values());
-    pieces.sort_by(|a, b| a.camera_z.total_cmp(&b.camera_z));
-    pieces
+struct Face {
+    /// In samples: left, top, right and bottom.
+    bounds: [f32; 4],
+    /// Of one of its corners.
+    nearness: f32,
+    /// Within it, and on its edges.
+    lights: [f32; 2],
 }
 
-/// The side of the finest squares that keep within [`MAX_EXTRA_PIECES`].
-fn square_for(mesh: &MeshData, corner: impl Fn(usize) -> Corner) -> f64 {
-    let size = |face| bounds(mesh.loops(face).flatten().map(|edge| corner(edge).at)).size();
-    let sizes: Vec<_> = (0..mesh.face_count()).map(size).collect();
-    let extra_pieces = |square: f64| {
-        let large = sizes.iter().filter(|size| size.max_side() > 2.0 * square);
-        large.map(|size| (size.width / square + 1.0) * (size.height / square + 1.0)).sum::<f64>()
-    };
-    let mut square = FINEST_SQUARE;
-    while extra_pieces(square) > MAX_EXTRA_PIECES {
-        square *= 2.0;
+impl Face {
+    fn point(Vertex { at: [x, y], nearness, .. }: Vertex) -> Self {
+        Self { bounds: [x, y, x, y], nearness, lights: [POINT_LIGHT as f32; 2] }
     }
-    square
+
+    fn new(mesh: &MeshData, face: usize, vertices: &[Vertex], factor: f64) -> Self {
+        let sides = || sides_of(mesh, face, vertices);
+        let at = |vertex: Vertex| Point::new(vertex.at[0].into(), vertex.at[1].into());
+        let area = sides()
+            .map(|[start, end]| at(start).to_vec2().cross(at(end).to_vec2()))
+            .sum::<f64>()
+            .abs()
+            / 2.0;
+        let Rect { x0, y0, x1, y1 } = bounds(sides().map(|[start, _]| at(start)));
+        // By its width, so that slivers do not turn into one dark edge.
+        let (size, [hidden, full]) =
+            (2.0 * area / (x1 - x0).max(y1 - y0).max(1.0) / factor, EDGE_FADE);
+        let (light, strength) =
+            (light(mesh, face), ((size - hidden) / (full - hidden)).clamp(0.0, 1.0));
+        Self {
+            bounds: [x0, y0, x1, y1].map(|side| side as f32),
+            nearness: sides().next().map_or(0.0, |[start, _]| start.nearness),
+            lights: [light, light * (1.0 - EDGE_CONTRAST * strength)].map(|light| light as f32),
+        }
+    }
+}
+
+fn sides_of<'a>(
+    mesh: &'a MeshData,
+    face: usize,
+    vertices: &'a [Vertex],
+) -> impl Iterator<Item = [Vertex; 2]> + 'a {
+    let vertex = |edge: usize| vertices[mesh.edge_points[edge] as usize];
+    mesh.loops(face)
+        .flatten()
+        .map(move |edge| [vertex(edge), vertex(mesh.clockwise_edges[edge] as usize)])
+}
+
+/// A sample beside another face's is on an edge, which also outlines where two surfaces cross.
+fn light_at([x, y]: [usize; 2], keys: &[u64], across: usize, faces: &[Face]) -> Option<f64> {
+    let face_at = |index: usize| keys.get(index).filter(|&&key| key != 0).map(|&key| key as u32);
+    let index = y * across + x;
+    let own = face_at(index)?;
+    let neighbours = [index.wrapping_sub(1), index + 1, index.wrapping_sub(across), index + across];
+    let is_edge = neighbours.into_iter().any(|other| face_at(other) != Some(own));
+    Some(faces[own as usize].lights[usize::from(is_edge)].into())
 }
 
 /// Whichever side of a face shows is lit, since files disagree on winding.
@@ -116,7 +154,7 @@ fn light(mesh: &MeshData, face: usize) -> f64 {
 }
 
 /// Where each point is in the picture.
-fn project(mesh: &MeshData, frame: Size) -> Vec<Corner> {
+fn project(mesh: &MeshData, frame: Size) -> Vec<Vertex> {
     let turned = mesh.points.iter().map(|&[x, y, z, _]| to_camera([x, y, z]));
     let points: Vec<_> = turned.map(|[x, y, z]| (Point::new(x, -y), z)).collect();
     let shown = match mesh.face_count() {
@@ -128,10 +166,18 @@ fn project(mesh: &MeshData, frame: Size) -> Vec<Corner> {
     let scale = fitted(frame.width, shown.width()).min(fitted(frame.height, shown.height()));
     let middle = frame.to_rect().center();
     let place = |at: Point| middle + (at - shown.center()) * scale;
-    points
-        .into_iter()
-        .map(|(at, camera_z)| Corner { at: place(at), camera_z, is_edge: true })
-        .collect()
+    let depths = bounds(points.iter().map(|&(_, z)| Point::new(z, 0.0)));
+    let vertex = |(at, z): (Point, f64)| Vertex {
+        at: [place(at).x as f32, place(at).y as f32],
+        nearness: ((z - depths.x0) / depths.width().max(1e-100)) as f32,
+        color: [0; 4],
+    };
+    points.into_iter().map(vertex).collect()
+}
+
+fn bounds(points: impl IntoIterator<Item = Point>) -> Rect {
+    let dots = points.into_iter().map(|at| Rect::from_points(at, at));
+    dots.reduce(|a, b| a.union(b)).unwrap_or_default()
 }
 
 fn to_camera(vector: [f32; 3]) -> [f64; 3] {
@@ -142,9 +188,4 @@ fn to_camera(vector: [f32; 3]) -> [f64; 3] {
     let (x, z) = turn(x, z, YAW);
     let (y, z) = turn(y, z, PITCH);
     [x, y, z]
-}
-
-fn shade(light: f64) -> Color {
-    let [red, green, blue] = SURFACE.map(|channel| (channel * light) as f32);
-    Color::new([red, green, blue, 1.0])
 }

@@ -12,11 +12,13 @@ use winit::window::Window;
 use super::app::{self, Contents};
 use super::controls::Gesture;
 use super::screen::{self, Screen};
-use crate::chart::{ChartError, ChartReport, Figure, Plotter, Scale, View, Viewport};
+use crate::chart::{Camera, ChartError, ChartReport, Figure, Moved, Plotter, Scale, Viewport};
 use crate::{Error, RenderOptions, Renderer, Result, Scene, Target};
 
 /// A smaller box is a click, in logical pixels.
 const LEAST_SELECTION: f64 = 4.0;
+/// How far a drag of one logical pixel turns a 3D chart.
+const DEGREES_A_PIXEL: f64 = 0.4;
 
 type Next<'a> = &'a mut dyn FnMut() -> Result<Figure>;
 
@@ -24,7 +26,7 @@ impl Plotter {
     /// Shows `figure` in a window, and returns when that has been closed. A figure with buffers is
     /// drawn again and again, so it follows what other threads write to them.
     ///
-    /// Drag to pan a chart and scroll to zoom it, or over the labels of an axis to zoom that alone.
+    /// Drag to pan a chart or turn a 3D one, and scroll to zoom it, or over the labels of an axis to zoom that alone.
     /// Drag with the right button to zoom to a box. `0` or Home goes back to its own limits. `S`
     /// saves a PNG in the current folder, and Shift+`S` an SVG. The title reads out the cursor.
     ///
@@ -47,9 +49,9 @@ struct FigureView<'a> {
     figure: Cow<'a, Figure>,
     next: Option<Next<'a>>,
     /// For each chart that has been moved.
-    views: Vec<Option<View>>,
+    views: Vec<Option<Moved>>,
     /// The views of the last frame, unless it has just gone back to them.
-    shown_views: Option<Vec<Option<View>>>,
+    shown_views: Option<Vec<Option<Moved>>>,
     charts: Vec<ChartReport>,
     size: [u32; 2],
     scale_factor: f64,
@@ -106,6 +108,14 @@ impl<'a> FigureView<'a> {
             let leader = moved.unwrap_or(chart);
             let (area, follows) =
                 (leader.area, [0, 1].map(|axis| chart.groups[axis] == leader.groups[axis]));
+            if let Some(camera) = chart.camera.filter(|_| std::ptr::eq(chart, leader)) {
+                let camera = view.as_ref().and_then(|it| it.camera).unwrap_or(camera);
+                let camera = Some(orbit(camera, motion(area), self.scale_factor));
+                *view = Some(Moved { camera, ..Moved::default() });
+            }
+            if chart.camera.or(leader.camera).is_some() {
+                continue;
+            }
             let seen = motion(area).inverse().transform_rect_bbox(area);
             let across = [seen.x0, seen.x1].map(|x| (x - area.x0) / area.width());
             let up = [seen.y1, seen.y0].map(|y| (area.y1 - y) / area.height());
@@ -114,9 +124,18 @@ impl<'a> FigureView<'a> {
                 2 if std::ptr::eq(chart, leader) => scale.part(up),
                 _ => Some(scale.clone()),
             };
-            match view.as_ref().unwrap_or(&chart.view).iter().enumerate().map(part).collect() {
+            match view
+                .as_ref()
+                .map(|it| &it.view)
+                .filter(|it| !it.is_empty())
+                .unwrap_or(&chart.view)
+                .iter()
+                .enumerate()
+                .map(part)
+                .collect()
+            {
                 _ if follows == [false; 2] => {}
-                Some(moved) => *view = Some(moved),
+                Some(moved) => *view = Some(Moved { view: moved, camera: None }),
                 None => self.notice = Some("cannot go further".into()),
             }
         }
@@ -137,6 +156,18 @@ impl<'a> FigureView<'a> {
             Err(error) => error.to_string(),
         }
     }
+}
+
+/// A shift of the picture turns the camera about the box, and a scaling zooms it.
+fn orbit(camera: Camera, motion: Affine, scale_factor: f64) -> Camera {
+    let (zoom, turn) =
+        (motion.determinant().sqrt(), motion.translation() * DEGREES_A_PIXEL / scale_factor);
+    if zoom != 1.0 {
+        return camera.with_zoom((camera.zoom() * zoom).clamp(0.1, 100.0));
+    }
+    camera
+        .with_azimuth((camera.azimuth() - turn.x + 180.0).rem_euclid(360.0) - 180.0)
+        .with_elevation((camera.elevation() + turn.y).clamp(-90.0, 90.0))
 }
 
 impl Contents for FigureView<'_> {
@@ -236,7 +267,15 @@ impl Contents for FigureView<'_> {
 
     fn title(&self) -> String {
         let read_out = self.cursor.and_then(|cursor| {
-            let [x, y] = self.charts[self.chart_at(cursor)?].read_out(cursor);
+            let chart = &self.charts[self.chart_at(cursor)?];
+            if let Some(camera) = chart.camera {
+                return Some(format!(
+                    "azimuth = {:.0}°, elevation = {:.0}°",
+                    camera.azimuth(),
+                    camera.elevation()
+                ));
+            }
+            let [x, y] = chart.read_out(cursor);
             Some(format!("x = {x}, y = {y}"))
         });
         let parts = [Some(self.figure.name().into()), read_out, self.notice.clone()];

@@ -154,10 +154,57 @@ static void each_kind_in_one_file(const WrDevice *device, WrPlotter *plotter) {
     for (size_t i = 0; i < COUNT(columns); i++) wr_column_free(columns[i]);
 }
 
+static void a_figure_for_a_paper(const WrDevice *device, WrPlotter *plotter) {
+    WrColumn *x, *y, *names;
+    WrBuffer *values = buffer_of(device, WR_TYPE_F32, 4, (float[]){1, 4, 2, 8}, 4 * sizeof(float));
+    OK(wr_column_from_buffer(values, &y));
+    OK(wr_column_from_numbers((double[]){1, 2, 3, 4}, 4, &x));
+    OK(wr_column_from_names((const char *[]){"Ash", "Elm", "Oak", "Yew"}, 4, &names));
+    WrPlot plots[] = {
+        {.kind = WR_PLOT_KIND_LINE, .x = x, .y = y, .y_errors = x, .steps = WR_STEPS_AFTER, .on_y2 = true},
+        {.kind = WR_PLOT_KIND_BAND, .x = x, .y = x, .high = y},
+        {.kind = WR_PLOT_KIND_AREA, .x = x, .y = y, .stacked = true},
+        {.kind = WR_PLOT_KIND_BOXES, .x = names, .y = y, .horizontal = true},
+        {.kind = WR_PLOT_KIND_PIE, .color_values = names, .y = y},
+        {.kind = WR_PLOT_KIND_CONTOURS, .z = y, .cells_across = 2, .cells_up = 2, .levels = (double[]){3}, .level_count = 1},
+        {.kind = WR_PLOT_KIND_FILLED_CONTOURS, .z = y, .cells_across = 2, .cells_up = 2, .level_count = 4},
+        {.kind = WR_PLOT_KIND_STREAMLINES, .u = x, .v = y, .cells_across = 2, .cells_up = 2},
+        {.kind = WR_PLOT_KIND_SURFACE, .z = y, .cells_across = 2, .cells_up = 2},
+        {.kind = WR_PLOT_KIND_LINE3D, .x = x, .y = x, .z = y},
+        {.kind = WR_PLOT_KIND_SCATTER3D, .x = x, .y = x, .z = y},
+        {.kind = WR_PLOT_KIND_FIELD3D, .x = x, .y = x, .z = y, .u = x, .v = x, .w = y},
+    };
+    WrFigure *figure;
+    WrFigureOptions options = {.struct_size = sizeof options, .title = "$\\alpha$", .columns = 4, .math = true,
+                               .width_mm = 254, .height_mm = 127, .resolution = 50};
+    OK(wr_figure_new(0, 0, &options, &figure));
+    WrAxis percent = {.struct_size = sizeof percent, .decimals = &(uint32_t){1}, .suffix = "%"};
+    WrChartOptions layout = {.struct_size = sizeof layout, .y2_axis = &percent, .azimuth = &(double){20}};
+    WrAnnotation limit = {.struct_size = sizeof limit, .kind = WR_ANNOTATION_KIND_VERTICAL_LINE, .x = 9, .text = "Limit"};
+    for (size_t i = 0; i < COUNT(plots); i++) {
+        WrChart *chart;
+        plots[i].struct_size = sizeof plots[i];
+        OK(wr_chart_new(&layout, &chart));
+        OK(wr_chart_add_plot(chart, &plots[i]));
+        if (i == 0) OK(wr_chart_add_annotation(chart, &limit));
+        OK(wr_figure_add_chart(figure, chart));
+        wr_chart_free(chart);
+    }
+    OK(wr_plotter_save(plotter, figure, "paper.svg"));
+    for (size_t i = 0; i < COUNT(plots); i++) CHECK(report_of(plotter, i).points == 4);
+    CHECK(report_of(plotter, 0).x_max > 9 && report_of(plotter, 0).third_max > 12 && report_of(plotter, 8).third_max > 8);
+    CHECK(file_has("paper.svg", "254mm") && file_has("paper.svg", ">Limit<") && file_has("paper.svg", ">10.0%<"));
+    wr_figure_free(figure);
+    wr_buffer_free(values);
+    WrColumn *columns[] = {x, y, names};
+    for (size_t i = 0; i < COUNT(columns); i++) wr_column_free(columns[i]);
+}
+
 void test_charts(const WrDevice *device) {
     WrPlotter *plotter;
     OK(wr_plotter_new(device, NULL, &plotter));
     points_on_the_device(device, plotter);
     each_kind_in_one_file(device, plotter);
+    a_figure_for_a_paper(device, plotter);
     wr_plotter_free(plotter);
 }

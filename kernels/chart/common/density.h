@@ -4,7 +4,9 @@
 
 typedef struct {
     Columns columns;
-    uint2 cells, padding;
+    uint2 cells;
+    // For an aggregate of colours: the length of their table, and the bits below the channel.
+    uint colors, shift;
 } Params;
 
 #define NO_CELL 0xffffffffu

@@ -1,5 +1,6 @@
 // The colour of a row: one column looked up in a table, or three as red, green and blue.
 
+#include "chart/common/color.h"
 #include "chart/common/columns.h"
 
 typedef struct {
@@ -10,10 +11,6 @@ typedef struct {
     // The colour of a missing value.
     uint missing;
 } Shading;
-
-INLINE float4 unpack_color(uint color) {
-    return make_float4(color & 0xffu, color >> 8 & 0xffu, color >> 16 & 0xffu, color >> 24) / 255.0f;
-}
 
 // With straight alpha.
 INLINE float4 shade(const Shading *shading, uint row) {

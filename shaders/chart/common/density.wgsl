@@ -5,7 +5,9 @@
 struct Params {
     columns: Columns,
     cells: vec2u,
-    padding: vec2u,
+    // For an aggregate of colours: the length of their table, and the bits below the channel.
+    colors: u32,
+    shift: u32,
 }
 
 const NO_CELL = 0xffffffffu;

@@ -6,6 +6,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::bins::histogram;
+use super::channel::Reader;
 use super::launch::{Columns, MANY_ROWS, THREADS, Threads};
 use super::{Channel, GeometryBuilder};
 use crate::device::gpu::resources;
@@ -28,7 +29,8 @@ pub struct SortedBlock {
 pub struct Params {
     pub columns: Columns,
     pub cells: [u32; 2],
-    pub padding: [u32; 2],
+    pub colors: u32,
+    pub shift: u32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -45,17 +47,12 @@ impl GeometryBuilder<'_> {
         let [across, down] = cells.map(|count| count as usize);
         let rows = xy[0].column.len();
         if self.is_cpu() {
-            let [x, y] = xy.map(Channel::read);
-            let cell = |place: f64, count: usize| {
-                (0.0..=count as f64).contains(&place).then(|| (place as usize).min(count - 1))
-            };
-            let counts = histogram(rows, across * down, |row| {
-                Some(cell(y.place(row), down)? * across + cell(x.place(row), across)?)
-            });
+            let readers = xy.map(Channel::read);
+            let counts = histogram(rows, across * down, |row| cell_of(&readers, cells, row));
             return Ok(Buffer::from_host(self.device, counts));
         }
         let counts = self.zeros(across * down)?;
-        let params = |columns| Params { columns, cells, padding: [0; 2] };
+        let params = |columns| Params { columns, cells, colors: 0, shift: 0 };
         let block_count = rows.div_ceil(BLOCK_ROWS);
         let blocks_fit =
             self.buffer_fits::<SortedBlock>(block_count) && counts.len() <= BUCKETS * BUCKET_CELLS;
@@ -78,4 +75,12 @@ impl GeometryBuilder<'_> {
         self.run("chart/bucket_count", threads, &resources![blocks, counts], &params)?;
         Ok(counts)
     }
+}
+
+pub fn cell_of(xy: &[Reader<'_>; 2], cells: [u32; 2], row: usize) -> Option<usize> {
+    let along = |axis: usize| {
+        let (place, count) = (xy[axis].place(row), cells[axis] as usize);
+        (0.0..=count as f64).contains(&place).then(|| (place as usize).min(count - 1))
+    };
+    Some(along(1)? * cells[0] as usize + along(0)?)
 }

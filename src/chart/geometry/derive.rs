@@ -17,7 +17,7 @@ pub enum Formula {
     /// The foot and the top of a height `a` that stands on the total `b`, and then both totals
     /// anew. If the stack `diverges`, a negative height hangs from the total `c`.
     Stack { diverges: bool },
-    /// `a` and `b`, raised to `floor`. Both are missing if either is.
+    /// `a` and `b`, raised to `floor`. Both are missing if any of the three is.
     Pair { floor: f64 },
     /// For the rows whose `b` is `place` or absent: `a` if it lies within `limits`, and then `a` if
     /// it does not. Other rows keep `c` as the second. The third is `place`.

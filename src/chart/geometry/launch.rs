@@ -17,6 +17,7 @@ pub const MANY_ROWS: usize = 1 << 20;
 pub const THREADS: usize = 256;
 /// Enough workgroups to fill the largest GPU. They stride over whatever is left.
 const MAX_GROUPS: usize = 2048;
+pub const MAX_THREADS: usize = MAX_GROUPS * THREADS;
 const BINDING_ALIGNMENT: usize = 256;
 /// Kernels number bytes in 32 bits.
 const MAX_BINDING: u64 = 1 << 31;
@@ -88,7 +89,7 @@ impl GeometryBuilder<'_> {
         let widest = residents.iter().map(|(_, strided)| strided.stride).max().unwrap_or(1);
         let window = (room / widest / block).max(1) * block;
         if let Threads::Exactly(_) = threads {
-            Error::check_limit("cells in a heat map", rows as u64, window as u64)?;
+            Error::check_limit("cells in a heat map or other grid", rows as u64, window as u64)?;
         }
 
         for first_row in (0..rows).step_by(window) {

@@ -4,11 +4,13 @@
 //! CPU back end. Positions are in
 //! pixels from the top left of a chart's area.
 
+mod aggregate;
 mod arrows;
 mod bars;
 mod bins;
 mod cells;
 mod channel;
+mod contours;
 mod cull;
 mod dashes;
 mod density;
@@ -16,8 +18,11 @@ mod derive;
 mod launch;
 mod line;
 mod points;
+mod project;
 mod reshape;
 mod shading;
+mod solids;
+mod streamlines;
 mod summary;
 
 use bytemuck::Pod;
@@ -28,14 +33,19 @@ use crate::scan::Kind;
 use crate::scan::gpu::{Sum, TileStatus};
 use crate::{Buffer, Device, Error, Result, loops};
 
+pub(super) use aggregate::Quantity;
 pub use arrows::ArrowStyle;
 pub use bars::BarStyle;
 pub use bins::MAX_BINS;
 pub use cells::CellTexels;
 pub(super) use channel::{Channel, Uploads};
+pub(super) use contours::{Contour, LevelGrid, SAMPLES_ACROSS};
 pub use derive::Formula;
 pub use line::Polyline;
+pub(super) use project::Rows;
 pub(super) use shading::Shading;
+pub(super) use solids::{Form, Solid};
+pub(super) use streamlines::{Flow, TABLE_STEPS};
 pub use summary::Summary;
 
 /// Records the operations of one frame. On the CPU back end it runs them at once.
@@ -133,6 +143,20 @@ impl<'a> GeometryBuilder<'a> {
         Ok(report.get(&all)?.to_vec())
     }
 
+    /// The same for some elements of a buffer on a GPU.
+    async fn fetch_at<T: Pod>(
+        &mut self,
+        buffer: &Buffer<T>,
+        indices: impl Iterator<Item = usize>,
+    ) -> Result<Vec<T>> {
+        let array = buffer.array().expect("the CPU back end reads its own results");
+        let each: Vec<_> = indices
+            .map(|index| self.recorder().read_back(array.slice(index as u64..index as u64 + 1)))
+            .collect();
+        let report = self.recorder().submit()?.await?;
+        each.iter().map(|one| Ok(report.get(one)?[0])).collect()
+    }
+
     /// The CPU back end's way to make an element for each row.
     fn tabulate<T: Pod + Send>(
         &self,
@@ -166,7 +190,7 @@ mod tests {
         { use cells::Params; assert_layout!("chart/cells", Params { columns, colors, missing, size, cells_across, padding, more_padding }); }
         { use cull::Params; assert_layout!("chart/cull", Params { size, first_row, end_row, radii, opacity, padding }); }
         { use dashes::Params; assert_layout!("chart/dashes", Params { bounds, rows, period, padding }); }
-        { use density::Params; assert_layout!("chart/density", Params { columns, cells, padding }); }
+        { use density::Params; assert_layout!("chart/density", Params { columns, cells, colors, shift }); }
         { use density::SortedBlock; assert_layout!("chart/bucket_sort", SortedBlock { buckets, keys }); }
         { use density::CountParams as Params; assert_layout!("chart/bucket_count", Params { blocks, cells, padding }); }
         { use shading::Params; assert_layout!("chart/colors", Params { columns, colors, missing, padding }); }
@@ -175,6 +199,15 @@ mod tests {
         { use derive::Params; assert_layout!("chart/derive", Params { columns, terms }); }
         { use reshape::Params; assert_layout!("chart/reshape", Params { rows, first, is_reversed, share }); }
         { use reshape::LinkParams; assert_layout!("chart/links", LinkParams { bounds, rows, width, padding }); }
+        { use aggregate::AverageParams; assert_layout!("chart/averages", AverageParams { cells, low, span }); }
+        { use contours::Params; assert_layout!("chart/contours", Params { columns, nodes, levels, level, size, padding }); }
+        { use streamlines::Params; assert_layout!("chart/streamlines", Params { columns, nodes, cells, spacing, first_claim, seeds, least_steps }); }
+        { use project::Params; assert_layout!("chart/project", Params { columns, nodes, color, has_colors, full_size, reach, padding }); }
+        { use crate::preview::depth::Vertex; assert_layout!("chart/project", Vertex { at, nearness, color }); }
+        { use solids::ResolveParams; assert_layout!("chart/resolve", ResolveParams { size, factor, padding }); }
+        { use solids::Params; assert_layout!("chart/solids", Params {
+            to_x, to_y, to_z, size, nodes_across, phase, first_primitive, primitives, first_task, tasks, width, lift, rim, limit, layer, has_sizes, factor, padding,
+        }); }
         assert_layout!("chart/dots", DotParams { rows, dot, line_width });
     }
 
@@ -229,7 +262,16 @@ mod tests {
             .flat_map(|kernel| {
                 kinds.map(|it| kernel.clone().with("KINDS", u32::from_le_bytes(it)))
             });
-        let forms = [("chart/derive", "FORMULA", 4), ("chart/reshape", "MAKES_OUTLINE", 2)];
+        let forms = [
+            ("chart/derive", "FORMULA", 4),
+            ("chart/reshape", "MAKES_OUTLINE", 2),
+            ("chart/contours", "WRITES", 2),
+            ("chart/project", "MODE", 4),
+            ("chart/solids", "TOPOLOGY", 4),
+            ("chart/streamlines", "TRIMS", 2),
+            ("chart/aggregate", "AGGREGATE", 3),
+            ("chart/averages", "AGGREGATE", 3),
+        ];
         let forms = forms.into_iter().flat_map(|(path, name, count)| {
             (0..count).map(move |value| Kernel::new(path).with(name, value))
         });

@@ -179,11 +179,15 @@ impl Ruler<'_> {
         align: Align,
         canvas: &mut Canvas<'_>,
     ) -> Result<Option<Arc<Label>>> {
-        let offset =
-            ticks.first().and_then(|tick| tick.beside_offset.as_ref()).filter(|_| self.has_labels);
+        let offset = offset_of(ticks).filter(|_| self.has_labels);
         let style = canvas.style(align);
-        offset.map(|[_, offset]| canvas.typesetter.set(offset, style)).transpose()
+        offset.map(|offset| canvas.typesetter.set(offset, style)).transpose()
     }
+}
+
+/// What the labels of `ticks` are counted from, if not from zero.
+pub fn offset_of(ticks: &[Tick]) -> Option<&str> {
+    ticks.first()?.beside_offset.as_ref().map(|[_, offset]| offset.as_str())
 }
 
 /// How many ticks of numbers or times the x or y axis has room for.
@@ -202,7 +206,7 @@ fn names(scale: &Scale, map: Map, em: f64) -> (Vec<Tick>, f64) {
 }
 
 /// The densest ticks whose labels stay apart, where each `takes` so much of the axis.
-fn choose(
+pub fn choose(
     choices: impl Iterator<Item = Vec<Tick>>,
     map: Map,
     mut set: impl FnMut(&str) -> Result<Arc<Label>>,

@@ -5,9 +5,11 @@ use kurbo::{Rect, Size};
 use super::axes::{Ruler, Side};
 use super::canvas::Canvas;
 use super::keys::keys;
+use super::space::Space;
 use super::{annotations, color_bar, legend, pie};
 use crate::Result;
 use crate::chart::axis::{X, Y, Y2};
+use crate::chart::camera::Projection;
 use crate::chart::column::Meaning;
 use crate::chart::drawing::Item;
 use crate::chart::measure::Measured;
@@ -26,6 +28,8 @@ pub struct Frame {
     pub above: Vec<Item>,
     /// Along x, y and the second y. A hidden axis has none.
     pub ticks: [Vec<Tick>; 3],
+    /// Of a 3D chart, whose third axis is z.
+    pub projection: Option<Projection>,
 }
 
 /// What the figure gives one chart.
@@ -58,7 +62,9 @@ impl Frame {
         canvas: &mut Canvas<'_>,
     ) -> Result<Self> {
         let (chart, view, room, em) = (measured.chart, &measured.view, around.room, canvas.em);
-        let area = if measured.has_equal_scales() {
+        let space = chart.is_3d().then(|| Space::new(measured, room, em));
+        let is_flat = |axis| space.is_none() && chart.shows(axis);
+        let area = if measured.has_equal_scales() && space.is_none() {
             with_equal_scales(room, &view[X], &view[Y], em)
         } else {
             room
@@ -77,18 +83,25 @@ impl Frame {
         let (mut ticks, mut top, mut right) =
             (<[Vec<Tick>; 3]>::default(), area.y0 - 0.7 * em, area.x1);
         let (rule, color) = (canvas.rule, canvas.theme.axis);
-        if chart.shows(X) {
+        if is_flat(X) {
             ticks[X] = ruler(X).below(measured.has_whole_x(), room.width(), canvas)?;
             canvas.fill(Rect::new(area.x0 - rule, area.y1, area.x1, area.y1 + rule), color);
         }
         for (axis, side, x) in [(Y, Side::Left, area.x0 - rule), (Y2, Side::Right, area.x1)] {
-            if chart.shows(axis) {
+            if is_flat(axis) {
                 let reach;
                 (ticks[axis], reach) =
                     ruler(axis).beside(side, &chart.axis(axis).title, room.height(), canvas)?;
                 canvas.fill(Rect::new(x, area.y0, x + rule, area.y1 + rule), color);
                 (top, right) = (top.min(reach.y0), right.max(reach.x1));
             }
+        }
+        if let Some(space) = &space {
+            ticks = [
+                space.add_axis(0, canvas)?,
+                space.add_axis(1, canvas)?,
+                space.add_axis(2, canvas)?,
+            ];
         }
         pie::add(measured, area, canvas)?;
         annotations::add_above(measured, area, canvas)?;
@@ -108,9 +121,19 @@ impl Frame {
         }
         let (above, bounds) = canvas.take();
 
-        add_grid(measured, &ticks, area, canvas);
+        match &space {
+            Some(space) => space.add_walls(&ticks, canvas),
+            None => add_grid(measured, &ticks, area, canvas),
+        }
         annotations::add_beneath(measured, area, canvas);
-        Ok(Self { area, bounds, beneath: canvas.take().0, above, ticks })
+        Ok(Self {
+            area,
+            bounds,
+            beneath: canvas.take().0,
+            above,
+            ticks,
+            projection: space.map(|space| space.projection),
+        })
     }
 }
 

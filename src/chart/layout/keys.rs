@@ -95,14 +95,24 @@ impl Sample {
                 };
                 Affine::scale(size.clamp(0.65 * em, 1.1 * em)) * marker.outline()
             }
-            (PlotKind::Line, None) => BezPath::new(),
-            (PlotKind::Field, _) => {
+            (
+                PlotKind::Line
+                | PlotKind::Line3d
+                | PlotKind::Contours(_)
+                | PlotKind::Streamlines(_),
+                None,
+            ) => BezPath::new(),
+            (PlotKind::Field | PlotKind::Field3d, _) => {
                 let style = ArrowStyle { length, shaft: 0.15 * em, dot: 0.0, is_normalized: true };
                 Affine::translate((-length / 2.0, 0.0)) * style.outline()
             }
             _ => Affine::scale(SWATCH * em) * Marker::Square.outline(),
         };
-        let line = matches!(plot.kind, PlotKind::Line).then(|| {
+        let line = matches!(
+            plot.kind,
+            PlotKind::Line | PlotKind::Line3d | PlotKind::Contours(_) | PlotKind::Streamlines(_)
+        )
+        .then(|| {
             let mut stroke = line_stroke(plot, canvas.unit).with_caps(Cap::Butt);
             stroke.width = stroke.width.min(0.6 * em);
             stroke.dash_pattern.iter_mut().for_each(|dash| *dash = dash.max(0.5));

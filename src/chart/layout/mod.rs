@@ -13,6 +13,7 @@ mod grid;
 mod keys;
 mod legend;
 mod pie;
+mod space;
 
 use kurbo::{Rect, Size};
 
@@ -27,6 +28,7 @@ use crate::Result;
 
 pub use chart::Frame;
 pub use grid::Grid;
+pub use space::fit;
 
 /// Where the labels leave no room, all type is set smaller by these factors in turn.
 const SHRINKING: [f64; 6] = [1.0, 0.85, 0.72, 0.6, 0.5, 0.4];
@@ -40,6 +42,8 @@ const PADDING: f64 = 1.0;
 pub struct Layout {
     pub title: Vec<Item>,
     pub frames: Vec<Frame>,
+    /// The size of tick labels, in pixels.
+    pub em: f64,
 }
 
 /// What one frame's layout hands on to the next, if its charts are to hold still.
@@ -167,7 +171,7 @@ impl<'a> LayoutSolver<'a> {
                 frames.push(frame);
             }
             if grown == self.margins.sides {
-                return Ok(Some(Layout { title, frames }));
+                return Ok(Some(Layout { title, frames, em: canvas.em }));
             }
             self.margins.sides = grown;
             self.margins.are_roomy |= std::mem::take(&mut self.are_kept);

@@ -2,26 +2,26 @@
 
 mod bars;
 mod cells;
+mod contours;
 mod lines;
 mod points;
+mod space;
+mod streamlines;
 
 use kurbo::Size;
 use peniko::Color;
 
-use super::column::Meaning;
 use super::drawing::Mark;
 use super::geometry::{Channel, GeometryBuilder, Shading};
 use super::measure::{Derived, Measured, MeasuredPlot};
 use super::plot::{Colors, PlotKind};
 use super::scale::Map;
+use super::typeset::Typesetter;
 use super::{Column, Plot, Theme};
 use crate::{Buffer, Result};
 
-pub use cells::count_densities;
 pub use lines::line_stroke;
-
-/// The colours in the table of a colour map.
-const SHADES: usize = 256;
+pub use space::Solids;
 
 /// Adds the marks of one plot.
 pub struct Painter<'a, 'b> {
@@ -35,6 +35,9 @@ pub struct Painter<'a, 'b> {
     /// False for vectors, in which what these pixels hide could show once they are enlarged.
     pub is_for_pixels: bool,
     pub builder: &'a mut GeometryBuilder<'b>,
+    pub typesetter: &'a mut Typesetter,
+    /// The size of tick labels.
+    pub em: f64,
     pub marks: &'a mut Vec<Mark>,
 }
 
@@ -54,10 +57,15 @@ impl<'a> Painter<'a, '_> {
             Derived::Boxes(boxes) => self.boxes(boxes),
             Derived::Band(sides) => self.band(sides).await,
             &Derived::Arrows(full_size, _) => self.arrows(full_size),
-            // Its labels are laid out with it.
-            Derived::Slices(_) => Ok(()),
+            // A pie is laid out with its labels, and a 3D plot is a solid.
+            Derived::Slices(_) | Derived::Vectors(_) => Ok(()),
             Derived::Edges(edges) => self.heatmap(edges),
-            Derived::Counts(counts, cells, _) => self.density(counts, *cells),
+            Derived::Density(density) => self.density(density),
+            Derived::Nodes(nodes, levels) => match measured.plot.kind {
+                PlotKind::Contours(_) => self.contours(nodes, levels).await,
+                PlotKind::FilledContours(_) => self.filled_contours(nodes, levels),
+                _ => self.streamlines(nodes),
+            },
         }
     }
 
@@ -79,32 +87,22 @@ impl<'a> Painter<'a, '_> {
     fn shading<'p>(&self, plot: &'p Plot, plain: Color, missing: Color) -> Shading<'p> {
         let bytes = |color: Color| color.to_rgba8().to_u8_array();
         let level = |column: &'p Column| Channel::new(column, Map::ratio(column.full_level(), 1.0));
-        let (mut channels, missing) =
-            ([None, None, None, plot.alphas.as_ref().map(level)], bytes(missing));
-        let table = match (&plot.colors, &self.chart.colors) {
+        let mut channels = [None, None, None, plot.alphas.as_ref().map(level)];
+        let table = match (
+            &plot.colors,
+            plot.color_values().and_then(|_| self.chart.color_table(self.theme, missing)),
+        ) {
             (Some(Colors::Rgb(rgb)), _) => {
                 channels[..3].copy_from_slice(&rgb.each_ref().map(|column| Some(level(column))));
                 Vec::new()
             }
-            (Some(Colors::Values(values)), Some(scale)) => {
-                let (map, table): (_, Vec<_>) = if let Meaning::Categories(names) = &scale.meaning {
-                    // A number that has no name falls in one of the table's ends.
-                    let colors = (0..names.len())
-                        .map(|index| bytes(self.theme.color(self.chart.first_category + index)));
-                    let count = names.len() as f64;
-                    let map = Map::between(-1.5, count + 0.5, false, count + 2.0);
-                    (map, [missing].into_iter().chain(colors).chain([missing]).collect())
-                } else {
-                    let shade =
-                        |index| bytes(self.chart.color_at(index as f64 / (SHADES - 1) as f64));
-                    (scale.map(SHADES as f64), (0..SHADES).map(shade).collect())
-                };
+            (Some(Colors::Values(values)), Some((map, table))) => {
                 channels[0] = Some(Channel::new(values, map));
                 table
             }
             _ => vec![bytes(plain)],
         };
-        Shading { channels, table, missing }
+        Shading { channels, table, missing: bytes(missing) }
     }
 
     fn pixels(&self) -> [u32; 2] {

@@ -41,7 +41,11 @@ pub async fn measure(
     };
 
     // A GPU may flush a subnormal value to zero.
-    let least = if up.is_log && values.host_values().is_none() { f32::MIN_POSITIVE.into() } else { f64::MIN };
+    let least = if up.is_log && values.host_values().is_none() {
+        f32::MIN_POSITIVE.into()
+    } else {
+        f64::MIN
+    };
     let mut tally = Tally { summary: Summary::EMPTY, each: Vec::new() };
     let outliers = if builder.is_on_host(values) || values.is_empty() || distinct.is_empty() {
         let mut groups = vec![Vec::new(); distinct.len()];

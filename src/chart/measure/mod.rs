@@ -4,6 +4,8 @@ mod bars;
 mod bins;
 mod boxes;
 mod colors;
+mod density;
+mod levels;
 mod plot;
 
 use kurbo::Size;
@@ -15,16 +17,14 @@ use super::layout::Grid;
 use super::limits::{Limits, MARGIN};
 use super::plot::PlotKind;
 use super::scale::{Scale, View};
-use super::{Axis, Chart, ChartError, Figure, Plot, Theme};
+use super::{Axis, Camera, Chart, ChartError, Figure, Plot, Theme};
 use crate::Result;
 
 pub use bars::Bars;
 pub use boxes::Boxes;
 pub use colors::settle_colors;
+pub use density::{Density, count_densities};
 pub use plot::{Derived, MeasuredPlot};
-
-/// What errors call each axis.
-pub const AXIS_NAMES: [&str; 4] = ["x", "y", "y2", "colour"];
 
 /// The limits of x, y, the second y and the colours.
 type Axes = [Limits; 4];
@@ -33,8 +33,11 @@ pub struct Measured<'a> {
     pub chart: &'a Chart,
     pub plots: Vec<MeasuredPlot>,
     pub view: View,
+    pub camera: Camera,
     /// The colour axis, if a plot uses it.
     pub colors: Option<Scale>,
+    /// For equal steps along it, how far along the colour map each is. Empty if that is just as far.
+    color_shares: Vec<f64>,
     /// Where the theme's colours for categories begin, after those of plots.
     pub first_category: usize,
     /// For each axis, the first chart that it is shared with.
@@ -55,7 +58,11 @@ pub async fn figure<'a>(
         columns.try_for_each(|(_, column)| column.check_device(builder.device()))?;
     }
     let groups = figure.sharing.map(|sharing| grid.groups(sharing));
-    let mut plots: Vec<_> = figure.charts.iter().map(|chart| chart.plots.clone()).collect();
+    let mut plots: Vec<_> = figure
+        .charts
+        .iter()
+        .map(|chart| Vec::from_iter(chart.plots.iter().map(Plot::completed)))
+        .collect();
     let [x, y, y2, color] =
         [X, Y, Y2, COLOR].map(|axis| blank_limits(&figure.charts, &mut plots, axis, &groups[axis]));
     let (blank, mut limits, mut charts) = ([x?, y?, y2?, color?], Vec::new(), Vec::new());
@@ -75,7 +82,9 @@ pub async fn figure<'a>(
             chart,
             plots,
             view: Vec::new(),
+            camera: chart.camera,
             colors: None,
+            color_shares: Vec::new(),
             first_category,
             groups,
             color_limits,
@@ -84,7 +93,10 @@ pub async fn figure<'a>(
     }
 
     for (index, measured) in charts.iter_mut().enumerate() {
-        for axis in [X, Y].into_iter().chain(measured.chart.has_y2().then_some(Y2)) {
+        for axis in [X, Y]
+            .into_iter()
+            .chain((measured.chart.has_y2() || measured.chart.is_3d()).then_some(Y2))
+        {
             let members =
                 || (0..limits.len()).filter(|&other| groups[axis][other] == groups[axis][index]);
             let mut shared = limits[index][axis].emptied();
@@ -123,7 +135,7 @@ fn blank_limits(
         let own = plots.iter_mut().zip(groups).filter(|it| *it.1 == group).flat_map(|it| it.0);
         let columns = own.flat_map(|plot| plot.columns_on(axis)).collect();
         let limits = all.push_mut(Limits::new(
-            AXIS_NAMES[axis],
+            charts[index].axis_name(axis),
             settings,
             columns,
             any(&|plot| plot.has_numbers_on(axis)),
@@ -148,20 +160,27 @@ async fn measure_plots(
         |kind| plots.iter().filter(|plot| plot.kind == kind && !plot.is_stacked).count() > 1;
     let (histograms_overlap, mut measured, mut taken) =
         (overlap(PlotKind::Histogram), Vec::<MeasuredPlot>::new(), 0);
+    let has_picture = plots.iter().any(|plot| {
+        matches!(plot.kind, PlotKind::Cells(_) | PlotKind::FilledContours(_) | PlotKind::Density)
+    });
     for plot in plots {
         let is_unnamed_band = plot.kind == PlotKind::Band && plot.name.is_empty();
         let line = measured.last().filter(|last| {
             is_unnamed_band && matches!(last.plot.kind, PlotKind::Line | PlotKind::Band)
         });
+        let is_plain_flow = matches!(plot.kind, PlotKind::Streamlines(_)) && !has_picture;
         let takes_color = match plot.kind {
             PlotKind::Line => true,
-            PlotKind::Density => false,
+            PlotKind::Surface(_) => plot.colors.is_none(),
+            kind if kind == PlotKind::Density || kind.grid().is_some() && !is_plain_flow => false,
             _ => plot.colors.is_none() && line.is_none(),
         };
         let color = if takes_color {
             theme.color(taken)
         } else {
-            line.map_or(theme.muted, |line| line.color)
+            line.map_or(if plot.kind.grid().is_some() { theme.text } else { theme.muted }, |line| {
+                line.color
+            })
         };
         taken += usize::from(takes_color && plot.color.is_none());
         let opacity = plot.opacity.unwrap_or(match plot.kind {
@@ -172,7 +191,13 @@ async fn measure_plots(
             _ => 1.0,
         });
         let color = plot.color.unwrap_or(color);
-        measured.push(MeasuredPlot::new(plot, color, opacity, axes, builder).await?);
+        let has_levels_in_color = matches!(plot.kind, PlotKind::Contours(_))
+            && plot.color.is_none()
+            && !has_picture
+            && axes[COLOR].meaning == Meaning::Numbers;
+        measured
+            .push_mut(MeasuredPlot::new(plot, color, opacity, axes, builder).await?)
+            .uses_color_axis |= has_levels_in_color;
     }
 
     bins::count(&mut measured, axes, builder).await?;

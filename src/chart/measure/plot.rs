@@ -3,8 +3,8 @@
 use kurbo::Size;
 use peniko::Color;
 
-use super::{Axes, Bars, Boxes, bars, boxes};
-use crate::chart::axis::COLOR;
+use super::{Axes, Bars, Boxes, Density, bars, boxes, levels};
+use crate::chart::axis::{COLOR, Z};
 use crate::chart::geometry::{Channel, Formula, GeometryBuilder, Summary};
 use crate::chart::limits::MARGIN;
 use crate::chart::plot::PlotKind;
@@ -24,6 +24,8 @@ pub struct MeasuredPlot {
     /// Without its opacity.
     pub color: Color,
     pub opacity: f32,
+    /// Whether it takes colours from the colour axis.
+    pub uses_color_axis: bool,
     pub derived: Derived,
     /// The lower and upper ends of its error bars along x, and along y.
     pub errors: [Option<[Column; 2]>; 2],
@@ -38,12 +40,16 @@ pub enum Derived {
     /// The size of a vector that gets the longest arrow, as a share of the largest part of any,
     /// and whether that was chosen to leave some out of proportion.
     Arrows(f32, bool),
+    /// A size that no vector of a 3D field exceeds.
+    Vectors(f64),
     /// The share of the whole and the colour value of each slice of a pie.
     Slices(Vec<[f64; 2]>),
     /// Along x and y.
     Edges([Vec<f64>; 2]),
-    /// A density's counts, its cells across and down, and the greatest count, once the area is known.
-    Counts(Column, [u32; 2], f64),
+    /// The places of a grid's nodes along x and y, and the levels of its contours.
+    Nodes([Vec<f64>; 2], Vec<f64>),
+    /// Once the area is known.
+    Density(Density),
 }
 
 impl MeasuredPlot {
@@ -54,7 +60,7 @@ impl MeasuredPlot {
         axes: &mut Axes,
         builder: &mut GeometryBuilder<'_>,
     ) -> Result<Self> {
-        if let Some(values) = plot.color_values() {
+        if let Some(values) = plot.color_values().filter(|_| plot.kind != PlotKind::Density) {
             let summary = builder.summarize(&[(values, axes[COLOR].is_log)]).await?;
             axes[COLOR].include(summary.extents[0], 0.0);
         }
@@ -63,7 +69,9 @@ impl MeasuredPlot {
             PlotKind::Pie => slices(&plot, builder).await?,
             _ => (summarize(&plot, axes, builder).await?, Derived::Nothing),
         };
-        Ok(Self { plot, summary, color, opacity, derived, errors: [None, None] })
+        let uses_color_axis = plot.color_values().is_some()
+            || matches!(plot.kind, PlotKind::Density | PlotKind::FilledContours(_));
+        Ok(Self { plot, summary, color, opacity, uses_color_axis, derived, errors: [None, None] })
     }
 
     pub fn report(&self) -> PlotReport {
@@ -75,14 +83,24 @@ impl MeasuredPlot {
         }
     }
 
-    pub fn uses_color_axis(&self) -> bool {
-        self.plot.color_values().is_some() || self.plot.kind == PlotKind::Density
+    /// Whether it is a plot of contour lines or streamlines that cannot have any.
+    pub fn has_no_lines(&self) -> bool {
+        let [[low, high], second, ..] = self.summary.extents;
+        match (self.plot.kind, &self.derived) {
+            _ if self.summary.points == 0 => false,
+            (PlotKind::Contours(_), Derived::Nodes(_, levels)) => {
+                !levels.iter().any(|&level| low < level && level <= high)
+            }
+            (PlotKind::Streamlines(_), _) => [[low, high], second] == [[0.0; 2]; 2],
+            _ => false,
+        }
     }
 
     /// Takes the parts of a field's vectors to at most 1, or -1 along an axis that runs backwards.
     pub fn vector_map(&self, sign: f64) -> Map {
+        let parts = if self.plot.kind == PlotKind::Field { 2..4 } else { 0..2 };
         let largest =
-            self.summary.extents[2..].iter().flatten().map(|part| part.abs()).fold(0.0, f64::max);
+            self.summary.extents[parts].iter().flatten().map(|part| part.abs()).fold(0.0, f64::max);
         Map::ratio(if largest > 0.0 { largest } else { 1.0 }, sign)
     }
 
@@ -130,9 +148,28 @@ impl MeasuredPlot {
         builder: &mut GeometryBuilder<'_>,
     ) -> Result<()> {
         let ([across, up], [xs, ys, ..]) = (self.plot.axes(), self.summary.extents);
+        if self.plot.kind.is_3d() {
+            let coordinates = (0..3).zip(self.summary.extents).take(self.plot.coordinates.len());
+            for (axis, extent) in
+                coordinates.filter_map(|(index, it)| Some((self.plot.axis_of(index)?, it)))
+            {
+                axes[axis].include(
+                    extent,
+                    if self.plot.kind == PlotKind::Field3d { 2.0 * MARGIN } else { MARGIN },
+                );
+            }
+        }
+        if self.plot.kind == PlotKind::Field3d {
+            // No vector is longer than one with the largest of each part.
+            let parts = Vec::from_iter(self.plot.coordinates[3..].iter().map(|part| (part, false)));
+            let extents = builder.summarize(&parts).await?.extents;
+            self.derived = Derived::Vectors(
+                extents[..3].iter().fold(0.0, |size: f64, [low, high]| size.hypot(high.max(-low))),
+            );
+        }
         if let Some(counts) = self.plot.kind.grid() {
             return Ok(self.extend_axes_to_grid(counts, axes)?);
-        } else if self.summary.points == 0 {
+        } else if self.summary.points == 0 || self.plot.kind.is_3d() {
             return Ok(());
         }
         self.extend_axes_to_errors(axes, builder).await?;
@@ -219,13 +256,18 @@ impl MeasuredPlot {
         if counts.contains(&0) {
             return Ok(());
         }
+        let has_cells = matches!(self.plot.kind, PlotKind::Cells(_));
         let [x, y] = [0, 1].map(|index| {
             let axis = &mut axes[self.plot.axes()[index]];
-            let edges = grid::edges(self.plot.edges[index].as_ref(), counts, index, axis.is_log)?;
-            axis.include([edges[0], edges[edges.len() - 1]], 0.0);
-            Ok::<_, ChartError>(edges)
+            let find = if has_cells { grid::edges } else { grid::centres };
+            let places = find(self.plot.edges[index].as_ref(), counts, index, axis.is_log)?;
+            axis.include([places[0], places[places.len() - 1]], 0.0);
+            Ok::<_, ChartError>(places)
         });
-        self.derived = Derived::Edges([x?, y?]);
+        self.derived = match has_cells {
+            true => Derived::Edges([x?, y?]),
+            false => Derived::Nodes([x?, y?], levels::choose(self, &mut axes[COLOR])?),
+        };
         Ok(())
     }
 }
@@ -235,6 +277,12 @@ async fn summarize(plot: &Plot, axes: &Axes, builder: &mut GeometryBuilder<'_>) 
         let colors: Vec<_> = plot.color_columns().iter().map(|column| (column, false)).collect();
         return builder.summarize(&colors).await;
     }
+    if let [x, y, z, u, v, w] = &plot.coordinates[..] {
+        // A summary takes four columns, so the last is one that is missing wherever a part is.
+        let [parts] = builder.derive(Formula::Pair { floor: f64::MIN }, [u, v, w].map(Some))?;
+        let [x, y, z] = [(x, 0), (y, 1), (z, Z)].map(|(column, axis)| (column, axes[axis].is_log));
+        return builder.summarize(&[x, y, z, (&parts, false)]).await;
+    }
     // A band reaches down to the floor of a log axis, and a stack lifts its parts off it.
     let is_free = |index| index > 0 && (plot.kind == PlotKind::Band || plot.is_stacked);
     let is_log =
@@ -242,7 +290,11 @@ async fn summarize(plot: &Plot, axes: &Axes, builder: &mut GeometryBuilder<'_>) 
     let coordinates =
         plot.coordinates.iter().enumerate().map(|(index, column)| (column, is_log(index)));
     let sizes = plot.sizes.iter().map(|sizes| (&sizes.column, true));
-    builder.summarize(&Vec::from_iter(coordinates.chain(sizes))).await
+    let aggregated = plot
+        .color_values()
+        .filter(|_| plot.kind == PlotKind::Density)
+        .map(|values| (values, false));
+    builder.summarize(&Vec::from_iter(coordinates.chain(sizes).chain(aggregated))).await
 }
 
 async fn slices(plot: &Plot, builder: &mut GeometryBuilder<'_>) -> Result<(Summary, Derived)> {

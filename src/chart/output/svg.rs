@@ -123,6 +123,11 @@ impl Svg {
             r#"<g transform="translate({} {})" clip-path="url(#{id})">"#,
             area.x0, area.y0
         ));
+        self.marks(marks, inside)
+    }
+
+    /// Fills the group that is open, and closes it.
+    fn marks(&mut self, marks: &[Mark], inside: Rect) -> Result<()> {
         for mark in marks {
             match mark {
                 Mark::Instances(shape, series, color) => {
@@ -132,6 +137,15 @@ impl Svg {
                     self.polyline(polyline, stroke, *color, inside)?
                 }
                 Mark::Band { sides, color, .. } => self.band(sides, *color, inside)?,
+                Mark::Clipped(path, marks) => {
+                    let id = self.new_id("clip");
+                    self.line(format!(
+                        r#"<clipPath id="{id}"><path d="{}"/></clipPath>"#,
+                        data(path, 2)
+                    ));
+                    self.line(format!(r#"<g clip-path="url(#{id})">"#));
+                    self.marks(marks, inside)?
+                }
                 Mark::Item(item) => self.item(item)?,
                 Mark::Picture(picture, opacity) => self.picture(picture, *opacity)?,
             }

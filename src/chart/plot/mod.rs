@@ -1,18 +1,21 @@
 //! One set of rows, and how it is shown.
 
 mod check;
+mod kinds;
 mod settings;
 
 use peniko::Color;
 
-use super::axis::{COLOR, X, Y, Y2};
+use super::axis::{COLOR, X, Y, Y2, Z};
 use super::grid::Places;
 use super::{Column, Marker};
 
-pub use settings::Steps;
+pub use settings::{Aggregate, Steps};
 
 /// The most lengths in a pattern of dashes.
 pub(super) const MAX_PATTERN: usize = 32;
+
+pub(super) const MAX_LEVELS: usize = 64;
 
 /// One series of a [`Chart`](super::Chart).
 ///
@@ -42,6 +45,10 @@ pub struct Plot {
     pub(super) is_horizontal: bool,
     pub(super) is_stacked: bool,
     pub(super) is_on_y2: bool,
+    pub(super) aggregate: Option<Aggregate>,
+    pub(super) levels: Option<Vec<f64>>,
+    pub(super) level_count: Option<usize>,
+    pub(super) has_labels: bool,
     pub(super) bins: Option<usize>,
     pub(super) bar_width: Option<f64>,
     pub(super) edges: [Option<Places>; 2],
@@ -61,6 +68,14 @@ pub(super) enum PlotKind {
     Pie,
     /// So many cells across and up, whose values are the plot's colours.
     Cells([usize; 2]),
+    /// So many nodes across and up.
+    Contours([usize; 2]),
+    FilledContours([usize; 2]),
+    Streamlines([usize; 2]),
+    Surface([usize; 2]),
+    Line3d,
+    Scatter3d,
+    Field3d,
 }
 
 #[derive(Clone, Debug)]
@@ -77,84 +92,6 @@ pub(super) struct Sizes {
 }
 
 impl Plot {
-    /// A line through the rows in order. A missing row leaves a gap, and a row between two gaps
-    /// is a dot.
-    pub fn line(x: impl Into<Column>, y: impl Into<Column>) -> Self {
-        Self::of(PlotKind::Line, [x.into(), y.into()])
-    }
-
-    /// A marker for each row. Later rows lie over earlier ones.
-    pub fn scatter(x: impl Into<Column>, y: impl Into<Column>) -> Self {
-        Self::of(PlotKind::Scatter, [x.into(), y.into()])
-    }
-
-    /// An arrow from each (x, y) along (u, v), whose parts count alike on the page. Lengths are in
-    /// proportion, and a vector too short to see is a dot. Vectors over about twice the size that
-    /// nine in ten stay under get the longest arrow, with a [warning](super::ChartWarning).
-    pub fn field(
-        x: impl Into<Column>,
-        y: impl Into<Column>,
-        u: impl Into<Column>,
-        v: impl Into<Column>,
-    ) -> Self {
-        Self::of(PlotKind::Field, [x.into(), y.into(), u.into(), v.into()])
-    }
-
-    /// A bar at each x from zero, or from the floor of a log axis. A chart's plots of bars stand
-    /// side by side.
-    pub fn bars(x: impl Into<Column>, heights: impl Into<Column>) -> Self {
-        Self::of(PlotKind::Bars, [x.into(), heights.into()])
-    }
-
-    /// What lies between `low` and `high` along x, such as the uncertainty of a line. A missing row
-    /// leaves a gap.
-    ///
-    /// Unless it has a name or a colour, it takes the colour of the line that was added just before it.
-    pub fn band(x: impl Into<Column>, low: impl Into<Column>, high: impl Into<Column>) -> Self {
-        Self::of(PlotKind::Band, [x.into(), low.into(), high.into()])
-    }
-
-    /// What lies between a line and zero, or the [stack](Self::with_stacked) below it.
-    pub fn area(x: impl Into<Column>, y: impl Into<Column>) -> Self {
-        Self::of(PlotKind::Area, [x.into(), y.into()])
-    }
-
-    /// A box plot of the `values` at each distinct place, of which there may be 1024. `places` is on
-    /// the host, and has a row for each value or one for all.
-    ///
-    /// A box spans the quartiles, which are interpolated as in NumPy, and is cut at the median.
-    /// Whiskers reach the last values within one and a half times its length, and the rest are dots.
-    pub fn boxes(places: impl Into<Column>, values: impl Into<Column>) -> Self {
-        Self::of(PlotKind::Boxes, [places.into(), values.into()])
-    }
-
-    /// A slice for each of up to 1024 rows, clockwise from the top, with its name in the legend. No
-    /// value may be negative. A pie has its chart to itself.
-    pub fn pie(names: impl Into<Column>, values: impl Into<Column>) -> Self {
-        Self::of(PlotKind::Pie, [values.into()]).with_color_values(names)
-    }
-
-    /// How many values fall in each bin along x. A bin holds its lower edge, and the last both.
-    pub fn histogram(values: impl Into<Column>) -> Self {
-        Self::of(PlotKind::Histogram, [values.into()])
-    }
-
-    /// How many rows fall in each pixel, as colour. With fewer rows than pixels, the cells grow.
-    pub fn density(x: impl Into<Column>, y: impl Into<Column>) -> Self {
-        Self::of(PlotKind::Density, [x.into(), y.into()])
-    }
-
-    /// A grid of `values`, row after row, as colour. Cell (i, j) is centred on x = i and y = j
-    /// unless [`with_x_edges`](Self::with_x_edges) moves it. A missing value leaves a hole.
-    pub fn heatmap(values: impl Into<Column>, columns: usize, rows: usize) -> Self {
-        Self::of(PlotKind::Cells([columns, rows]), []).with_color_values(values)
-    }
-
-    /// A picture of red, green and blue, as for [`with_rgb`](Self::with_rgb), top row first.
-    pub fn image(rgb: [Column; 3], width: usize, height: usize) -> Self {
-        Self::of(PlotKind::Cells([width, height]), []).with_rgb(rgb)
-    }
-
     fn of<const N: usize>(kind: PlotKind, coordinates: [Column; N]) -> Self {
         Self {
             kind,
@@ -177,14 +114,16 @@ impl Plot {
             is_horizontal: false,
             is_stacked: false,
             is_on_y2: false,
+            aggregate: None,
+            levels: None,
+            level_count: None,
+            has_labels: false,
             bins: None,
             bar_width: None,
             edges: [None, None],
         }
     }
-}
 
-impl Plot {
     /// The axes along which it runs across and up the page.
     pub(super) fn page_axes(&self) -> [usize; 2] {
         [X, if self.is_on_y2 { Y2 } else { Y }]
@@ -199,7 +138,9 @@ impl Plot {
     /// The axis that one of its coordinates lies on, if any.
     pub(super) fn axis_of(&self, coordinate: usize) -> Option<usize> {
         match (self.kind, coordinate) {
-            (PlotKind::Pie, _) => None,
+            (PlotKind::Surface(_), _) => Some(Z),
+            (kind, 2) if kind.is_3d() => Some(Z),
+            (kind, _) if kind == PlotKind::Pie || kind.grid().is_some() => None,
             (PlotKind::Band, 2) => Some(self.axes()[1]),
             _ => self.axes().get(coordinate).copied(),
         }
@@ -219,7 +160,8 @@ impl Plot {
     pub(super) fn has_numbers_on(&self, axis: usize) -> bool {
         match self.kind {
             PlotKind::Histogram => axis == self.axes()[1],
-            PlotKind::Density => axis == COLOR,
+            PlotKind::Density => axis == COLOR && self.colors.is_none(),
+            PlotKind::FilledContours(_) if axis == COLOR => true,
             kind => kind.grid().is_some() && self.axes().contains(&axis),
         }
     }
@@ -229,7 +171,19 @@ impl Plot {
         let names: &[_] = match self.kind {
             PlotKind::Band => &["the x column", "the column of lows", "the column of highs"],
             PlotKind::Boxes => &["the column of places", "the column of values"],
-            PlotKind::Pie => &["the column of values"],
+            PlotKind::Pie
+            | PlotKind::Contours(_)
+            | PlotKind::FilledContours(_)
+            | PlotKind::Surface(_) => &["the column of values"],
+            kind if kind.is_3d() => &[
+                "the x column",
+                "the y column",
+                "the z column",
+                "the u column",
+                "the v column",
+                "the w column",
+            ],
+            PlotKind::Streamlines(_) => &["the u column", "the v column"],
             _ => &["the x column", "the y column", "the u column", "the v column"],
         };
         (names.iter().copied().zip(&self.coordinates))
@@ -255,6 +209,16 @@ impl Plot {
 
     pub(super) fn color_values(&self) -> Option<&Column> {
         if let Some(Colors::Values(values)) = &self.colors { Some(values) } else { None }
+    }
+
+    /// With the colours that it has by default spelled out.
+    pub(super) fn completed(&self) -> Self {
+        match (self.kind, &self.colors, self.color) {
+            (PlotKind::Surface(_), None, None) => {
+                self.clone().with_color_values(&self.coordinates[0])
+            }
+            _ => self.clone(),
+        }
     }
 
     pub(super) fn has_colors_by_row(&self) -> bool {
@@ -283,17 +247,28 @@ impl Plot {
         match self.kind {
             _ if self.hides_markers => None,
             PlotKind::Line if !styles_markers => self.marker,
-            PlotKind::Line | PlotKind::Scatter => Some(self.marker.unwrap_or_default()),
+            PlotKind::Line3d => self.marker,
+            PlotKind::Line | PlotKind::Scatter | PlotKind::Scatter3d => {
+                Some(self.marker.unwrap_or_default())
+            }
             _ => None,
         }
     }
 }
 
 impl PlotKind {
+    pub fn is_3d(self) -> bool {
+        matches!(self, Self::Surface(_) | Self::Line3d | Self::Scatter3d | Self::Field3d)
+    }
+
     /// Its columns and rows, if its values lie on a grid.
     pub fn grid(self) -> Option<[usize; 2]> {
         match self {
-            Self::Cells(counts) => Some(counts),
+            Self::Cells(counts)
+            | Self::Contours(counts)
+            | Self::FilledContours(counts)
+            | Self::Streamlines(counts)
+            | Self::Surface(counts) => Some(counts),
             _ => None,
         }
     }

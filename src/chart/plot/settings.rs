@@ -2,7 +2,7 @@
 
 use peniko::Color;
 
-use super::{Colors, MAX_PATTERN, Plot, Sizes};
+use super::{Colors, MAX_LEVELS, MAX_PATTERN, Plot, Sizes};
 use crate::chart::grid::Places;
 use crate::chart::{Column, Marker};
 
@@ -16,6 +16,19 @@ pub enum Steps {
     Before,
     /// Each y holds around its x, halfway to its neighbours.
     Around,
+}
+
+/// What a density shows of the values in each cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Aggregate {
+    /// Their mean.
+    #[default]
+    Mean,
+    /// The least of them.
+    Least,
+    /// The greatest.
+    Greatest,
 }
 
 impl Plot {
@@ -77,8 +90,8 @@ impl Plot {
         Self { marker: Some(marker), ..self }
     }
 
-    /// The width of each marker, of the largest bubble or of a density's cells, or the length of
-    /// the longest arrow. By default it suits the number of rows.
+    /// The width of each marker, of the largest bubble or of a density's cells, the length of
+    /// the longest arrow, or the spacing of streamlines. By default it suits the number of rows.
     #[must_use]
     pub fn with_size(self, size: f64) -> Self {
         Self { size: Some(size), ..self }
@@ -217,6 +230,31 @@ impl Plot {
     #[must_use]
     pub fn with_y2(self, y2: bool) -> Self {
         Self { is_on_y2: y2, ..self }
+    }
+
+    /// What a density shows of its [colour values](Self::with_color_values).
+    #[must_use]
+    pub fn with_aggregate(self, aggregate: Aggregate) -> Self {
+        Self { aggregate: Some(aggregate), ..self }
+    }
+
+    /// The values of up to 64 contours, rising. Filled contours leave out what lies beyond them.
+    #[must_use]
+    pub fn with_levels(self, levels: impl IntoIterator<Item = f64>) -> Self {
+        Self { levels: Some(levels.into_iter().take(MAX_LEVELS + 1).collect()), ..self }
+    }
+
+    /// Contours at round values, with at most about so many steps between the least value and the
+    /// greatest: up to 60, and 12 by default.
+    #[must_use]
+    pub fn with_level_count(self, count: usize) -> Self {
+        Self { level_count: Some(count), ..self }
+    }
+
+    /// Whether contour lines have their levels written in them, where there is room.
+    #[must_use]
+    pub fn with_labels(self, labels: bool) -> Self {
+        Self { has_labels: labels, ..self }
     }
 
     /// The size of a vector that gets the longest arrow, as larger ones do too. It keeps the scale

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use windrule::Error;
-use windrule::chart::{Annotation, ChartError, Marker};
+use windrule::chart::{Aggregate, Annotation, Camera, ChartError, Marker};
 
 use super::*;
 use crate::support::{cpu, seeded};
@@ -36,6 +36,18 @@ fn each_fault_is_an_error_that_names_it() {
             "places of stacked plots must be the same",
         ),
         (with(line()).with_annotation(Annotation::horizontal_line(f64::NAN)), "must be finite"),
+        (with(Plot::contours([1.0; 3], 3, 1)), "at least two nodes across and two up"),
+        (
+            with(Plot::contours([1.0; 4], 2, 2).with_levels([2.0, 1.0])),
+            "levels must be finite, rising",
+        ),
+        (
+            with(Plot::density([1.0], [1.0]).with_aggregate(Aggregate::Least)),
+            "must be numbers or times",
+        ),
+        (with(line()).with_plot(Plot::line_3d([1.0], [1.0], [1.0])), "must be all 3D"),
+        (with(Plot::surface([1.0; 4], 2, 2).with_opacity(0.5)), "a surface takes no opacity"),
+        (with(line()).with_camera(Camera::new().with_elevation(91.0)), "from -90 to 90"),
         (with(line()).with_span(2, 1), "span of a chart"),
         (with(Plot::heatmap([1.0; 2], 2, 1).with_x_edges([0.0, 2.0, 1.0])), "edges of cells"),
         (with(Plot::heatmap([1.0; 2], 2, 1)).with_x(Axis::log()), "above zero on a log axis"),
@@ -88,7 +100,7 @@ proptest! {
         rows in prop::collection::vec(prop::array::uniform4(select(vec![
             0.0, -0.0, 1.0, -1.0, 1.000_000_1, 7.5, 1e-45, 1e-20, 1e20, f32::MAX, f32::MIN, f32::NAN, f32::INFINITY,
         ])), 0..6),
-        kind in 0..12,
+        kind in 0..19,
         [is_log_x, is_log_y, is_fixed, is_on_host] in any::<[bool; 4]>(),
     ) {
         let mut counts = Vec::new();
@@ -97,6 +109,7 @@ proptest! {
                 let values = rows.iter().map(|row| row[part]);
                 if is_on_host && part % 2 == 0 { values.map(f64::from).collect() } else { floats(device, values) }
             });
+            let square = |column: Column| column.slice(0..rows.len() / 4 * 4).unwrap();
             let plot = match kind {
                 0 => Plot::line(x, y).with_dashes([3.0]),
                 1 => Plot::scatter(x, y).with_areas(u, "").with_color_values(v),
@@ -109,6 +122,13 @@ proptest! {
                 8 => Plot::line(x, y).with_alphas(u).with_y_errors(v),
                 9 => Plot::boxes([1.0], y).with_horizontal(true),
                 10 => Plot::histogram(x).with_normalized(true).with_stacked(true),
+                11 => Plot::contours(square(x), 2, rows.len() / 4 * 2).with_labels(true),
+                12 => Plot::filled_contours(square(x), 2, rows.len() / 4 * 2),
+                13 => Plot::streamlines(square(x), square(y), 2, rows.len() / 4 * 2),
+                14 => Plot::density(x, y).with_color_values(v),
+                15 => Plot::line_3d(x, y, u).with_marker(Marker::Star),
+                16 => Plot::field_3d([x, y, u.clone()], [v.clone(), u, v]),
+                17 => Plot::surface(square(x), 2, rows.len() / 4 * 2),
                 _ => Plot::heatmap(x, rows.len(), 1),
             };
             let [x, y] = [is_log_x, is_log_y].map(|is_log| if is_log && kind < 11 { Axis::log() } else { Axis::new() });
@@ -118,6 +138,7 @@ proptest! {
                 Err(error) => prop_assert!(error.to_string().contains("limits"), "{error}"),
             }
         }
-        prop_assert!(counts.iter().all(|plot| *plot == counts[0] && plot.points + plot.skipped == rows.len() as u64));
+        let all = if matches!(kind, 11..14 | 17) { rows.len() / 4 * 4 } else { rows.len() };
+        prop_assert!(counts.iter().all(|plot| *plot == counts[0] && plot.points + plot.skipped == all as u64));
     }
 }

@@ -5,11 +5,13 @@ mod axes;
 mod columns;
 mod counts;
 mod faults;
+mod fields;
 mod files;
 mod layout;
 mod lines;
 mod marks;
 mod panels;
+mod space;
 mod stacks;
 mod warnings;
 
@@ -136,6 +138,10 @@ fn every_kind(device: &Device) -> Vec<Plot> {
             .with_horizontal(true)
             .with_x_errors(wave(0.2)),
         Plot::line(&rows, wave(0.1)).with_color_values(wave(0.2)).without_markers(),
+        Plot::contours(wave(0.4), 12, 10),
+        Plot::filled_contours(wave(0.4), 12, 10),
+        Plot::streamlines(wave(0.02), wave(0.05), 12, 10),
+        Plot::density(wave(0.7), wave(1.3)).with_color_values(wave(0.2)),
     ]
 }
 

@@ -103,9 +103,11 @@ fn a_chart_reads_out_zooms_pans_saves_and_resets() {
 #[test]
 fn each_example_shows_in_a_window_what_it_saves() {
     let (Some(desktop), Some(_)) = (Desktop::start(), wgpus().next()) else { return };
-    for (name, title, size) in
-        [("bubble_chart", "Bubble", (1000, 800)), ("vector_field", "Vector", (640, 480))]
-    {
+    for (name, title, size) in [
+        ("bubble_chart", "Bubble", (1000, 800)),
+        ("vector_field", "Vector", (640, 480)),
+        ("surface", "Surface", (1000, 800)),
+    ] {
         let Some((mut saving, mut showing)) = example(name).zip(example(name)) else { return };
         let saved = saved_by(&desktop, &mut saving);
         assert_eq!((saved.width, saved.height), size);
@@ -114,6 +116,16 @@ fn each_example_shows_in_a_window_what_it_saves() {
 
         let window = desktop.open_titled(&mut showing, 1, title);
         assert_shows(&window, &saved);
+        if name == "surface" {
+            window.act("mousemove 400 400 mousedown 1 mousemove 450 425 mouseup 1");
+            wait_for("a turn", || {
+                window
+                    .title()
+                    .ends_with("azimuth = -80°, elevation = 40°")
+                    .then_some(())
+                    .ok_or(window.title())
+            });
+        }
         assert!(window.quit_with("Escape").success());
     }
 }
