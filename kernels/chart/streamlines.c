@@ -11,7 +11,7 @@
 #define LINE_STEPS 160u
 #define LINE_POSITIONS (2u * LINE_STEPS + 2u)
 #define STEP_LENGTH 0.2f
-#define HEAD_REACH 0.17f
+#define HEAD_REACH 0.3f
 #define TAKEN 0xffffffffu
 
 typedef struct {

@@ -16,6 +16,8 @@ struct Params {
 
 // A bar keeps its gap if it is this many times as wide.
 const GAPS_ACROSS = 5f;
+// Just over a half, so that back ends round alike what round numbers put midway between pixels.
+const ROUNDING = 0.501953125f;
 const LEAST_RISE = 0.03125f;
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -33,7 +35,7 @@ fn main(
         let top = load_position(row);
         let ends = vec2f(top.pixels.x, load(2u, row).value) + params.offsets;
         // Sides on whole pixels are sharp, and leave no seam between neighbours.
-        let sides = floor(clamp(ends, vec2f(-2.0), vec2f(params.size.x + 2.0)) + 0.5);
+        let sides = floor(clamp(ends, vec2f(-2.0), vec2f(params.size.x + 2.0)) + ROUNDING);
         let width = abs(sides.y - sides.x);
         let shown_width = max(select(width, width - params.gap, width >= GAPS_ACROSS * params.gap), 1.0);
         let foot = load(3u, row);
@@ -41,7 +43,7 @@ fn main(
         var heights = vec2f(select(params.base, foot.value, has_foot && foot.is_shown), top.pixels.y);
         heights = clamp(heights, vec2f(-1.0 - params.thickness), vec2f(params.size.y + 1.0 + params.thickness));
         heights += vec2f(-0.5, 0.5) * params.thickness;
-        heights = select(heights, floor(heights + 0.5), has_foot);
+        heights = select(heights, floor(heights + ROUNDING), has_foot);
         let rise = heights.y - heights.x;
         let position = vec2f(min(sides.x, sides.y) + 0.5 * shown_width, heights.x);
 

@@ -8,7 +8,7 @@ const TABLE_STEPS = 32u;
 const LINE_STEPS = 160u;
 const LINE_POSITIONS = 2u * LINE_STEPS + 2u;
 const STEP_LENGTH = 0.2f;
-const HEAD_REACH = 0.17f;
+const HEAD_REACH = 0.3f;
 const TAKEN = 0xffffffffu;
 
 struct Params {

@@ -99,7 +99,8 @@ impl Axis {
         Self { is_reversed: Some(reversed), ..self }
     }
 
-    /// Whether grid lines cross the chart at its ticks. By default they do, except between names.
+    /// Whether grid lines cross the chart at its ticks. By default they do, except between names
+    /// and under contour lines or streamlines.
     #[must_use]
     pub fn with_grid(self, grid: bool) -> Self {
         Self { has_grid: Some(grid), ..self }

@@ -10,6 +10,8 @@ use crate::{Result, Series, loops};
 
 /// A bar keeps its gap if it is this many times as wide.
 pub const GAPS_ACROSS: f64 = 5.0;
+/// Just over a half, so that back ends round alike what round numbers put midway between pixels.
+const ROUNDING: f64 = 0.501953125;
 /// A bar of zero may come out this many pixels high.
 pub const LEAST_RISE: f64 = 0.03125;
 
@@ -63,7 +65,7 @@ impl GeometryBuilder<'_> {
             let ([near, top, far], feet) = (channels.map(Channel::read), feet.map(Channel::read));
             let bar = |row| {
                 let ends = [near.place(row) + offsets[0], far.place(row) + offsets[1]];
-                let sides = ends.map(|end| (end.clamp(-2.0, size.width + 2.0) + 0.5).floor());
+                let sides = ends.map(|end| (end.clamp(-2.0, size.width + 2.0) + ROUNDING).floor());
                 let width = (sides[1] - sides[0]).abs();
                 let shown_width =
                     if width >= GAPS_ACROSS * gap { width - gap } else { width }.max(1.0);
@@ -72,7 +74,7 @@ impl GeometryBuilder<'_> {
                     [(foot.unwrap_or(base), -0.5), (top.place(row), 0.5)].map(|(height, side)| {
                         let height = height.clamp(-1.0 - thickness, size.height + 1.0 + thickness)
                             + side * thickness;
-                        if feet.is_some() { (height + 0.5).floor() } else { height }
+                        if feet.is_some() { (height + ROUNDING).floor() } else { height }
                     });
                 let is_shown = !width.is_nan() && (top - foot).abs() > LEAST_RISE;
                 let middle = sides[0].min(sides[1]) + 0.5 * shown_width;

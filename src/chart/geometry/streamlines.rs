@@ -20,7 +20,7 @@ pub const TABLE_STEPS: usize = 32;
 const LINE_STEPS: usize = 160;
 /// In cells: the length of a step, and half that of an arrowhead.
 const STEP_LENGTH: f64 = 0.2;
-const HEAD_REACH: f64 = 0.17;
+const HEAD_REACH: f64 = 0.3;
 const TAKEN: u32 = 0xffff_ffff;
 const GAP: [f32; 2] = [f32::from_bits(0x7fc0_0000); 2];
 

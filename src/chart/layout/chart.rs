@@ -13,6 +13,7 @@ use crate::chart::camera::Projection;
 use crate::chart::column::Meaning;
 use crate::chart::drawing::Item;
 use crate::chart::measure::Measured;
+use crate::chart::plot::PlotKind;
 use crate::chart::scale::Scale;
 use crate::chart::ticks::{self, Tick};
 
@@ -151,9 +152,15 @@ fn with_equal_scales(room: Rect, x: &Scale, y: &Scale, em: f64) -> Rect {
 fn add_grid(measured: &Measured<'_>, ticks: &[Vec<Tick>; 3], area: Rect, canvas: &mut Canvas<'_>) {
     let (x, y, chart) = (&measured.view[X], &measured.view[Y], measured.chart);
     let axes = [(x, &chart.x, x.map(area.width())), (y, &chart.y, y.map_down(area.height()))];
+    let has_lines = chart
+        .plots
+        .iter()
+        .any(|plot| matches!(plot.kind, PlotKind::Contours(_) | PlotKind::Streamlines(_)));
     for (index, (scale, axis, map)) in axes.into_iter().enumerate() {
         if !chart.shows(index)
-            || !axis.has_grid.unwrap_or(!matches!(scale.meaning, Meaning::Categories(_)))
+            || !axis
+                .has_grid
+                .unwrap_or(!has_lines && !matches!(scale.meaning, Meaning::Categories(_)))
         {
             continue;
         }

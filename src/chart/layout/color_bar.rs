@@ -7,7 +7,7 @@ use super::canvas::Canvas;
 use super::chart::Surroundings;
 use crate::Result;
 use crate::chart::column::Meaning;
-use crate::chart::measure::Measured;
+use crate::chart::measure::{Derived, Measured};
 use crate::chart::plot::PlotKind;
 use crate::chart::scale::Scale;
 
@@ -45,8 +45,17 @@ pub fn add(
     let is_count =
         chart.plots.iter().any(|plot| plot.kind == PlotKind::Density && plot.colors.is_none());
     let title = if is_count && chart.color.title.is_empty() { "count" } else { &chart.color.title };
+    // Ticks mark where the bands of filled contours meet.
+    let mut axis = chart.color.clone();
+    for plot in measured.plots.iter().filter(|_| chart.color.ticks.is_none() && !scale.is_log) {
+        if let (PlotKind::FilledContours(_), Derived::Nodes(_, levels)) =
+            (plot.plot.kind, &plot.derived)
+        {
+            axis = axis.with_ticks(levels.iter().copied());
+        }
+    }
     let ruler = Ruler {
-        axis: &chart.color,
+        axis: &axis,
         scale,
         area: bar,
         cell: around.cell,

@@ -94,7 +94,7 @@ impl<'a> Space<'a> {
         let most = if let Meaning::Categories(_) = scale.meaning {
             100
         } else {
-            ((edge.length() / (SPACING * em)) as usize).clamp(4, 10)
+            ((edge.length() / (SPACING * em)) as usize).clamp(7, 10)
         };
         let takes = |bounds: Rect| {
             ((bounds.width() + 0.5 * em) / way.x.abs()).min(bounds.height() / way.y.abs())

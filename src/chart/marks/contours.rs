@@ -16,7 +16,7 @@ use crate::text::Align;
 /// In logical pixels.
 const CONTOUR_WIDTH: f64 = 1.25;
 /// In ems: the size of a label, and the least distance between two of one level.
-const LABEL_SIZE: f64 = 0.8;
+const LABEL_SIZE: f64 = 0.88;
 const LABEL_SPACING: f64 = 16.0;
 
 impl<'a> Painter<'a, '_> {
@@ -93,7 +93,7 @@ impl<'a> Painter<'a, '_> {
     }
 
     /// The labels, and the part of the area that they leave to the lines. Each goes where other
-    /// levels are farthest away.
+    /// levels are far away and its line is nearly level.
     fn labels(
         &mut self,
         contours: &[Contour],
@@ -108,18 +108,14 @@ impl<'a> Painter<'a, '_> {
             .enumerate()
             .flat_map(|(level, it)| it.samples.iter().map(move |ends| (level, segment(ends))));
         let all: Vec<_> = all.collect();
-        let clearance = |&(own, line): &(usize, Line)| {
+        let merit = |&(own, line): &(usize, Line)| {
             let others = all.iter().filter(|other| other.0.abs_diff(own) == 1);
-            (
-                others
-                    .map(|other| other.1.midpoint().distance(line.midpoint()))
-                    .fold(f64::MAX, f64::min),
-                own,
-                line,
-            )
+            let distances = others.map(|other| other.1.midpoint().distance(line.midpoint()));
+            let levelness = (line.p1.x - line.p0.x).abs() / line.length();
+            (distances.fold(2.0 * self.em, f64::min) * (0.5 + levelness), own, line)
         };
         let mut candidates: Vec<_> =
-            all.iter().filter(|it| it.1.length() > 0.0).map(clearance).collect();
+            all.iter().filter(|it| it.1.length() > 0.0).map(merit).collect();
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
 
         let (area, style) = (

@@ -21,7 +21,7 @@ impl Painter<'_, '_> {
         let spacing = measured
             .plot
             .size
-            .map_or(usual.max(14.0 * self.unit), |size| (size * self.unit).max(least));
+            .map_or(usual.max(9.0 * self.unit), |size| (size * self.unit).max(least));
 
         // Along a log axis, a unit moves a point less the farther out it is.
         let gain = |axis: usize, at: f64| {
@@ -53,7 +53,7 @@ impl Painter<'_, '_> {
         let width = self.unit * measured.plot.width.unwrap_or(STREAMLINE_WIDTH);
         let heads = self.builder.links(
             &heads,
-            (0.2 * spacing + width) as f32,
+            (0.3 * spacing + 2.0 * width) as f32,
             self.size.to_rect().inflate(spacing, spacing),
         )?;
         let head = polygon([(0.0, -0.5), (1.0, 0.0), (0.0, 0.5)]);

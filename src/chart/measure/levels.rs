@@ -6,7 +6,7 @@ use crate::chart::limits::Limits;
 use crate::chart::plot::{MAX_LEVELS, PlotKind};
 use crate::chart::ticks::{self, Step};
 
-const USUAL_STEPS: usize = 12;
+const USUAL_STEPS: usize = 15;
 
 /// The plot's levels, if it has any. The colour axis makes room for them if the plot uses it.
 pub fn choose(measured: &MeasuredPlot, colors: &mut Limits) -> Result<Vec<f64>, ChartError> {

@@ -245,7 +245,7 @@ impl Plot {
     }
 
     /// Contours at round values, with at most about so many steps between the least value and the
-    /// greatest: up to 60, and 12 by default.
+    /// greatest: up to 60, and 15 by default.
     #[must_use]
     pub fn with_level_count(self, count: usize) -> Self {
         Self { level_count: Some(count), ..self }

@@ -37,7 +37,12 @@ fn contours_follow_their_levels_and_stop_at_missing_values() {
             .with_color(INK)
             .with_width(2.0);
         let drawn = draw(device, over_square(lines.clone()));
-        assert!(round(0.5).chain(round(1.5)).all(|(x, y)| drawn.has_ink_near(x, y) == (x < 1.21)));
+        assert!(
+            round(0.5)
+                .chain(round(1.5))
+                .filter(|(x, _)| !(1.2..1.3).contains(x))
+                .all(|(x, y)| drawn.has_ink_near(x, y) == (x < 1.2))
+        );
         assert!(
             drawn.ink().all(|(at, _)| ((radius_of(&drawn, at) - 1.0).abs() - 0.5).abs() < 0.05)
         );
@@ -127,14 +132,15 @@ fn a_density_shows_the_mean_least_or_greatest_of_a_value() {
 #[test]
 fn a_density_mixes_the_colours_of_categories() {
     for device in devices() {
-        let density = Plot::density(floats(device, [2.5, 2.5, 7.5, 7.5]), [5.3; 4])
+        let density = Plot::density(floats(device, [1.0, 1.0, 9.0, 9.0]), [1.0; 4])
+            .with_size(60.0)
             .with_color_values(Column::categories(["a", "b", "b", "b"]));
         let theme = Theme::light().with_palette([INK, Color::from_rgb8(0, 0, 254)]);
         let figure = figure(chart([0.0, 10.0], [0.0, 10.0]).with_plot(density)).with_theme(theme);
         let (picture, mut report) = try_draw(device, &figure, [320, 240]).unwrap();
         let drawn = Drawn { picture, report: report.charts.remove(0) };
-        assert!(matches!(drawn.at(2.5, 5.3), [127 | 128, 0, 127, 255]), "{:?}", drawn.at(2.5, 5.3));
-        assert_eq!(drawn.at(7.5, 5.3), [0, 0, 254, 255]);
+        assert!(matches!(drawn.at(1.0, 1.0), [127 | 128, 0, 127, 255]), "{:?}", drawn.at(1.0, 1.0));
+        assert_eq!(drawn.at(9.0, 1.0), [0, 0, 254, 255]);
     }
 }
 

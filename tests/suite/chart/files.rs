@@ -68,9 +68,10 @@ fn an_svg_draws_the_same_picture() {
         let (svg, _) = Plotter::new(device).encode(&figure, OutputFormat::Svg).unwrap();
         let drawing = Drawing::parse(&svg).unwrap();
         assert!(drawing.warnings().is_empty(), "{:?}", drawing.warnings());
+        let as_charts = windrule::RenderOptions::new().with_antialias(windrule::Antialias::Auto);
         // Positions are rounded to a hundredth of a pixel, and its lines are stroked whole.
         let (picture, expected) = (
-            support::draw(cpu(), drawing.scene(), (900, 600)),
+            support::try_draw(cpu(), drawing.scene(), (900, 600), as_charts).unwrap(),
             try_draw(device, &figure, [900, 600]).unwrap().0,
         );
         let differs = |(a, b): &(&[u8; 4], &[u8; 4])| {
