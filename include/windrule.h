@@ -573,6 +573,26 @@ typedef uint32_t WrColorMap;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Where a legend stands: where it hides no data, or in a corner of the area.
+enum WrLegendPlace
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_LEGEND_PLACE_OUTSIDE = 0,
+  WR_LEGEND_PLACE_TOP_LEFT = 1,
+  WR_LEGEND_PLACE_TOP_RIGHT = 2,
+  WR_LEGEND_PLACE_BOTTOM_LEFT = 3,
+  WR_LEGEND_PLACE_BOTTOM_RIGHT = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrLegendPlace WrLegendPlace;
+#else
+typedef uint32_t WrLegendPlace;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // How a plot shows its rows, and the fields of `WrPlot` that it needs.
 enum WrPlotKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -595,6 +615,28 @@ enum WrPlotKind
   WR_PLOT_KIND_HEATMAP = 6,
   // `cells_across` by `cells_up` of `red`, `green` and `blue`, top row first.
   WR_PLOT_KIND_IMAGE = 7,
+  // What lies between `y` and `high` along `x`.
+  WR_PLOT_KIND_BAND = 8,
+  // What lies between `y` and zero, or the stack below it, along `x`.
+  WR_PLOT_KIND_AREA = 9,
+  // A box plot of the `y` at each distinct `x`, which is on the host and may have one row for all.
+  WR_PLOT_KIND_BOXES = 10,
+  // A slice for each `y`, with the names in `color_values`.
+  WR_PLOT_KIND_PIE = 11,
+  // Lines at the `levels` of `cells_across` by `cells_up` of `z`, row after row.
+  WR_PLOT_KIND_CONTOURS = 12,
+  // The bands between those lines.
+  WR_PLOT_KIND_FILLED_CONTOURS = 13,
+  // Lines that follow `cells_across` by `cells_up` of `u` and `v`.
+  WR_PLOT_KIND_STREAMLINES = 14,
+  // A lit surface through `cells_across` by `cells_up` of `z`.
+  WR_PLOT_KIND_SURFACE = 15,
+  // A line through `x`, `y` and `z`.
+  WR_PLOT_KIND_LINE3D = 16,
+  // A marker at each `x`, `y` and `z`.
+  WR_PLOT_KIND_SCATTER3D = 17,
+  // An arrow from each `x`, `y` and `z` along `u`, `v` and `w`.
+  WR_PLOT_KIND_FIELD3D = 18,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -625,6 +667,92 @@ enum WrMarker
 typedef enum WrMarker WrMarker;
 #else
 typedef uint32_t WrMarker;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Where a line, a band or an area goes from one row's y to the next one's.
+enum WrSteps
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // All the way, in a straight line.
+  WR_STEPS_NONE = 0,
+  // Each y holds after its x.
+  WR_STEPS_AFTER = 1,
+  WR_STEPS_BEFORE = 2,
+  WR_STEPS_AROUND = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrSteps WrSteps;
+#else
+typedef uint32_t WrSteps;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a density shows of the `color_values` in each cell.
+enum WrAggregate
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The mean of numbers, or a mix of the colours of names.
+  WR_AGGREGATE_AUTO = 0,
+  WR_AGGREGATE_MEAN = 1,
+  WR_AGGREGATE_LEAST = 2,
+  WR_AGGREGATE_GREATEST = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrAggregate WrAggregate;
+#else
+typedef uint32_t WrAggregate;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Which of a figure's charts have one scale along an axis.
+enum WrSharing
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_SHARING_NONE = 0,
+  WR_SHARING_ALL = 1,
+  WR_SHARING_COLUMNS = 2,
+  WR_SHARING_ROWS = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrSharing WrSharing;
+#else
+typedef uint32_t WrSharing;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+enum WrAnnotationKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // `text` at `x` and `y`.
+  WR_ANNOTATION_KIND_TEXT = 0,
+  // The same with an arrow to `end_x` and `end_y`.
+  WR_ANNOTATION_KIND_ARROW = 1,
+  // At `y`.
+  WR_ANNOTATION_KIND_HORIZONTAL_LINE = 2,
+  // At `x`.
+  WR_ANNOTATION_KIND_VERTICAL_LINE = 3,
+  // A tint from `y` to `end_y`.
+  WR_ANNOTATION_KIND_HORIZONTAL_SPAN = 4,
+  // A tint from `x` to `end_x`.
+  WR_ANNOTATION_KIND_VERTICAL_SPAN = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrAnnotationKind WrAnnotationKind;
+#else
+typedef uint32_t WrAnnotationKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -1001,7 +1129,7 @@ typedef struct {
   size_t non_manifold;
 } WrEdgeCounts;
 
-// The x, y or colour axis of a chart.
+// An axis of a chart.
 typedef struct {
   size_t struct_size;
   const char *title;
@@ -1014,6 +1142,15 @@ typedef struct {
   // Whether values grow leftwards or downwards.
   WrToggle reversed;
   WrToggle grid;
+  // Ticks at these values alone, unless it is null.
+  const double *ticks;
+  // Null, or a label for each of those.
+  const char *const *tick_labels;
+  size_t tick_count;
+  // Unless it is null, labels are numbers with so many decimals, up to 17, and then `suffix`.
+  const uint32_t *decimals;
+  const char *suffix;
+  bool hidden;
 } WrAxis;
 
 typedef struct {
@@ -1027,6 +1164,24 @@ typedef struct {
   WrToggle legend;
   // Whether a unit is as long on x as on y.
   WrToggle equal_scales;
+  // The second vertical axis, for the plots that are `on_y2`.
+  const WrAxis *y2_axis;
+  // The upright axis of 3D plots.
+  const WrAxis *z_axis;
+  // The degrees that 3D plots are seen from: about z from the x axis, and above the plane of x
+  // and y. Null means -60 and 30.
+  const double *azimuth;
+  const double *elevation;
+  // Of that view. Zero means 1.
+  double zoom;
+  // How many columns and rows of its figure it takes. Zero means 1.
+  size_t column_span;
+  size_t row_span;
+  WrLegendPlace legend_place;
+  // In a figure with no axes, titles or legends, an image fills its chart pixel for pixel.
+  bool no_axes;
+  // Spreads the colours so that about as many cells or rows take each.
+  bool equalized_colors;
 } WrChartOptions;
 
 // One series of a chart. Its columns must be equally long, and its sizes are in logical pixels. A
@@ -1077,13 +1232,37 @@ typedef struct {
   size_t y_edge_count;
   // Up to 1. Zero is the default, which lets a little through bubbles.
   float opacity;
-  // Makes all arrows equally long.
+  // Makes all arrows equally long, or a histogram a probability density.
   bool normalized;
   // In place of the edges: one for each column or row of cells, or one for each cell.
   const double *x_centres;
   size_t x_centre_count;
   const double *y_centres;
   size_t y_centre_count;
+  const WrColumn *z;
+  const WrColumn *w;
+  const WrColumn *high;
+  // How far each row's error bars reach either way, or below if the next two are set.
+  const WrColumn *x_errors;
+  const WrColumn *y_errors;
+  const WrColumn *x_errors_above;
+  const WrColumn *y_errors_above;
+  // The values of contours, rising. With none, `level_count` is about how many round ones to take.
+  const double *levels;
+  size_t level_count;
+  // The size of a vector that gets the longest arrow.
+  double full_size;
+  WrSteps steps;
+  WrAggregate aggregate;
+  // Puts the places of bars, a histogram or boxes along y. They are still given as `x`.
+  bool horizontal;
+  // Stands bars, a histogram or an area on the earlier stacked plots of that kind.
+  bool stacked;
+  // Puts it on the chart's second y axis.
+  bool on_y2;
+  bool no_markers;
+  // Writes their levels in contour lines.
+  bool labels;
 } WrPlot;
 
 typedef struct {
@@ -1104,12 +1283,45 @@ typedef struct {
   double font_size;
   // Light on near black.
   bool dark;
+  // Its size on paper, in place of the width and height in logical pixels.
+  double width_mm;
+  double height_mm;
+  // The pixels to an inch, in place of `scale`. With a size on paper, zero means 300.
+  double resolution;
+  WrSharing shared_x;
+  WrSharing shared_y;
+  WrSharing shared_colors;
+  // Sets what stands between dollar signs in any label as a formula, such as $u_h^2$.
+  bool math;
 } WrFigureOptions;
+
+// Something drawn at given values of a chart's axes. Times are Unix seconds, and names are
+// numbered from zero.
+typedef struct {
+  size_t struct_size;
+  double x;
+  double y;
+  double end_x;
+  double end_y;
+  // A line or a span has it at its top or right end.
+  const char *text;
+  const WrColor *color;
+  // Of a line, or of an arrow's shaft.
+  double width;
+  // The lengths of a line's dashes and gaps in turn.
+  const double *dashes;
+  size_t dash_count;
+  WrAnnotationKind kind;
+  // Which side of text is at its point.
+  WrAlign align;
+} WrAnnotation;
 
 typedef struct {
   size_t struct_size;
   // By default it uses the embedded font, and the installed ones for what that lacks.
   const WrFonts *fonts;
+  // Holds the charts' areas still from frame to frame, as for an animation.
+  bool steady_layout;
 } WrPlotterOptions;
 
 // How one chart came out. Times are Unix seconds, and names are numbered from zero.
@@ -1129,6 +1341,9 @@ typedef struct {
   uint64_t points;
   // The rows with a missing position, size or vector.
   uint64_t skipped;
+  // The limits of its second y axis or of its z axis, or else zeros.
+  double third_min;
+  double third_max;
 } WrChartReport;
 
 // Gives the figure for the next frame, which is copied at once, or null to close the window. It
@@ -1725,6 +1940,8 @@ WrStatus wr_figure_new(uint32_t width,
 WrStatus wr_figure_add_chart(WrFigure *figure, const WrChart *chart);
 
 void wr_figure_free(WrFigure *figure);
+
+WrStatus wr_chart_add_annotation(WrChart *chart, const WrAnnotation *annotation);
 
 WrStatus wr_plotter_new(const WrDevice *device, const WrPlotterOptions *options, WrPlotter **out);
 

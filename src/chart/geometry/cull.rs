@@ -66,14 +66,14 @@ impl GeometryBuilder<'_> {
         let (radii, pixels) = (marker.radii(), size[0] as usize * size[1] as usize);
 
         if self.is_cpu() {
-            const TASK_ROWS: usize = 256;
+            const CHUNK_ROWS: usize = 256;
             let depths = Depths { size, values: (0..pixels).map(|_| AtomicU32::new(0)).collect() };
             let (positions, mut sizes) =
                 (series.positions.on_host().read(), sizes.on_host().write());
             let colors = series.colors.as_ref().map(|colors| colors.on_host().read());
             for (drops, window) in phases {
-                loops::chunks_mut(&mut sizes[window.clone()], TASK_ROWS, |task, sizes| {
-                    for (size, row) in sizes.iter_mut().zip(window.start + task * TASK_ROWS..) {
+                loops::chunks_mut(&mut sizes[window.clone()], CHUNK_ROWS, |task, sizes| {
+                    for (size, row) in sizes.iter_mut().zip(window.start + task * CHUNK_ROWS..) {
                         let (centre, [inner, outer]) =
                             (positions[row], radii.map(|radius| radius * *size));
                         if centre[0].is_nan() || outer > MAX_REACH {
