@@ -1,6 +1,6 @@
 //! What each element refers to.
 
-use simplecss::{AttributeOperator, DeclarationTokenizer, PseudoClass, StyleSheet};
+use simplecss::{AttributeOperator, PseudoClass, StyleSheet};
 use usvg::roxmltree::{Document, Node};
 
 use super::xml::{self, Ids, href, links_to_element, style_sheet};
@@ -58,7 +58,11 @@ impl<'a> Links<'a> {
                 ("d" | "points" | "href" | "transform", _) => {}
                 (_, value) if !value.contains("url(") => {}
                 ("style", style) => {
-                    DeclarationTokenizer::from(style).for_each(|it| search(it.name, it.value));
+                    // Plain styles need no tokenizer, which would be most of the time taken here.
+                    let linking = style.split(';').filter(|it| it.contains('('));
+                    linking
+                        .filter_map(|it| it.split_once(':'))
+                        .for_each(|(name, value)| search(name.trim(), value));
                 }
                 (name, value) => search(name, value),
             }

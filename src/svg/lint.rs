@@ -162,6 +162,14 @@ pub fn has_non_scaling_strokes(document: &Document<'_>) -> bool {
 
 /// Whether a list of numbers holds one that is infinite as an `f32`.
 fn overflows_f32(list: &str) -> bool {
+    // Most have no exponent, and too few digits in a row to fill one of these chunks.
+    let mut chunks = list.as_bytes().as_chunks::<{ F32_DIGITS.div_ceil(2) }>().0.iter();
+    if !list.contains('e')
+        && !list.contains('E')
+        && !chunks.any(|it| it.iter().all(u8::is_ascii_digit))
+    {
+        return false;
+    }
     let digits_from = |start: usize| {
         start + list.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_digit()).count()
     };

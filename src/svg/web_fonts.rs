@@ -8,6 +8,9 @@ use crate::text::{Face, Fonts};
 
 const WOFF_HEADER_BYTES: usize = 44;
 const WOFF_ENTRY_BYTES: usize = 20;
+/// wuff's own limits.
+const WOFF2_MAX_GROWTH: u64 = 100;
+const WOFF2_MAX_BYTES: u64 = 128 << 20;
 
 /// The face from the first of the rule's sources that works, or else why the last file did not.
 pub fn load(
@@ -47,8 +50,11 @@ fn unpack(file: Vec<u8>, meter: &Meter) -> Option<Vec<u8>> {
             let is_allowed = meter.allows_font(woff_bytes(&file)?);
             return is_allowed.then(|| wuff::decompress_woff1(&file).ok())?;
         }
-        // wuff stops at 128 MiB, and at a hundred times the file.
-        b"wOF2" => wuff::decompress_woff2(&file).ok()?,
+        b"wOF2" => {
+            // A font that fails may have taken all that wuff allows.
+            let most = (WOFF2_MAX_GROWTH * file.len() as u64).min(WOFF2_MAX_BYTES);
+            wuff::decompress_woff2(&file).map_err(|_| meter.allows_font(most)).ok()?
+        }
         _ => file,
     };
     meter.allows_font(font.len() as u64).then_some(font)

@@ -18,6 +18,10 @@ use crate::svg::Warning;
 use crate::svg::resources::Resources;
 use crate::svg::xml::{attribute, is_svg};
 
+/// What it costs to set one on an element.
+const VALUE_STEPS: usize = 8;
+const VARIABLE_STEPS: usize = 48;
+
 /// An element's computed values.
 pub struct Style {
     parent: Option<Rc<Self>>,
@@ -101,7 +105,7 @@ impl Style {
             }
         }
         winners.sort_unstable_by_key(|&(property, _)| property);
-        meter.spend(8 * (winners.len() + custom.len()));
+        meter.spend(VALUE_STEPS * winners.len() + VARIABLE_STEPS * custom.len());
 
         let mut style = self.child();
         style.variables = self.variables.with(&custom, meter);

@@ -52,6 +52,10 @@ impl Value {
         if has_variables(text) {
             return Self::Deferred(text.into(), None);
         }
+        // Its values are all keywords, and it must have one to be warned of.
+        if property == Property::All {
+            return Self::Computed(text.into());
+        }
         let context = Context::initial(media);
         Self::keyword(text).unwrap_or_else(|| match compute(property, text, &context) {
             Some(_) if context.is_used() => Self::Deferred(text.into(), None),

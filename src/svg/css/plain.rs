@@ -8,6 +8,8 @@ use super::{Context, Property, Role, compute, is_neutral};
 
 /// usvg tries every rule on every element, and reads a style again for each copy that `use` makes.
 const MAX_DECLARATIONS: usize = 256;
+/// It also copies a rule's values for each element.
+const MAX_RULE_BYTES: usize = 1024;
 
 pub fn is_plain_attribute(name: &str, value: &str, context: &Context) -> bool {
     match Property::named(name).map(|property| (property, property.role())) {
@@ -32,7 +34,11 @@ pub fn is_plain_sheet(text: &str, context: &Context, declarations: &mut usize) -
     let mut rules = text.split('}');
     rules.next_back().is_some_and(|rest| rest.trim().is_empty())
         && rules.all(|rule| {
-            let Some((selectors, block)) = rule.split_once('{') else { return false };
+            let Some((selectors, block)) =
+                rule.split_once('{').filter(|_| rule.len() <= MAX_RULE_BYTES)
+            else {
+                return false;
+            };
             let Some(count) = plain_declarations(block, context) else { return false };
             selectors.split(',').all(|selector| {
                 *declarations += count.max(1);

@@ -231,6 +231,7 @@ properties! {
         WordBreak "word-break" Keywords("normal break-all keep-all break-word") => "normal",
     }
     Unsupported {
+        All "all" Any,
         Animation "animation" Any,
         BackgroundImage "background-image" Any,
         MaskImage "mask-image" Any,

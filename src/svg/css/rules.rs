@@ -82,7 +82,7 @@ impl Rules {
         let candidates = filed.flatten().flatten().copied().take_while(|_| !meter.is_spent());
         let mut matching = Vec::from_iter(candidates.filter(|&index| {
             let selector = &self.rules[index].selector;
-            let element = Element { node, scope, meter, step: 2 + selector.bytes / 16 };
+            let element = Element { node, scope, meter, step: 4 + selector.bytes / 16 };
             meter.spend(element.step);
             matches_selector(&selector.parsed, 0, None, element, &mut context)
         }));

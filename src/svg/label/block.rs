@@ -170,17 +170,24 @@ impl<'a> Block<'a> {
     /// Where `merges` says so, the first or the last margin is left outside.
     fn stack(&self, blocks: &[Self], width: f64, height: Option<f64>, merges: [bool; 2]) -> Frame {
         let (mut frame, mut gap) = (Frame::default(), 0.0);
-        for (index, block) in blocks.iter().enumerate() {
+        let mut is_at_top = merges[0];
+        for block in blocks {
             let is_cell = self.display == Display::Table && block.display == Display::Cell;
             let child = block.lay_out(Space {
                 width,
                 height,
                 fit: if is_cell { Fit::Stretch } else { Fit::Flow },
             });
-            if index == 0 && merges[0] {
-                frame.margins.y0 = child.margins.y0;
+            gap = merge(gap, child.margins.y0);
+            // The margins of an empty block merge with each other too.
+            if child.size.height == 0.0 && child.xml.is_empty() {
+                gap = merge(gap, child.margins.y1);
+                continue;
+            }
+            if std::mem::take(&mut is_at_top) {
+                frame.margins.y0 = gap;
             } else {
-                frame.size.height += merge(gap, child.margins.y0);
+                frame.size.height += gap;
             }
             frame.add(&child, Point::new(child.margins.x0, frame.size.height));
             frame.size.height += child.size.height;

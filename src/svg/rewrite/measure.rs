@@ -14,7 +14,7 @@ use crate::text::Fonts;
 /// usvg drops an element whose filter is missing.
 const NO_FILTERS: &str = "* { filter: none }";
 /// What parsing a byte costs. An element is measured again with each measured one around it.
-const BYTE_STEPS: usize = 4;
+const BYTE_STEPS: usize = 12;
 
 impl Writer<'_> {
     /// The box of the element that was written from `start`, before its own transform.

@@ -19,7 +19,8 @@ pub fn css(input: &[u8]) {
         _ = Drawing::parse(input);
         return;
     }
-    let css = String::from_utf8_lossy(input).replace(|c: char| c < ' ' || c > '\u{fffd}', " ");
+    let css =
+        String::from_utf8_lossy(input).replace(|c: char| !(' '..='\u{fffd}').contains(&c), " ");
     let css =
         css.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
     // CSS can pass a limit, but nothing in it can make the drawing unreadable.

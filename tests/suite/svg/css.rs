@@ -127,6 +127,7 @@ fn styles_that_are_not_drawn_are_named() {
             "<style>@keyframes a { to { opacity: 1 } }</style><R style='animation: a 1s'/>",
             "animation",
         ),
+        ("<R style='all: unset'/>", "property all"),
         ("<R style='clip-path: circle(50%)'/>", "circle(50%)"),
         ("<text style='text-shadow: 1px 1px red'>a</text>", "text-shadow"),
         ("<style>svg { background: linear-gradient(red, blue) }</style>", "background-image"),

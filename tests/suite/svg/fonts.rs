@@ -97,3 +97,18 @@ fn fonts_that_form_different_glyphs_still_fill_in_for_each_other() {
     let (_, warnings) = of(text("font-family='Blocks'", "\u{10fffd}A fi"));
     assert!(warnings.lines().count() == 1 && warnings.contains("10FFFD"), "{warnings}");
 }
+
+/// The variation selector leaves a glyph in one font and none in the other.
+#[test]
+fn an_emoji_sequence_may_lie_in_a_span_of_another_font() {
+    let rule = format!(
+        "<style>@font-face {{ font-family: Blocks; src: url({}) }}</style>",
+        data_url(BLOCKS_WOFF2)
+    );
+    let spans = "a<tspan fill='red' font-family='Blocks'>A\u{fe0f}</tspan>b";
+    let (picture, warnings) =
+        render(document((96, 48), &(rule + &text("", spans))), &ParseOptions::new());
+    let [_, top, right, bottom] = bounds_of(&picture, |pixel| pixel == crate::support::RED);
+    assert_eq!((top, bottom, &*warnings), (8, 40, ""));
+    assert!(ink(&picture)[2] > right + 10);
+}
