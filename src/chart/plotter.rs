@@ -38,6 +38,7 @@ type Page = ([u32; 2], f64, Grid);
 
 /// Where a viewer has taken a chart.
 #[derive(Clone, Default)]
+#[cfg_attr(not(feature = "window"), allow(dead_code))]
 pub(crate) struct Moved {
     /// Empty for a 3D chart, whose limits stay its own.
     pub view: View,
