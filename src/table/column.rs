@@ -224,7 +224,7 @@ impl Table {
         };
         // 1.234 is a plain number, unless the file comes from where commas are decimal.
         let has_point = self.columns[column].get(row).contains('.');
-        match (self.table_decimal(), has_point, self.delimiter == b';') {
+        match (self.table_decimal(), has_point, self.delimiter == Some(b';')) {
             (None, true, false) => Ok(Decimal::Point),
             (Some(mark), _, is_continental)
                 if mark == Decimal::Point || !has_point || is_continental =>

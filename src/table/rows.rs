@@ -8,7 +8,7 @@ use super::cell::is_missing;
 use super::error::{ErrorKind, Result};
 
 /// As many as a spreadsheet has.
-const MAX_COLUMNS: usize = 16_384;
+pub const MAX_COLUMNS: usize = 16_384;
 const MAX_CELL_BYTES: usize = 1 << 20;
 
 /// What begins a comment. Between other delimiters than spaces, only the first does.

@@ -1,5 +1,6 @@
 use proptest::prelude::*;
 
+use super::cell::Kind;
 use super::*;
 
 const DAY: f64 = 86_400.0;

@@ -30,7 +30,7 @@ Examples:
   windrule plot wind.csv --kind field --x lon --y lat --u east --v north
   windrule plot times.csv --kind histogram --x seconds --bins 40 --describe")]
 pub struct Args {
-    /// A CSV, TSV or other text table, which may be gzipped, or - for standard input
+    /// A CSV, TSV or other text table or a .npy array, which may be gzipped, or - for standard input
     #[arg(value_name = "DATA")]
     input: PathBuf,
 
@@ -88,7 +88,8 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
         Some((_, format)) => plotter.encode(&figure, format)?,
         None => (Vec::new(), plotter.describe(&figure)?),
     };
-    args.warn(missing_glyphs(&drawn.missing_characters))?;
+    let warnings = drawn.warnings.iter().map(ToString::to_string);
+    args.warn(warnings.chain(missing_glyphs(&drawn.missing_characters)))?;
     if let Some((path, _)) = output {
         let kept = if args.in_place { &[] } else { std::slice::from_ref(&args.input) };
         if let Some(note) = Originals::of(kept).keep_through(path, || files::write(path, &bytes))? {

@@ -42,7 +42,7 @@ fn from_matrix(table: &Table) -> Result<Content> {
     let has_labels = table.kind(0) != Kind::Number || has_header && is_scale;
     let columns = usize::from(has_labels && table.width() > 1)..table.width();
 
-    let drawn = table.quote_all(columns.clone());
+    let drawn = format!("{} columns", columns.len());
     table.note(match columns.start {
         0 => format!("drew {drawn} as a matrix"),
         _ => format!("drew {drawn} as a matrix, with a row for each {}", quoted(&first.name)),
@@ -148,17 +148,8 @@ impl Grid {
         let [across, up] = &self.centres;
         let mut plot = Plot::heatmap(self.values, across.len(), up.len());
         if !self.lines.is_empty() {
-            plot = plot.with_x_edges(edges(across)).with_y_edges(edges(up));
+            plot = plot.with_x_centres(across.iter().copied()).with_y_centres(up.iter().copied());
         }
         Series { left_out: self.left_out, ..Series::new(name.into(), plot) }
     }
-}
-
-/// Halfway between neighbours, and as far beyond the ends.
-fn edges(centres: &[f64]) -> Vec<f64> {
-    let between: Vec<_> = centres.windows(2).map(|pair| pair[0].midpoint(pair[1])).collect();
-    let (first, last) = (centres[0], centres[centres.len() - 1]);
-    let start = between.first().map_or(first - 0.5, |edge| 2.0 * first - edge);
-    let end = between.last().map_or(last + 0.5, |edge| 2.0 * last - edge);
-    [start].into_iter().chain(between).chain([end]).collect()
 }

@@ -17,6 +17,8 @@ use crate::chart::{Axis, Chart, Plot, PlotReport};
 
 pub use options::{AxisOptions, ChartKind, ChartOptions};
 
+const MOST_LINES: usize = 12;
+
 /// The plots and axes that a table makes.
 #[derive(Clone, Debug)]
 pub struct Plots {
@@ -59,7 +61,10 @@ impl Table {
             self.warn("it has no rows of data".into());
         }
         let named = Roles::named(self, options)?;
-        let content = match options.kind() {
+        // An array of many columns is a picture sooner than as many lines.
+        let is_matrix = self.delimiter.is_none() && !self.is_named(0) && self.width() > MOST_LINES;
+        let is_matrix = is_matrix && options.named_columns().next().is_none();
+        let content = match options.kind().or(is_matrix.then_some(ChartKind::Heatmap)) {
             Some(ChartKind::Heatmap) => heatmap::build(self, named)?,
             kind => series::build(self, &named.complete(self, kind)?, options)?,
         };

@@ -94,6 +94,19 @@ fn a_matrix_and_a_row_for_each_cell_give_the_same_heat_map() {
 }
 
 #[test]
+fn the_cells_of_a_heat_map_on_a_log_axis_are_equally_wide() {
+    let table = "x,y,z\n0.01,1,1\n1,1,2\n0.01,2,3\n1,2,4\n";
+    let [start, end] = plot(table, "--kind heatmap --log-x").range("x");
+    assert!((start / 1e-3 - 1.0).abs() < 1e-9 && (end / 10.0 - 1.0).abs() < 1e-9, "{start} {end}");
+}
+
+#[test]
+fn what_a_chart_leaves_out_is_a_warning() {
+    let rows: String = (0..300).map(|row| format!("town{row},1\n")).collect();
+    assert_fails(&format!("town,n\n{rows}"), "--strict --width 300", 1, "of its 300 names");
+}
+
+#[test]
 fn ranges_take_numbers_dates_and_open_ends() {
     const NEW_YEAR: f64 = 1_704_067_200.0;
     let plotted = plot(DAYS, "--x-range 2023-12-31,2024 --y-range -2.5,");

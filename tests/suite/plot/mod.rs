@@ -1,5 +1,6 @@
 //! `windrule plot`.
 
+mod arrays;
 mod awkward;
 mod choices;
 mod flags;
