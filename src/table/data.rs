@@ -8,7 +8,7 @@ use super::messages::{Fault, list};
 use crate::chart::Column;
 
 /// The most names along an axis.
-const MAX_NAMES: usize = 100_000;
+pub const MAX_NAMES: usize = 100_000;
 
 /// In a list of rows, where a line breaks. It has no value.
 pub const GAP: u32 = u32::MAX;
@@ -23,6 +23,8 @@ pub struct ColumnData {
     /// NaN where there is none.
     pub(super) values: Vec<f64>,
     pub(super) meaning: Meaning,
+    /// Whether it holds times of day, of which some were moved to a later day.
+    pub(super) passes_midnight: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,7 +67,7 @@ impl ColumnData {
     /// Numbers, times or names.
     pub(super) fn any(table: &Table, column: usize) -> Result<Self> {
         match table.kind(column) {
-            Kind::Text => Self::names(table, column),
+            Kind::Text => Self::names(table, column, MAX_NAMES),
             _ => Self::numeric(table, column),
         }
     }
@@ -73,7 +75,7 @@ impl ColumnData {
     /// The same for the x axis, where numbers may stand for times.
     pub(super) fn positions(table: &Table, column: usize) -> Result<Self> {
         match table.kind(column) {
-            Kind::Text => Self::names(table, column),
+            Kind::Text => Self::names(table, column, MAX_NAMES),
             _ => Ok(Self::of(table, column, table.positions(column)?)),
         }
     }
@@ -89,12 +91,13 @@ impl ColumnData {
     }
 
     pub(super) fn numbers(title: &str, values: Vec<f64>) -> Self {
-        Self { title: title.into(), name: title.into(), values, meaning: Meaning::Numbers }
+        Self { title: title.into(), name: title.into(), values, ..Self::default() }
     }
 
-    fn names(table: &Table, column: usize) -> Result<Self> {
+    /// Up to the `most` names, whatever the column holds.
+    pub(super) fn names(table: &Table, column: usize, most: usize) -> Result<Self> {
         table.warn_if_mixed(column, Fault::TakenAsNames);
-        let Labels { names, of_rows } = table.labels(column, MAX_NAMES)?;
+        let Labels { names, of_rows } = table.labels(column, most)?;
         let values = of_rows.into_iter().map(|name| name.map_or(f64::NAN, f64::from)).collect();
         let read = column::Column { title: table.name(column), values, is_time: false };
         Ok(Self { meaning: Meaning::Names(names), ..Self::of(table, column, read) })
@@ -106,6 +109,7 @@ impl ColumnData {
             name: table.name(column),
             values: read.values,
             meaning: if read.is_time { Meaning::Times } else { Meaning::Numbers },
+            passes_midnight: false,
         }
     }
 

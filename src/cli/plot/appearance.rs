@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use windrule::Device;
-use windrule::chart::{ColorMap, Figure, MAX_BINS, Marker, Plot, Plotter, Theme};
+use windrule::chart::{Chart, ColorMap, Figure, MAX_BINS, Marker, Plot, Plotter, Theme};
 use windrule::peniko::Color;
 use windrule::table::{AxisOptions, ChartKind, ChartOptions, Plots};
 use windrule::text::Fonts;
@@ -35,6 +35,10 @@ struct Axes {
     #[arg(long, value_name = "A,B", allow_hyphen_values = true, value_parser = range)]
     y_range: Option<Range>,
 
+    /// The limits of the second y
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true, value_parser = range, requires = "y2")]
+    y2_range: Option<Range>,
+
     /// The limits of the colour bar
     #[arg(long, value_name = "A,B", allow_hyphen_values = true, value_parser = range)]
     color_range: Option<Range>,
@@ -46,6 +50,10 @@ struct Axes {
     /// A logarithmic y
     #[arg(long)]
     log_y: bool,
+
+    /// A logarithmic second y
+    #[arg(long, requires = "y2")]
+    log_y2: bool,
 
     /// A logarithmic colour bar
     #[arg(long)]
@@ -72,8 +80,20 @@ struct Axes {
     y_title: Option<String>,
 
     /// [default: the column's name]
+    #[arg(long, value_name = "TEXT", requires = "y2")]
+    y2_title: Option<String>,
+
+    /// [default: the column's name]
     #[arg(long, value_name = "TEXT")]
     color_title: Option<String>,
+
+    /// A line across the chart at this y. Repeat it for more
+    #[arg(long, value_name = "V", allow_hyphen_values = true)]
+    hline: Vec<String>,
+
+    /// A line up the chart at this number, date or name. Repeat it for more
+    #[arg(long, value_name = "V", allow_hyphen_values = true)]
+    vline: Vec<String>,
 
     /// Draw no grid lines
     #[arg(long)]
@@ -83,9 +103,9 @@ struct Axes {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Marks")]
 struct Marks {
-    /// The shape at each point
-    #[arg(long, value_parser = one_of(Marker::ALL, Marker::name))]
-    marker: Option<Marker>,
+    /// The shape at each point. Series take several in turn, as in circle,square
+    #[arg(long, value_delimiter = ',', value_parser = one_of(Marker::ALL, Marker::name))]
+    marker: Vec<Marker>,
 
     /// The size of each marker, or of the largest bubble, the longest arrow or a density's cells
     #[arg(long, value_name = "PX", value_parser = length)]
@@ -95,9 +115,9 @@ struct Marks {
     #[arg(long, value_name = "PX", value_parser = length)]
     line_width: Option<f64>,
 
-    /// The lengths of dashes and gaps, such as 6,4
-    #[arg(long, value_name = "PX,PX", value_delimiter = ',', value_parser = length)]
-    dashes: Vec<f64>,
+    /// The lengths of dashes and gaps, such as 6,4. Series take several in turn, as in solid/6,4/2,2
+    #[arg(long, value_name = "PX,PX", value_parser = patterns)]
+    dashes: Vec<Patterns>,
 
     /// From 0 to 1
     #[arg(long, value_parser = share)]
@@ -107,7 +127,11 @@ struct Marks {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_BINS as i64))]
     bins: Option<u16>,
 
-    /// Make all arrows equally long
+    /// Stand bars, areas or histograms on one another
+    #[arg(long)]
+    stack: bool,
+
+    /// Make all arrows equally long, or a histogram a probability density
     #[arg(long)]
     normalize: bool,
 
@@ -176,6 +200,10 @@ enum ThemeChoice {
 #[derive(Clone)]
 struct Range([Option<String>; 2]);
 
+/// Lengths of dashes and gaps, for one series after another.
+#[derive(Clone)]
+struct Patterns(Vec<Vec<f64>>);
+
 impl Appearance {
     /// Adds the axes, and the kind of chart that the marks imply.
     pub fn apply(&self, options: ChartOptions) -> ChartOptions {
@@ -194,7 +222,13 @@ impl Appearance {
             .with_y_axis(
                 axis(axes.log_y, &axes.y_range, &axes.y_title).with_reversed(axes.reverse_y),
             )
-            .with_color_axis(axis(axes.log_color, &axes.color_range, &axes.color_title));
+            .with_y2_axis(axis(axes.log_y2, &axes.y2_range, &axes.y2_title))
+            .with_color_axis(axis(axes.log_color, &axes.color_range, &axes.color_title))
+            .with_stacked(marks.stack)
+            .with_normalized(marks.normalize)
+            .with_series_by_name(marks.marker.len() > 1);
+        let options = axes.hline.iter().fold(options, ChartOptions::with_horizontal_line);
+        let options = axes.vline.iter().fold(options, ChartOptions::with_vertical_line);
         if marks.bins.is_some() {
             options.with_default_kind(ChartKind::Histogram)
         } else if !marks.dashes.is_empty() {
@@ -215,13 +249,16 @@ impl Appearance {
 
     pub fn figure(&self, plots: &Plots) -> Figure {
         let Self { axes, marks, page } = self;
-        let chart = (plots.to_chart_with(|plot| marks.style(plot)))
-            .with_title(page.title.clone().unwrap_or_default())
-            .with_color_map(marks.color_map)
-            .with_equal_scales(axes.equal_scales)
-            .with_legend(!page.no_legend);
+        let title = page.title.clone().unwrap_or_default();
+        let has_panels = plots.series().iter().any(|series| series.facet().is_some());
         let figure = Figure::new(page.width, page.height).with_scale(page.scale);
-        figure.with_theme(self.theme()).with_chart(chart)
+        let figure = if has_panels { figure.with_title(&title) } else { figure };
+        let style = |chart: Chart| {
+            (chart.with_title(&title).with_color_map(marks.color_map))
+                .with_equal_scales(axes.equal_scales)
+                .with_legend(!page.no_legend)
+        };
+        plots.fill(figure.with_theme(self.theme()), style, |series, plot| marks.style(series, plot))
     }
 
     fn theme(&self) -> Theme {
@@ -238,9 +275,19 @@ impl Appearance {
 }
 
 impl Marks {
-    fn style(&self, plot: Plot) -> Plot {
-        let plot = plot.with_dashes(self.dashes.iter().copied()).with_normalized(self.normalize);
-        let plot = self.marker.into_iter().fold(plot, Plot::with_marker);
+    /// A repeated `--dashes` goes on with the pattern that the last one ended in.
+    fn patterns(&self) -> Vec<Vec<f64>> {
+        self.dashes.iter().fold(Vec::new(), |mut all, Patterns(more)| {
+            let joined = [all.pop().unwrap_or_default(), more[0].clone()].concat();
+            [all, vec![joined], more[1..].into()].concat()
+        })
+    }
+
+    fn style(&self, series: usize, plot: Plot) -> Plot {
+        let plot =
+            plot.with_dashes(self.patterns().into_iter().cycle().nth(series).unwrap_or_default());
+        let marker = self.marker.iter().copied().cycle().nth(series);
+        let plot = marker.into_iter().fold(plot, Plot::with_marker);
         let plot = self.marker_size.into_iter().fold(plot, Plot::with_size);
         let plot = self.line_width.into_iter().fold(plot, Plot::with_width);
         let plot = self.opacity.into_iter().fold(plot, Plot::with_opacity);
@@ -261,6 +308,14 @@ fn length(text: &str) -> Result<f64, &'static str> {
     let length =
         text.trim().parse().ok().filter(|&length: &f64| length > 0.0 && length.is_finite());
     length.ok_or("expected a number above 0")
+}
+
+fn patterns(text: &str) -> Result<Patterns, &'static str> {
+    let pattern = |text: &str| match text.trim() {
+        "solid" => Ok(Vec::new()),
+        lengths => lengths.split(',').map(length).collect(),
+    };
+    text.split('/').map(pattern).collect::<Result<_, _>>().map(Patterns)
 }
 
 fn share(text: &str) -> Result<f32, &'static str> {

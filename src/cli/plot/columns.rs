@@ -17,6 +17,18 @@ pub struct Roles {
     #[arg(long, value_name = "COL")]
     y: Vec<String>,
 
+    /// Along a second vertical axis, on the right. Repeat it for more series
+    #[arg(long, value_name = "COL")]
+    y2: Vec<String>,
+
+    /// The error bars of a --y. Repeat it for the next
+    #[arg(long, value_name = "COL")]
+    y_error: Vec<String>,
+
+    /// Names or numbers, which get a panel each
+    #[arg(long, value_name = "COL")]
+    facet: Option<String>,
+
     /// The area of each bubble
     #[arg(long, value_name = "COL")]
     size: Option<String>,
@@ -46,6 +58,11 @@ enum KindChoice {
     Heatmap,
     /// Points counted into pixels
     Density,
+    Area,
+    /// The quartiles of --y for each --x, or of each --y
+    Box,
+    /// A slice for each --x, with its --y or its count
+    Pie,
 }
 
 impl Roles {
@@ -58,10 +75,16 @@ impl Roles {
             KindChoice::Field => ChartKind::Field,
             KindChoice::Heatmap => ChartKind::Heatmap,
             KindChoice::Density => ChartKind::Density,
+            KindChoice::Area => ChartKind::Area,
+            KindChoice::Box => ChartKind::Box,
+            KindChoice::Pie => ChartKind::Pie,
         });
         let options = kind.into_iter().fold(ChartOptions::new(), ChartOptions::with_kind);
         let options = self.x.iter().fold(options, ChartOptions::with_x);
         let options = self.y.iter().fold(options, ChartOptions::with_y);
+        let options = self.y2.iter().fold(options, ChartOptions::with_y2);
+        let options = self.y_error.iter().fold(options, ChartOptions::with_y_error);
+        let options = self.facet.iter().fold(options, ChartOptions::with_facet);
         let options = self.size.iter().fold(options, ChartOptions::with_size);
         let options = self.color.iter().fold(options, ChartOptions::with_color);
         let options = self.u.iter().fold(options, ChartOptions::with_u);

@@ -97,7 +97,7 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
         }
     }
     if args.describe {
-        let line = format!("{}\n", describe(&drawn.charts[0], plots.series()));
+        let line = format!("{}\n", describe(&drawn.charts, plots.series()));
         files::write(Path::new("-"), line.as_bytes())?;
     }
     Ok(())
@@ -163,13 +163,20 @@ fn output_format(extension: &str) -> Result<OutputFormat, String> {
     OutputFormat::from_path(name).ok_or_else(|| format!("expected {WRITABLE}"))
 }
 
-fn describe(chart: &ChartReport, series: &[Series]) -> serde_json::Value {
+/// Panels share their axes, so those of the first stand for all.
+fn describe(charts: &[ChartReport], series: &[Series]) -> serde_json::Value {
     let axis = |axis: &AxisReport| json!({ "min": axis.min, "max": axis.max, "ticks": axis.ticks });
-    let series = series.iter().zip(&chart.plots).map(|(series, plot)| {
+    let series = series.iter().zip(charts.iter().flat_map(|chart| &chart.plots));
+    let series = series.map(|(series, plot)| {
         let (points, skipped) = (series.points(plot), series.skipped(plot));
-        json!({ "name": series.name(), "points": points, "skipped": skipped })
+        let mut described = json!({ "name": series.name(), "points": points, "skipped": skipped });
+        series.facet().into_iter().for_each(|facet| described["facet"] = facet.into());
+        described
     });
-    json!({ "x": axis(&chart.x), "y": axis(&chart.y), "series": series.collect::<Vec<_>>() })
+    let (x, y) = (axis(&charts[0].x), axis(&charts[0].y));
+    let mut described = json!({ "x": x, "y": y, "series": series.collect::<Vec<_>>() });
+    charts[0].y2.iter().for_each(|y2| described["y2"] = axis(y2));
+    described
 }
 
 #[cfg(feature = "window")]

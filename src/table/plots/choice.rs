@@ -79,6 +79,8 @@ impl Roles {
         let mut note = match kind {
             Some(ChartKind::Histogram) => format!("counted {ys}"),
             _ if self.ys.is_empty() => format!("counted {x}"),
+            Some(ChartKind::Box) if self.x.is_none() => format!("drew {ys}"),
+            Some(ChartKind::Box | ChartKind::Pie) => format!("drew {ys} for each {x}"),
             _ => format!("drew {ys} against {x}"),
         };
         let others = [("u", self.u), ("v", self.v), ("size", self.size), ("colour", self.color)];

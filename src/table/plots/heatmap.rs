@@ -1,7 +1,8 @@
 //! Heat maps, from a matrix or from a row for each cell.
 
+use super::groups::Group;
 use super::roles::Roles;
-use super::{ChartKind, Content, Series};
+use super::{ChartKind, Content, Series, Tally};
 use crate::chart::Plot;
 use crate::table::Table;
 use crate::table::cell::{Kind, quoted};
@@ -10,10 +11,11 @@ use crate::table::error::{ErrorKind, Result, option};
 
 const MAX_CELLS: usize = 1 << 24;
 
-pub fn build(table: &Table, named: Roles) -> Result<Content> {
-    let has_roles = named.x.or(named.color).is_some() || !named.ys.is_empty();
+/// `groups` has one for each panel.
+pub fn build(table: &Table, named: Roles, groups: &[Group]) -> Result<Content> {
+    let has_roles = named.x.or(named.color).or(named.facet).is_some() || !named.ys.is_empty();
     if has_roles || has_a_row_for_each_cell(table)? {
-        from_rows(table, &named.complete(table, Some(ChartKind::Heatmap))?)
+        from_rows(table, &named.complete(table, Some(ChartKind::Heatmap))?, groups)
     } else {
         from_matrix(table)
     }
@@ -61,7 +63,7 @@ fn from_matrix(table: &Table) -> Result<Content> {
             ColumnData { values, meaning: Meaning::Names(names), ..ColumnData::default() }
         }
     };
-    let mut grid = Grid::new(&x, &y)?;
+    let mut grid = Grid::new(&x, &y, 1)?;
     for (column, &across) in columns.zip(&x.values) {
         let values = ColumnData::numeric(table, column)?.values;
         for (row, (&up, value)) in y.values.iter().zip(values).enumerate() {
@@ -69,16 +71,10 @@ fn from_matrix(table: &Table) -> Result<Content> {
         }
     }
     let runs_down = !has_labels || y.meaning != Meaning::Numbers;
-    Ok(Content {
-        series: vec![grid.into_series("matrix")],
-        x,
-        y,
-        color: ColumnData::default(),
-        runs_down,
-    })
+    Ok(Content { series: vec![grid.into_series("matrix")], x, y, runs_down, ..Content::default() })
 }
 
-fn from_rows(table: &Table, roles: &Roles) -> Result<Content> {
+fn from_rows(table: &Table, roles: &Roles, groups: &[Group]) -> Result<Content> {
     let (Some(x), &[y], Some(color)) = (roles.x, &roles.ys[..], roles.color) else {
         let ([x, y, color], all) = (["x", "y", "color"].map(option), table.listing());
         let fault = format!("a heat map needs {x}, {y} and {color}; the columns are {all}");
@@ -90,31 +86,39 @@ fn from_rows(table: &Table, roles: &Roles) -> Result<Content> {
         ColumnData::any(table, color)?,
     );
     [&x, &y, &color].iter().for_each(|data| data.warn_of_gaps(table, false));
-    let mut grid = Grid::new(&x, &y)?;
-    for row in 0..table.len() {
-        grid.set([x.values[row], y.values[row]], color.values[row], table.line(row))?;
-    }
+    let empty = Grid::new(&x, &y, groups.len())?;
+    let panel = |group: &Group| {
+        let mut grid = empty.clone();
+        for row in group.rows.iter().map(|&row| row as usize) {
+            grid.set([x.values[row], y.values[row]], color.values[row], table.line(row))?;
+        }
+        Ok(grid.into_series(&color.name))
+    };
+    let series = groups.iter().map(panel).collect::<Result<_>>()?;
     let runs_down = y.categories().is_some();
-    Ok(Content { series: vec![grid.into_series(&color.name)], x, y, color, runs_down })
+    Ok(Content { series, x, y, y2: None, color, runs_down })
 }
 
+#[derive(Clone)]
 struct Grid {
     /// The centres of the cells along x and y, rising.
     centres: [Vec<f64>; 2],
     values: Vec<f64>,
     /// The line that gave each cell, or zero.
     lines: Vec<u32>,
-    left_out: u64,
+    left_out: i64,
 }
 
 impl Grid {
-    fn new(x: &ColumnData, y: &ColumnData) -> Result<Self> {
+    /// It is one of so many `panels`, which share the limit.
+    fn new(x: &ColumnData, y: &ColumnData, panels: usize) -> Result<Self> {
         let centres =
             [x, y].map(|axis| axis.distinct(&Vec::from_iter(0..axis.values.len() as u32)).0);
         let [across, up] = centres.each_ref().map(Vec::len);
-        if across.saturating_mul(up) > MAX_CELLS {
-            return Err(ErrorKind::limit(MAX_CELLS).because(format!(
-                "{across} by {up} cells are over the limit of {MAX_CELLS} in a heat map; \
+        let most = MAX_CELLS / panels;
+        if across.saturating_mul(up) > most {
+            return Err(ErrorKind::limit(most).because(format!(
+                "{across} by {up} cells are over the limit of {most} in a heat map; \
                  for points on no grid, give {} scatter or density",
                 option("kind")
             )));
@@ -150,6 +154,6 @@ impl Grid {
         if !self.lines.is_empty() {
             plot = plot.with_x_centres(across.iter().copied()).with_y_centres(up.iter().copied());
         }
-        Series { left_out: self.left_out, ..Series::new(name.into(), plot) }
+        Series::new(name.into(), plot, Tally::Offset([0, self.left_out]))
     }
 }

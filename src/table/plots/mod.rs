@@ -1,6 +1,9 @@
 //! From a table to the plots and axes of a chart.
 
+mod axes;
 mod choice;
+mod counts;
+mod groups;
 mod heatmap;
 mod options;
 mod roles;
@@ -9,42 +12,53 @@ mod series;
 
 use self::roles::Roles;
 use super::Table;
-use super::cell::quoted;
-use super::data::{ColumnData, Meaning};
-use super::duration::Duration;
-use super::error::{ErrorKind, Result};
-use crate::chart::{Axis, Chart, Plot, PlotReport};
+use super::data::ColumnData;
+use super::error::Result;
+use crate::chart::{Annotation, Axis, Chart, Figure, Plot, PlotReport, Sharing};
 
 pub use options::{AxisOptions, ChartKind, ChartOptions};
 
+/// An array of more columns is a picture sooner than as many lines.
 const MOST_LINES: usize = 12;
 
 /// The plots and axes that a table makes.
 #[derive(Clone, Debug)]
 pub struct Plots {
+    /// Panel by panel, with as many in each.
     series: Vec<Series>,
-    /// x, y and colour.
-    axes: [Axis; 3],
+    /// The panels' titles, if the rows are divided among panels.
+    facets: Vec<String>,
+    /// Its axes and reference lines.
+    frame: Chart,
+    /// Whether a panel's legend holds for that panel alone.
+    has_own_legends: bool,
 }
 
 /// One plot of a table.
 #[derive(Clone, Debug)]
 pub struct Series {
     name: String,
+    facet: Option<String>,
     plot: Plot,
-    /// The rows that never reach the plot, as they lack a value.
-    left_out: u64,
-    /// Those that never reach it, as others would cover them.
-    covered: u64,
-    /// The rows of the plot that only break its line.
-    gaps: u64,
+    tally: Tally,
+}
+
+/// How the rows of a table that are drawn and skipped follow from those of its plot.
+#[derive(Clone, Copy, Debug)]
+enum Tally {
+    /// They are so many more. A covered bar never reaches the plot, and a gap is no row.
+    Offset([i64; 2]),
+    /// They are so many, and the plot has their sums.
+    Known([u64; 2]),
 }
 
 /// Plots, and the columns that give their axes a title and a meaning.
+#[derive(Default)]
 struct Content {
     series: Vec<Series>,
     x: ColumnData,
     y: ColumnData,
+    y2: Option<ColumnData>,
     color: ColumnData,
     /// Whether y runs down the page, as the rows of a table do.
     runs_down: bool,
@@ -61,87 +75,91 @@ impl Table {
             self.warn("it has no rows of data".into());
         }
         let named = Roles::named(self, options)?;
-        // An array of many columns is a picture sooner than as many lines.
+        let has_own_legends = named.size.is_some();
+        let (groups, facets) = groups::facets(self, named.facet)?;
         let is_matrix = self.delimiter.is_none() && !self.is_named(0) && self.width() > MOST_LINES;
-        let is_matrix = is_matrix && options.named_columns().next().is_none();
-        let content = match options.kind().or(is_matrix.then_some(ChartKind::Heatmap)) {
-            Some(ChartKind::Heatmap) => heatmap::build(self, named)?,
-            kind => series::build(self, &named.complete(self, kind)?, options)?,
+        let is_matrix =
+            is_matrix && options.named_columns().next().is_none() && !options.is_stacked;
+        let mut content = match options.kind().or(is_matrix.then_some(ChartKind::Heatmap)) {
+            Some(ChartKind::Heatmap) => heatmap::build(self, named, &groups)?,
+            kind => series::build(self, &named.complete(self, kind)?, groups, options)?,
         };
-        let axes = [
-            self.axis("x", &content.x, &options.x_axis, false)?,
-            self.axis("y", &content.y, &options.y_axis, content.runs_down)?,
-            self.axis("color", &content.color, &options.color_axis, false)?,
-        ];
-        Ok(Plots { series: content.series, axes })
-    }
-
-    fn axis(
-        &self,
-        name: &str,
-        data: &ColumnData,
-        options: &AxisOptions,
-        runs_down: bool,
-    ) -> Result<Axis> {
-        let axis = match (&data.meaning, options.is_log) {
-            (Meaning::Numbers, true) => Axis::log(),
-            (Meaning::Numbers, false) => Axis::new(),
-            (Meaning::Times, false) => Axis::time(),
-            (Meaning::Names(names), false) => Axis::categories(names),
-            (_, true) => {
-                let fault = format!("it needs numbers, and {} has none", quoted(&data.name));
-                let error = ErrorKind::UnsuitableColumn.because(fault);
-                return Err(error.of_option(&format!("log-{name}")));
-            }
-        };
-        let axis = axis.with_title(options.title.as_ref().unwrap_or(&data.title));
-        let axis = options.has_grid.into_iter().fold(axis, Axis::with_grid);
-        let [start, end] = options.limits.each_ref().map(|text| {
-            let limit = text.as_ref().map(|text| self.limit(text, data)).transpose();
-            limit.map_err(|error| error.of_option(&format!("{name}-range")))
-        });
-        let axis = match (start?, end?) {
-            (Some(start), Some(end)) => axis.with_range(start, end),
-            (Some(start), None) => axis.with_min(start),
-            (None, Some(end)) => axis.with_max(end),
-            (None, None) => axis,
-        };
-        Ok(if options.is_reversed != runs_down { axis.with_reversed(true) } else { axis })
-    }
-
-    fn limit(&self, text: &str, data: &ColumnData) -> Result<f64> {
-        if data.is_time() {
-            return self.parse_time_limit(text);
+        let each = content.series.len() / facets.len().max(1);
+        for (series, facet) in content.series.chunks_mut(each.max(1)).zip(&facets) {
+            series.iter_mut().for_each(|series| series.facet = Some(facet.clone()));
         }
-        let fault =
-            |_| ErrorKind::InvalidOption.because(format!("{} is not a number", quoted(text)));
-        let duration = Duration::parse(text).map(|duration| duration.seconds(1.0));
-        duration.map_or_else(|| text.parse().map_err(fault), Ok)
+        let frame = self.frame(&content, options)?;
+        Ok(Plots { series: content.series, facets, frame, has_own_legends })
+    }
+
+    /// A chart with no plots yet.
+    fn frame(&self, content: &Content, options: &ChartOptions) -> Result<Chart> {
+        let Content { x, y, y2, color, .. } = content;
+        let y2 = y2.as_ref().map(|y2| self.axis("y2", y2, &options.y2_axis, false)).transpose()?;
+        let mut chart = Chart::new()
+            .with_x(self.axis("x", x, &options.x_axis, false)?)
+            .with_y(self.axis("y", y, &options.y_axis, content.runs_down)?)
+            .with_y2(y2.unwrap_or_else(Axis::new))
+            .with_color_axis(self.axis("color", color, &options.color_axis, false)?);
+        let lines: [(_, _, _, fn(f64) -> Annotation); 2] = [
+            ("hline", &options.horizontal_lines, y, Annotation::horizontal_line),
+            ("vline", &options.vertical_lines, x, Annotation::vertical_line),
+        ];
+        for (name, texts, data, line) in lines {
+            for text in texts {
+                let place = self.place(text, data).map_err(|error| error.of_option(name))?;
+                chart = chart.with_annotation(line(place));
+            }
+        }
+        Ok(chart)
     }
 }
 
 impl Plots {
-    /// In the order of the chart's plots.
+    /// In the order of the charts' plots.
     pub fn series(&self) -> &[Series] {
         &self.series
     }
 
-    /// A chart of them all.
+    /// One chart of them all, whatever their panels.
     pub fn to_chart(&self) -> Chart {
         self.to_chart_with(|plot| plot)
     }
 
-    /// A chart of them all, each as `style` returns it.
+    /// The same, with each plot as `style` returns it.
     pub fn to_chart_with(&self, mut style: impl FnMut(Plot) -> Plot) -> Chart {
-        let [x, y, color] = self.axes.clone();
-        let chart = Chart::new().with_x(x).with_y(y).with_color_axis(color);
-        self.series.iter().map(|series| style(series.plot.clone())).fold(chart, Chart::with_plot)
+        let plots = self.series.iter().map(|series| style(series.plot.clone()));
+        plots.fold(self.frame.clone(), Chart::with_plot)
+    }
+
+    /// Fills an empty `figure` with a chart for each [facet](ChartOptions::with_facet), all on the
+    /// same axes, or with one chart. `style_plot` also gets the number of the series in its chart.
+    pub fn fill(
+        &self,
+        figure: Figure,
+        mut style_chart: impl FnMut(Chart) -> Chart,
+        mut style_plot: impl FnMut(usize, Plot) -> Plot,
+    ) -> Figure {
+        let panels = self.facets.len().max(1);
+        let columns = if panels <= 3 { panels } else { (panels - 1).isqrt() + 1 };
+        let each = self.series.len() / panels;
+        let chart = |panel: usize| {
+            let series = self.series[panel * each..][..each].iter().enumerate();
+            let plots = series.map(|(number, series)| style_plot(number, series.plot.clone()));
+            let chart = style_chart(plots.fold(self.frame.clone(), Chart::with_plot));
+            let chart = self.facets.get(panel).into_iter().fold(chart, Chart::with_title);
+            let explains = self.has_own_legends || panel + 1 == columns;
+            if explains { chart } else { chart.with_legend(false) }
+        };
+        let figure = (0..panels).map(chart).fold(figure, Figure::with_chart).with_columns(columns);
+        let sharing = if panels > 1 { Sharing::All } else { Sharing::default() };
+        figure.with_shared_x(sharing).with_shared_y(sharing).with_shared_colors(sharing)
     }
 }
 
 impl Series {
-    fn new(name: String, plot: Plot) -> Self {
-        Self { name, plot, left_out: 0, covered: 0, gaps: 0 }
+    fn new(name: String, plot: Plot, tally: Tally) -> Self {
+        Self { name, facet: None, plot, tally }
     }
 
     /// The name of its column, of its group of rows, or of both.
@@ -149,13 +167,32 @@ impl Series {
         &self.name
     }
 
+    /// The title of its panel, if the rows are divided among panels.
+    pub fn facet(&self) -> Option<&str> {
+        self.facet.as_deref()
+    }
+
     /// How many of its rows are drawn, given the `report` on its plot.
     pub fn points(&self, report: &PlotReport) -> u64 {
-        report.points + self.covered
+        self.tally.of(report)[0]
     }
 
     /// How many of its rows are skipped, given the `report` on its plot.
     pub fn skipped(&self, report: &PlotReport) -> u64 {
-        (report.skipped + self.left_out).saturating_sub(self.gaps)
+        self.tally.of(report)[1]
+    }
+}
+
+impl Tally {
+    const AS_REPORTED: Self = Self::Offset([0; 2]);
+
+    fn of(self, report: &PlotReport) -> [u64; 2] {
+        match self {
+            Self::Offset([points, skipped]) => [
+                report.points.saturating_add_signed(points),
+                report.skipped.saturating_add_signed(skipped),
+            ],
+            Self::Known(counts) => counts,
+        }
     }
 }

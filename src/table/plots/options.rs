@@ -20,6 +20,12 @@ pub enum ChartKind {
     Heatmap,
     /// Points counted into pixels.
     Density,
+    /// What lies between each y and zero.
+    Area,
+    /// The quartiles of y for each name along x, or of each y.
+    Box,
+    /// A slice for each name in x, with the sum of its y or the number of its rows.
+    Pie,
 }
 
 /// The kind of chart, the column for each role, and the axes. What is not given follows from the
@@ -32,13 +38,22 @@ pub struct ChartOptions {
     default_kind: Option<ChartKind>,
     pub(super) x: Option<String>,
     pub(super) ys: Vec<String>,
+    pub(super) y2s: Vec<String>,
+    pub(super) errors: Vec<String>,
+    pub(super) facet: Option<String>,
     pub(super) size: Option<String>,
     pub(super) color: Option<String>,
     pub(super) u: Option<String>,
     pub(super) v: Option<String>,
     pub(super) x_axis: AxisOptions,
     pub(super) y_axis: AxisOptions,
+    pub(super) y2_axis: AxisOptions,
     pub(super) color_axis: AxisOptions,
+    pub(super) is_stacked: bool,
+    pub(super) is_normalized: bool,
+    pub(super) has_series_by_name: bool,
+    pub(super) horizontal_lines: Vec<String>,
+    pub(super) vertical_lines: Vec<String>,
 }
 
 /// Changes to an axis, which otherwise follows its column.
@@ -83,6 +98,60 @@ impl ChartOptions {
         self
     }
 
+    /// One more column along a second vertical axis, on the right.
+    #[must_use]
+    pub fn with_y2(mut self, column: impl Into<String>) -> Self {
+        self.y2s.push(column.into());
+        self
+    }
+
+    /// The column with the error bars of the next y, which reach so far down and up.
+    #[must_use]
+    pub fn with_y_error(mut self, column: impl Into<String>) -> Self {
+        self.errors.push(column.into());
+        self
+    }
+
+    /// The column whose names each get a panel. [`Plots::fill`](super::Plots::fill) lays them out.
+    #[must_use]
+    pub fn with_facet(self, column: impl Into<String>) -> Self {
+        Self { facet: Some(column.into()), ..self }
+    }
+
+    /// Whether bars, areas or histograms stand on one another. The rows of a series that share an
+    /// x are added up, and a missing one counts as zero.
+    #[must_use]
+    pub fn with_stacked(self, stacked: bool) -> Self {
+        Self { is_stacked: stacked, ..self }
+    }
+
+    /// Whether arrows are equally long, or a histogram shows a probability density.
+    #[must_use]
+    pub fn with_normalized(self, normalized: bool) -> Self {
+        Self { is_normalized: normalized, ..self }
+    }
+
+    /// Whether a scatter has a series for each name of its colours, as lines do, so that each can
+    /// be styled apart. By default it is one series, whose markers lie in the order of the rows.
+    #[must_use]
+    pub fn with_series_by_name(self, by_name: bool) -> Self {
+        Self { has_series_by_name: by_name, ..self }
+    }
+
+    /// One more line across the chart, at a value of y as in [`AxisOptions::with_range`].
+    #[must_use]
+    pub fn with_horizontal_line(mut self, y: impl Into<String>) -> Self {
+        self.horizontal_lines.push(y.into());
+        self
+    }
+
+    /// One more line up the chart, at a number, a date or a name along x.
+    #[must_use]
+    pub fn with_vertical_line(mut self, x: impl Into<String>) -> Self {
+        self.vertical_lines.push(x.into());
+        self
+    }
+
     /// The column with the area of each bubble.
     #[must_use]
     pub fn with_size(self, column: impl Into<String>) -> Self {
@@ -119,6 +188,12 @@ impl ChartOptions {
         Self { y_axis, ..self }
     }
 
+    /// The second vertical axis.
+    #[must_use]
+    pub fn with_y2_axis(self, y2_axis: AxisOptions) -> Self {
+        Self { y2_axis, ..self }
+    }
+
     /// The axis of colours.
     #[must_use]
     pub fn with_color_axis(self, color_axis: AxisOptions) -> Self {
@@ -130,6 +205,8 @@ impl ChartOptions {
         use ChartKind::*;
         let [kind, x, y, size, color, u, v] =
             ["kind", "x", "y", "size", "color", "u", "v"].map(option);
+        let [y2, error, stack] = ["y2", "y-error", "stack"].map(option);
+        let has_lines = !self.horizontal_lines.is_empty() || !self.vertical_lines.is_empty();
         let is_one_of = |kinds: &[_]| self.given_kind().is_none_or(|kind| kinds.contains(&kind));
         let fault = if self.has_vectors() && !is_one_of(&[Field]) {
             format!("{u} and {v} are for {kind} field")
@@ -137,7 +214,20 @@ impl ChartOptions {
             format!("{size} is for {kind} scatter or line")
         } else if self.color.is_some() && self.kind == Some(Density) {
             format!("a density's colours are its counts, so it takes no {color}")
-        } else if self.ys.len() > 1 && !is_one_of(&[Line, Scatter, Bar, Histogram]) {
+        } else if (self.color.is_some() || has_lines) && self.kind == Some(Pie) {
+            format!("a pie has no axes and is coloured by {x}, so it takes no lines and no {color}")
+        } else if !self.y2s.is_empty() && !is_one_of(&[Line, Scatter, Bar, Area]) {
+            format!("{y2} is for {kind} line, scatter, bar or area")
+        } else if !self.y2s.is_empty() && self.facet.is_some() {
+            format!("panels share one y axis, so {} takes no {y2}", option("facet"))
+        } else if self.is_stacked && (self.size.is_some() || !is_one_of(&[Bar, Area, Histogram])) {
+            format!("{stack} is for {kind} bar, area or histogram")
+        } else if !self.errors.is_empty() && (self.is_stacked || !is_one_of(&[Line, Scatter, Bar]))
+        {
+            format!("{error} is for {kind} line, scatter or bar, with no {stack}")
+        } else if !self.ys.is_empty() && self.errors.len() > self.ys.len() {
+            format!("each {error} needs a {y} of its own")
+        } else if self.ys.len() > 1 && !is_one_of(&[Line, Scatter, Bar, Histogram, Area, Box]) {
             format!("this {kind} takes one {y}")
         } else if self.x.is_some() && !self.ys.is_empty() && self.kind == Some(Histogram) {
             format!("a histogram counts {x}, or each {y}, but not both")
@@ -148,8 +238,8 @@ impl ChartOptions {
     }
 
     pub(in crate::table) fn named_columns(&self) -> impl Iterator<Item = &String> {
-        let singles = [&self.x, &self.size, &self.color, &self.u, &self.v];
-        singles.into_iter().flatten().chain(&self.ys)
+        let singles = [&self.x, &self.size, &self.color, &self.u, &self.v, &self.facet];
+        singles.into_iter().flatten().chain(&self.ys).chain(&self.y2s).chain(&self.errors)
     }
 
     /// `None` leaves it to the table.

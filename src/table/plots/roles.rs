@@ -17,6 +17,11 @@ pub struct Roles {
     /// The times of day that go with the dates of x.
     pub clock: Option<usize>,
     pub ys: Vec<usize>,
+    /// Those on the second axis.
+    pub y2s: Vec<usize>,
+    /// The errors of the first ys.
+    pub errors: Vec<usize>,
+    pub facet: Option<usize>,
     pub size: Option<usize>,
     pub color: Option<usize>,
     pub u: Option<usize>,
@@ -29,9 +34,14 @@ impl Roles {
     /// The columns that the options name.
     pub fn named(table: &Table, options: &ChartOptions) -> Result<Self> {
         let find = |name: &Option<String>| name.as_ref().map(|name| table.find(name)).transpose();
+        let find_all =
+            |names: &[String]| names.iter().map(|name| table.find(name)).collect::<Result<_>>();
         Ok(Self {
             x: find(&options.x)?,
-            ys: options.ys.iter().map(|name| table.find(name)).collect::<Result<_>>()?,
+            ys: find_all(&options.ys)?,
+            y2s: find_all(&options.y2s)?,
+            errors: find_all(&options.errors)?,
+            facet: find(&options.facet)?,
             size: find(&options.size)?,
             color: find(&options.color)?,
             u: find(&options.u)?,
@@ -68,6 +78,22 @@ impl Roles {
                 self.take_two(table)?;
                 self.u = Some(self.u.map_or_else(|| self.next(table, "u"), Ok)?);
                 self.v = Some(self.v.map_or_else(|| self.next(table, "v"), Ok)?);
+            }
+            Some(ChartKind::Box) => {
+                let is_group = |at| table.kind(at) == Kind::Text && table.has_repeats(at);
+                self.x = self.x.or((0..table.width()).find(|&at| !self.has(at) && is_group(at)));
+                if self.ys.is_empty() {
+                    self.ys = self.numbers(table).collect();
+                    self.ys.first().ok_or_else(|| none_left(table, "y"))?;
+                }
+            }
+            Some(ChartKind::Pie) => {
+                let unused = || (0..table.width()).filter(|&at| !self.has(at));
+                let names = unused().find(|&at| table.kind(at) == Kind::Text).or(unused().next());
+                self.x = Some(self.x.or(names).ok_or_else(|| none_left(table, "x"))?);
+                if self.ys.is_empty() {
+                    self.ys = self.numbers(table).take(1).collect();
+                }
             }
             Some(ChartKind::Density) => self.take_two(table)?,
             Some(ChartKind::Heatmap) => {
@@ -109,7 +135,10 @@ impl Roles {
             let unused = (0..table.width()).filter(|&at| !self.has(at));
             unused.for_each(|column| table.warn_if_mixed(column, Fault::NotDrawn));
             // Colours and sizes have one meaning in a chart.
-            let most = if self.size.or(self.color).is_some() { 1 } else { usize::MAX };
+            let most = match self.errors.len() {
+                0 if self.size.or(self.color).is_none() => usize::MAX,
+                errors => errors.max(1),
+            };
             self.ys = self.numbers(table).take(most).collect();
         }
         let names = self.x.filter(|&x| table.kind(x) == Kind::Text);
@@ -118,7 +147,8 @@ impl Roles {
             self.ys = self.spare(table).filter(|&at| table.form(at) == Form::Clock).collect();
         }
         let can_count = names.is_some() && kind.is_none_or(|kind| kind == ChartKind::Bar);
-        if self.ys.is_empty() && !can_count { Err(none_left(table, "y")) } else { Ok(()) }
+        let least = usize::from(!can_count || !self.y2s.is_empty()).max(self.errors.len());
+        if self.ys.len() < least { Err(none_left(table, "y")) } else { Ok(()) }
     }
 
     fn take_x(&mut self, table: &Table, kind: Option<ChartKind>) {
@@ -172,10 +202,11 @@ impl Roles {
 
     /// Whether `column` is drawn, or is an index.
     pub fn has(&self, column: usize) -> bool {
-        let singles = [self.x, self.clock, self.size, self.color, self.u, self.v];
+        let singles = [self.x, self.clock, self.size, self.color, self.u, self.v, self.facet];
         singles.contains(&Some(column))
-            || self.ys.contains(&column)
-            || self.indices.contains(&column)
+            || [&self.ys, &self.y2s, &self.errors, &self.indices]
+                .iter()
+                .any(|it| it.contains(&column))
     }
 
     /// The first column that has no role, unless it comes after a y.

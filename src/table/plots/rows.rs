@@ -40,6 +40,7 @@ pub fn unwrap_clock(table: &Table, x: &mut ColumnData, runs: &[Vec<u32>], within
         }
     }
     if let Some(row) = first_moved {
+        x.passes_midnight = true;
         let (name, line) = (quoted(&x.name), table.line(row as usize));
         table.note(format!("{name} passes midnight, so line {line} is taken to be on a later day"));
     }

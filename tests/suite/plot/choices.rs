@@ -76,6 +76,7 @@ fn a_clock_runs_on_past_midnight() {
     ] {
         let plotted = plot(&format!("at,n,set\n{rows}"), flags);
         assert!(span(&plotted) == hours * HOUR && plotted.notes.contains("midnight"), "{rows}");
+        assert!(plotted.ticks("x").contains(&"00:00 day 2"), "{:?}", plotted.ticks("x"));
     }
     for (rows, flags) in [
         ("02:00,1,a\n10:00,1,a\n20:00,2,a\n02:00,3,b\n10:00,1,b\n20:00,4,b\n", "--color set"),

@@ -3,6 +3,7 @@
 mod arrays;
 mod awkward;
 mod choices;
+mod figures;
 mod flags;
 mod reading;
 
