@@ -19,11 +19,36 @@ impl Builder<'_> {
         }
         warn_of_gaps(self.table, &counted, self.options.x_axis.is_log);
         self.split_or_refuse("counts")?;
+        let has_panels = self.groups.iter().any(|group| group.panel > 0);
+        let bins = has_panels.then(|| self.shared_bins(&counted)).flatten();
         let series = self.series_for(&counted, |number, rows| {
             let plot = Plot::histogram(counted[number].column(rows));
+            let plot = bins.iter().fold(plot, |plot, &(_, count)| plot.with_bins(count));
             (plot.with_stacked(self.options.is_stacked), Tally::AS_REPORTED)
         })?;
-        Ok(self.counts(series, shared_axis(counted)?))
+        let x_limits = bins.map(|(limits, _)| limits);
+        Ok(Content { x_limits, ..self.counts(series, shared_axis(counted)?) })
+    }
+
+    /// The limits and the number of bins for all panels, whose counts could not be compared if each
+    /// chose its own.
+    fn shared_bins(&self, counted: &[ColumnData]) -> Option<([f64; 2], usize)> {
+        let is_log = self.options.x_axis.is_log;
+        let values = counted.iter().flat_map(|column| column.values.iter().copied());
+        let shown = values.filter(|&value| value.is_finite() && (value > 0.0 || !is_log));
+        let (least, most) = (shown.clone().reduce(f64::min)?, shown.reduce(f64::max)?);
+        // The Rice rule, for the largest group.
+        let rows = self.groups.iter().map(|group| group.rows.len()).max()?;
+        let count = (2.0 * (rows as f64).cbrt()).ceil();
+        let rough = Some((most - least) / count).filter(|width| width.is_normal())?;
+        if is_log || counted[0].is_time() {
+            return Some(([least, most], count as usize));
+        }
+        let decade = 10_f64.powf(rough.log10().floor());
+        let width =
+            [1.0, 2.0, 5.0, 10.0].map(|it| it * decade).into_iter().find(|&it| it >= rough)?;
+        let (first, last) = ((least / width).floor(), (most / width).floor() + 1.0);
+        Some(([first * width, last * width], (last - first) as usize))
     }
 
     /// A bar for each name, as high as it is common.

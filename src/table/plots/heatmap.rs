@@ -96,7 +96,7 @@ fn from_rows(table: &Table, roles: &Roles, groups: &[Group]) -> Result<Content> 
     };
     let series = groups.iter().map(panel).collect::<Result<_>>()?;
     let runs_down = y.categories().is_some();
-    Ok(Content { series, x, y, y2: None, color, runs_down })
+    Ok(Content { series, x, y, color, runs_down, ..Content::default() })
 }
 
 #[derive(Clone)]

@@ -30,6 +30,8 @@ pub struct Plots {
     facets: Vec<String>,
     /// Its axes and reference lines.
     frame: Chart,
+    /// Its x and y, whose titles only the outer panels get.
+    axes: [Axis; 2],
     /// Whether a panel's legend holds for that panel alone.
     has_own_legends: bool,
 }
@@ -57,6 +59,8 @@ enum Tally {
 struct Content {
     series: Vec<Series>,
     x: ColumnData,
+    /// The limits of x where the options give none.
+    x_limits: Option<[f64; 2]>,
     y: ColumnData,
     y2: Option<ColumnData>,
     color: ColumnData,
@@ -88,17 +92,19 @@ impl Table {
         for (series, facet) in content.series.chunks_mut(each.max(1)).zip(&facets) {
             series.iter_mut().for_each(|series| series.facet = Some(facet.clone()));
         }
-        let frame = self.frame(&content, options)?;
-        Ok(Plots { series: content.series, facets, frame, has_own_legends })
+        let axes = [
+            self.axis("x", &content.x, &options.x_axis.or_limits(content.x_limits), false)?,
+            self.axis("y", &content.y, &options.y_axis, content.runs_down)?,
+        ];
+        let frame = self.frame(&content, options)?.with_x(axes[0].clone()).with_y(axes[1].clone());
+        Ok(Plots { series: content.series, facets, frame, axes, has_own_legends })
     }
 
-    /// A chart with no plots yet.
+    /// A chart with the reference lines, and with all axes but x and y.
     fn frame(&self, content: &Content, options: &ChartOptions) -> Result<Chart> {
         let Content { x, y, y2, color, .. } = content;
         let y2 = y2.as_ref().map(|y2| self.axis("y2", y2, &options.y2_axis, false)).transpose()?;
         let mut chart = Chart::new()
-            .with_x(self.axis("x", x, &options.x_axis, false)?)
-            .with_y(self.axis("y", y, &options.y_axis, content.runs_down)?)
             .with_y2(y2.unwrap_or_else(Axis::new))
             .with_color_axis(self.axis("color", color, &options.color_axis, false)?);
         let lines: [(_, _, _, fn(f64) -> Annotation); 2] = [
@@ -146,7 +152,14 @@ impl Plots {
         let chart = |panel: usize| {
             let series = self.series[panel * each..][..each].iter().enumerate();
             let plots = series.map(|(number, series)| style_plot(number, series.plot.clone()));
-            let chart = style_chart(plots.fold(self.frame.clone(), Chart::with_plot));
+            let (mut chart, [x, y]) = (self.frame.clone(), self.axes.clone());
+            if panel + columns < panels {
+                chart = chart.with_x(x.with_title(""));
+            }
+            if !panel.is_multiple_of(columns) {
+                chart = chart.with_y(y.with_title(""));
+            }
+            let chart = style_chart(plots.fold(chart, Chart::with_plot));
             let chart = self.facets.get(panel).into_iter().fold(chart, Chart::with_title);
             let explains = self.has_own_legends || panel + 1 == columns;
             if explains { chart } else { chart.with_legend(false) }

@@ -281,6 +281,13 @@ impl AxisOptions {
         Self { limits: [start, end].map(|limit| limit.map(String::from)), ..self }
     }
 
+    /// The same, with `limits` for those that are not fixed.
+    pub(super) fn or_limits(&self, limits: Option<[f64; 2]>) -> Self {
+        let limit =
+            |end: usize| self.limits[end].clone().or(limits.map(|it| format!("{:e}", it[end])));
+        Self { limits: [0, 1].map(limit), ..self.clone() }
+    }
+
     /// Whether it runs the other way than it would.
     #[must_use]
     pub fn with_reversed(self, reversed: bool) -> Self {

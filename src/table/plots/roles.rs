@@ -111,7 +111,9 @@ impl Roles {
             return Err(ErrorKind::limit(MAX_SERIES).because(fault));
         }
         let is_x_chosen = !has_x && self.x.is_some_and(|x| x > 0);
-        if !has_x && !has_y || is_x_chosen || self.clock.is_some() {
+        let is_y_chosen =
+            !has_y && kind != Some(ChartKind::Histogram) && self.numbers(table).next().is_some();
+        if !has_x && !has_y || is_x_chosen || is_y_chosen || self.clock.is_some() {
             table.note(self.describe(table, kind));
         }
         Ok(self)

@@ -94,7 +94,7 @@ impl Builder<'_> {
         let counts = (kind == ChartKind::Density).then(|| ColumnData::numbers("count", Vec::new()));
         let (y, y2) = (shared_axis(ys)?, y2.map(shared_axis).transpose()?);
         let color = self.color.or(counts).unwrap_or_default();
-        Ok(Content { series, x, y, y2, color, runs_down: false })
+        Ok(Content { series, x, y, y2, color, ..Content::default() })
     }
 
     fn x(&self, roles: &Roles, kind: Option<ChartKind>) -> Result<ColumnData> {

@@ -22,6 +22,15 @@ fn each_facet_gets_a_panel_on_the_same_axes() {
 }
 
 #[test]
+fn the_histograms_of_all_panels_have_the_same_bins() {
+    let table = "n,set\n0.5,a\n9.5,a\n4.1,b\n4.2,b\n";
+    let plotted = plot(table, "--kind histogram --x n --facet set");
+    let widths: Vec<_> = plotted.runs().iter().map(|run| run.right - run.left).collect();
+    assert_eq!(plotted.range("x"), [0.0, 10.0]);
+    assert!(plotted.series() == [("n", 2, 0); 2] && widths[widths.len() - 1] > 50.0, "{widths:?}");
+}
+
+#[test]
 fn a_name_has_one_colour_in_all_panels() {
     let table = "x,y,who,set\n0,0,a,1\n1,1,a,1\n0,1,b,1\n1,0,b,1\n0,1,b,2\n1,0,b,2\n";
     let plotted = plot(table, "--color who --facet set --no-legend");
