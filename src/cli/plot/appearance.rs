@@ -1,15 +1,15 @@
-//! The flags for a chart's size, axes and marks.
+//! The flags for a chart's size and axes.
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use windrule::Device;
-use windrule::chart::{Chart, ColorMap, Figure, MAX_BINS, Marker, Plot, Plotter, Theme};
+use windrule::chart::{Camera, Chart, Figure, Plotter, Theme};
 use windrule::peniko::Color;
 use windrule::table::{AxisOptions, ChartKind, ChartOptions, Plots};
 use windrule::text::Fonts;
 
+use super::marks::Marks;
 use crate::render::css_color;
 
 #[derive(clap::Args)]
@@ -35,6 +35,10 @@ struct Axes {
     #[arg(long, value_name = "A,B", allow_hyphen_values = true, value_parser = range)]
     y_range: Option<Range>,
 
+    /// The limits of z
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true, value_parser = range)]
+    z_range: Option<Range>,
+
     /// The limits of the second y
     #[arg(long, value_name = "A,B", allow_hyphen_values = true, value_parser = range, requires = "y2")]
     y2_range: Option<Range>,
@@ -50,6 +54,10 @@ struct Axes {
     /// A logarithmic y
     #[arg(long)]
     log_y: bool,
+
+    /// A logarithmic z
+    #[arg(long)]
+    log_z: bool,
 
     /// A logarithmic second y
     #[arg(long, requires = "y2")]
@@ -80,12 +88,20 @@ struct Axes {
     y_title: Option<String>,
 
     /// [default: the column's name]
+    #[arg(long, value_name = "TEXT")]
+    z_title: Option<String>,
+
+    /// [default: the column's name]
     #[arg(long, value_name = "TEXT", requires = "y2")]
     y2_title: Option<String>,
 
     /// [default: the column's name]
     #[arg(long, value_name = "TEXT")]
     color_title: Option<String>,
+
+    /// Where a 3D chart is seen from, in degrees about z and above x and y [default: -60,30]
+    #[arg(long, value_name = "AZIMUTH,ELEVATION", allow_hyphen_values = true, value_parser = camera)]
+    view: Option<Camera>,
 
     /// A line across the chart at this y. Repeat it for more
     #[arg(long, value_name = "V", allow_hyphen_values = true)]
@@ -98,51 +114,6 @@ struct Axes {
     /// Draw no grid lines
     #[arg(long)]
     no_grid: bool,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Marks")]
-struct Marks {
-    /// The shape at each point. Series take several in turn, as in circle,square
-    #[arg(long, value_delimiter = ',', value_parser = one_of(Marker::ALL, Marker::name))]
-    marker: Vec<Marker>,
-
-    /// The size of each marker, or of the largest bubble, the longest arrow or a density's cells
-    #[arg(long, value_name = "PX", value_parser = length)]
-    marker_size: Option<f64>,
-
-    /// The width of lines and arrows
-    #[arg(long, value_name = "PX", value_parser = length)]
-    line_width: Option<f64>,
-
-    /// The lengths of dashes and gaps, such as 6,4. Series take several in turn, as in solid/6,4/2,2
-    #[arg(long, value_name = "PX,PX", value_parser = patterns)]
-    dashes: Vec<Patterns>,
-
-    /// From 0 to 1
-    #[arg(long, value_parser = share)]
-    opacity: Option<f32>,
-
-    /// The bins of a histogram [default: as suits the rows]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_BINS as i64))]
-    bins: Option<u16>,
-
-    /// Stand bars, areas or histograms on one another
-    #[arg(long)]
-    stack: bool,
-
-    /// Make all arrows equally long, or a histogram a probability density
-    #[arg(long)]
-    normalize: bool,
-
-    /// The colours of the colour bar
-    #[arg(long, value_name = "MAP", default_value = "viridis")]
-    #[arg(value_parser = one_of(ColorMap::ALL, ColorMap::name))]
-    color_map: ColorMap,
-
-    /// A CSS colour for the next series or name. Repeat it for more
-    #[arg(long, value_name = "COLOR", value_parser = css_color)]
-    palette: Vec<Color>,
 }
 
 #[derive(clap::Args)]
@@ -200,10 +171,6 @@ enum ThemeChoice {
 #[derive(Clone)]
 struct Range([Option<String>; 2]);
 
-/// Lengths of dashes and gaps, for one series after another.
-#[derive(Clone)]
-struct Patterns(Vec<Vec<f64>>);
-
 impl Appearance {
     /// Adds the axes, and the kind of chart that the marks imply.
     pub fn apply(&self, options: ChartOptions) -> ChartOptions {
@@ -222,6 +189,7 @@ impl Appearance {
             .with_y_axis(
                 axis(axes.log_y, &axes.y_range, &axes.y_title).with_reversed(axes.reverse_y),
             )
+            .with_z_axis(axis(axes.log_z, &axes.z_range, &axes.z_title))
             .with_y2_axis(axis(axes.log_y2, &axes.y2_range, &axes.y2_title))
             .with_color_axis(axis(axes.log_color, &axes.color_range, &axes.color_title))
             .with_stacked(marks.stack)
@@ -254,6 +222,7 @@ impl Appearance {
         let figure = Figure::new(page.width, page.height).with_scale(page.scale);
         let figure = if has_panels { figure.with_title(&title) } else { figure };
         let style = |chart: Chart| {
+            let chart = axes.view.into_iter().fold(chart, Chart::with_camera);
             (chart.with_title(&title).with_color_map(marks.color_map))
                 .with_equal_scales(axes.equal_scales)
                 .with_legend(!page.no_legend)
@@ -274,27 +243,6 @@ impl Appearance {
     }
 }
 
-impl Marks {
-    /// A repeated `--dashes` goes on with the pattern that the last one ended in.
-    fn patterns(&self) -> Vec<Vec<f64>> {
-        self.dashes.iter().fold(Vec::new(), |mut all, Patterns(more)| {
-            let joined = [all.pop().unwrap_or_default(), more[0].clone()].concat();
-            [all, vec![joined], more[1..].into()].concat()
-        })
-    }
-
-    fn style(&self, series: usize, plot: Plot) -> Plot {
-        let plot =
-            plot.with_dashes(self.patterns().into_iter().cycle().nth(series).unwrap_or_default());
-        let marker = self.marker.iter().copied().cycle().nth(series);
-        let plot = marker.into_iter().fold(plot, Plot::with_marker);
-        let plot = self.marker_size.into_iter().fold(plot, Plot::with_size);
-        let plot = self.line_width.into_iter().fold(plot, Plot::with_width);
-        let plot = self.opacity.into_iter().fold(plot, Plot::with_opacity);
-        self.bins.into_iter().map(usize::from).fold(plot, Plot::with_bins)
-    }
-}
-
 fn range(text: &str) -> Result<Range, &'static str> {
     let limit = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
     let has_digit = |text: &String| text.contains(|c: char| c.is_ascii_digit());
@@ -304,30 +252,18 @@ fn range(text: &str) -> Result<Range, &'static str> {
     }
 }
 
-fn length(text: &str) -> Result<f64, &'static str> {
+pub fn length(text: &str) -> Result<f64, &'static str> {
     let length =
         text.trim().parse().ok().filter(|&length: &f64| length > 0.0 && length.is_finite());
     length.ok_or("expected a number above 0")
 }
 
-fn patterns(text: &str) -> Result<Patterns, &'static str> {
-    let pattern = |text: &str| match text.trim() {
-        "solid" => Ok(Vec::new()),
-        lengths => lengths.split(',').map(length).collect(),
-    };
-    text.split('/').map(pattern).collect::<Result<_, _>>().map(Patterns)
-}
-
-fn share(text: &str) -> Result<f32, &'static str> {
-    let share = text.parse().ok().filter(|share| (0.0..=1.0).contains(share));
-    share.ok_or("expected a number from 0 to 1")
-}
-
-fn one_of<T: Copy + Send + Sync + 'static>(
-    all: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(all.iter().map(|&item| name(item))).map(move |chosen| {
-        *all.iter().find(|&&item| name(item) == chosen).expect("clap has checked the name")
-    })
+fn camera(text: &str) -> Result<Camera, &'static str> {
+    let angles = text.split_once(',').map(|(a, b)| [a, b].map(|it| it.trim().parse::<f64>()));
+    match angles {
+        Some([Ok(azimuth), Ok(elevation @ -90.0..=90.0)]) if azimuth.is_finite() => {
+            Ok(Camera::new().with_azimuth(azimuth).with_elevation(elevation))
+        }
+        _ => Err("expected an azimuth and an elevation from -90 to 90, such as -60,30"),
+    }
 }

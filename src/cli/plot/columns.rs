@@ -17,6 +17,10 @@ pub struct Roles {
     #[arg(long, value_name = "COL")]
     y: Vec<String>,
 
+    /// Along the upright axis of a 3D chart, or the values of contours
+    #[arg(long, value_name = "COL")]
+    z: Option<String>,
+
     /// Along a second vertical axis, on the right. Repeat it for more series
     #[arg(long, value_name = "COL")]
     y2: Vec<String>,
@@ -44,6 +48,10 @@ pub struct Roles {
     /// The part of each arrow along y
     #[arg(long, value_name = "COL")]
     v: Option<String>,
+
+    /// The part of each arrow along z
+    #[arg(long, value_name = "COL")]
+    w: Option<String>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -63,6 +71,18 @@ enum KindChoice {
     Box,
     /// A slice for each --x, with its --y or its count
     Pie,
+    /// Lines of equal value in a matrix, or in the --z at each --x and --y
+    Contour,
+    /// The bands between those lines
+    FilledContour,
+    /// Lines that follow --u and --v on a grid
+    Streamlines,
+    /// A matrix, or the --z at each --x and --y, in 3D
+    Surface,
+    Line3d,
+    Scatter3d,
+    /// Arrows along --u, --v and --w
+    Field3d,
 }
 
 impl Roles {
@@ -78,10 +98,19 @@ impl Roles {
             KindChoice::Area => ChartKind::Area,
             KindChoice::Box => ChartKind::Box,
             KindChoice::Pie => ChartKind::Pie,
+            KindChoice::Contour => ChartKind::Contour,
+            KindChoice::FilledContour => ChartKind::FilledContour,
+            KindChoice::Streamlines => ChartKind::Streamlines,
+            KindChoice::Surface => ChartKind::Surface,
+            KindChoice::Line3d => ChartKind::Line3d,
+            KindChoice::Scatter3d => ChartKind::Scatter3d,
+            KindChoice::Field3d => ChartKind::Field3d,
         });
         let options = kind.into_iter().fold(ChartOptions::new(), ChartOptions::with_kind);
         let options = self.x.iter().fold(options, ChartOptions::with_x);
         let options = self.y.iter().fold(options, ChartOptions::with_y);
+        let options = self.z.iter().fold(options, ChartOptions::with_z);
+        let options = self.w.iter().fold(options, ChartOptions::with_w);
         let options = self.y2.iter().fold(options, ChartOptions::with_y2);
         let options = self.y_error.iter().fold(options, ChartOptions::with_y_error);
         let options = self.facet.iter().fold(options, ChartOptions::with_facet);

@@ -2,6 +2,7 @@
 
 mod appearance;
 mod columns;
+mod marks;
 
 use std::path::{Path, PathBuf};
 
@@ -176,6 +177,7 @@ fn describe(charts: &[ChartReport], series: &[Series]) -> serde_json::Value {
     let (x, y) = (axis(&charts[0].x), axis(&charts[0].y));
     let mut described = json!({ "x": x, "y": y, "series": series.collect::<Vec<_>>() });
     charts[0].y2.iter().for_each(|y2| described["y2"] = axis(y2));
+    charts[0].z.iter().for_each(|z| described["z"] = axis(z));
     described
 }
 

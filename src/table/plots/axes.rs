@@ -1,6 +1,5 @@
 //! A chart's axes and reference lines, from their columns and the options.
 
-use super::AxisOptions;
 use crate::chart::Axis;
 use crate::table::Table;
 use crate::table::cell::quoted;
@@ -8,6 +7,61 @@ use crate::table::data::{ColumnData, Meaning};
 use crate::table::date::DAY_SECONDS;
 use crate::table::duration::Duration;
 use crate::table::error::{ErrorKind, Result};
+
+/// Changes to an axis, which otherwise follows its column.
+#[derive(Clone, Debug, Default)]
+pub struct AxisOptions {
+    pub(super) title: Option<String>,
+    pub(super) is_log: bool,
+    pub(super) limits: [Option<String>; 2],
+    pub(super) is_reversed: bool,
+    pub(super) has_grid: Option<bool>,
+}
+
+impl AxisOptions {
+    /// No changes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A title in place of the column's name and unit.
+    #[must_use]
+    pub fn with_title(self, title: impl Into<String>) -> Self {
+        Self { title: Some(title.into()), ..self }
+    }
+
+    /// Whether it is logarithmic.
+    #[must_use]
+    pub fn with_log(self, log: bool) -> Self {
+        Self { is_log: log, ..self }
+    }
+
+    /// Fixes either limit, or both. They are text, since only the column tells whether `2020` is a
+    /// number or a year.
+    #[must_use]
+    pub fn with_range(self, start: Option<&str>, end: Option<&str>) -> Self {
+        Self { limits: [start, end].map(|limit| limit.map(String::from)), ..self }
+    }
+
+    /// The same, with `limits` for those that are not fixed.
+    pub(super) fn or_limits(&self, limits: Option<[f64; 2]>) -> Self {
+        let limit =
+            |end: usize| self.limits[end].clone().or(limits.map(|it| format!("{:e}", it[end])));
+        Self { limits: [0, 1].map(limit), ..self.clone() }
+    }
+
+    /// Whether it runs the other way than it would.
+    #[must_use]
+    pub fn with_reversed(self, reversed: bool) -> Self {
+        Self { is_reversed: reversed, ..self }
+    }
+
+    /// Whether grid lines cross the chart at its ticks. By default they do, except between names.
+    #[must_use]
+    pub fn with_grid(self, grid: bool) -> Self {
+        Self { has_grid: Some(grid), ..self }
+    }
+}
 
 impl Table {
     /// `name` is that of its options. With `runs_down` it is reversed by default.

@@ -83,7 +83,14 @@ impl Roles {
             Some(ChartKind::Box | ChartKind::Pie) => format!("drew {ys} for each {x}"),
             _ => format!("drew {ys} against {x}"),
         };
-        let others = [("u", self.u), ("v", self.v), ("size", self.size), ("colour", self.color)];
+        let others = [
+            ("z", self.z),
+            ("u", self.u),
+            ("v", self.v),
+            ("w", self.w),
+            ("size", self.size),
+            ("colour", self.color),
+        ];
         for (role, column) in others {
             note.extend(column.map(|column| format!(", with {} as {role}", name(column))));
         }

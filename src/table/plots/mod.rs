@@ -3,12 +3,13 @@
 mod axes;
 mod choice;
 mod counts;
+mod grids;
 mod groups;
-mod heatmap;
 mod options;
 mod roles;
 mod rows;
 mod series;
+mod space;
 
 use self::roles::Roles;
 use super::Table;
@@ -16,7 +17,8 @@ use super::data::ColumnData;
 use super::error::Result;
 use crate::chart::{Annotation, Axis, Chart, Figure, Plot, PlotReport, Sharing};
 
-pub use options::{AxisOptions, ChartKind, ChartOptions};
+pub use axes::AxisOptions;
+pub use options::{ChartKind, ChartOptions};
 
 /// An array of more columns is a picture sooner than as many lines.
 const MOST_LINES: usize = 12;
@@ -34,6 +36,7 @@ pub struct Plots {
     axes: [Axis; 2],
     /// Whether a panel's legend holds for that panel alone.
     has_own_legends: bool,
+    is_3d: bool,
 }
 
 /// One plot of a table.
@@ -63,6 +66,7 @@ struct Content {
     x_limits: Option<[f64; 2]>,
     y: ColumnData,
     y2: Option<ColumnData>,
+    z: Option<ColumnData>,
     color: ColumnData,
     /// Whether y runs down the page, as the rows of a table do.
     runs_down: bool,
@@ -85,7 +89,7 @@ impl Table {
         let is_matrix =
             is_matrix && options.named_columns().next().is_none() && !options.is_stacked;
         let mut content = match options.kind().or(is_matrix.then_some(ChartKind::Heatmap)) {
-            Some(ChartKind::Heatmap) => heatmap::build(self, named, &groups)?,
+            Some(kind) if kind.is_grid() => grids::build(self, named, kind, &groups)?,
             kind => series::build(self, &named.complete(self, kind)?, groups, options)?,
         };
         let each = content.series.len() / facets.len().max(1);
@@ -97,16 +101,20 @@ impl Table {
             self.axis("y", &content.y, &options.y_axis, content.runs_down)?,
         ];
         let frame = self.frame(&content, options)?.with_x(axes[0].clone()).with_y(axes[1].clone());
-        Ok(Plots { series: content.series, facets, frame, axes, has_own_legends })
+        let is_3d = content.z.is_some();
+        Ok(Plots { series: content.series, facets, frame, axes, has_own_legends, is_3d })
     }
 
     /// A chart with the reference lines, and with all axes but x and y.
     fn frame(&self, content: &Content, options: &ChartOptions) -> Result<Chart> {
-        let Content { x, y, y2, color, .. } = content;
+        let Content { x, y, y2, z, color, .. } = content;
         let y2 = y2.as_ref().map(|y2| self.axis("y2", y2, &options.y2_axis, false)).transpose()?;
         let mut chart = Chart::new()
             .with_y2(y2.unwrap_or_else(Axis::new))
             .with_color_axis(self.axis("color", color, &options.color_axis, false)?);
+        if let Some(z) = z {
+            chart = chart.with_z(self.axis("z", z, &options.z_axis, false)?);
+        }
         let lines: [(_, _, _, fn(f64) -> Annotation); 2] = [
             ("hline", &options.horizontal_lines, y, Annotation::horizontal_line),
             ("vline", &options.vertical_lines, x, Annotation::vertical_line),
@@ -153,10 +161,10 @@ impl Plots {
             let series = self.series[panel * each..][..each].iter().enumerate();
             let plots = series.map(|(number, series)| style_plot(number, series.plot.clone()));
             let (mut chart, [x, y]) = (self.frame.clone(), self.axes.clone());
-            if panel + columns < panels {
+            if panel + columns < panels && !self.is_3d {
                 chart = chart.with_x(x.with_title(""));
             }
-            if !panel.is_multiple_of(columns) {
+            if !panel.is_multiple_of(columns) && !self.is_3d {
                 chart = chart.with_y(y.with_title(""));
             }
             let chart = style_chart(plots.fold(chart, Chart::with_plot));

@@ -1,5 +1,6 @@
 //! What a chart of a table is to show.
 
+use super::AxisOptions;
 use crate::table::error::{ErrorKind, Result, option};
 
 /// A kind of chart.
@@ -26,6 +27,31 @@ pub enum ChartKind {
     Box,
     /// A slice for each name in x, with the sum of its y or the number of its rows.
     Pie,
+    /// Labelled lines of equal value, from a matrix or from the z at each x and y.
+    Contour,
+    /// The bands between those lines.
+    FilledContour,
+    /// Lines that follow u and v, which are given on a grid of x and y.
+    Streamlines,
+    /// A surface through a matrix, or through the z at each x and y.
+    Surface,
+    /// A line through x, y and z.
+    Line3d,
+    /// A marker or a bubble at each x, y and z.
+    Scatter3d,
+    /// Arrows from x, y and z along u, v and w.
+    Field3d,
+}
+
+impl ChartKind {
+    pub(super) fn is_grid(self) -> bool {
+        use ChartKind::*;
+        matches!(self, Heatmap | Contour | FilledContour | Streamlines | Surface)
+    }
+
+    pub(super) fn is_3d(self) -> bool {
+        matches!(self, Self::Surface | Self::Line3d | Self::Scatter3d | Self::Field3d)
+    }
 }
 
 /// The kind of chart, the column for each role, and the axes. What is not given follows from the
@@ -45,6 +71,9 @@ pub struct ChartOptions {
     pub(super) color: Option<String>,
     pub(super) u: Option<String>,
     pub(super) v: Option<String>,
+    pub(super) w: Option<String>,
+    pub(super) z: Option<String>,
+    pub(super) z_axis: AxisOptions,
     pub(super) x_axis: AxisOptions,
     pub(super) y_axis: AxisOptions,
     pub(super) y2_axis: AxisOptions,
@@ -54,16 +83,6 @@ pub struct ChartOptions {
     pub(super) has_series_by_name: bool,
     pub(super) horizontal_lines: Vec<String>,
     pub(super) vertical_lines: Vec<String>,
-}
-
-/// Changes to an axis, which otherwise follows its column.
-#[derive(Clone, Debug, Default)]
-pub struct AxisOptions {
-    pub(super) title: Option<String>,
-    pub(super) is_log: bool,
-    pub(super) limits: [Option<String>; 2],
-    pub(super) is_reversed: bool,
-    pub(super) has_grid: Option<bool>,
 }
 
 impl ChartOptions {
@@ -176,6 +195,24 @@ impl ChartOptions {
         Self { v: Some(column.into()), ..self }
     }
 
+    /// The column with the part of each arrow along z.
+    #[must_use]
+    pub fn with_w(self, column: impl Into<String>) -> Self {
+        Self { w: Some(column.into()), ..self }
+    }
+
+    /// The column along the upright axis of a 3D chart, or with the values of a grid.
+    #[must_use]
+    pub fn with_z(self, column: impl Into<String>) -> Self {
+        Self { z: Some(column.into()), ..self }
+    }
+
+    /// The upright axis of a 3D chart.
+    #[must_use]
+    pub fn with_z_axis(self, z_axis: AxisOptions) -> Self {
+        Self { z_axis, ..self }
+    }
+
     /// The horizontal axis.
     #[must_use]
     pub fn with_x_axis(self, x_axis: AxisOptions) -> Self {
@@ -205,15 +242,24 @@ impl ChartOptions {
         use ChartKind::*;
         let [kind, x, y, size, color, u, v] =
             ["kind", "x", "y", "size", "color", "u", "v"].map(option);
-        let [y2, error, stack] = ["y2", "y-error", "stack"].map(option);
+        let [z, y2, error, stack] = ["z", "y2", "y-error", "stack"].map(option);
         let has_lines = !self.horizontal_lines.is_empty() || !self.vertical_lines.is_empty();
+        let is_3d = self.given_kind().is_some_and(ChartKind::is_3d);
         let is_one_of = |kinds: &[_]| self.given_kind().is_none_or(|kind| kinds.contains(&kind));
-        let fault = if self.has_vectors() && !is_one_of(&[Field]) {
-            format!("{u} and {v} are for {kind} field")
-        } else if self.size.is_some() && !is_one_of(&[Scatter, Line]) {
-            format!("{size} is for {kind} scatter or line")
-        } else if self.color.is_some() && self.kind == Some(Density) {
-            format!("a density's colours are its counts, so it takes no {color}")
+        let fault = if self.has_vectors() && !is_one_of(&[Field, Streamlines, Field3d]) {
+            format!("{u} and {v} are for {kind} field, streamlines or field3d")
+        } else if self.w.is_some() && !is_one_of(&[Field3d]) {
+            format!("{} is for {kind} field3d", option("w"))
+        } else if self.z.is_some() && !is_one_of(&[Heatmap, Contour, FilledContour]) && !is_3d {
+            format!("{z} is for a 3D {kind}, a contour or a heat map")
+        } else if self.z.is_some() && self.color.is_some() && !is_3d {
+            format!("this {kind} has its values in {z} or in {color}, but not in both")
+        } else if self.size.is_some() && !is_one_of(&[Scatter, Line, Scatter3d]) {
+            format!("{size} is for {kind} scatter, line or scatter3d")
+        } else if self.color.is_some() && self.kind == Some(Streamlines) {
+            format!("streamlines take no {color}")
+        } else if has_lines && is_3d {
+            format!("a 3D {kind} takes no {} or {}", option("hline"), option("vline"))
         } else if (self.color.is_some() || has_lines) && self.kind == Some(Pie) {
             format!("a pie has no axes and is coloured by {x}, so it takes no lines and no {color}")
         } else if !self.y2s.is_empty() && !is_one_of(&[Line, Scatter, Bar, Area]) {
@@ -238,7 +284,8 @@ impl ChartOptions {
     }
 
     pub(in crate::table) fn named_columns(&self) -> impl Iterator<Item = &String> {
-        let singles = [&self.x, &self.size, &self.color, &self.u, &self.v, &self.facet];
+        let singles =
+            [&self.x, &self.size, &self.color, &self.u, &self.v, &self.w, &self.z, &self.facet];
         singles.into_iter().flatten().chain(&self.ys).chain(&self.y2s).chain(&self.errors)
     }
 
@@ -248,55 +295,15 @@ impl ChartOptions {
     }
 
     fn given_kind(&self) -> Option<ChartKind> {
-        self.kind.or(self.has_vectors().then_some(ChartKind::Field))
+        self.kind.or(match (self.has_vectors(), self.z.is_some() || self.w.is_some()) {
+            (true, true) => Some(ChartKind::Field3d),
+            (true, false) => Some(ChartKind::Field),
+            (false, true) => Some(ChartKind::Scatter3d),
+            (false, false) => None,
+        })
     }
 
     fn has_vectors(&self) -> bool {
-        self.u.is_some() || self.v.is_some()
-    }
-}
-
-impl AxisOptions {
-    /// No changes.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// A title in place of the column's name and unit.
-    #[must_use]
-    pub fn with_title(self, title: impl Into<String>) -> Self {
-        Self { title: Some(title.into()), ..self }
-    }
-
-    /// Whether it is logarithmic.
-    #[must_use]
-    pub fn with_log(self, log: bool) -> Self {
-        Self { is_log: log, ..self }
-    }
-
-    /// Fixes either limit, or both. They are text, since only the column tells whether `2020` is a
-    /// number or a year.
-    #[must_use]
-    pub fn with_range(self, start: Option<&str>, end: Option<&str>) -> Self {
-        Self { limits: [start, end].map(|limit| limit.map(String::from)), ..self }
-    }
-
-    /// The same, with `limits` for those that are not fixed.
-    pub(super) fn or_limits(&self, limits: Option<[f64; 2]>) -> Self {
-        let limit =
-            |end: usize| self.limits[end].clone().or(limits.map(|it| format!("{:e}", it[end])));
-        Self { limits: [0, 1].map(limit), ..self.clone() }
-    }
-
-    /// Whether it runs the other way than it would.
-    #[must_use]
-    pub fn with_reversed(self, reversed: bool) -> Self {
-        Self { is_reversed: reversed, ..self }
-    }
-
-    /// Whether grid lines cross the chart at its ticks. By default they do, except between names.
-    #[must_use]
-    pub fn with_grid(self, grid: bool) -> Self {
-        Self { has_grid: Some(grid), ..self }
+        self.u.is_some() || self.v.is_some() || self.w.is_some()
     }
 }

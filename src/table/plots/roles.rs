@@ -26,6 +26,8 @@ pub struct Roles {
     pub color: Option<usize>,
     pub u: Option<usize>,
     pub v: Option<usize>,
+    pub w: Option<usize>,
+    pub z: Option<usize>,
     /// The columns that only number the rows, which get no role unless they are named.
     pub indices: Vec<usize>,
 }
@@ -46,6 +48,8 @@ impl Roles {
             color: find(&options.color)?,
             u: find(&options.u)?,
             v: find(&options.v)?,
+            w: find(&options.w)?,
+            z: find(&options.z)?,
             ..Self::default()
         })
     }
@@ -54,8 +58,9 @@ impl Roles {
     pub fn complete(mut self, table: &Table, kind: Option<ChartKind>) -> Result<Self> {
         let (has_x, has_y) = (self.x.is_some(), !self.ys.is_empty());
         let needed = match kind {
-            Some(ChartKind::Field) => 4,
-            Some(ChartKind::Heatmap) => 3,
+            Some(ChartKind::Field3d) => 6,
+            Some(ChartKind::Field | ChartKind::Streamlines) => 4,
+            Some(kind) if kind.is_grid() || kind.is_3d() => 3,
             Some(ChartKind::Density) => 2,
             _ => 1,
         };
@@ -70,14 +75,8 @@ impl Roles {
                     );
                 }
             }
-            Some(ChartKind::Field) => {
-                let called =
-                    |roles: &Self, name| table.find(name).ok().filter(|&at| !roles.has(at));
-                self.u = self.u.or(called(&self, "u"));
-                self.v = self.v.or(called(&self, "v"));
-                self.take_two(table)?;
-                self.u = Some(self.u.map_or_else(|| self.next(table, "u"), Ok)?);
-                self.v = Some(self.v.map_or_else(|| self.next(table, "v"), Ok)?);
+            Some(ChartKind::Field | ChartKind::Streamlines) => {
+                self.take(table, &["x", "y", "u", "v"])?
             }
             Some(ChartKind::Box) => {
                 let is_group = |at| table.kind(at) == Kind::Text && table.has_repeats(at);
@@ -95,12 +94,18 @@ impl Roles {
                     self.ys = self.numbers(table).take(1).collect();
                 }
             }
-            Some(ChartKind::Density) => self.take_two(table)?,
-            Some(ChartKind::Heatmap) => {
+            Some(ChartKind::Density) => self.take(table, &["x", "y"])?,
+            Some(ChartKind::Line3d | ChartKind::Scatter3d) => self.take(table, &["x", "y", "z"])?,
+            Some(ChartKind::Field3d) => self.take(table, &["x", "y", "z", "u", "v", "w"])?,
+            Some(kind) if kind.is_grid() => {
                 let unused = |roles: &Self| (0..table.width()).find(|&at| !roles.has(at));
                 self.x = self.x.or(unused(&self));
                 self.ys.extend(unused(&self).filter(|_| self.ys.is_empty()));
-                self.color = Some(self.color.map_or_else(|| self.next(table, "color"), Ok)?);
+                if kind == ChartKind::Surface && self.z.is_none() {
+                    self.z = Some(self.next(table, "z")?);
+                } else if self.z.or(self.color).is_none() {
+                    self.color = Some(self.next(table, "color")?);
+                }
             }
             _ => self.take_series(table, kind)?,
         }
@@ -119,10 +124,31 @@ impl Roles {
         Ok(self)
     }
 
-    fn take_two(&mut self, table: &Table) -> Result<()> {
-        self.x = Some(self.x.map_or_else(|| self.next(table, "x"), Ok)?);
-        if self.ys.is_empty() {
-            self.ys.push(self.next(table, "y")?);
+    /// Gives each of `roles` that has no column the one of its name, or else the next numbers.
+    fn take(&mut self, table: &Table, roles: &[&str]) -> Result<()> {
+        // In the plane, x and y go by their order alone.
+        let by_name = roles.iter().skip(if roles.contains(&"z") { 0 } else { 2 });
+        for (&role, is_by_name) in
+            by_name.map(|it| (it, true)).chain(roles.iter().map(|it| (it, false)))
+        {
+            let column = match is_by_name {
+                true => table.find(role).ok().filter(|&at| !self.has(at)),
+                false => self.spare(table).next(),
+            };
+            let mut y = self.ys.first().copied();
+            let slot = match role {
+                "x" => &mut self.x,
+                "y" => &mut y,
+                "z" => &mut self.z,
+                "u" => &mut self.u,
+                "v" => &mut self.v,
+                _ => &mut self.w,
+            };
+            *slot = slot.or(column);
+            if slot.is_none() && !is_by_name {
+                return Err(none_left(table, role));
+            }
+            self.ys = y.into_iter().collect();
         }
         Ok(())
     }
@@ -204,7 +230,8 @@ impl Roles {
 
     /// Whether `column` is drawn, or is an index.
     pub fn has(&self, column: usize) -> bool {
-        let singles = [self.x, self.clock, self.size, self.color, self.u, self.v, self.facet];
+        let singles =
+            [self.x, self.clock, self.size, self.color, self.u, self.v, self.w, self.z, self.facet];
         singles.contains(&Some(column))
             || [&self.ys, &self.y2s, &self.errors, &self.indices]
                 .iter()

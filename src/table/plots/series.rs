@@ -29,6 +29,7 @@ pub fn build(
         Some(ChartKind::Histogram) => builder.histogram(&roles.ys),
         Some(ChartKind::Box) => builder.boxes(roles),
         Some(ChartKind::Pie) => builder.pie(roles),
+        Some(kind) if kind.is_3d() => builder.in_space(roles, kind),
         kind => builder.against_x(roles, kind),
     }
 }
@@ -217,7 +218,7 @@ impl Builder<'_> {
     }
 
     /// Divides the rows by the names in the colour column, which then colours no single mark.
-    fn split(&mut self) {
+    pub fn split(&mut self) {
         if let Some(names) = self.color.take_if(|color| color.categories().is_some()) {
             self.groups = split(&self.groups, &names);
         }
@@ -267,7 +268,7 @@ impl Builder<'_> {
     }
 }
 
-fn without_gaps(rows: &[u32]) -> Tally {
+pub fn without_gaps(rows: &[u32]) -> Tally {
     Tally::Offset([0, -(rows.iter().filter(|&&row| row == GAP).count() as i64)])
 }
 

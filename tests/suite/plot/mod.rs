@@ -6,6 +6,7 @@ mod choices;
 mod figures;
 mod flags;
 mod reading;
+mod space;
 
 use serde_json::Value;
 

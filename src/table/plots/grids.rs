@@ -1,4 +1,4 @@
-//! Heat maps, from a matrix or from a row for each cell.
+//! Heat maps, contours, surfaces and streamlines, from a matrix or from a row for each cell.
 
 use super::groups::Group;
 use super::roles::Roles;
@@ -12,12 +12,16 @@ use crate::table::error::{ErrorKind, Result, option};
 const MAX_CELLS: usize = 1 << 24;
 
 /// `groups` has one for each panel.
-pub fn build(table: &Table, named: Roles, groups: &[Group]) -> Result<Content> {
-    let has_roles = named.x.or(named.color).or(named.facet).is_some() || !named.ys.is_empty();
-    if has_roles || has_a_row_for_each_cell(table)? {
-        from_rows(table, &named.complete(table, Some(ChartKind::Heatmap))?, groups)
+pub fn build(table: &Table, named: Roles, kind: ChartKind, groups: &[Group]) -> Result<Content> {
+    let has_roles = named.x.or(named.z).or(named.color).or(named.facet).is_some();
+    if has_roles
+        || !named.ys.is_empty()
+        || kind == ChartKind::Streamlines
+        || has_a_row_for_each_cell(table)?
+    {
+        from_rows(table, &named.complete(table, Some(kind))?, kind, groups)
     } else {
-        from_matrix(table)
+        from_matrix(table, kind)
     }
 }
 
@@ -37,7 +41,7 @@ fn has_a_row_for_each_cell(table: &Table) -> Result<bool> {
 }
 
 /// The first column may label the rows, and the header labels the columns.
-fn from_matrix(table: &Table) -> Result<Content> {
+fn from_matrix(table: &Table, kind: ChartKind) -> Result<Content> {
     let (first, rows) = (ColumnData::any(table, 0)?, all_rows(table));
     let has_header = (0..table.width()).any(|column| table.is_named(column));
     let is_scale = first.is_in_order(&rows) && first.distinct(&rows).0.len() == rows.len();
@@ -70,33 +74,46 @@ fn from_matrix(table: &Table) -> Result<Content> {
             grid.set([across, up], value, table.line(row))?;
         }
     }
-    let runs_down = !has_labels || y.meaning != Meaning::Numbers;
-    Ok(Content { series: vec![grid.into_series("matrix")], x, y, runs_down, ..Content::default() })
+    let runs_down = kind == ChartKind::Heatmap && (!has_labels || y.meaning != Meaning::Numbers);
+    let z = (kind == ChartKind::Surface).then(ColumnData::default);
+    let series = vec![grid.into_series("matrix", kind, None)?];
+    Ok(Content { series, x, y, z, runs_down, ..Content::default() })
 }
 
-fn from_rows(table: &Table, roles: &Roles, groups: &[Group]) -> Result<Content> {
-    let (Some(x), &[y], Some(color)) = (roles.x, &roles.ys[..], roles.color) else {
+fn from_rows(table: &Table, roles: &Roles, kind: ChartKind, groups: &[Group]) -> Result<Content> {
+    // The vectors' two parts, or the values and a surface's own colours.
+    let mut columns = [roles.u, roles.v, roles.z, roles.color].into_iter().flatten();
+    let (Some(x), &[y], Some(first)) = (roles.x, &roles.ys[..], columns.next()) else {
         let ([x, y, color], all) = (["x", "y", "color"].map(option), table.listing());
-        let fault = format!("a heat map needs {x}, {y} and {color}; the columns are {all}");
+        let fault = format!("a grid needs {x}, {y} and {color}; the columns are {all}");
         return Err(ErrorKind::MissingColumn.because(fault));
     };
-    let (x, y, color) = (
-        ColumnData::positions(table, x)?,
-        ColumnData::any(table, y)?,
-        ColumnData::any(table, color)?,
-    );
-    [&x, &y, &color].iter().for_each(|data| data.warn_of_gaps(table, false));
+    let read = if kind == ChartKind::Heatmap { ColumnData::any } else { ColumnData::numeric };
+    let (x, y) = (ColumnData::positions(table, x)?, ColumnData::any(table, y)?);
+    let (first, second) =
+        (read(table, first)?, columns.next().map(|at| read(table, at)).transpose()?);
+    [&x, &y, &first].into_iter().chain(&second).for_each(|data| data.warn_of_gaps(table, false));
     let empty = Grid::new(&x, &y, groups.len())?;
     let panel = |group: &Group| {
-        let mut grid = empty.clone();
-        for row in group.rows.iter().map(|&row| row as usize) {
-            grid.set([x.values[row], y.values[row]], color.values[row], table.line(row))?;
-        }
-        Ok(grid.into_series(&color.name))
+        let fill = |data: &ColumnData| {
+            let mut grid = empty.clone();
+            for row in group.rows.iter().map(|&row| row as usize) {
+                grid.set([x.values[row], y.values[row]], data.values[row], table.line(row))?;
+            }
+            Ok(grid)
+        };
+        let more = second.as_ref().map(fill).transpose()?.map(|grid| grid.values);
+        fill(&first)?.into_series(&first.name, kind, more)
     };
     let series = groups.iter().map(panel).collect::<Result<_>>()?;
-    let runs_down = y.categories().is_some();
-    Ok(Content { series, x, y, color, runs_down, ..Content::default() })
+    let runs_down = kind == ChartKind::Heatmap && y.categories().is_some();
+    let z = (kind == ChartKind::Surface).then(|| first.clone());
+    let color = if kind == ChartKind::Streamlines {
+        ColumnData::default()
+    } else {
+        second.unwrap_or(first)
+    };
+    Ok(Content { series, x, y, z, color, runs_down, ..Content::default() })
 }
 
 #[derive(Clone)]
@@ -118,7 +135,7 @@ impl Grid {
         let most = MAX_CELLS / panels;
         if across.saturating_mul(up) > most {
             return Err(ErrorKind::limit(most).because(format!(
-                "{across} by {up} cells are over the limit of {most} in a heat map; \
+                "{across} by {up} cells are over the limit of {most} in a grid; \
                  for points on no grid, give {} scatter or density",
                 option("kind")
             )));
@@ -143,17 +160,36 @@ impl Grid {
             same if same == line => {
                 format!("two columns are named {}", quoted(&place[0].to_string()))
             }
-            other => format!("lines {other} and {line} are both for the same cell of the heat map"),
+            other => format!("lines {other} and {line} are both for the same cell of the grid"),
         };
         Err(ErrorKind::Malformed.because(fault).on_line(line))
     }
 
-    fn into_series(self, name: &str) -> Series {
-        let [across, up] = &self.centres;
-        let mut plot = Plot::heatmap(self.values, across.len(), up.len());
-        if !self.lines.is_empty() {
-            plot = plot.with_x_centres(across.iter().copied()).with_y_centres(up.iter().copied());
+    /// `more` has the vectors' second parts, or a surface's colours.
+    fn into_series(self, name: &str, kind: ChartKind, more: Option<Vec<f64>>) -> Result<Series> {
+        let Self { centres: [across, up], values, lines, left_out } = self;
+        let (columns, rows) = (across.len(), up.len());
+        // These are drawn between neighbours, of which scattered points would have none.
+        let given = lines.iter().filter(|&&line| line > 0).count();
+        if kind != ChartKind::Heatmap && 4 * given < lines.len() {
+            return Err(ErrorKind::UnsuitableColumn.because(format!(
+                "its {given} points lie on no grid, as they have {columns} places along x and \
+                 {rows} along y; give {} scatter, scatter3d or field",
+                option("kind")
+            )));
         }
-        Series::new(name.into(), plot, Tally::Offset([0, self.left_out]))
+        let mut plot = match (kind, more) {
+            (ChartKind::Streamlines, Some(v)) => Plot::streamlines(values, v, columns, rows),
+            (ChartKind::Surface, colors) => colors
+                .into_iter()
+                .fold(Plot::surface(values, columns, rows), Plot::with_color_values),
+            (ChartKind::Contour, _) => Plot::contours(values, columns, rows).with_labels(true),
+            (ChartKind::FilledContour, _) => Plot::filled_contours(values, columns, rows),
+            _ => Plot::heatmap(values, columns, rows),
+        };
+        if !lines.is_empty() {
+            plot = plot.with_x_centres(across).with_y_centres(up);
+        }
+        Ok(Series::new(name.into(), plot, Tally::Offset([0, left_out])))
     }
 }
