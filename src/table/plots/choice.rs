@@ -91,8 +91,9 @@ impl Roles {
             ("size", self.size),
             ("colour", self.color),
         ];
-        for (role, column) in others {
-            note.extend(column.map(|column| format!(", with {} as {role}", name(column))));
+        let others = others.into_iter().filter_map(|(role, column)| Some((role, column?)));
+        for (at, (role, column)) in others.enumerate() {
+            note += &format!(", {}{} as {role}", if at == 0 { "with " } else { "" }, name(column));
         }
 
         let mut left_out: Vec<(String, Vec<usize>)> = Vec::new();

@@ -90,7 +90,8 @@ impl Roles {
                 let unused = || (0..table.width()).filter(|&at| !self.has(at));
                 let names = unused().find(|&at| table.kind(at) == Kind::Text).or(unused().next());
                 self.x = Some(self.x.or(names).ok_or_else(|| none_left(table, "x"))?);
-                if self.ys.is_empty() {
+                let is_counted = has_x && self.x.is_some_and(|x| table.has_repeats(x));
+                if self.ys.is_empty() && !is_counted {
                     self.ys = self.numbers(table).take(1).collect();
                 }
             }
