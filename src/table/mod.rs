@@ -177,9 +177,9 @@ impl Table {
     fn find(&self, wanted: &str) -> Result<usize> {
         let loose = |name: &str| folded(name).filter(|c| !" _-.#".contains(*c)).collect::<String>();
         let bare = |name: &str| loose(without_unit(name));
-        let keys: [(&dyn Fn(&str) -> String, _); 3] =
-            [(&label, label(wanted)), (&loose, loose(wanted)), (&bare, loose(wanted))];
-        for (key, wanted_key) in keys {
+        let keys = [&label as &dyn Fn(&str) -> String, &loose, &bare];
+        for (key, wanted_key) in keys.into_iter().zip([label(wanted), loose(wanted), loose(wanted)])
+        {
             let mut found = (0..self.width()).filter(|&at| key(&self.name(at)) == wanted_key);
             match (found.next(), found.next()) {
                 (Some(only), None) => return Ok(only),

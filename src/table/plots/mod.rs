@@ -115,8 +115,13 @@ impl Table {
         if let Some(z) = z {
             chart = chart.with_z(self.axis("z", z, &options.z_axis, false)?);
         }
-        let lines: [(_, _, _, fn(f64) -> Annotation); 2] = [
-            ("hline", &options.horizontal_lines, y, Annotation::horizontal_line),
+        let lines = [
+            (
+                "hline",
+                &options.horizontal_lines,
+                y,
+                Annotation::horizontal_line as fn(f64) -> Annotation,
+            ),
             ("vline", &options.vertical_lines, x, Annotation::vertical_line),
         ];
         for (name, texts, data, line) in lines {

@@ -5,8 +5,11 @@ use windrule::mesh::{Mesh, MeshData, points};
 use super::shapes::{Random, cone};
 use crate::support::devices;
 
-/// The start, texture coordinates and selection of each half-edge, loop by loop.
-fn corners(mesh: &MeshData) -> Vec<Vec<(u32, Option<[f32; 2]>, u32)>> {
+/// A half-edge's start, texture coordinates and selection.
+type Corner = (u32, Option<[f32; 2]>, u32);
+
+/// Loop by loop.
+fn corners(mesh: &MeshData) -> Vec<Vec<Corner>> {
     let selected = |edge| mesh.edge_selection.get(edge).copied().unwrap_or(0);
     let corner = |edge| (mesh.edge_points[edge], mesh.texcoords.get(edge).copied(), selected(edge));
     let loops = (0..mesh.face_count()).flat_map(|face| mesh.loops(face));
