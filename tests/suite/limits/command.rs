@@ -14,7 +14,7 @@ const JOBS: [(&str, &str); 4] = [
     ("render good.svg --width 1500", "png"),
     ("image small.png --resize 900x", "png"),
     ("mesh --grid 60x60", "obj"),
-    ("plot table.csv", "png"),
+    ("plot table.csv --x x --y y", "png"),
 ];
 
 fn desk() -> Desk {
@@ -82,7 +82,7 @@ fn a_closed_standard_output_ends_the_command_quietly() {
         "completions bash",
         "mesh --grid 1x1 --info",
         "bench good.svg --json",
-        "plot table.csv --describe",
+        "plot table.csv --x x --y y --describe",
         "render good.svg -o /dev/stdout",
     ];
     for job in jobs.iter().map(String::as_str).chain(reports) {
