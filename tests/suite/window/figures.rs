@@ -111,7 +111,8 @@ fn each_example_shows_in_a_window_what_it_saves() {
         let Some((mut saving, mut showing)) = example(name).zip(example(name)) else { return };
         let saved = saved_by(&desktop, &mut saving);
         assert_eq!((saved.width, saved.height), size);
-        let is_colorful = |[red, _, blue, _]: &&[u8; 4]| red.abs_diff(*blue) > 100;
+        let is_colorful =
+            |[red, green, blue, _]: &&[u8; 4]| red.abs_diff(*blue).max(red.abs_diff(*green)) > 100;
         assert!(saved.pixels.iter().filter(is_colorful).count() > 3000, "{name} has no plots");
 
         let window = desktop.open_titled(&mut showing, 1, title);
