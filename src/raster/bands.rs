@@ -3,10 +3,10 @@
 use kurbo::Vec2;
 
 use super::records::TILE;
-use super::target::{check_size, longest_side, zeroed_pixels};
+use super::target::{Pixels, check_size, longest_side, zeroed_pixels};
 use super::{RenderOptions, Renderer, Target};
 use crate::bitmap::MAX_SIDE;
-use crate::{Error, Result, Scene, TargetFormat};
+use crate::{Buffer, Error, Result, Scene, TargetFormat};
 
 /// A band holds about this many bytes, so that a frame of 4096 by 4096 in 8 bits is still one.
 const BAND_BYTES: usize = 64 << 20;
@@ -48,12 +48,13 @@ impl Renderer {
         let mut most_rows = (affordable / TILE * TILE).clamp(TILE, side);
         let parts = Parts { scene, format, options: *options, side };
 
-        let mut top = 0;
+        let (mut top, mut copy) = (0, Vec::new());
         while top < height {
             let rows = most_rows.min(height - top);
-            match parts.band(self, top, [width, rows]) {
-                Ok(pixels) => {
-                    each_band(Band { top, rows, pixels: &pixels })?;
+            match parts.band(self, top, [width, rows], &mut copy) {
+                Ok(in_place) => {
+                    let in_place = in_place.map(|pixels| pixels.on_host().read());
+                    each_band(Band { top, rows, pixels: in_place.as_deref().unwrap_or(&copy) })?;
                     top += rows;
                 }
                 Err(Error::FrameTooComplex { .. } | Error::OutOfMemory { .. }) if rows > TILE => {
@@ -75,28 +76,42 @@ struct Parts<'a> {
 }
 
 impl Parts<'_> {
-    fn band(&self, renderer: &mut Renderer, top: u32, [width, rows]: [u32; 2]) -> Result<Vec<u8>> {
+    /// Gives the pixels if the CPU has drawn them in one piece, and otherwise puts them in `band`.
+    fn band<'r>(
+        &self,
+        renderer: &'r mut Renderer,
+        top: u32,
+        [width, rows]: [u32; 2],
+        band: &mut Vec<u8>,
+    ) -> Result<Option<&'r Buffer<u8>>> {
+        *band = Vec::new();
         if width <= self.side {
-            return self.part(renderer, [0, top], [width, rows]);
+            let target = self.part(renderer, [0, top], [width, rows])?;
+            if let Pixels::Host(pixels) = &target.pixels {
+                return Ok(Some(pixels));
+            }
+            *band = target.read()?;
+            return Ok(None);
         }
-        let (mut band, pixel_bytes) =
-            (zeroed_pixels([width, rows], self.format)?, self.format.pixel_bytes());
+        let pixel_bytes = self.format.pixel_bytes();
+        *band = zeroed_pixels([width, rows], self.format)?;
         for left in (0..width).step_by(self.side as usize) {
-            let part = self.part(renderer, [left, top], [self.side.min(width - left), rows])?;
+            let part =
+                self.part(renderer, [left, top], [self.side.min(width - left), rows])?.read()?;
             let part_rows = part.chunks(part.len() / rows as usize);
             for (row, part_row) in band.chunks_mut(width as usize * pixel_bytes).zip(part_rows) {
                 row[left as usize * pixel_bytes..][..part_row.len()].copy_from_slice(part_row);
             }
         }
-        Ok(band)
+        Ok(None)
     }
 
-    fn part(
+    fn part<'r>(
         &self,
-        renderer: &mut Renderer,
+        renderer: &'r mut Renderer,
         [left, top]: [u32; 2],
         [width, height]: [u32; 2],
-    ) -> Result<Vec<u8>> {
+    ) -> Result<&'r Target> {
         let mut target = match renderer
             .band
             .take()
@@ -113,6 +128,6 @@ impl Parts<'_> {
             &mut target,
             &self.options.with_view(view).with_background(background),
         )?;
-        renderer.band.insert(target).read()
+        Ok(renderer.band.insert(target))
     }
 }

@@ -55,6 +55,10 @@ pub use target::{MAX_FRAME_SIDE, Target};
 /// How far, in pixels, any part of a visible instance may lie from its position.
 const INSTANCE_REACH: f64 = 131_072.0;
 
+/// A GPU draws as many surfaces as it can in one pass. The CPU's pages stay in its cache.
+const GPU_PAGE_SIDE: u32 = 2048;
+const CPU_PAGE_SIDE: u32 = 512;
+
 /// One of these is read for every glyph and every append, where SipHash would take half the time.
 type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::FixedState>;
 
@@ -126,6 +130,7 @@ impl Renderer {
             view: options.view,
             size: [target.width(), target.height()],
             longest_side: longest_side(&self.device),
+            page_side: if self.device.gpu().is_some() { GPU_PAGE_SIDE } else { CPU_PAGE_SIDE },
             underlay: sees_target.then(|| target.image().clone()),
         };
         let (composition, view) = self.composer.compose(scene, &viewport)?;

@@ -2,9 +2,6 @@
 
 use crate::raster::records::TILE;
 
-/// A page is no wider or taller than this, unless it holds just one surface.
-const PAGE_SIDE: u32 = 2048;
-
 #[derive(Debug, Default, PartialEq)]
 pub struct Page {
     pub size: [u32; 2],
@@ -12,21 +9,22 @@ pub struct Page {
     pub surfaces: Vec<(usize, [u32; 2])>,
 }
 
-/// Puts surfaces on shelves, the tallest first.
-pub fn pack(sizes: impl Iterator<Item = (usize, [u32; 2])>) -> Vec<Page> {
+/// Puts surfaces on shelves, the tallest first. A page is no wider or taller than `side`, unless it
+/// holds just one.
+pub fn pack(sizes: impl Iterator<Item = (usize, [u32; 2])>, side: u32) -> Vec<Page> {
     let mut sizes: Vec<_> = sizes.collect();
     sizes.sort_by_key(|&(_, [_, height])| std::cmp::Reverse(height));
     let (mut pages, mut page) = (Vec::new(), Page::default());
     let [mut left, mut top] = [0, 0];
     for (surface, size @ [width, height]) in sizes {
-        if width.max(height) > PAGE_SIDE {
+        if width.max(height) > side {
             pages.push(Page { size, surfaces: vec![(surface, [0, 0])] });
             continue;
         }
-        if left + width > PAGE_SIDE {
+        if left + width > side {
             [left, top] = [0, page.size[1].next_multiple_of(TILE)];
         }
-        if top + height > PAGE_SIDE {
+        if top + height > side {
             pages.push(std::mem::take(&mut page));
             [left, top] = [0, 0];
         }
@@ -45,7 +43,7 @@ mod tests {
     #[test]
     fn every_surface_lies_on_a_page_and_has_its_tiles_to_itself() {
         let sizes: Vec<_> = (1..400_u32).map(|n| [1 + n * n % 701, 1 + n * 7919 % 2100]).collect();
-        let pages = pack(sizes.iter().copied().enumerate());
+        let pages = pack(sizes.iter().copied().enumerate(), 2048);
         assert_eq!(pages.iter().map(|page| page.surfaces.len()).sum::<usize>(), sizes.len());
         for page in pages {
             let mut tiles = std::collections::HashSet::new();

@@ -54,6 +54,8 @@ pub struct Viewport {
     pub size: [u32; 2],
     /// The longest side that a surface may have.
     pub longest_side: u32,
+    /// That of a page of several.
+    pub page_side: u32,
     /// What the target holds, if backdrops are to see it.
     pub underlay: Option<DeviceImage>,
 }
@@ -110,6 +112,7 @@ impl Composer {
             dashes_prefetched: AtomicU64::new(0),
             dashes_placed: 0,
             longest_side: viewport.longest_side,
+            page_side: viewport.page_side,
         };
 
         let mut builder = ListBuilder::new(&mut context, space);
@@ -144,6 +147,7 @@ struct Context<'a> {
     dashes_prefetched: AtomicU64,
     dashes_placed: u64,
     longest_side: u32,
+    page_side: u32,
 }
 
 impl Context<'_> {
@@ -239,7 +243,7 @@ impl Context<'_> {
         }
 
         let sizes = packed.iter().flatten().map(|(_, job)| job.program.source_size());
-        for page in atlas::pack(sizes.enumerate()) {
+        for page in atlas::pack(sizes.enumerate(), self.page_side) {
             // The scenes must outlive the builder, which knows their paths by address.
             let take = |&(index, origin): &(usize, _)| {
                 packed[index].take().map(|(calls, job)| (calls, FilterJob { origin, ..job }))

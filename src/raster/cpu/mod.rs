@@ -90,15 +90,7 @@ impl CpuRaster {
             Job::new(composition, &self.made, &pass, options, false)
                 .draw(Format::Texels, cast_slice_mut(&mut canvas))?;
             let results = surfaces.filters.par_iter().map(|job| {
-                let mut words = host_zeros("a filter", 2 * job.program.texels() as usize)?;
-                filter::cpu::run(
-                    &job.program,
-                    &canvas,
-                    width,
-                    job.origin,
-                    cast_slice_mut(&mut words),
-                )?;
-                Ok((job.texels, words))
+                Ok((job.texels, filter::cpu::run(&job.program, &canvas, width, job.origin)?))
             });
             for (texels, words) in results.collect::<Result<Vec<_>>>()? {
                 self.made[texels] = words;

@@ -44,22 +44,23 @@ impl<'a> Sampler<'a> {
             |length: f32| length == length as i32 as f32 && length.abs() < FARTHEST_TEXEL;
         if kind != brush::SURFACE
             || matrix != [1.0, 0.0, 0.0, 1.0]
-            || !offset.into_iter().all(is_whole)
+            || !(is_whole(offset[0]) && is_whole(offset[1]))
         {
             return None;
         }
-        let place = |axis: usize, further: usize| {
-            let index = (pixel[axis] + further) as i32 + offset[axis] as i32;
-            extended(index, shape[axis] as i32, extend >> (2 * axis) & 3) as usize
-        };
-        let (x, mut words) = (place(0, 0), [[0; SIDE]; 2]);
+        let ([width, height], mut words) = ([shape[0] as i32, shape[1] as i32], [[0; SIDE]; 2]);
+        let x = extended(pixel[0] as i32 + offset[0] as i32, width, extend & 3) as usize;
+        let (texels, top) = (self.texels.as_chunks().0, pixel[1] as i32 + offset[1] as i32);
         for row in 0..SIDE {
-            let index = 2 * (place(1, row) * shape[0] as usize + x);
-            (words[0][row], words[1][row]) = (self.texels[index], self.texels[index + 1]);
+            let y = extended(top + row as i32, height, extend >> 2 & 3) as usize;
+            [words[0][row], words[1][row]] = texels[y * width as usize + x];
         }
-        let level =
-            |channel: usize, row: usize| (words[channel / 2][row] >> (channel % 2 * 16)) as u16;
-        Some([0, 1, 2, 3].map(|channel| column(|row| f32::from(level(channel, row)) / 65535.0)))
+        let mut strip = [[0.0; SIDE]; 4];
+        for (pair, words) in strip.chunks_mut(2).zip(&words) {
+            pair[0] = column(|row| f32::from(words[row] as u16) / 65535.0);
+            pair[1] = column(|row| f32::from((words[row] >> 16) as u16) / 65535.0);
+        }
+        Some(strip)
     }
 
     #[inline(always)]

@@ -1,4 +1,6 @@
 //! Blurs along one axis. A row is a flat run of channels here, so that it runs in vectors.
+//!
+//! A box is a few thousand texels at most, so its sum fits an `i32`, which converts more quickly.
 
 use std::array::from_fn;
 
@@ -49,7 +51,7 @@ impl Task<'_> {
             let ends =
                 sums.as_flattened().iter().zip(sums[(back + ahead + 1) as usize..].as_flattened());
             for (level, (before, through)) in row.as_flattened_mut().iter_mut().zip(ends) {
-                *level = to_level(through.wrapping_sub(*before) as f32 * share);
+                *level = to_level(through.wrapping_sub(*before) as i32 as f32 * share);
             }
         }
     }
@@ -71,7 +73,7 @@ impl Task<'_> {
             for ((level, sum), (&leaving, &entering)) in levels.zip(leaving.iter().zip(entering)) {
                 let under = sum.wrapping_add(entering.into());
                 (*level, *sum) =
-                    (to_level(under as f32 * share), under.wrapping_sub(leaving.into()));
+                    (to_level(under as i32 as f32 * share), under.wrapping_sub(leaving.into()));
             }
         }
     }

@@ -1,55 +1,67 @@
 //! The CPU form of `shaders/raster/filter/lighting.wgsl`.
 
-use std::array::from_fn;
-
-use super::Task;
+use super::{Rows, Task};
 use crate::raster::filter::step::{LightTable, table_of};
-use crate::raster::mix::Rgba;
+use crate::raster::mix::{Rgba, to_texel};
 
 type Vector = [f32; 3];
 
 impl Task<'_> {
+    /// Sobel's kernels are separable, so each row's columns are summed once.
     #[inline(always)]
-    pub(super) fn lit(&self, at @ [x, y]: [i32; 2]) -> Rgba {
-        let (table, bounds): (&LightTable, _) = (table_of(self.table()), self.step.terms);
-        let [x_slope, y_slope] = self.slopes(at).map(|slope| slope * table.height);
-        let normal = unit([-x_slope, -y_slope, 1.0]);
-        let here =
-            [x as f32 - bounds[0], y as f32 - bounds[1], table.height * self.color(0, at)[3]];
-        let to_light: Vector =
-            from_fn(|axis| table.position[axis] - table.position[3] * here[axis]);
-        let light = unit(to_light);
-
-        let mut share = if table.is_specular == 0.0 {
-            dot(normal, light)
-        } else {
-            power(dot(normal, unit([light[0], light[1], light[2] + 1.0])), table.shininess)
-        };
-        if table.least_cosine >= 0.0 {
-            let cosine = -dot(light, table.axis);
-            let sine = (1.0 - table.least_cosine * table.least_cosine).max(1e-6).sqrt();
-            let inside = (cosine - table.least_cosine) * dot(to_light, to_light).sqrt() / sine;
-            share *= power(cosine, table.falloff) * inside.clamp(0.0, 1.0);
+    pub(super) fn light<'r>(&self, rows: impl Rows<'r>) {
+        let table: &LightTable = table_of(self.table());
+        let [left, top, right, bottom] = self.step.terms.map(|side| side as i32);
+        let columns = self.columns();
+        let reached = (columns.start - 1).max(left)..(columns.end + 1).min(right);
+        let ([mut first, mut second, mut third], mut sums) =
+            <([Vec<_>; 3], Vec<[f32; 2]>)>::default();
+        for (y, row) in rows {
+            let (up, down) = ((y - 1).max(top), (y + 1).min(bottom - 1));
+            let above = self.row(0, up, reached.clone(), &mut first);
+            let level = self.row(0, y, reached.clone(), &mut second);
+            let below = self.row(0, down, reached.clone(), &mut third);
+            sums.clear();
+            sums.extend(above.iter().zip(level).zip(below).map(|((above, level), below)| {
+                let (above, level, below) =
+                    (f32::from(above[3]), f32::from(level[3]), f32::from(below[3]));
+                [(y - up) as f32 * above + 2.0 * level + (down - y) as f32 * below, below - above]
+            }));
+            let (scale, y_run) = (table.height / 65535.0, (down - up) as f32);
+            for (x, texel) in columns.clone().zip(row) {
+                let (at, last) = ((x - reached.start) as usize, sums.len() - 1);
+                let (before, after) = (at.saturating_sub(1), (at + 1).min(last));
+                let (x_run, across) =
+                    ((after - before) as i32 as f32, sums[after][0] - sums[before][0]);
+                let side = |other: usize| if other == at { 0.0 } else { sums[other][1] };
+                let along = side(before) + 2.0 * sums[at][1] + side(after);
+                let x_slope = 2.0 * scale * across / ((2.0 + y_run) * x_run.max(1.0));
+                let y_slope = 2.0 * scale * along / ((2.0 + x_run) * y_run.max(1.0));
+                let here = [(x - left) as f32, (y - top) as f32, scale * f32::from(level[at][3])];
+                *texel = to_texel(reflected(table, here, unit([-x_slope, -y_slope, 1.0])));
+            }
         }
-        let [red, green, blue] = table.color.map(|channel| (channel * share).clamp(0.0, 1.0));
-        [red, green, blue, if table.is_specular == 0.0 { 1.0 } else { red.max(green).max(blue) }]
     }
+}
 
-    #[inline(always)]
-    fn slopes(&self, at: [i32; 2]) -> [f32; 2] {
-        let bounds = self.step.terms.map(|side| side as i32);
-        let before: [i32; 2] = from_fn(|axis| (at[axis] - 1).max(bounds[axis]));
-        let after: [i32; 2] = from_fn(|axis| (at[axis] + 1).min(bounds[axis + 2] - 1));
-        let places = |axis: usize| [before[axis], at[axis], after[axis]];
-        let alphas = places(1).map(|y| places(0).map(|x| self.color(0, [x, y])[3]));
-        let weights =
-            |axis: usize| [at[axis] - before[axis], 2, after[axis] - at[axis]].map(|it| it as f32);
-        let rises = [alphas.map(|row| row[2] - row[0]), from_fn(|x| alphas[2][x] - alphas[0][x])];
-        from_fn(|axis| {
-            let (weights, run) = (weights(1 - axis), (after[axis] - before[axis]).max(1) as f32);
-            2.0 * dot(weights, rises[axis]) / (dot(weights, [1.0; 3]) * run)
-        })
+#[inline(always)]
+fn reflected(table: &LightTable, here: Vector, normal: Vector) -> Rgba {
+    let [x, y, z, w] = table.position;
+    let to_light = [x - w * here[0], y - w * here[1], z - w * here[2]];
+    let light = unit(to_light);
+    let mut share = if table.is_specular == 0.0 {
+        dot(normal, light)
+    } else {
+        power(dot(normal, unit([light[0], light[1], light[2] + 1.0])), table.shininess)
+    };
+    if table.least_cosine >= 0.0 {
+        let cosine = -dot(light, table.axis);
+        let sine = (1.0 - table.least_cosine * table.least_cosine).max(1e-6).sqrt();
+        let inside = (cosine - table.least_cosine) * dot(to_light, to_light).sqrt() / sine;
+        share *= power(cosine, table.falloff) * inside.clamp(0.0, 1.0);
     }
+    let [red, green, blue] = table.color.map(|channel| (channel * share).clamp(0.0, 1.0));
+    [red, green, blue, if table.is_specular == 0.0 { 1.0 } else { red.max(green).max(blue) }]
 }
 
 #[inline(always)]

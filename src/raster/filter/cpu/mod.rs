@@ -10,11 +10,12 @@ mod noise;
 
 use std::ops::Range;
 
+use bytemuck::{cast_slice, cast_slice_mut};
 use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::Program;
-use super::step::{FLOOD, FilterStep, Op, RESULT, Texel};
+use super::step::{Crop, FLOOD, FilterStep, Op, Texel};
 use crate::Result;
 use crate::device::host_zeros;
 use crate::raster::mix::{Rgba, from_texel, to_texel};
@@ -24,19 +25,18 @@ pub use color::convert;
 /// A task has at least about this many texels.
 const BAND_TEXELS: usize = 1 << 16;
 
-/// Filters the part of `source` from `origin` on into the start of `result`, which is transparent.
+/// Filters the part of `source` from `origin` on into two words for each texel.
 pub fn run(
     program: &Program,
     source: &[Texel],
     source_width: u32,
     origin: [u32; 2],
-    result: &mut [Texel],
-) -> Result<()> {
+) -> Result<Vec<u32>> {
     let (texels, width) = (program.texels() as usize, program.size[0] as usize);
     let (pitch, [left, top]) = (source_width as usize, origin.map(|place| place as usize));
-    let mut planes: Vec<Vec<Texel>> =
-        (0..program.planes).map(|_| host_zeros("a filter", texels)).collect::<Result<_>>()?;
-    let run_step = |step: &FilterStep, planes: &[Vec<Texel>], output: &mut [Texel]| {
+    let new_plane = || host_zeros::<u32>("a filter", 2 * texels);
+    let mut planes: Vec<_> = (0..program.planes).map(|_| new_plane()).collect::<Result<_>>()?;
+    let run_step = |step: &FilterStep, planes: &[Vec<u32>], output: &mut [Texel]| {
         let (source, tables) = (&source[top * pitch + left..], &program.tables[..]);
         let task = Task { step, width, planes, tables, source, pitch };
         // Each band sums a whole box down the columns before it can slide it.
@@ -47,23 +47,42 @@ pub fn run(
         let bands = output[top * width..bottom * width].par_chunks_mut(rows * width).enumerate();
         bands.for_each(|(band, texels)| fill(&task, (top + band * rows) as i32, texels));
     };
-    for step in &program.steps {
-        if step.output == RESULT {
-            run_step(step, &planes, result);
-        } else {
-            let mut output = std::mem::take(&mut planes[step.output as usize]);
-            run_step(step, &planes, &mut output);
-            planes[step.output as usize] = output;
-        }
+    let (last, earlier) = program.steps.split_last().expect("a program has a step");
+    for step in earlier {
+        let mut output = std::mem::take(&mut planes[step.output as usize]);
+        run_step(step, &planes, cast_slice_mut(&mut output));
+        planes[step.output as usize] = output;
     }
-    Ok(())
+    // A plane that is done with has its pages already, which cost as much as a step.
+    let spare = (0..program.planes).find(|&plane| last.operands.iter().all(|it| it.plane != plane));
+    let mut result = match spare {
+        Some(plane) => {
+            cleared_outside(std::mem::take(&mut planes[plane as usize]), width, last.crop)
+        }
+        None => new_plane()?,
+    };
+    run_step(last, &planes, cast_slice_mut(&mut result));
+    Ok(result)
+}
+
+fn cleared_outside(
+    mut plane: Vec<u32>,
+    width: usize,
+    [left, top, right, bottom]: Crop,
+) -> Vec<u32> {
+    for (y, row) in (0..).zip(plane.chunks_mut(2 * width)) {
+        let kept = if (top..bottom).contains(&y) { left..right } else { 0..0 };
+        row[..2 * kept.start as usize].fill(0);
+        row[2 * kept.end as usize..].fill(0);
+    }
+    plane
 }
 
 /// All that one step reads.
 struct Task<'a> {
     step: &'a FilterStep,
     width: usize,
-    planes: &'a [Vec<Texel>],
+    planes: &'a [Vec<u32>],
     tables: &'a [f32],
     source: &'a [Texel],
     pitch: usize,
@@ -92,7 +111,7 @@ fn fill(task: &Task<'_>, top: i32, band: &mut [Texel]) {
         Op::Extend => task.each(rows, |at| task.extended(at)),
         Op::Displace => task.each(rows, |at| task.displaced(at)),
         Op::Noise => task.each(rows, |at| task.noise(at)),
-        Op::Lighting => task.each(rows, |at| task.lit(at)),
+        Op::Lighting => task.light(rows),
     }
 }
 
@@ -150,8 +169,7 @@ impl Task<'_> {
         let inked = left.max(columns.start)..right.min(columns.end);
         let has_ink = (top..bottom).contains(&y) && !inked.is_empty();
         let stored = (has_ink && operand.plane != FLOOD).then(|| {
-            &self.planes[operand.plane as usize][self.index(operand.shift, [inked.start, y])..]
-                [..inked.len()]
+            &self.plane(operand.plane)[self.index(operand.shift, [inked.start, y])..][..inked.len()]
         });
         if let Some(stored) = stored.filter(|_| inked == columns) {
             return stored;
@@ -175,8 +193,13 @@ impl Task<'_> {
         from_texel(match operand.plane {
             _ if !(left..right).contains(&x) || !(top..bottom).contains(&y) => [0; 4],
             FLOOD => operand.color,
-            plane => self.planes[plane as usize][self.index(operand.shift, at)],
+            plane => self.plane(plane)[self.index(operand.shift, at)],
         })
+    }
+
+    #[inline(always)]
+    fn plane(&self, number: u32) -> &[Texel] {
+        cast_slice(&self.planes[number as usize])
     }
 
     #[inline(always)]
