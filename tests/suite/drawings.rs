@@ -71,7 +71,8 @@ fn filter_functions_are_not_cropped() {
 
 #[test]
 fn the_primitives_that_move_and_make_pixels_are_drawn() {
-    let cases: [(&str, fn(u32, u32) -> bool); 5] = [
+    type Covers = fn(u32, u32) -> bool;
+    let cases: [(&str, Covers); 5] = [
         (r#"<feMorphology operator="dilate" radius="3 0"/>"#, |x, y| {
             (1..15).contains(&x) && (4..12).contains(&y)
         }),

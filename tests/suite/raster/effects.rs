@@ -82,7 +82,8 @@ fn a_map_says_where_each_pixel_comes_from() {
 
 #[test]
 fn a_subregion_is_continued_even_from_outside_the_frame() {
-    let covers: [(Extend, fn(u32) -> bool); 3] = [
+    type Covers = fn(u32) -> bool;
+    let covers: [(Extend, Covers); 3] = [
         (Extend::Repeat, |x| x % 10 >= 7),
         (Extend::Reflect, |x| (7..13).contains(&(x % 20))),
         (Extend::Pad, |_| true),
