@@ -13,6 +13,7 @@ use super::image::Images;
 use super::non_scaling::NonScaling;
 use super::paint::{self, affine};
 use super::part::Selection;
+use super::references::Parsed;
 use super::warning::Warnings;
 use super::{Warning, filter};
 use crate::{MaskKind, Paint, Pattern, Scene};
@@ -21,18 +22,14 @@ use crate::{MaskKind, Paint, Pattern, Scene};
 const OVERHANG: f64 = 1e-5;
 
 /// The scene's origin is at the top left of the selection's area.
-pub fn to_scene(
-    tree: &usvg::Tree,
-    selection: &Selection<'_>,
-    non_scaling: &NonScaling,
-    warnings: &mut Warnings,
-) -> Scene {
+pub fn to_scene(parsed: &Parsed, selection: &Selection<'_>, warnings: &mut Warnings) -> Scene {
+    let Parsed { tree, non_scaling, .. } = parsed;
     let mut converter = Converter {
         scene: Scene::new(),
         outline: BezPath::new(),
         images: Images::default(),
         patterns: HashMap::new(),
-        extents: Extents::new(non_scaling),
+        extents: Extents::new(parsed),
         non_scaling,
         warnings,
     };

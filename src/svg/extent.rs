@@ -6,22 +6,22 @@ use kurbo::{Affine, Rect};
 use usvg::{Group, Node};
 
 use super::filter;
-use super::non_scaling::NonScaling;
 use super::paint::affine;
+use super::references::Parsed;
 use crate::scene::bounds::{NO_BOUNDS, intersect, transformed, union};
 
 /// What a stroke that does not scale is taken to reach.
 const MAX_PEN: f64 = 1024.0;
 
 pub struct Extents<'a> {
-    non_scaling: &'a NonScaling,
+    parsed: &'a Parsed,
     /// The regions of each group's filters, since those of nested ones build on one another.
     regions: HashMap<*const Group, Vec<Option<Rect>>>,
 }
 
 impl<'a> Extents<'a> {
-    pub fn new(non_scaling: &'a NonScaling) -> Self {
-        Self { non_scaling, regions: HashMap::new() }
+    pub fn new(parsed: &'a Parsed) -> Self {
+        Self { parsed, regions: HashMap::new() }
     }
 
     pub fn of_node(&mut self, node: &Node, transform: Affine) -> Rect {
@@ -31,7 +31,7 @@ impl<'a> Extents<'a> {
             Node::Image(image) => transformed(rect(image.bounding_box()), transform),
             Node::Path(path) => path.stroke_bounding_box().map_or(NO_BOUNDS, |bounds| {
                 // How wide it is depends on the view.
-                let margin = if self.non_scaling.contains(path) { MAX_PEN } else { 0.0 };
+                let margin = if self.parsed.non_scaling.contains(path) { MAX_PEN } else { 0.0 };
                 transformed(rect(bounds), transform).inflate(margin, margin)
             }),
         }
@@ -57,7 +57,9 @@ impl<'a> Extents<'a> {
         if !self.regions.contains_key(&key) {
             let mut input = None;
             let regions = group.filters().iter().map(|source| {
-                let region = filter::is_function(source, group).then(|| {
+                let is_function =
+                    self.parsed.has_filter_functions && filter::is_function(source, group);
+                let region = is_function.then(|| {
                     let input = input.unwrap_or_else(|| self.of_children(group, Affine::IDENTITY));
                     filter::function_region(source, input)
                 });

@@ -88,9 +88,9 @@ impl Drawing {
 
     /// The same for a part of the file, whose box then stands for the page.
     pub fn parse_part(bytes: &[u8], options: &ParseOptions, part: Part<'_>) -> Result<Self> {
-        let (tree, non_scaling, mut warnings) = references::parse_tree(bytes, options)?;
-        let selection = Selection::find(&tree, part)?;
-        let scene = convert::to_scene(&tree, &selection, &non_scaling, &mut warnings);
+        let (parsed, mut warnings) = references::parse_tree(bytes, options)?;
+        let (tree, selection) = (&parsed.tree, Selection::find(&parsed.tree, part)?);
+        let scene = convert::to_scene(&parsed, &selection, &mut warnings);
         let (complexity, mut objects) = (Complexity::of(tree.root(), selection.area), Vec::new());
         part::list_objects(tree.root(), &mut objects);
         let (size, warnings) = (selection.area.size(), warnings.into_iter().collect());

@@ -15,19 +15,31 @@ use super::non_scaling::NonScaling;
 use super::resources::{self, Resources};
 use super::rewrite::{self, Texts};
 use super::warning::Warnings;
-use super::{ParseOptions, Warning, capture_log, embedded, expansion, fonts, lint, source};
+use super::{ParseOptions, Warning, capture_log, embedded, expansion, filter, fonts, lint, source};
 use crate::Result;
 use crate::text::Fonts;
 
-pub fn parse_tree(
-    bytes: &[u8],
-    options: &ParseOptions,
-) -> Result<(usvg::Tree, NonScaling, Warnings)> {
+/// usvg's tree, and what it cannot tell.
+pub struct Parsed {
+    pub tree: usvg::Tree,
+    pub non_scaling: NonScaling,
+    pub has_filter_functions: bool,
+}
+
+pub fn parse_tree(bytes: &[u8], options: &ParseOptions) -> Result<(Parsed, Warnings)> {
     options.check()?;
     let mut unshaped = Texts::new();
     loop {
-        let (warnings, budget, meter, found) = Default::default();
-        let parser = Parser { options, unshaped: &unshaped, warnings, budget, meter, found };
+        let (warnings, budget, meter, found, has_filter_functions) = Default::default();
+        let parser = Parser {
+            options,
+            unshaped: &unshaped,
+            warnings,
+            budget,
+            meter,
+            found,
+            has_filter_functions,
+        };
         let (parsed, logged) = capture_log(|| parser.parse(bytes, &options.folders, 0));
         let (tree, non_scaling) = parsed?;
         let (mut warnings, found) = (parser.warnings.into_inner(), parser.found.into_inner());
@@ -37,7 +49,8 @@ pub fn parse_tree(
             continue;
         }
         warnings.extend(logged.into_iter().map(Warning::Parser));
-        return Ok((tree, non_scaling, warnings));
+        let has_filter_functions = parser.has_filter_functions.into_inner();
+        return Ok((Parsed { tree, non_scaling, has_filter_functions }, warnings));
     }
 }
 
@@ -49,6 +62,7 @@ struct Parser<'a> {
     warnings: Mutex<Warnings>,
     budget: Mutex<Budget>,
     meter: Mutex<Meter>,
+    has_filter_functions: Mutex<bool>,
 }
 
 impl Parser<'_> {
@@ -93,6 +107,9 @@ impl Parser<'_> {
         folders: &[PathBuf],
         depth: u32,
     ) -> Result<(usvg::Tree, NonScaling)> {
+        if let Some(text) = filter::announce_edge_modes(document) {
+            return self.convert(&source::parse_xml(&text)?, fonts, folders, depth);
+        }
         let is_outermost = depth == 0;
         let depth = {
             let (root, sheets) = (document.root_element(), links::style_sheets(document));
@@ -122,6 +139,8 @@ impl Parser<'_> {
             }
             error => source::invalid(error),
         })?;
+        *self.has_filter_functions.lock() |=
+            !tree.filters().is_empty() && filter::mentions_functions(document.input_text());
         if font.has_fallen_back() {
             rewrite::texts_with_boxes(tree.root(), &mut self.found.lock());
         }

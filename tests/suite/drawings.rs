@@ -96,6 +96,28 @@ fn the_primitives_that_move_and_make_pixels_are_drawn() {
 }
 
 #[test]
+fn a_filter_element_keeps_its_region_however_it_is_named() {
+    let body = r#"<filter id="filter1" x="-50%" y="-50%" width="200%" height="200%" color-interpolation-filters="sRGB">
+        <feDropShadow dx="9" dy="0" stdDeviation="0"/></filter><rect width="8" height="20" filter="url(#filter1)"/>"#;
+    pictures(body).for_each(|picture| picture.assert_covers(|x, _| x < 12 && x != 8));
+}
+
+#[test]
+fn a_blur_reads_beyond_its_region_as_its_edge_mode_says() {
+    for (mode, level) in [("none", 154), ("duplicate", 255), ("wrap", 154), ("mirror", 255)] {
+        let body = format!(
+            r#"<filter id="f" filterUnits="userSpaceOnUse" x="0" y="0" width="40" height="20">
+            <feGaussianBlur stdDeviation="1.9 0" edgeMode="{mode}"/></filter><rect width="20" height="20" filter="url(#f)"/>"#
+        );
+        for picture in pictures(&body) {
+            // Half of a Gaussian, and half of its middle weight.
+            picture.assert_at(0, 9, [0, 0, 0, level], BLEND_LEVELS);
+            assert_eq!(picture.alpha(39, 9) > 0, mode == "wrap");
+        }
+    }
+}
+
+#[test]
 fn a_kernel_that_does_not_fit_its_order_warns() {
     let drawing =
         Drawing::parse(svg(&filtered(r#"<feConvolveMatrix kernelMatrix="1 2"/>"#)).as_bytes())

@@ -9,6 +9,23 @@ use super::rect;
 /// A Gaussian is under half a level beyond this many deviations.
 const BLUR_REACH: f64 = 3.0;
 
+/// Whether a document may use any. If not, a filter that looks like one is an element.
+pub fn mentions_functions(text: &str) -> bool {
+    const NAMES: [&str; 10] = [
+        "blur",
+        "brightness",
+        "contrast",
+        "drop-shadow",
+        "grayscale",
+        "hue-rotate",
+        "invert",
+        "opacity",
+        "saturate",
+        "sepia",
+    ];
+    text.match_indices('(').any(|(end, _)| NAMES.iter().any(|name| text[..end].ends_with(name)))
+}
+
 /// Whether one of the filters of `group` is as usvg makes them from functions.
 pub fn is_function(filter: &usvg::filter::Filter, group: &Group) -> bool {
     let ([node], Some(bounds)) = (filter.nodes(), group.bounding_box()) else { return false };

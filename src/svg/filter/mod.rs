@@ -1,6 +1,7 @@
 //! usvg's filters as ours.
 
 mod color;
+mod edge_modes;
 mod functions;
 mod lighting;
 
@@ -15,7 +16,8 @@ use super::warning::Warnings;
 use crate::Scene;
 use crate::filter::{Channel, Effect, Filter, Input, Kernel, Noise};
 
-pub use functions::{function_region, is_function};
+pub use edge_modes::announce_edge_modes;
+pub use functions::{function_region, is_function, mentions_functions};
 
 /// What translating a filter needs of the rest of the drawing.
 pub trait Context {
