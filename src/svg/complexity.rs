@@ -17,7 +17,7 @@ use crate::Workload;
 const SEGMENT_NS: f64 = 150.0;
 const EDGE_NS: f64 = 15.0;
 const BLEND_NS: f64 = 0.5;
-const FILTER_NS: f64 = 25.0;
+const FILTER_NS: f64 = 50.0;
 const PIXEL_NS: f64 = 3.0;
 
 /// How many flat colours a gradient, a pattern, an image or a layer is worth.
