@@ -1,9 +1,11 @@
 //! Glyphs as references to outlines that are stored once.
 #![cfg_attr(not(feature = "text"), allow(dead_code))]
 
+use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, OnceLock};
 
 use kurbo::{Affine, PathEl, Point, Rect, Vec2};
+use peniko::FontData;
 
 use super::bounds::{NO_BOUNDS, transformed, union};
 use super::paths::{Elements, Paths};
@@ -21,22 +23,32 @@ pub struct Outline {
 
 /// The outlines of one font's glyphs by their numbers, each read when it is first wanted.
 #[derive(Debug)]
-pub struct Outlines(Box<[OnceLock<Page>]>);
+pub struct Outlines {
+    pages: Box<[OnceLock<Page>]>,
+    /// The font, unless these are of another instance than its default.
+    #[cfg_attr(not(feature = "pdf"), allow(dead_code))]
+    pub font: AssertUnwindSafe<Option<FontData>>,
+}
 
 impl Outlines {
-    pub fn new(glyphs: u32) -> Self {
-        Self((0..(glyphs as usize).div_ceil(PAGE)).map(|_| OnceLock::new()).collect())
+    pub fn new(glyphs: u32, font: Option<FontData>) -> Self {
+        // Its bytes never change.
+        let font = AssertUnwindSafe(font);
+        Self {
+            pages: (0..(glyphs as usize).div_ceil(PAGE)).map(|_| OnceLock::new()).collect(),
+            font,
+        }
     }
 
     #[inline]
     pub fn get(&self, id: u32) -> Option<&Outline> {
-        let page = self.0.get(id as usize / PAGE)?.get()?;
+        let page = self.pages.get(id as usize / PAGE)?.get()?;
         Some(page[id as usize % PAGE].get()?)
     }
 
     /// Returns `None` if the font has no glyph of that number.
     pub fn insert(&self, id: u32, elements: &[PathEl]) -> Option<&Outline> {
-        let page = self.0.get(id as usize / PAGE)?;
+        let page = self.pages.get(id as usize / PAGE)?;
         let page = page.get_or_init(|| (0..PAGE).map(|_| OnceLock::new()).collect());
         let path = Paths::of(elements);
         let bounds = Some(path.first()).filter(|it| !it.points.is_empty()).map(|it| it.bounds());

@@ -63,11 +63,12 @@ impl FontInstance {
             .instance_builder()
             .normalized_coords(coordinates.iter().copied().map(NormalizedCoord::from_bits))
             .build();
+        let is_default = coordinates.iter().all(|&coordinate| coordinate == 0);
         Ok(Self {
             data: (data.data.id(), data.index),
             coordinates: coordinates.into(),
             has_pictures: has_pictures(&font),
-            outlines: Arc::new(Outlines::new(font.num_glyphs())),
+            outlines: Arc::new(Outlines::new(font.num_glyphs(), is_default.then(|| data.clone()))),
             bytes: AtomicUsize::new(0),
             font,
         })
