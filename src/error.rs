@@ -140,6 +140,10 @@ pub enum Error {
     #[error("not a readable font: {0}")]
     InvalidFont(String),
 
+    /// A PDF cannot be put together.
+    #[error("cannot make a PDF file: {0}")]
+    Pdf(String),
+
     /// A window cannot be opened or drawn into.
     #[error("cannot show a window: {0}")]
     Window(String),

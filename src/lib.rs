@@ -35,6 +35,7 @@
 //! | `window` | A window for scenes and charts, with pan and zoom | Yes |
 //! | `image-files`, `mesh-files` | `decode` and `encode` for images and for meshes, and the `file` module | Yes |
 //! | `cli` | The `windrule` command | Yes |
+//! | `pdf` | Scenes as PDF files | No |
 //! | `cuda`, `opencl` | Native back ends, and `interop` for buffers that your own kernels write | No |
 //! | `dxc` | On DX12, a built-in DXC compiles the shaders in place of the slower FXC | No |
 //! | `capi` | The functions of `windrule.h` | No |
@@ -54,6 +55,8 @@ pub mod file;
 mod loops;
 pub mod mesh;
 mod parallel;
+#[cfg(feature = "pdf")]
+pub mod pdf;
 pub mod preview;
 mod raster;
 pub mod scan;

@@ -23,6 +23,8 @@ mod interop;
 mod limits;
 mod memory;
 mod mesh;
+#[cfg(all(feature = "pdf", feature = "image-files"))]
+mod pdf;
 #[cfg(feature = "cli")]
 mod plot;
 mod raster;
