@@ -1948,7 +1948,7 @@ WrStatus wr_plotter_new(const WrDevice *device, const WrPlotterOptions *options,
 // Lays out the figure to fill the target, draws it with premultiplied alpha, and waits.
 WrStatus wr_plotter_render(WrPlotter *plotter, const WrFigure *figure, WrTarget *target);
 
-// Writes an SVG, PNG, JPEG, WebP, TIFF, TGA or EXR file, by its extension. A failure leaves an
+// Writes an SVG, PDF, PNG, JPEG, WebP, TIFF, TGA or EXR file, by its extension. A failure leaves an
 // existing file as it was.
 WrStatus wr_plotter_save(WrPlotter *plotter, const WrFigure *figure, const char *file);
 

@@ -130,7 +130,7 @@ pub extern "C" fn wr_plotter_render(
     })
 }
 
-/// Writes an SVG, PNG, JPEG, WebP, TIFF, TGA or EXR file, by its extension. A failure leaves an
+/// Writes an SVG, PDF, PNG, JPEG, WebP, TIFF, TGA or EXR file, by its extension. A failure leaves an
 /// existing file as it was.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wr_plotter_save(
@@ -142,7 +142,7 @@ pub unsafe extern "C" fn wr_plotter_save(
         // SAFETY: The caller lends a string.
         let path = unsafe { files::path(file) }?;
         let unknown =
-            || files::unknown_extension(path, ".svg, .png, .jpg, .webp, .tif, .tga or .exr");
+            || files::unknown_extension(path, ".svg, .pdf, .png, .jpg, .webp, .tif, .tga or .exr");
         let format = OutputFormat::from_path(path).ok_or_else(unknown)?;
         draw(plotter, figure, |plotter, figure| {
             let (bytes, report) = plotter.encode(figure, format)?;

@@ -35,6 +35,10 @@ impl Encoding {
         self.quality.map_or(options, |quality| options.with_quality(quality))
     }
 
+    pub fn is_given(&self) -> bool {
+        self.quality.is_some() || self.compression.is_some()
+    }
+
     /// One for each flag that was given and does nothing to such a `file`.
     pub fn warnings(&self, file: FileFormat) -> impl Iterator<Item = String> + use<> {
         let quality = (self.quality.is_some() && !file.has_quality())

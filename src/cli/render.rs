@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish};
 use parking_lot::{Mutex, MutexGuard};
 use windrule::bitmap::FileFormat;
 use windrule::file::FrameEncoder;
+use windrule::pdf::Page;
 use windrule::peniko::Color;
 use windrule::peniko::color::{ParseError, parse_color};
 use windrule::svg::{Drawing, Fit, FitOptions, Part, Placement};
@@ -28,6 +29,7 @@ const GPU_RENDERERS: usize = 4;
 #[command(after_help = "Examples:
   windrule render map.svg -o map.png --width 2048 --background white
   windrule render logo.svg -o logo.exr --fonts brand/fonts
+  windrule render poster.svg -o poster.pdf
   windrule render icons/*.svg --out-dir png --height 64
   windrule render sheet.svg -o star.png --export-id star --zoom 4")]
 pub struct Args {
@@ -125,7 +127,7 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
         return query::run(&args.resources.loader()?, input, args.strict);
     }
     let file = args.file_format();
-    let encoder = args.encoder(file);
+    let encoder = file.map(|file| args.encoder(file));
     let batch = Batch::plan(&args.inputs, &args.destination, args.in_place, |_| {
         Some(FileFormat::Png.extension())
     });
@@ -154,7 +156,7 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
         let loaded = sample.lock().extract_if(.., |(index, _)| *index == item.index).next();
         let (drawing, mut warnings) =
             loaded.map_or_else(|| load(item.index, item.input), |it| it.1)?;
-        warnings.extend(args.encoding.warnings(file).filter(|_| item.index == 0));
+        warnings.extend(args.unused_flags(file).into_iter().filter(|_| item.index == 0));
         warnings.iter().for_each(|warning| item.warn(warning));
         ensure!(!args.strict || warnings.is_empty(), "--strict allows no warnings");
 
@@ -163,6 +165,11 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
         let renderers = match skips_gpu && backend.skips_gpu(drawing.workload(&fit)) {
             true => &cpu,
             false => chosen.as_ref().map_err(Clone::clone)?,
+        };
+        let Some(encoder) = encoder else {
+            let pdf =
+                args.page(&drawing, &fit)?.encode(&mut renderers.lock(worker), drawing.scene())?;
+            return item.write(|out| Ok(out.write_all(&pdf)?));
         };
         let (size, options) = ([fit.width, fit.height], args.options().with_view(fit.view));
         // Several files have a bar of their own.
@@ -222,17 +229,42 @@ impl Args {
         }
     }
 
-    /// What kind of file to write, or else a usage error.
-    fn file_format(&self) -> FileFormat {
+    /// What kind of image to write, or else a usage error. `None` for a PDF.
+    fn file_format(&self) -> Option<FileFormat> {
         let path = self.destination.output.as_deref().filter(|path| !files::is_stream(path));
-        path.map_or(FileFormat::Png, |path| {
+        if path.and_then(Path::extension).is_some_and(|it| it.eq_ignore_ascii_case("pdf")) {
+            return None;
+        }
+        Some(path.map_or(FileFormat::Png, |path| {
             FileFormat::from_path(path).filter(|file| file.is_writable()).unwrap_or_else(|| {
                 usage_error(format!(
-                    "cannot write {}: it must end in .png, .jpg, .webp, .tif, .tga or .exr",
+                    "cannot write {}: it must end in .png, .pdf, .jpg, .webp, .tif, .tga or .exr",
                     path.display()
                 ))
             })
-        })
+        }))
+    }
+
+    fn unused_flags(&self, file: Option<FileFormat>) -> Vec<String> {
+        match file {
+            Some(file) => self.encoding.warnings(file).collect(),
+            None if self.encoding.is_given() || self.depth.is_some() => {
+                vec!["--quality, --compression and --depth have no effect on PDF".into()]
+            }
+            None => Vec::new(),
+        }
+    }
+
+    /// The frame on paper, without what rounds it up to whole pixels.
+    fn page(&self, drawing: &Drawing, fit: &Fit) -> windrule::Result<Page> {
+        let drawn = fit.view.transform_rect_bbox(drawing.size().to_rect());
+        let [width, height] =
+            [(fit.width, drawn.x1), (fit.height, drawn.y1)].map(|(frame, drawn)| {
+                if f64::from(frame) - drawn < 1.0 { drawn } else { frame.into() }
+            });
+        let dpi = self.resources.dpi.unwrap_or(96.0);
+        let page = Page::in_inches(width / dpi, height / dpi)?.with_resolution(dpi.max(300.0));
+        Ok(page.with_view(fit.view.then_scale(96.0 / dpi)).with_background(self.background))
     }
 
     fn encoder(&self, file: FileFormat) -> FrameEncoder {

@@ -63,7 +63,7 @@ impl Converter<'_> {
             }
             Geometry::Polyline(id) => match pen(self.view) {
                 Some(pen) => self.polyline(&scene.series[id], transform, pen, ink),
-                None => Ok(None),
+                None => self.polygon(&scene.series[id], transform, ink),
             },
         }
     }

@@ -93,6 +93,14 @@ impl Converter<'_> {
         Ok(Some(items))
     }
 
+    pub fn polygon(&self, series: &Series, transform: Affine, ink: Ink<'_>) -> Converted {
+        let Some(rows) = read(series, transform, ink)? else { return Ok(None) };
+        let mut corners = rows.into_iter().flatten().map(|row| row.position);
+        let start = corners.next().map(PathEl::MoveTo);
+        let outline = start.into_iter().chain(corners.map(PathEl::LineTo)).collect();
+        Ok(self.shape(&outline, Fill::NonZero, None, ink))
+    }
+
     pub fn polyline(
         &self,
         series: &Series,

@@ -195,7 +195,8 @@ fn record_draw(placed: &Placed<'_, Draw>, out: &mut Scene, zoom: f64) {
             out.stroke_polyline(&scene.series[id], stroke, paint)
         }
         (Geometry::Path, Some(stroke)) => out.stroke(&path, stroke, paint),
-        (Geometry::Path | Geometry::Polyline(_), None) => out.fill(&path, paint),
+        (Geometry::Polyline(id), None) => out.fill_polygon(&scene.series[id].positions, paint),
+        (Geometry::Path, None) => out.fill(&path, paint),
     };
     options
         .transform(transform)

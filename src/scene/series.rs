@@ -56,17 +56,17 @@ impl Series {
     }
 }
 
-#[cfg(feature = "chart")]
+#[cfg(any(feature = "chart", feature = "pdf"))]
 impl super::Scene {
     /// Fills the polygon through `corners`, which are all finite.
     pub(crate) fn fill_polygon(
         &mut self,
         corners: &Buffer<[f32; 2]>,
-        color: peniko::Color,
+        paint: impl Into<super::Paint>,
     ) -> super::DrawOptions<'_> {
         let contents = self.contents_mut();
         let (region, series) =
             (contents.add_region(&super::NO_PATH), contents.series.add(Series::new(corners)));
-        contents.add_draw(region, super::Geometry::Polyline(series), None, color.into())
+        contents.add_draw(region, super::Geometry::Polyline(series), None, paint.into())
     }
 }

@@ -322,3 +322,51 @@ fn bad_pages_and_scenes_are_refused() {
     scene.push_group(0.5);
     assert!(matches!(page().encode(&mut renderer, &scene), Err(Error::InvalidScene { .. })));
 }
+
+#[cfg(feature = "chart")]
+#[test]
+fn a_figure_is_a_page_of_its_size_with_real_text_and_vector_marks() {
+    use windrule::chart::{Axis, Chart, Figure, OutputFormat, Plot, Plotter};
+
+    let x = vec![0.0, 1.0, 2.0];
+    let chart = Chart::new()
+        .with_x(Axis::new().with_title("Time (s)"))
+        .with_plot(
+            Plot::band(x.clone(), vec![0.0; 3], vec![4.0; 3])
+                .with_color(css::RED)
+                .with_opacity(1.0),
+        )
+        .with_plot(Plot::scatter(x, vec![1.0, 3.0, 1.0]));
+    let figure = Figure::in_inches(4.0, 3.0).with_chart(chart);
+    for device in devices() {
+        let (pdf, _) = Plotter::new(device).encode(&figure, OutputFormat::Pdf).unwrap();
+        let Some(text) = report("pdftotext", &[], &pdf) else { return };
+        assert!(text.contains("Time (s)"), "{text}");
+        assert!(report("pdfinfo", &[], &pdf).unwrap().contains("288 x 216 pts"));
+        assert_eq!(report("pdfimages", &["-list"], &pdf).unwrap().lines().count(), 2);
+        let middle = poppler(
+            "pdftoppm",
+            &["-r", "100", "-x", "220", "-y", "150", "-W", "1", "-H", "1"],
+            &pdf,
+        );
+        assert!(middle.unwrap().ends_with(&[255, 0, 0]));
+    }
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_commands_write_pages_of_the_size_that_is_asked_for() {
+    let desk = crate::cli::Desk::new();
+    desk.write("a4.svg", r#"<svg xmlns="http://www.w3.org/2000/svg" width="210mm" height="297mm"><circle r="9"/></svg>"#);
+    desk.write("runs.csv", "x,speed\n1,2\n2,5\n");
+    for (command, size) in [
+        ("render a4.svg", "(A4)"),
+        ("render a4.svg --dpi 300", "(A4)"),
+        ("render good.svg --width 96 --height 96", "72 x 72 pts"),
+        ("plot runs.csv --width 400 --height 300", "300 x 225 pts"),
+    ] {
+        desk.expect(&format!("{command} -o out.pdf --backend cpu --strict"), 0, "");
+        let Some(info) = report("pdfinfo", &[], &desk.read("out.pdf")) else { return };
+        assert!(info.contains(size), "{command}: {info}");
+    }
+}

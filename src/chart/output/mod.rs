@@ -1,5 +1,7 @@
 //! Figures as files.
 
+#[cfg(feature = "pdf")]
+mod pdf;
 mod svg;
 
 use std::path::Path;
@@ -20,6 +22,9 @@ pub enum OutputFormat {
     Svg,
     /// Pixels.
     Image(FileFormat),
+    /// Vectors, and text with its fonts. Cells, 3D plots and very long series are pictures.
+    #[cfg(feature = "pdf")]
+    Pdf,
 }
 
 impl OutputFormat {
@@ -27,6 +32,10 @@ impl OutputFormat {
     pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
         if path.as_ref().extension()?.eq_ignore_ascii_case("svg") {
             return Some(Self::Svg);
+        }
+        #[cfg(feature = "pdf")]
+        if path.as_ref().extension()?.eq_ignore_ascii_case("pdf") {
+            return Some(Self::Pdf);
         }
         FileFormat::from_path(path).filter(|format| format.is_writable()).map(Self::Image)
     }
@@ -52,7 +61,8 @@ impl Plotter {
         let failure =
             |reason: String| ChartError::CannotSave { path: path.display().to_string(), reason };
         let format = OutputFormat::from_path(path).ok_or_else(|| {
-            failure("its extension is not svg, png, jpg, webp, tiff, tga or exr".into())
+            let pdf = if cfg!(feature = "pdf") { "pdf, " } else { "" };
+            failure(format!("its extension is not {pdf}svg, png, jpg, webp, tiff, tga or exr"))
         })?;
         let (bytes, report) = self.encode_in(figure, viewport, format)?;
         replace(path, &bytes).map_err(|error| failure(error.to_string()))?;
@@ -65,15 +75,18 @@ impl Plotter {
         viewport: Viewport<'_>,
         format: OutputFormat,
     ) -> Result<(Vec<u8>, Report)> {
-        let (drawing, report) =
-            block_on(self.compose(figure, viewport, format != OutputFormat::Svg))?;
-        let bytes = match format {
+        match format {
             OutputFormat::Svg => {
-                svg::write(&drawing, viewport.unit, &figure.theme.font)?.into_bytes()
+                let (drawing, report) = block_on(self.compose(figure, viewport, false))?;
+                Ok((svg::write(&drawing, viewport.unit, &figure.theme.font)?.into_bytes(), report))
             }
-            OutputFormat::Image(format) => self.rasterise(&drawing, format)?,
-        };
-        Ok((bytes, report))
+            OutputFormat::Image(format) => {
+                let (drawing, report) = block_on(self.compose(figure, viewport, true))?;
+                Ok((self.rasterise(&drawing, format)?, report))
+            }
+            #[cfg(feature = "pdf")]
+            OutputFormat::Pdf => self.encode_pdf(figure, viewport),
+        }
     }
 
     fn rasterise(&mut self, drawing: &Drawing, format: FileFormat) -> Result<Vec<u8>> {

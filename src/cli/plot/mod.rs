@@ -20,7 +20,7 @@ use crate::{files, report, usage_error};
 
 /// The most characters without a font that a warning lists.
 const LISTED_CHARACTERS: usize = 40;
-const WRITABLE: &str = "png, svg, jpg, webp, tiff, tga or exr";
+const WRITABLE: &str = "png, svg, pdf, jpg, webp, tiff, tga or exr";
 
 #[derive(clap::Args)]
 #[command(after_help = "With neither -o nor --describe, the chart opens in a window.
@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(long)]
     in_place: bool,
 
-    /// png, svg, jpg, webp, tiff, tga or exr, for standard output [default: png]
+    /// png, svg, pdf, jpg, webp, tiff, tga or exr, for standard output [default: png]
     #[arg(long, requires = "output", value_parser = output_format)]
     format: Option<OutputFormat>,
 
@@ -73,7 +73,9 @@ pub fn run(args: &Args, backend: BackendChoice) -> anyhow::Result<()> {
     let figure = args.appearance.figure(&plots);
     let is_shown = output.is_none() && !args.describe;
     let device = match output {
-        Some((_, OutputFormat::Image(_))) => backend.open_for(figure.workload()),
+        Some((_, OutputFormat::Image(_) | OutputFormat::Pdf)) => {
+            backend.open_for(figure.workload())
+        }
         // A window draws many frames.
         None if is_shown => backend.open(),
         _ => backend.open_for(Workload::default()),

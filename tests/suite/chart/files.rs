@@ -37,7 +37,7 @@ fn a_failed_save_leaves_the_folder_as_it_was() {
     let save =
         |chart, path| Plotter::new(cpu()).save(&figure(chart), path).unwrap_err().to_string();
     assert!(save(chart([0.0; 2], [0.0; 2]), path.clone()).contains("too close"));
-    assert!(save(Chart::new(), path.with_extension("pdf")).contains("a.pdf: its extension"));
+    assert!(save(Chart::new(), path.with_extension("eps")).contains("a.eps: its extension"));
     assert!(save(Chart::new(), path.join("b.svg")).contains("cannot write"));
     assert_eq!(std::fs::read(path).unwrap(), b"old");
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
