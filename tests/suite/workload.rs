@@ -37,7 +37,7 @@ fn only_a_large_job_repays_a_gpu() {
     ] {
         assert_eq!(workload.repays_gpu_beside(16), repays, "{name}");
     }
-    let blur = drawn(BLURRED, 2048);
+    let blur = drawn(BLURRED, 4096);
     assert!(blur.repays_gpu_beside(2) && !blur.repays_gpu_beside(64));
     assert!(scatter(2_000_000).repays_gpu_beside(2));
 }

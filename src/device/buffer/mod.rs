@@ -260,6 +260,28 @@ pub(super) fn byte_size<T>(len: usize) -> u64 {
 
 /// A zeroed vector, or an error where `vec!` would abort.
 pub fn host_zeros<T: Zeroable>(what: &'static str, len: usize) -> Result<Vec<T>> {
-    bytemuck::try_zeroed_vec(len)
-        .map_err(|()| Error::OutOfMemory { what, bytes: byte_size::<T>(len) })
+    let zeros = bytemuck::try_zeroed_vec(len)
+        .map_err(|()| Error::OutOfMemory { what, bytes: byte_size::<T>(len) })?;
+    #[cfg(target_os = "linux")]
+    ask_for_huge_pages(&zeros);
+    Ok(zeros)
+}
+
+/// Faulting in small pages took a third of the time of a shadow on the CPU.
+#[cfg(target_os = "linux")]
+fn ask_for_huge_pages<T>(values: &[T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let std::ops::Range { start, end } = values.as_ptr_range();
+    let (first, last) =
+        (start.addr().next_multiple_of(HUGE_PAGE), end.addr() / HUGE_PAGE * HUGE_PAGE);
+    if first < last {
+        // SAFETY: The range lies within `values`, and this advice changes no byte of it.
+        unsafe {
+            libc::madvise(
+                start.with_addr(first).cast_mut().cast(),
+                last - first,
+                libc::MADV_HUGEPAGE,
+            )
+        };
+    }
 }

@@ -51,9 +51,10 @@ impl<'a> Sampler<'a> {
         let ([width, height], mut words) = ([shape[0] as i32, shape[1] as i32], [[0; SIDE]; 2]);
         let x = extended(pixel[0] as i32 + offset[0] as i32, width, extend & 3) as usize;
         let (texels, top) = (self.texels.as_chunks().0, pixel[1] as i32 + offset[1] as i32);
-        for row in 0..SIDE {
-            let y = extended(top + row as i32, height, extend >> 2 & 3) as usize;
-            [words[0][row], words[1][row]] = texels[y * width as usize + x];
+        let [low, high] = &mut words;
+        for (y, (low, high)) in (top..).zip(low.iter_mut().zip(high)) {
+            [*low, *high] =
+                texels[extended(y, height, extend >> 2 & 3) as usize * width as usize + x];
         }
         let mut strip = [[0.0; SIDE]; 4];
         for (pair, words) in strip.chunks_mut(2).zip(&words) {
