@@ -166,7 +166,7 @@ fn a_bad_file_is_reported_while_the_rest_go_on() {
 #[test]
 fn files_are_reported_in_the_order_given_however_long_each_takes() {
     let desk = Desk::new();
-    let slow = r#"<circle r="1"/>"#.repeat(2000) + "<foreignObject/></svg>";
+    let slow = r#"<circle r="1"/>"#.repeat(2000) + "<flowRoot/></svg>";
     desk.write("0.svg", HALF_RED.replace("</svg>", &slow));
     let names: Vec<_> = (0..20).map(|number| format!("{number}.svg")).collect();
     let command = format!("render {} --out-dir png", names.join(" "));
@@ -180,7 +180,7 @@ fn files_are_reported_in_the_order_given_however_long_each_takes() {
 fn warnings_fail_a_strict_job_and_leave_its_output_as_it_was() {
     let desk = Desk::new();
     for (element, message) in
-        [("<foreignObject/>", "<foreignObject>"), (r#"<path d="M0 0L1 NaN"/>"#, "path")]
+        [("<flowRoot/>", "<flowRoot>"), (r#"<path d="M0 0L1 NaN"/>"#, "path")]
     {
         desk.write("odd.svg", HALF_RED.replace("</svg>", &format!("{element}</svg>")));
         desk.write("out.png", "precious");
