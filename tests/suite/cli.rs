@@ -179,8 +179,7 @@ fn files_are_reported_in_the_order_given_however_long_each_takes() {
 #[test]
 fn warnings_fail_a_strict_job_and_leave_its_output_as_it_was() {
     let desk = Desk::new();
-    for (element, message) in
-        [("<flowRoot/>", "<flowRoot>"), (r#"<path d="M0 0L1 NaN"/>"#, "path")]
+    for (element, message) in [("<flowRoot/>", "<flowRoot>"), (r#"<path d="M0 0L1 NaN"/>"#, "path")]
     {
         desk.write("odd.svg", HALF_RED.replace("</svg>", &format!("{element}</svg>")));
         desk.write("out.png", "precious");

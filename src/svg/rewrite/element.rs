@@ -9,12 +9,12 @@ use usvg::roxmltree::Node;
 use super::attributes::{TRANSFORMS, presented};
 use super::source::{is_sized_by_contents, view_box};
 use super::{Place, Writer};
-use crate::svg::MAX_SVG_BYTES;
 use crate::svg::budget::check_depth;
 use crate::svg::css::{self, Axis, Context, Declaration, Length, Property, ReferenceBox, Style};
 use crate::svg::label::{self, Labels};
 use crate::svg::source::MAX_ELEMENTS;
 use crate::svg::xml::{Escaped, SVG_NAMESPACE, attribute, is_svg};
+use crate::svg::{MAX_SVG_BYTES, Warning};
 use crate::{Error, Result};
 
 /// What an element costs besides its selectors and values.
@@ -39,6 +39,11 @@ impl<'a> Writer<'a> {
             }
             "style" | "script" | "metadata" | "title" | "desc" => return Ok(()),
             "foreignObject" if !label::is_shown(node) => return Ok(()),
+            "foreignObject" if !node.has_children() && node.attributes().len() == 0 => {
+                self.resources
+                    .warn(Warning::unsupported("a <foreignObject> with no size or contents"));
+                return Ok(());
+            }
             "foreignObject" => "g",
             name => name,
         };
