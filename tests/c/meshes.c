@@ -48,7 +48,6 @@ static void subdivided_grid(WrWorkspace *workspace) {
     OK(wr_mesh_reverse_faces(workspace, grid, &reversed));
     WrBuffer *starts = array_of(reversed, WR_MESH_ARRAY_EDGE_POINTS);
     HOLDS(starts, uint32_t, 0, 3, 4, 1, 1, 4, 5, 2);
-    wr_buffer_free(starts);
     wr_mesh_free(reversed);
     WrMesh *square;
     OK(wr_mesh_grid(workspace, 1, 1, 2, 2, WR_ORIENTATION_POSITIVE_Z, &square));
@@ -56,7 +55,6 @@ static void subdivided_grid(WrWorkspace *workspace) {
     WrBuffer *kept = array_of(smooth, WR_MESH_ARRAY_POINTS);
     HOLDS(kept, float, 1, 1, 0, 0, -1, 1, 0, 0, 1, -1, 0, 0, -1, -1, 0, 0,
           0, 1, 0, 1, -1, 0, 0, 1, 0, -1, 0, 1, 1, 0, 0, 1, 0, 0, 0, 1);
-    wr_buffer_free(kept);
     wr_mesh_free(smooth);
     wr_mesh_free(square);
     FAILS(wr_mesh_catmull_clark(workspace, grid, 40, &smooth), OVER_LIMIT, "half-edges");
