@@ -1,0 +1,5 @@
+__version__: str
+
+# runtime.rs
+
+def after_fork() -> None: ...
