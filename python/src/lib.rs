@@ -3,6 +3,7 @@
 //! It only translates. Signatures, defaults and documentation are in `python/windrule`, and
 //! `_native.pyi` there describes what is here.
 
+mod color;
 mod error;
 mod runtime;
 
@@ -11,6 +12,7 @@ use pyo3::prelude::*;
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    color::register(module)?;
     runtime::register(module)?;
     Ok(())
 }
