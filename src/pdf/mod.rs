@@ -11,7 +11,7 @@
 //!
 //! let mut scene = Scene::new();
 //! scene.fill(&Circle::new((50.0, 50.0), 40.0), Color::BLACK);
-//! let page = Page::in_millimetres(85.0, 60.0)?;
+//! let page = Page::in_mm(85.0, 60.0)?;
 //! let file = page.encode(&mut Renderer::new(&Device::cpu()), &scene)?;
 //! assert!(file.starts_with(b"%PDF"));
 //! # Ok::<(), windrule::Error>(())
@@ -84,7 +84,7 @@ impl Page {
     }
 
     /// The same in millimetres.
-    pub fn in_millimetres(width: f64, height: f64) -> Result<Self> {
+    pub fn in_mm(width: f64, height: f64) -> Result<Self> {
         Self::in_inches(width / 25.4, height / 25.4)
     }
 

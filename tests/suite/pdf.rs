@@ -305,7 +305,7 @@ fn too_many_pictures_become_one() {
 
 #[test]
 fn a_page_has_its_size_its_background_and_the_same_bytes_each_time() {
-    let page = Page::in_millimetres(210.0, 297.0).unwrap().with_background(css::TEAL);
+    let page = Page::in_mm(210.0, 297.0).unwrap().with_background(css::TEAL);
     let encode = || page.encode(&mut Renderer::new(cpu()), &Scene::new()).unwrap();
     assert!(encode() == encode());
     assert!(report("pdfinfo", &[], &encode()).is_none_or(|info| info.contains("(A4)")));
@@ -316,7 +316,7 @@ fn a_page_has_its_size_its_background_and_the_same_bytes_each_time() {
 #[test]
 fn bad_pages_and_scenes_are_refused() {
     assert!(matches!(Page::in_inches(201.0, 1.0), Err(Error::LimitExceeded { .. })));
-    assert!(matches!(Page::in_millimetres(0.0, 1.0), Err(Error::EmptySize { .. })));
+    assert!(matches!(Page::in_mm(0.0, 1.0), Err(Error::EmptySize { .. })));
     assert!(matches!(Page::in_pixels(f64::NAN, 1.0), Err(Error::NotFinite(_))));
     let (mut renderer, mut scene) = (Renderer::new(cpu()), Scene::new());
     scene.push_group(0.5);
