@@ -140,6 +140,10 @@ pub enum Error {
     #[error("not a readable font: {0}")]
     InvalidFont(String),
 
+    /// A browser has text to set, and `text::set_fallback_font` has not been called.
+    #[error("there is text to set, and the fallback font has not been loaded")]
+    NoFont,
+
     /// A PDF cannot be put together.
     #[error("cannot make a PDF file: {0}")]
     Pdf(String),

@@ -5,9 +5,10 @@
 //! starts at once, and the others join in as they wake.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
+use web_time::Instant;
 
 /// How long the caller spins for the workers' last jobs before it sleeps.
 const SPIN_TIME: Duration = Duration::from_micros(300);

@@ -13,7 +13,7 @@ use super::scale::View;
 use super::typeset::Typesetter;
 use super::{Camera, Figure, FigureFrame, FigureOutcome, Report};
 use crate::device::gpu::block_on;
-use crate::text::Fonts;
+use crate::text::{Fonts, fallback};
 use crate::{Device, Outcome, RenderOptions, Renderer, Result, Scene, Target};
 
 /// Draws figures on one device. It keeps its uploads and its labels from frame to frame.
@@ -99,7 +99,12 @@ impl Plotter {
     ///
     /// The same figure and data give the same bytes every time on one device.
     pub fn render(&mut self, figure: &Figure, target: &mut Target) -> Result<Report> {
-        self.render_in(figure, Viewport::filling(target, figure), target)
+        block_on(self.render_async(figure, target))
+    }
+
+    /// The awaited form of [`render`](Self::render).
+    pub async fn render_async(&mut self, figure: &Figure, target: &mut Target) -> Result<Report> {
+        self.render_in(figure, Viewport::filling(target, figure), target).await
     }
 
     /// Starts drawing and returns without waiting for the pixels, so that several frames can be in
@@ -146,14 +151,14 @@ impl Plotter {
         Ok(Report::new(&charts, &layout, &self.composer.typesetter))
     }
 
-    pub(crate) fn render_in(
+    pub(crate) async fn render_in(
         &mut self,
         figure: &Figure,
         viewport: Viewport<'_>,
         target: &mut Target,
     ) -> Result<Report> {
-        let (options, report) = block_on(self.record(figure, viewport))?;
-        self.renderer.render(&self.scene, target, &options).map(|_| report)
+        let (options, report) = self.record(figure, viewport).await?;
+        self.renderer.render_async(&self.scene, target, &options).await.map(|_| report)
     }
 
     /// Makes the scene.
@@ -234,6 +239,7 @@ impl Composer {
         builder: &mut GeometryBuilder<'_>,
     ) -> Result<(Vec<Measured<'a>>, Layout)> {
         figure.check()?;
+        fallback::check()?;
         let (Viewport { size, unit, views, .. }, grid) = (viewport, Grid::of(figure));
         let [width, height] =
             [0, 1].map(|axis| f64::from(size[axis]) / unit / grid.counts[axis] as f64);

@@ -47,7 +47,7 @@ pub use traffic::Traffic;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// WGSL on Vulkan, Metal or DX12.
+    /// WGSL on Vulkan, Metal or DX12, or in a browser on WebGPU.
     Wgpu,
     /// Native CUDA kernels.
     Cuda,
@@ -176,7 +176,11 @@ struct Shared {
 impl Device {
     /// Opens the best hardware GPU, or the CPU back end if none can be used.
     ///
-    /// It never takes a software Vulkan driver, which is far slower than the CPU back end.
+    /// It never takes a software driver, which is far slower than the CPU back end.
+    ///
+    /// # Panics
+    ///
+    /// In a browser, as do the other blocking calls that open wgpu. Use their awaited forms there.
     pub fn auto() -> Result<Self> {
         block_on(Self::auto_async())
     }

@@ -1,6 +1,8 @@
 //! Timing a worker's calls on request.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::gpu::Recorder;
 use crate::Result;

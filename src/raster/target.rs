@@ -194,7 +194,7 @@ pub(super) fn readable(image: &Image) -> Result<&Image> {
 }
 
 pub(super) fn zeroed_pixels([width, height]: [u32; 2], format: TargetFormat) -> Result<Vec<u8>> {
-    host_zeros("a frame", format.pixel_bytes() * width as usize * height as usize)
+    host_zeros("a frame", (width as usize * height as usize).saturating_mul(format.pixel_bytes()))
 }
 
 fn bitmap_format(format: TargetFormat, alpha: Alpha) -> bitmap::Format {

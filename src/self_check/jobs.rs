@@ -23,21 +23,37 @@ const CURVES: Tolerance = Tolerance { usual: 1.0, rare: 32.0 };
 const FLOATS: Tolerance = Tolerance::within(1e-5);
 
 pub const CHECKS: &[Check] = &[
-    Check { name: "polygons", job: polygons, tolerance: BLENDS },
-    Check { name: "sampled coverage", job: sampled_coverage, tolerance: BLENDS },
-    Check { name: "curves and strokes", job: curves, tolerance: CURVES },
-    Check { name: "paints and layers", job: paints_and_layers, tolerance: BLENDS },
-    Check { name: "blur", job: blur, tolerance: BLENDS },
-    Check { name: "series", job: series, tolerance: CURVES },
-    Check { name: "integer scan", job: integer_scan, tolerance: Tolerance::EXACT },
-    Check { name: "float scan", job: float_scan, tolerance: FLOATS },
-    Check { name: "integer resize", job: integer_resize, tolerance: Tolerance::EXACT },
-    Check { name: "float resize", job: float_resize, tolerance: FLOATS },
-    Check { name: "half floats", job: half_floats, tolerance: Tolerance::EXACT },
-    Check { name: "mesh adjacency", job: adjacency, tolerance: Tolerance::EXACT },
-    Check { name: "Catmull-Clark", job: catmull_clark, tolerance: FLOATS },
+    Check { name: "polygons", job: |on| Box::pin(polygons(on)), tolerance: BLENDS },
+    Check { name: "sampled coverage", job: |on| Box::pin(sampled_coverage(on)), tolerance: BLENDS },
+    Check { name: "curves and strokes", job: |on| Box::pin(curves(on)), tolerance: CURVES },
+    Check {
+        name: "paints and layers",
+        job: |on| Box::pin(paints_and_layers(on)),
+        tolerance: BLENDS,
+    },
+    Check { name: "blur", job: |on| Box::pin(blur(on)), tolerance: BLENDS },
+    Check { name: "series", job: |on| Box::pin(series(on)), tolerance: CURVES },
+    Check {
+        name: "integer scan",
+        job: |on| Box::pin(integer_scan(on)),
+        tolerance: Tolerance::EXACT,
+    },
+    Check { name: "float scan", job: |on| Box::pin(float_scan(on)), tolerance: FLOATS },
+    Check {
+        name: "integer resize",
+        job: |on| Box::pin(integer_resize(on)),
+        tolerance: Tolerance::EXACT,
+    },
+    Check { name: "float resize", job: |on| Box::pin(float_resize(on)), tolerance: FLOATS },
+    Check { name: "half floats", job: |on| Box::pin(half_floats(on)), tolerance: Tolerance::EXACT },
+    Check {
+        name: "mesh adjacency",
+        job: |on| Box::pin(adjacency(on)),
+        tolerance: Tolerance::EXACT,
+    },
+    Check { name: "Catmull-Clark", job: |on| Box::pin(catmull_clark(on)), tolerance: FLOATS },
     #[cfg(feature = "chart")]
-    Check { name: "charts", job: charts, tolerance: CURVES },
+    Check { name: "charts", job: |on| Box::pin(charts(on)), tolerance: CURVES },
 ];
 
 const SIDE: u32 = 200;
@@ -70,11 +86,11 @@ fn star(centre: Point, radius: f64, corners: u32, step: u32) -> BezPath {
     path
 }
 
-fn draw(device: &Device, scene: &Scene, antialias: Antialias) -> Result<Values> {
+async fn draw(device: &Device, scene: &Scene, antialias: Antialias) -> Result<Values> {
     let mut target = Target::new(device, SIDE, SIDE)?;
     let options = RenderOptions::new().with_background(Color::WHITE).with_antialias(antialias);
-    Renderer::new(device).render(scene, &mut target, &options)?;
-    Ok(values(target.read()?))
+    Renderer::new(device).render_async(scene, &mut target, &options).await?;
+    Ok(values(target.read_async().await?))
 }
 
 /// Enough items and edges for several workgroups in every stage.
@@ -88,15 +104,15 @@ fn stars() -> Scene {
     scene
 }
 
-fn polygons(device: &Device) -> Result<Values> {
-    draw(device, &stars(), Antialias::Area)
+async fn polygons(device: &Device) -> Result<Values> {
+    draw(device, &stars(), Antialias::Area).await
 }
 
-fn sampled_coverage(device: &Device) -> Result<Values> {
-    draw(device, &stars(), Antialias::Sampled)
+async fn sampled_coverage(device: &Device) -> Result<Values> {
+    draw(device, &stars(), Antialias::Sampled).await
 }
 
-fn curves(device: &Device) -> Result<Values> {
+async fn curves(device: &Device) -> Result<Values> {
     let mut scene = Scene::new();
     scene.fill(&Circle::new(CENTRE, 70.0), css::GOLD);
     scene.stroke(
@@ -105,10 +121,10 @@ fn curves(device: &Device) -> Result<Values> {
         css::TEAL,
     );
     scene.stroke(&star(CENTRE, 55.0, 5, 2), &Stroke::new(7.0), css::MAROON);
-    draw(device, &scene, Antialias::Area)
+    draw(device, &scene, Antialias::Area).await
 }
 
-fn paints_and_layers(device: &Device) -> Result<Values> {
+async fn paints_and_layers(device: &Device) -> Result<Values> {
     let texels: Vec<_> = noise(64).flat_map(|word| (word | 0xff00_0000).to_le_bytes()).collect();
     let image = ImageBrush::new(ImageData {
         data: Blob::from(texels),
@@ -129,20 +145,20 @@ fn paints_and_layers(device: &Device) -> Result<Values> {
     scene.fill(&star(CENTRE, 80.0, 3, 1), &Gradient::new_radial(CENTRE, 70.0).with_stops(stops));
     scene.pop_layer();
     scene.pop_layer();
-    draw(device, &scene, Antialias::Area)
+    draw(device, &scene, Antialias::Area).await
 }
 
-fn blur(device: &Device) -> Result<Values> {
+async fn blur(device: &Device) -> Result<Values> {
     let mut filter = Filter::new(Rect::new(0.0, 0.0, SIDE.into(), SIDE.into()));
     filter.add(Effect::Blur { input: Input::SOURCE, deviation: Vec2::new(6.0, 1.5) });
     let mut scene = Scene::new();
     scene.push_filter(&filter, Affine::IDENTITY);
     scene.fill(&star(CENTRE, 80.0, 5, 2), css::NAVY);
     scene.pop_layer();
-    draw(device, &scene, Antialias::Area)
+    draw(device, &scene, Antialias::Area).await
 }
 
-fn series(device: &Device) -> Result<Values> {
+async fn series(device: &Device) -> Result<Values> {
     let mut positions: Vec<_> = (0_u16..60)
         .map(|at| [3.25 * f32::from(at), 100.0 + 80.0 * (0.2 * f32::from(at)).sin()])
         .collect();
@@ -150,64 +166,66 @@ fn series(device: &Device) -> Result<Values> {
     let (series, mut scene) = (Series::new(&Buffer::from_slice(device, &positions)?), Scene::new());
     scene.stroke_polyline(&series, &Stroke::new(2.0), css::TEAL);
     scene.fill_instances(&star(Point::ZERO, 4.0, 3, 1), &series, css::MAROON);
-    draw(device, &scene, Antialias::Area)
+    draw(device, &scene, Antialias::Area).await
 }
 
-fn integer_scan(device: &Device) -> Result<Values> {
+async fn integer_scan(device: &Device) -> Result<Values> {
     let words = Buffer::from_slice(device, &noise(600_001).collect::<Vec<_>>())?;
-    Ok(values(scan::exclusive(&words)?.read()?.into_iter().chain([scan::reduce(&words)?])))
+    let sums = scan::exclusive(&words)?.read_async().await?;
+    Ok(values(sums.into_iter().chain([scan::reduce_async(&words).await?])))
 }
 
-fn float_scan(device: &Device) -> Result<Values> {
+async fn float_scan(device: &Device) -> Result<Values> {
     let terms: Vec<_> = shares(100_001).map(|share| share / 50_000.0).collect();
-    Ok(values(scan::inclusive(&Buffer::from_slice(device, &terms)?)?.read()?))
+    Ok(values(scan::inclusive(&Buffer::from_slice(device, &terms)?)?.read_async().await?))
 }
 
 /// A small window and a large one, which have kernels of their own.
-fn resizes(device: &Device, image: &Image) -> Result<[Image; 2]> {
+async fn resizes(device: &Device, image: &Image) -> Result<[Image; 2]> {
     let bitmap = Bitmap::from_image(device, image)?;
-    let resized = |width, height| bitmap.resized(width, height, &ResizeOptions::new())?.read();
-    Ok([resized(173, 61)?, resized(13, 11)?])
+    let resized = |width, height| bitmap.resized(width, height, &ResizeOptions::new());
+    Ok([resized(173, 61)?.read_async().await?, resized(13, 11)?.read_async().await?])
 }
 
-fn integer_resize(device: &Device) -> Result<Values> {
+async fn integer_resize(device: &Device) -> Result<Values> {
     let samples: Vec<_> = noise(301 * 90).flat_map(u32::to_le_bytes).collect();
-    let resized = resizes(device, &Image::from_samples(301, 90, Channels::Rgba, &samples)?)?;
+    let resized = resizes(device, &Image::from_samples(301, 90, Channels::Rgba, &samples)?).await?;
     Ok(values(resized.iter().flat_map(Image::bytes).copied()))
 }
 
-fn float_resize(device: &Device) -> Result<Values> {
+async fn float_resize(device: &Device) -> Result<Values> {
     let samples: Vec<_> = shares(301 * 90 * 3).collect();
-    let resized = resizes(device, &Image::from_samples(301, 90, Channels::Rgb, &samples)?)?;
+    let resized = resizes(device, &Image::from_samples(301, 90, Channels::Rgb, &samples)?).await?;
     Ok(values(resized.iter().filter_map(Image::samples::<f32>).flatten().copied()))
 }
 
 /// Every half float, with the subnormal ones, infinities and NaN.
-fn half_floats(device: &Device) -> Result<Values> {
+async fn half_floats(device: &Device) -> Result<Values> {
     let samples: Vec<_> = (0..=u16::MAX).map(f16::from_bits).collect();
     let image = Image::from_samples(256, 256, Channels::Gray, &samples)?;
     let mut bitmap = Bitmap::from_image(device, &image)?;
     bitmap.apply(&[Op::Multiply(0.75)])?;
-    Ok(values(bitmap.read()?.samples::<f16>().into_iter().flatten().copied()))
+    Ok(values(bitmap.read_async().await?.samples::<f16>().into_iter().flatten().copied()))
 }
 
-fn adjacency(device: &Device) -> Result<Values> {
-    let found = Mesh::grid(device, &Grid::new(40, 50))?.adjacency()?;
-    Ok(values(
-        [found.valences.read()?, found.point_edges.read()?, found.companions.read()?].concat(),
-    ))
+async fn adjacency(device: &Device) -> Result<Values> {
+    let found = Mesh::grid(device, &Grid::new(40, 50))?.adjacency_async().await?;
+    let mut all = found.valences.read_async().await?;
+    all.extend(found.point_edges.read_async().await?);
+    all.extend(found.companions.read_async().await?);
+    Ok(values(all))
 }
 
-fn catmull_clark(device: &Device) -> Result<Values> {
-    let finer =
-        Mesh::grid(device, &Grid::new(9, 14).with_size(2.0, 1.0))?.catmull_clark(2)?.read()?;
+async fn catmull_clark(device: &Device) -> Result<Values> {
+    let coarse = Mesh::grid(device, &Grid::new(9, 14).with_size(2.0, 1.0))?;
+    let finer = coarse.catmull_clark_async(2).await?.read_async().await?;
     let coordinates: &[f32] = bytemuck::cast_slice(&finer.points);
     Ok([values(coordinates.iter().copied()), values(finer.edge_points)].concat())
 }
 
 /// The times are integers that an `f32` would round to steps of 128.
 #[cfg(feature = "chart")]
-fn charts(device: &Device) -> Result<Values> {
+async fn charts(device: &Device) -> Result<Values> {
     use crate::chart::{Chart, Figure, Plot, Plotter};
 
     let times = Buffer::from_slice(device, &(1_700_000_000_u32..).take(300).collect::<Vec<_>>())?;
@@ -217,6 +235,6 @@ fn charts(device: &Device) -> Result<Values> {
     let charts = plots.map(|plot| Chart::new().with_plot(plot));
     let figure = charts.into_iter().fold(Figure::new(720, 200).with_columns(3), Figure::with_chart);
     let mut target = Target::new(device, 720, 200)?;
-    Plotter::new(device).render(&figure, &mut target)?;
-    Ok(values(target.read()?))
+    Plotter::new(device).render_async(&figure, &mut target).await?;
+    Ok(values(target.read_async().await?))
 }

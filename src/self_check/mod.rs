@@ -11,14 +11,18 @@ mod compare;
 mod jobs;
 
 use std::fmt;
+use std::pin::Pin;
 
 use self::compare::{Tolerance, Values};
+use crate::device::gpu::block_on;
 use crate::{AdapterInfo, Device, Error, Result};
+
+type Running<'a> = Pin<Box<dyn Future<Output = Result<Values>> + 'a>>;
 
 /// One job, which is the same on every device.
 struct Check {
     name: &'static str,
-    job: fn(&Device) -> Result<Values>,
+    job: fn(&Device) -> Running<'_>,
     tolerance: Tolerance,
 }
 
@@ -56,9 +60,15 @@ pub struct Report {
 
 /// Runs every check on `device`, one after another. An error fails its check, and the rest go on.
 pub fn run(device: &Device) -> Report {
-    let cpu = Device::cpu();
-    let outcome = |check: &Check| check.judge((check.job)(device), (check.job)(&cpu));
-    let outcomes = jobs::CHECKS.iter().map(outcome).collect();
+    block_on(run_async(device))
+}
+
+/// The awaited form of [`run`].
+pub async fn run_async(device: &Device) -> Report {
+    let (cpu, mut outcomes) = (Device::cpu(), Vec::new());
+    for check in jobs::CHECKS {
+        outcomes.push(check.judge((check.job)(device).await, (check.job)(&cpu).await));
+    }
     Report { adapter: device.info().clone(), uses_subgroups: device.uses_subgroups(), outcomes }
 }
 
@@ -92,7 +102,8 @@ impl fmt::Display for Report {
 
         let AdapterInfo { backend, name, driver, .. } = &self.adapter;
         let subgroups = if self.uses_subgroups { "with" } else { "without" };
-        writeln!(f, "windrule {} on {OS} {ARCH}", env!("CARGO_PKG_VERSION"))?;
+        let system = if OS.is_empty() { "a browser's" } else { OS };
+        writeln!(f, "windrule {} on {system} {ARCH}", env!("CARGO_PKG_VERSION"))?;
         write!(f, "{backend}: {name}, {driver}, {subgroups} subgroups")?;
         for Outcome { name, verdict, detail } in &self.outcomes {
             let verdict = match verdict {
@@ -110,7 +121,7 @@ impl fmt::Display for Report {
 #[test]
 fn every_check_fails_a_blank_result_and_an_error() {
     for check in jobs::CHECKS {
-        let expected = (check.job)(&Device::cpu()).unwrap();
+        let expected = block_on((check.job)(&Device::cpu())).unwrap();
         let verdict = |found| check.judge(found, Ok(expected.clone())).verdict;
         assert_eq!(verdict(Ok(expected.clone())), Verdict::Passed, "{}", check.name);
         for blank in [0.0, 255.0] {

@@ -52,7 +52,7 @@ impl Budget {
 
     /// Passes `outcome` on, and keeps it if it is a refusal.
     pub fn keep_refusal<T>(&mut self, outcome: Result<T>) -> Result<T> {
-        if let Err(refusal @ Error::LimitExceeded { .. }) = &outcome {
+        if let Err(refusal @ (Error::LimitExceeded { .. } | Error::NoFont)) = &outcome {
             self.refusal.get_or_insert_with(|| refusal.clone());
         }
         outcome

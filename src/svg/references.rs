@@ -17,7 +17,7 @@ use super::rewrite::{self, Texts};
 use super::warning::Warnings;
 use super::{ParseOptions, Warning, capture_log, embedded, expansion, filter, fonts, lint, source};
 use crate::Result;
-use crate::text::Fonts;
+use crate::text::{Fonts, fallback};
 
 /// usvg's tree, and what it cannot tell.
 pub struct Parsed {
@@ -54,6 +54,10 @@ pub fn parse_tree(bytes: &[u8], options: &ParseOptions) -> Result<(Parsed, Warni
     }
 }
 
+fn has_text(document: &Document<'_>) -> bool {
+    document.descendants().any(|node| matches!(node.tag_name().name(), "text" | "foreignObject"))
+}
+
 struct Parser<'a> {
     options: &'a ParseOptions,
     /// The texts that usvg drew with boxes in the last try, and those of this one.
@@ -76,6 +80,7 @@ impl Parser<'_> {
         let text = source::decode(bytes)?;
         self.budget.lock().charge(Cost { bytes: text.len() as u64, ..Cost::default() }, depth)?;
         let document = source::parse_xml(&text)?;
+        fallback::check().or_else(|error| if has_text(&document) { Err(error) } else { Ok(()) })?;
         let stylesheet = self.options.stylesheet.as_deref().filter(|_| depth == 0);
         if stylesheet.is_none()
             && self.unshaped.is_empty()

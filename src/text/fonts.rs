@@ -7,16 +7,8 @@ use std::sync::{Arc, LazyLock};
 use fontdb::{Database, Source};
 
 use super::families::{GenericFamily, with_substitutes};
-use super::{Face, FaceAttributes};
+use super::{Face, FaceAttributes, fallback};
 use crate::{Error, Result};
-
-static EMBEDDED: LazyLock<Vec<Face>> = LazyLock::new(|| {
-    Face::find(|database| {
-        for bytes in [dejavu::sans::regular(), dejavu::sans::bold()] {
-            database.load_font_source(Source::Binary(Arc::new(bytes)));
-        }
-    })
-});
 
 /// The fonts that text may use. Clones are cheap and share what has been read.
 ///
@@ -94,7 +86,7 @@ impl Fonts {
     pub(crate) fn local(&self, name: &str, descriptors: &super::Descriptors) -> Option<Face> {
         let letters = |name: &str| name.replace([' ', '-'], "").to_ascii_lowercase();
         let (wanted, mut all) =
-            (letters(name), self.added().chain(self.system()).chain(&*EMBEDDED));
+            (letters(name), self.added().chain(self.system()).chain(fallback::faces()));
         let regular = || self.named(name, super::TextStyle::new(0.0).attributes);
         let (font, _) = all.find(|face| letters(face.name()) == wanted).or_else(regular)?.load()?;
         // A blob of its own gives the face a name of its own.
@@ -110,8 +102,8 @@ impl Fonts {
     pub(crate) fn select(&self, families: &[impl AsRef<str>], attributes: FaceAttributes) -> &Face {
         self.preferred(families, attributes)
             .next()
-            .or_else(|| nearest(EMBEDDED.iter(), attributes))
-            .expect("the embedded font is readable")
+            .or_else(|| nearest(fallback::faces().iter(), attributes))
+            .expect("the fallback font has been checked")
     }
 
     /// The best face that `fits`, for what the selected one lacks.
@@ -126,7 +118,7 @@ impl Fonts {
             .find(fits)
             .or_else(|| nearest(self.added().filter(fits), attributes))
             .or_else(|| nearest(self.system().filter(fits), attributes))
-            .or_else(|| nearest(EMBEDDED.iter().filter(fits), attributes))
+            .or_else(|| nearest(fallback::faces().iter().filter(fits), attributes))
     }
 
     /// A face of each family in the list, then of families that are like them.
@@ -156,7 +148,9 @@ impl Fonts {
 
     fn named(&self, name: &str, attributes: FaceAttributes) -> Option<&Face> {
         let found = with_substitutes(name).find_map(|name| self.family(name, attributes));
-        found.or_else(|| nearest(EMBEDDED.iter().filter(|face| face.is_named(name)), attributes))
+        found.or_else(|| {
+            nearest(fallback::faces().iter().filter(|face| face.is_named(name)), attributes)
+        })
     }
 
     fn generic(&self, generic: GenericFamily, attributes: FaceAttributes) -> Option<&Face> {

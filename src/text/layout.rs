@@ -18,6 +18,7 @@ impl Fonts {
     /// font lacks from other fonts. Lines end at line breaks and at the style's
     /// [greatest width](TextStyle::with_max_width). A tab is a space.
     pub fn shape(&self, string: &str, style: &TextStyle) -> Result<Text> {
+        super::fallback::check()?;
         check_size(style.size)?;
         if style.max_width.is_some_and(f64::is_nan) {
             return Err(Error::NotFinite("greatest width of text"));

@@ -23,6 +23,7 @@ mod color;
 #[cfg(feature = "svg")]
 mod declared;
 mod face;
+pub(crate) mod fallback;
 mod families;
 mod fonts;
 mod glyphs;
@@ -44,6 +45,8 @@ use crate::{DrawOptions, Paint, Scene};
 #[cfg(feature = "svg")]
 pub(crate) use declared::Descriptors;
 pub(crate) use face::{Face, FaceAttributes};
+#[cfg(target_arch = "wasm32")]
+pub use fallback::set_fallback_font;
 pub use families::GenericFamily;
 pub use fonts::Fonts;
 pub use glyphs::{Glyph, GlyphRun};

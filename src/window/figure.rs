@@ -13,6 +13,7 @@ use super::app::{self, Contents};
 use super::controls::Gesture;
 use super::screen::{self, Screen};
 use crate::chart::{Camera, ChartError, ChartReport, Figure, Moved, Plotter, Scale, Viewport};
+use crate::device::gpu::block_on;
 use crate::{Error, RenderOptions, Renderer, Result, Scene, Target};
 
 /// A smaller box is a click, in logical pixels.
@@ -241,7 +242,7 @@ impl Contents for FigureView<'_> {
             holds_still: self.is_live() || !self.views.is_empty(),
             selection: self.selection,
         };
-        self.charts = match self.plotter.render_in(&self.figure, viewport, target) {
+        self.charts = match block_on(self.plotter.render_in(&self.figure, viewport, target)) {
             Ok(report) => report.charts,
             // The window can be enlarged again.
             Err(error @ Error::Chart(ChartError::NoRoom { .. })) => {

@@ -136,7 +136,7 @@ impl<'a> GeometryBuilder<'a> {
     /// The same for all the elements of a short buffer, on any back end.
     pub async fn fetch<T: Pod>(&mut self, buffer: &Buffer<T>) -> Result<Vec<T>> {
         let Some(array) = buffer.array().filter(|_| !buffer.is_empty()) else {
-            return buffer.read();
+            return buffer.read_async().await;
         };
         let all = self.recorder().read_back(array.slice(0..));
         let report = self.recorder().submit()?.await?;

@@ -38,7 +38,7 @@ pub(super) use staging::StagingPool;
 pub use submission::{Readback, Report, Submission, block_on};
 
 /// A browser's thread cannot wait. Elsewhere a host that runs far ahead of its device is held back.
-const CAN_BLOCK: bool = !cfg!(target_family = "wasm");
+pub(super) const CAN_BLOCK: bool = !cfg!(target_family = "wasm");
 /// With this many submissions in flight, the next waits for the oldest.
 const MAX_IN_FLIGHT: usize = 256;
 

@@ -63,9 +63,8 @@ impl Export {
             return;
         }
         let Some(model) = model else {
-            // naga does not know this directive, and Tint demands it.
-            let preamble = if dialect.subgroups { "enable subgroups;\n" } else { "" };
-            return self.list(form, target, &(preamble.to_owned() + &assemble(form, dialect)), "");
+            let wgsl = dialect.directives().to_owned() + &assemble(form, dialect);
+            return self.list(form, target, &wgsl, "");
         };
         let (module, info) = validate(form, dialect);
         let entries = hlsl::write(&module, &info, model, target.ends_with("-portable"));

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 
 use super::coverage::Coverage;
 use super::export::Export;
-use super::{Dialect, Kernel, NATIVE, PORTABLE, SHADERS, hlsl, validate};
+use super::{Dialect, Kernel, NATIVE, PORTABLE, SHADERS, assemble, hlsl, validate};
+use crate::device::wgpu::bindings;
 
 /// [`assert_all_portable`] for one form.
 pub fn assert_portable(kernel: &Kernel) {
@@ -38,6 +39,10 @@ fn check(kernel: &Kernel) {
     let module = translate(kernel, PORTABLE);
     let limits = wgpu::Limits::default();
     let globals = || module.global_variables.iter().map(|(_, global)| global);
+    let bound = globals().filter_map(|it| Some((it.name.as_deref()?, it.binding?.binding)));
+    let wgsl = assemble(kernel, PORTABLE);
+    let declared = bindings::declared(&wgsl, kernel).map(|it| (it.name, it.number));
+    assert!(bound.sorted().eq(declared.sorted()), "{kernel:?}: a binding is not in the usual form");
     let buffers =
         globals().filter(|global| matches!(global.space, AddressSpace::Storage { .. })).count();
     let workgroup_bytes: u32 = globals()

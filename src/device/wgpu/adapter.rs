@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use wgpu::{DeviceType, Features};
 
-use crate::device::gpu::{MAX_PARAMS, block_on};
+use super::cannot_block;
+use crate::device::gpu::{CAN_BLOCK, MAX_PARAMS, block_on};
 use crate::device::{AdapterInfo, Backend};
 use crate::{Error, Result};
 
@@ -26,6 +27,9 @@ pub struct Origin {
 }
 
 pub fn list_adapters() -> Result<Vec<AdapterInfo>> {
+    if !CAN_BLOCK {
+        return Err(cannot_block());
+    }
     let adapters = block_on(ranked_adapters(&INSTANCE))?;
     Ok(adapters.iter().map(|adapter| describe(adapter.get_info())).collect())
 }
@@ -55,6 +59,13 @@ static INSTANCE: LazyLock<wgpu::Instance> = LazyLock::new(|| {
 
 /// At least one adapter, best first.
 async fn ranked_adapters(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
+    if cfg!(target_arch = "wasm32") {
+        // A browser lists none, but chooses one.
+        let power_preference = wgpu::PowerPreference::HighPerformance;
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        let chosen = instance.request_adapter(&options).await.map(|adapter| vec![adapter]);
+        return chosen.map_err(|_| unavailable("this browser offers the page no WebGPU adapter"));
+    }
     let mut adapters = instance.enumerate_adapters(wgpu::Backends::PRIMARY).await;
     if adapters.is_empty() {
         return Err(unavailable(
@@ -75,7 +86,8 @@ pub fn describe(info: wgpu::AdapterInfo) -> AdapterInfo {
         backend: Backend::Wgpu,
         driver: format!("{:?} {} {}", info.backend, info.driver, info.driver_info).trim().into(),
         is_hardware_gpu: info.device_type != DeviceType::Cpu,
-        name: info.name,
+        // Browsers may keep it from the page.
+        name: if info.name.is_empty() { "unnamed adapter".into() } else { info.name },
     }
 }
 

@@ -9,6 +9,7 @@ use std::task::{Poll, Waker};
 use parking_lot::Mutex;
 use wgpu::{BufferUsages, ErrorFilter, PollType};
 
+use crate::device::gpu::CAN_BLOCK;
 use crate::{Error, Result};
 
 /// The result of error scopes. Native wgpu has it at once, and a browser some time later.
@@ -123,8 +124,9 @@ impl Context {
     }
 
     /// The loss of the device if that lies behind `symptom`. wgpu only reveals it on a poll that
-    /// finds the queue empty. In a browser this poll returns at once.
+    /// finds the queue empty. A browser cannot wait for that.
     pub fn explain(&self, symptom: Error) -> Error {
-        self.poll(PollType::wait_indefinitely()).err().unwrap_or(symptom)
+        let how = if CAN_BLOCK { PollType::wait_indefinitely() } else { PollType::Poll };
+        self.poll(how).err().unwrap_or(symptom)
     }
 }

@@ -3,13 +3,15 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::task::{Poll, Waker};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bytemuck::pod_read_unaligned;
 use parking_lot::Mutex;
+use web_time::Instant;
 use wgpu::{MapMode, PollType};
 
 use super::context::{Context, ScopeResult};
+use crate::device::gpu::CAN_BLOCK;
 use crate::device::gpu::hal::{Fence, Timings};
 use crate::{Error, Result, StageTime};
 
@@ -20,9 +22,12 @@ pub const SERIAL_BYTES: usize = 16;
 
 pub struct WgpuFence {
     context: Arc<Context>,
-    index: wgpu::SubmissionIndex,
+    /// A browser gives none.
+    index: Option<wgpu::SubmissionIndex>,
     signal: Arc<Signal>,
     pub scopes: Mutex<Vec<ScopeResult>>,
+    /// The first error that they gave.
+    scope_error: OnceLock<Error>,
     /// The serial number that the trailer must have.
     pub serial: u32,
     pub timed_stages: Vec<&'static str>,
@@ -31,14 +36,14 @@ pub struct WgpuFence {
 /// Counts wgpu's callbacks for one submission.
 struct Signal {
     outstanding: AtomicUsize,
-    failure: OnceLock<Error>,
+    map_error: OnceLock<Error>,
     waker: Mutex<Option<Waker>>,
 }
 
 impl Signal {
     fn call_back(&self, outcome: Result<(), wgpu::BufferAsyncError>) {
         if let Err(error) = outcome {
-            self.failure.get_or_init(|| Error::Driver(error.to_string()));
+            self.map_error.get_or_init(|| Error::Driver(error.to_string()));
         }
         if self.outstanding.fetch_sub(1, Ordering::AcqRel) == 1 {
             let waker = self.waker.lock().take();
@@ -59,9 +64,13 @@ impl WgpuFence {
         commands: wgpu::CommandBuffer,
         staging: &[(wgpu::Buffer, MapMode)],
     ) -> Option<Self> {
-        let index = context.queue.submit([commands])?;
+        let index = context.queue.submit([commands]);
+        if index.is_none() && CAN_BLOCK {
+            return None;
+        }
         let outstanding = AtomicUsize::new(staging.len().max(1));
-        let signal = Arc::new(Signal { outstanding, failure: OnceLock::new(), waker: None.into() });
+        let signal =
+            Arc::new(Signal { outstanding, map_error: OnceLock::new(), waker: None.into() });
         for (buffer, mode) in staging {
             let signal = Arc::clone(&signal);
             buffer.map_async(*mode, .., move |mapped| signal.call_back(mapped));
@@ -71,7 +80,15 @@ impl WgpuFence {
             context.queue.on_submitted_work_done(move || signal.call_back(Ok(())));
         }
         let (context, scopes, timed_stages) = (Arc::clone(context), Mutex::default(), Vec::new());
-        Some(Self { context, index, signal, scopes, serial: 0, timed_stages })
+        Some(Self {
+            context,
+            index,
+            signal,
+            scopes,
+            scope_error: OnceLock::new(),
+            serial: 0,
+            timed_stages,
+        })
     }
 
     /// Whether every error scope has answered.
@@ -79,7 +96,7 @@ impl WgpuFence {
         let (mut scopes, mut task) = (self.scopes.lock(), std::task::Context::from_waker(waker));
         scopes.retain_mut(|result| match result.as_mut().poll(&mut task) {
             Poll::Ready(Some(error)) => {
-                self.signal.failure.get_or_init(|| error);
+                self.scope_error.get_or_init(|| error);
                 false
             }
             polled => polled.is_pending(),
@@ -108,6 +125,9 @@ impl Fence for WgpuFence {
     }
 
     fn wait(&self) -> Result<()> {
+        if !CAN_BLOCK && !self.signal.is_set() {
+            return self.context.check_alive().and(Err(super::cannot_block()));
+        }
         // Spinning would take a core from a software driver.
         if !self.signal.is_set() && !self.context.is_software {
             let began = Instant::now();
@@ -116,16 +136,18 @@ impl Fence for WgpuFence {
             }
         }
         while !self.signal.is_set() {
-            let submission_index = Some(self.index.clone());
+            let submission_index = self.index.clone();
             self.context.poll(PollType::Wait { submission_index, timeout: None })?;
             if !self.signal.is_set() {
                 // Another thread's poll has taken our callback and is about to run it.
                 std::thread::yield_now();
             }
         }
-        match self.signal.failure.get() {
-            Some(failure) => Err(self.context.explain(failure.clone())),
-            None => self.context.check_alive(),
+        match (self.scope_error.get(), self.signal.map_error.get()) {
+            // A browser refuses the mappings of a lost device before it tells of the loss.
+            (None, Some(_)) if !CAN_BLOCK => Err(self.context.lose("its memory cannot be mapped")),
+            (Some(error), _) | (_, Some(error)) => Err(self.context.explain(error.clone())),
+            (None, None) => self.context.check_alive(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The wgpu back end.
 
 mod adapter;
+pub(super) mod bindings;
 mod context;
 #[cfg(any(feature = "cuda", feature = "opencl"))]
 #[cfg_attr(not(target_os = "linux"), path = "no_export.rs")]
@@ -28,7 +29,7 @@ use self::serial::Serial;
 use self::source::Dialect;
 use super::gpu::hal::{Batch, Direction, Fence, Hal, Handle, HostMemory};
 use super::gpu::{Image, Kernel, Limits, Memory, Resource};
-use crate::{Result, TargetFormat};
+use crate::{Backend, Error, Result, TargetFormat};
 
 #[cfg(feature = "window")]
 pub use adapter::instance;
@@ -110,6 +111,11 @@ impl Wgpu {
         let dialect = Dialect { subgroups, immediates: self.uniforms.is_none() };
         Pipeline::compile(&self.context, kernel, dialect, self.tier)
     }
+}
+
+fn cannot_block() -> Error {
+    let feature = "blocking calls in a browser; use the awaited ones";
+    Error::Unsupported { feature, backend: Backend::Wgpu }
 }
 
 impl Hal for Wgpu {

@@ -1,15 +1,13 @@
 //! Compiling kernels, with their bindings read from the shader itself.
 
-use std::borrow::Cow;
 use std::num::NonZeroU64;
 
-use wgpu::naga::{self, AddressSpace, StorageAccess};
-
 use super::adapter::Tier;
+use super::bindings::{self, Binding};
 use super::context::Context;
 use super::source::{self, Dialect};
+use crate::Result;
 use crate::device::gpu::{Kernel, MAX_PARAMS, Resource};
-use crate::{Error, Result};
 
 pub struct Pipeline {
     stage: &'static str,
@@ -44,24 +42,16 @@ impl Pipeline {
         tier: Tier,
     ) -> Result<Self> {
         let wgsl = source::assemble(kernel, dialect);
-        let module = naga::front::wgsl::parse_str(&wgsl)
-            .map_err(|error| Error::Driver(error.emit_to_string_with_path(&wgsl, kernel.path)))?;
-
+        let (source, immediate_size) = parse(&wgsl, kernel, dialect)?;
         let (mut entries, mut slots) = (Vec::new(), Vec::new());
-        let (mut params, mut immediate_size) = (ParamsSlot::None, 0);
-        for (_, global) in module.global_variables.iter() {
-            if global.space == AddressSpace::Immediate {
-                params = ParamsSlot::Immediate;
-                immediate_size = module.types[global.ty].inner.size(module.to_ctx());
-            }
-            let Some(naga::ResourceBinding { binding, .. }) = global.binding else { continue };
-            if global.space == AddressSpace::Uniform {
+        let mut params = if immediate_size > 0 { ParamsSlot::Immediate } else { ParamsSlot::None };
+        for Binding { name, number: binding, ty } in bindings::declared(&wgsl, kernel) {
+            if ty == bindings::UNIFORM {
                 params = ParamsSlot::Uniform;
             } else {
-                slots.push((global.name.clone().unwrap_or_default(), binding));
+                slots.push((name.into(), binding));
             }
-            let (visibility, ty) =
-                (wgpu::ShaderStages::COMPUTE, binding_type(&module, global, kernel));
+            let visibility = wgpu::ShaderStages::COMPUTE;
             entries.push(wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None });
         }
 
@@ -79,7 +69,7 @@ impl Pipeline {
             let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label,
                 layout: Some(&pipeline_layout),
-                module: &create_module(device, label, module, tier),
+                module: &create_module(device, label, source, tier),
                 entry_point: None,
                 // Kernels write workgroup memory before they read it, as CUDA and OpenCL demand.
                 compilation_options: wgpu::PipelineCompilationOptions {
@@ -132,13 +122,29 @@ impl Pipeline {
     }
 }
 
+/// What wgpu compiles, and the bytes of its immediates.
+#[cfg(not(target_arch = "wasm32"))]
+fn parse(wgsl: &str, kernel: &Kernel, _: Dialect) -> Result<(wgpu::ShaderSource<'static>, u32)> {
+    let module = wgpu::naga::front::wgsl::parse_str(wgsl)
+        .map_err(|error| crate::Error::Driver(error.emit_to_string_with_path(wgsl, kernel.path)))?;
+    let immediate_size = (module.global_variables.iter())
+        .find(|(_, global)| global.space == wgpu::naga::AddressSpace::Immediate)
+        .map_or(0, |(_, global)| module.types[global.ty].inner.size(module.to_ctx()));
+    Ok((wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module)), immediate_size))
+}
+
+/// A browser takes the text, and has no immediates.
+#[cfg(target_arch = "wasm32")]
+fn parse(wgsl: &str, _: &Kernel, dialect: Dialect) -> Result<(wgpu::ShaderSource<'static>, u32)> {
+    Ok((wgpu::ShaderSource::Wgsl([dialect.directives(), wgsl].concat().into()), 0))
+}
+
 fn create_module(
     device: &wgpu::Device,
     label: Option<&str>,
-    module: naga::Module,
+    source: wgpu::ShaderSource<'_>,
     tier: Tier,
 ) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
     let checks = wgpu::ShaderRuntimeChecks {
         force_loop_bounding: tier == Tier::Portable,
         ..wgpu::ShaderRuntimeChecks::checked()
@@ -147,42 +153,6 @@ fn create_module(
     // shaders, where every loop steps towards a bound that it cannot pass.
     unsafe {
         device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label, source }, checks)
-    }
-}
-
-pub const READ_IMAGE: wgpu::BindingType = wgpu::BindingType::Texture {
-    sample_type: wgpu::TextureSampleType::Float { filterable: false },
-    view_dimension: wgpu::TextureViewDimension::D2,
-    multisampled: false,
-};
-
-pub fn storage_buffer(read_only: bool) -> wgpu::BindingType {
-    let ty = wgpu::BufferBindingType::Storage { read_only };
-    wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
-}
-
-fn binding_type(
-    module: &naga::Module,
-    global: &naga::GlobalVariable,
-    kernel: &Kernel,
-) -> wgpu::BindingType {
-    match (global.space, &module.types[global.ty].inner) {
-        (AddressSpace::Uniform, _) => wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: true,
-            min_binding_size: None,
-        },
-        (AddressSpace::Storage { access }, _) => {
-            storage_buffer(!access.contains(StorageAccess::STORE))
-        }
-        (_, naga::TypeInner::Image { class: naga::ImageClass::Storage { .. }, .. }) => {
-            wgpu::BindingType::StorageTexture {
-                access: wgpu::StorageTextureAccess::WriteOnly,
-                format: super::image::FORMATS[kernel.format as usize].1,
-                view_dimension: wgpu::TextureViewDimension::D2,
-            }
-        }
-        _ => READ_IMAGE,
     }
 }
 

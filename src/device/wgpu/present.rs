@@ -1,5 +1,6 @@
 //! The render pass that reaches textures which kernels cannot write.
 
+use super::bindings::{READ_IMAGE, storage_buffer};
 use super::context::Context;
 use super::image::texture_of;
 use super::source::{self, Dialect};
@@ -68,8 +69,7 @@ fn compile(
         ty,
         count: None,
     };
-    let entries =
-        [entry(0, super::pipeline::READ_IMAGE), entry(1, super::pipeline::storage_buffer(true))];
+    let entries = [entry(0, READ_IMAGE), entry(1, storage_buffer(true))];
     let resources = device
         .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
     let layout = wgpu::PipelineLayoutDescriptor {

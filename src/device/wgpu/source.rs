@@ -22,6 +22,14 @@ pub struct Dialect {
     pub immediates: bool,
 }
 
+impl Dialect {
+    /// What a browser demands before the text, and naga does not know.
+    #[cfg(any(test, target_arch = "wasm32"))]
+    pub fn directives(self) -> &'static str {
+        if self.subgroups { "enable subgroups;\n" } else { "" }
+    }
+}
+
 pub fn assemble(kernel: &Kernel, dialect: Dialect) -> String {
     let mut wgsl = String::new();
     let mut files = vec![kernel.path];

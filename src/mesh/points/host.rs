@@ -2,7 +2,9 @@
 
 use std::panic::resume_unwind;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Matrix, narrow, start_transform};
 use crate::mesh::{MeshError, Point};
@@ -55,6 +57,10 @@ pub fn transform_host_chunked(
     weights: &[f64],
     matrix: &Matrix,
 ) -> Result<PhaseTimes> {
+    if cfg!(target_arch = "wasm32") {
+        // There are no threads to overlap on.
+        return transform_host(device, positions, weights, matrix);
+    }
     let (start, mut times) = (Instant::now(), PhaseTimes::default());
     let rows = &check(positions, weights, matrix)?;
     let share = positions.len().div_ceil(LANES).max(1);

@@ -19,11 +19,10 @@ mod polyline;
 mod sample;
 mod store;
 
-use std::time::Instant;
-
 use bytemuck::cast_slice_mut;
 use kurbo::{Affine, Point, Vec2};
 use rayon::prelude::*;
+use web_time::Instant;
 
 use self::bin::Bins;
 use self::place::Columns;

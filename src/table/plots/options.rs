@@ -44,6 +44,50 @@ pub enum ChartKind {
 }
 
 impl ChartKind {
+    /// Every kind.
+    pub const ALL: &[Self] = &[
+        Self::Line,
+        Self::Scatter,
+        Self::Bar,
+        Self::Histogram,
+        Self::Field,
+        Self::Heatmap,
+        Self::Density,
+        Self::Area,
+        Self::Box,
+        Self::Pie,
+        Self::Contour,
+        Self::FilledContour,
+        Self::Streamlines,
+        Self::Surface,
+        Self::Line3d,
+        Self::Scatter3d,
+        Self::Field3d,
+    ];
+
+    /// The name that the command line uses.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Line => "line",
+            Self::Scatter => "scatter",
+            Self::Bar => "bar",
+            Self::Histogram => "histogram",
+            Self::Field => "field",
+            Self::Heatmap => "heatmap",
+            Self::Density => "density",
+            Self::Area => "area",
+            Self::Box => "box",
+            Self::Pie => "pie",
+            Self::Contour => "contour",
+            Self::FilledContour => "filled-contour",
+            Self::Streamlines => "streamlines",
+            Self::Surface => "surface",
+            Self::Line3d => "line3d",
+            Self::Scatter3d => "scatter3d",
+            Self::Field3d => "field3d",
+        }
+    }
+
     pub(super) fn is_grid(self) -> bool {
         use ChartKind::*;
         matches!(self, Heatmap | Contour | FilledContour | Streamlines | Surface)
