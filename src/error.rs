@@ -18,7 +18,8 @@ pub enum Error {
         reason: String,
     },
 
-    /// The back end cannot do this. The wgpu back end and the CPU back end can do everything.
+    /// The back end cannot do this. The CPU back end can do everything, and wgpu all but
+    /// arithmetic on 64-bit floats.
     #[error("the {backend} back end does not support {feature}")]
     Unsupported {
         /// What the job needs, such as "filters".
@@ -166,6 +167,10 @@ pub enum Error {
     /// A bitmap, an operation on it or an image file is not valid.
     #[error(transparent)]
     Bitmap(#[from] crate::bitmap::BitmapError),
+
+    /// A tensor or an operation on it is not valid.
+    #[error(transparent)]
+    Tensor(#[from] crate::tensor::TensorError),
 
     /// A mesh, an operation on it or a mesh file is not valid.
     #[error(transparent)]

@@ -24,7 +24,8 @@
 //! A frame is either drawn whole or fails with an [`Error`] that says why.
 //!
 //! The same devices run prefix sums ([`scan`]), resizing and pixel operations ([`bitmap`]), and
-//! polygon meshes ([`mesh`]). The rest comes with features:
+//! polygon meshes ([`mesh`]). A [`tensor`] is another library's array, and a [`canvas`] draws on one.
+//! The rest comes with features:
 //!
 //! | Feature | Adds | Default |
 //! |---|---|---|
@@ -44,6 +45,7 @@
 
 mod alpha;
 pub mod bitmap;
+pub mod canvas;
 #[cfg(feature = "capi")]
 mod capi;
 #[cfg(feature = "chart")]
@@ -66,6 +68,7 @@ pub mod self_check;
 pub mod svg;
 #[cfg(feature = "table")]
 pub mod table;
+pub mod tensor;
 #[cfg(feature = "text")]
 pub mod text;
 #[cfg(feature = "window")]

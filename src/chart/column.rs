@@ -11,39 +11,41 @@ use parking_lot::{MappedRwLockReadGuard, RwLockReadGuard};
 
 use super::ChartError;
 use crate::device::gpu::Memory;
+use crate::tensor::{self, Dtype, Layout, Tensor};
 use crate::{Buffer, Device, Error, Result};
 
-/// A type that a column on the device can have: `f32`, `i32`, `u32`, `i16`, `u16` or `u8`.
-pub trait Element: Pod + Send + Sync + sealed::HasKind {}
+/// The most bytes from one row to the next that kernels read in place.
+pub(super) const MAX_STRIDE: usize = 1 << 16;
 
-mod sealed {
-    /// An [`Element`](super::Element), numbered as in `shaders/chart/common/columns.wgsl`.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub enum Kind {
-        F32 = 1,
-        I32,
-        I16,
-        U32,
-        U16,
-        U8,
-    }
+/// A type that a column on the device can have: an integer of 8 to 64 bits,
+/// [`f16`](struct@tensor::f16), [`bf16`](tensor::bf16), `f32` or `f64`.
+pub trait Element: Pod + Send + Sync + tensor::Element {}
 
-    pub trait HasKind {
-        const KIND: Kind;
-    }
+/// A type that the kernels read, numbered as in `shaders/chart/common/columns.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    F32 = 1,
+    I32,
+    I16,
+    U32,
+    U16,
+    U8,
 }
-pub(super) use sealed::Kind;
 
 macro_rules! elements {
-    ($($element:ty: $kind:ident),+) => {
-        $(
-            impl sealed::HasKind for $element {
-                const KIND: Kind = Kind::$kind;
-            }
-            impl Element for $element {}
-        )+
+    ($($element:ty: $kind:ident),+; $($converted:ty),+) => {
+        $(impl Element for $element {})+
+        $(impl Element for $converted {})+
 
         impl Kind {
+            pub(super) fn of(dtype: Dtype) -> Option<Self> {
+                match dtype {
+                    $(Dtype::$kind => Some(Self::$kind),)+
+                    Dtype::Bool => Some(Self::U8),
+                    _ => None,
+                }
+            }
+
             /// The value that `bytes` begin with.
             #[inline]
             pub(super) fn decode(self, bytes: &[u8]) -> f64 {
@@ -56,13 +58,13 @@ macro_rules! elements {
         }
     };
 }
-elements!(f32: F32, i32: I32, i16: I16, u32: U32, u16: U16, u8: U8);
+elements!(f32: F32, i32: I32, i16: I16, u32: U32, u16: U16, u8: U8; i8, i64, u64, tensor::f16, tensor::bf16, f64);
 
 /// One value for each row of a plot. Clones share the values.
 ///
-/// A column is made from a [`Buffer`], which is read anew for every frame, or from `f64`s,
-/// timestamps or names on the host, which keep their precision at any zoom. NaN and infinite
-/// values count as missing.
+/// A column is made from a [`Buffer`] or a [`Tensor`], which is read anew for every frame, or from
+/// `f64`s, timestamps or names on the host. Those and all 64-bit values keep their precision at any
+/// zoom. NaN and infinite values count as missing.
 #[derive(Clone)]
 pub struct Column {
     pub(super) source: Source,
@@ -73,6 +75,11 @@ pub struct Column {
 pub(super) enum Source {
     Device(Strided),
     Host(Arc<[f64]>, Meaning),
+    /// Each frame [loads](super::Plot::load_tensors) it first.
+    Tensor {
+        tensor: Tensor,
+        first_row: usize,
+    },
 }
 
 /// Where the values lie in a buffer, in bytes.
@@ -80,6 +87,8 @@ pub(super) enum Source {
 pub(super) struct Strided {
     pub buffer: Arc<dyn AnyBuffer>,
     pub kind: Kind,
+    /// What the caller gave, which may have been converted.
+    pub dtype: Dtype,
     pub first: usize,
     pub stride: usize,
 }
@@ -117,6 +126,20 @@ impl<T: Pod + Send + Sync> AnyBuffer for Buffer<T> {
     }
 }
 
+impl AnyBuffer for Tensor {
+    fn device(&self) -> &Device {
+        self.device()
+    }
+
+    fn memory(&self) -> Option<&Memory> {
+        self.memory()
+    }
+
+    fn host_bytes(&self) -> MappedRwLockReadGuard<'_, [u8]> {
+        self.host_bytes()
+    }
+}
+
 impl Column {
     /// A column for each place in a buffer's arrays, as in `let [x, y] = Column::interleaved(&points)`.
     pub fn interleaved<T: Element, const N: usize>(buffer: &Buffer<[T; N]>) -> [Self; N]
@@ -142,7 +165,7 @@ impl Column {
         let is_aligned = offset.is_multiple_of(size) && stride.is_multiple_of(size);
         let rule = "multiples of its element's size, and the stride from 1 to 65536";
         ChartError::check(
-            is_aligned && (1..=1 << 16).contains(&stride),
+            is_aligned && (1..=MAX_STRIDE).contains(&stride),
             "offset and stride of a column",
             rule,
         )?;
@@ -192,6 +215,11 @@ impl Column {
                     Strided { first: strided.first + offset * strided.stride, ..strided.clone() };
                 Self { source: Source::Device(strided), len: count }
             }
+            Source::Tensor { tensor, first_row } => {
+                let source =
+                    Source::Tensor { tensor: tensor.clone(), first_row: first_row + offset };
+                Self { source, len: count }
+            }
         })
     }
 
@@ -208,21 +236,21 @@ impl Column {
     pub(super) fn host_values(&self) -> Option<&Arc<[f64]>> {
         match &self.source {
             Source::Host(values, _) => Some(values),
-            Source::Device(_) => None,
+            _ => None,
         }
     }
 
     pub(super) fn check_device(&self, device: &Device) -> Result<()> {
         match &self.source {
             Source::Device(strided) => device.check_owns("column", strided.buffer.device()),
-            Source::Host(..) => Ok(()),
+            _ => Ok(()),
         }
     }
 
     pub(super) fn meaning(&self) -> &Meaning {
         match &self.source {
             Source::Host(_, meaning) => meaning,
-            Source::Device(_) => &Meaning::Numbers,
+            _ => &Meaning::Numbers,
         }
     }
 
@@ -231,19 +259,15 @@ impl Column {
         match &self.source {
             Source::Host(values, _) => values.iter().all(|v| !v.is_finite() || v.fract() == 0.0),
             Source::Device(strided) => strided.kind != Kind::F32,
+            Source::Tensor { tensor, .. } => !tensor.dtype().is_float(),
         }
     }
 
     /// The value that stands for full intensity in a colour.
     pub(super) fn full_level(&self) -> f64 {
-        let Source::Device(strided) = &self.source else { return 1.0 };
-        match strided.kind {
-            Kind::F32 => 1.0,
-            Kind::I32 => i32::MAX.into(),
-            Kind::I16 => i16::MAX.into(),
-            Kind::U32 => u32::MAX.into(),
-            Kind::U16 => u16::MAX.into(),
-            Kind::U8 => u8::MAX.into(),
+        match &self.source {
+            Source::Device(strided) => strided.dtype.full_level(),
+            _ => 1.0,
         }
     }
 
@@ -268,7 +292,7 @@ impl Column {
         *self = Self::on_host(values, shared.clone());
     }
 
-    fn on_host(values: Arc<[f64]>, meaning: Meaning) -> Self {
+    pub(super) fn on_host(values: Arc<[f64]>, meaning: Meaning) -> Self {
         Self { len: values.len(), source: Source::Host(values, meaning) }
     }
 
@@ -278,7 +302,13 @@ impl Column {
         stride: usize,
         len: usize,
     ) -> Self {
-        let strided = Strided { buffer: Arc::new(buffer.clone()), kind: T::KIND, first, stride };
+        let (dtype, size) = (T::DTYPE, size_of::<T>());
+        let Some(kind) = Kind::of(dtype) else {
+            let (shape, strides) = ([len][..].into(), [(stride / size) as isize][..].into());
+            return (&Tensor::over(buffer, dtype, Layout { first: first / size, shape, strides }))
+                .into();
+        };
+        let strided = Strided { buffer: Arc::new(buffer.clone()), kind, dtype, first, stride };
         Self { source: Source::Device(strided), len }
     }
 }
@@ -309,6 +339,16 @@ impl Interner {
 impl<T: Element> From<&Buffer<T>> for Column {
     fn from(buffer: &Buffer<T>) -> Self {
         Self::in_buffer::<T>(buffer, 0, size_of::<T>(), buffer.len())
+    }
+}
+
+/// All its elements in row-major order, whatever its shape, strides and type.
+///
+/// Any plotter can draw a tensor on the host, and uploads it for each frame if it must. One on CUDA
+/// is drawn there, or by [a wgpu device on the same GPU](Tensor::to_device).
+impl From<&Tensor> for Column {
+    fn from(tensor: &Tensor) -> Self {
+        Self { source: Source::Tensor { tensor: tensor.clone(), first_row: 0 }, len: tensor.len() }
     }
 }
 
@@ -349,6 +389,7 @@ impl fmt::Debug for Column {
             Source::Device(strided) => {
                 write!(f, "Column({} {:?} in a buffer)", self.len, strided.kind)
             }
+            Source::Tensor { tensor, .. } => write!(f, "Column({} of {tensor:?})", self.len),
         }
     }
 }

@@ -37,6 +37,7 @@ mod geometry;
 mod grid;
 mod layout;
 mod limits;
+mod load;
 mod marker;
 mod marks;
 mod measure;

@@ -334,9 +334,22 @@ impl Device {
         self.0.gpu.as_ref()
     }
 
+    /// Whether `other` is a clone of this device. Two that were opened apart share nothing.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Where its `memory` begins, on the CUDA back end.
+    pub(crate) fn cuda_address(&self, _memory: &gpu::Memory) -> Option<*mut std::ffi::c_void> {
+        cfg_select! {
+            feature = "cuda" => Some(interop::external::ExternalApi::argument(self.cuda().ok()?, _memory)),
+            _ => None,
+        }
+    }
+
     /// Passes if `owner`, the device of the resource called `what`, is this device.
     pub(crate) fn check_owns(&self, what: &'static str, owner: &Self) -> Result<()> {
-        if Arc::ptr_eq(&self.0, &owner.0) { Ok(()) } else { Err(Error::WrongDevice(what)) }
+        if self.is_same(owner) { Ok(()) } else { Err(Error::WrongDevice(what)) }
     }
 }
 

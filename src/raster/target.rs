@@ -6,6 +6,7 @@ use crate::bitmap::{self, Bitmap, Channels, Depth, Format};
 use crate::device::gpu::{Image, block_on};
 use crate::device::host_zeros;
 use crate::scene::{DeviceImage, Storage};
+use crate::tensor::Tensor;
 use crate::{Alpha, Buffer, Device, Error, Paint, Picture, Result, TargetFormat};
 
 /// The longest side of a [`Target`], in pixels. A device's own limit may be lower. Larger frames
@@ -149,6 +150,15 @@ impl Pixels {
             Self::Gpu(image) => image.handle.get().map(wgpu::TextureView::texture),
             Self::Host(_) => None,
         }
+    }
+}
+
+/// A copy on the same device, whose shape is `[height, width, 4]`.
+impl TryFrom<&Target> for Tensor {
+    type Error = Error;
+
+    fn try_from(target: &Target) -> Result<Self> {
+        Ok(Self::from(&target.to_bitmap()?))
     }
 }
 

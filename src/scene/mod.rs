@@ -84,6 +84,11 @@ impl Scene {
         }
     }
 
+    /// Whether it has no calls.
+    pub fn is_empty(&self) -> bool {
+        self.0.calls.is_empty()
+    }
+
     /// Fills `shape`, closing any open subpath.
     #[inline]
     pub fn fill(&mut self, shape: &impl Shape, brush: impl Into<Paint>) -> DrawOptions<'_> {

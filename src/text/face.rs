@@ -78,6 +78,10 @@ impl Face {
         &self.info.post_script_name
     }
 
+    pub(super) fn family(&self) -> Option<&str> {
+        Some(&self.info.families.first()?.0)
+    }
+
     #[cfg(feature = "svg")]
     pub(super) fn is_upright(&self) -> bool {
         self.info.style == Style::Normal

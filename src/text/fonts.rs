@@ -69,6 +69,11 @@ impl Fonts {
         Ok(self.with_faces(faces))
     }
 
+    /// The family of each font that was added, in order, by which a style asks for it.
+    pub fn added_families(&self) -> impl Iterator<Item = &str> {
+        self.added().filter_map(Face::family)
+    }
+
     #[cfg(feature = "svg")]
     pub(crate) fn with_generic_families(self, choices: &[(GenericFamily, String)]) -> Self {
         Self { generics: choices.into(), ..self }

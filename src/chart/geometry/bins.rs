@@ -33,6 +33,13 @@ impl GeometryBuilder<'_> {
         let kind = match &column.source {
             Source::Device(strided) => Some(strided.kind),
             Source::Host(..) => None,
+            Source::Tensor { tensor, .. } => {
+                let (ranks, counts) = (self.wide_ranks(tensor, edges)?, self.zeros(bins)?);
+                let starts = Vec::from_iter(1..=bins as u32);
+                return self
+                    .count_keys(&(&ranks).into(), &starts, bins as u32, &counts)
+                    .map(|()| counts);
+            }
         };
         // The f32 that was written as 0.7 is a little less, and yet belongs from 0.7 on.
         let rounded =

@@ -8,7 +8,8 @@ use super::GeometryBuilder;
 use crate::chart::Column;
 use crate::chart::column::{Kind, Source, Strided};
 use crate::chart::scale::Map;
-use crate::{Buffer, Result, loops};
+use crate::tensor::{Bridge, Dtype, Tensor};
+use crate::{Buffer, Error, Result, loops};
 
 /// Host values are uploaded in units that are a power of this, from a multiple of this many
 /// units. Then `f32` places them within a forty-thousandth of the axis, and nearby views share
@@ -31,6 +32,7 @@ impl<'a> Channel<'a> {
         let values = match &self.column.source {
             Source::Host(values, _) => Values::Floats(values),
             Source::Device(strided) => Values::Bytes(strided.buffer.host_bytes(), strided),
+            Source::Tensor { .. } => unreachable!("only a GPU has tensors once they are loaded"),
         };
         Reader { values, map: self.map }
     }
@@ -75,12 +77,13 @@ pub fn position([x, y]: &[Reader<'_>; 2], row: usize) -> [f32; 2] {
 pub struct Resident {
     pub strided: Strided,
     pub map: Map,
-    /// From a host column's values to the uploaded ones.
-    pub anchor: Option<Map>,
 }
 
 #[derive(Default)]
-pub struct Uploads(Vec<Upload>);
+pub struct Uploads {
+    columns: Vec<Upload>,
+    bridge: Bridge,
+}
 
 struct Upload {
     values: Arc<[f64]>,
@@ -92,48 +95,65 @@ struct Upload {
 impl Uploads {
     /// Frees what the last frame had no use for.
     pub(super) fn begin_frame(&mut self) {
-        self.0.retain_mut(|upload| std::mem::take(&mut upload.is_in_use));
+        self.columns.retain_mut(|upload| std::mem::take(&mut upload.is_in_use));
     }
 }
 
 impl GeometryBuilder<'_> {
-    pub(super) fn resident(&mut self, Channel { column, map }: Channel<'_>) -> Result<Resident> {
-        let values = match &column.source {
-            Source::Device(strided) => {
-                return Ok(Resident { strided: strided.clone(), map, anchor: None });
-            }
-            Source::Host(values, _) => values,
-        };
-        // The anchor depends on the view alone, so a picture never depends on earlier frames.
-        let unit = ANCHOR_STEP.powf(map.span.abs().log(ANCHOR_STEP).floor());
-        let origin = (map.origin / unit / ANCHOR_STEP).trunc() * ANCHOR_STEP * unit;
-        let anchor = Map { is_log: map.is_log, origin, span: unit, length: 1.0 };
+    /// A tensor's elements on this device.
+    pub fn import(&mut self, tensor: &Tensor) -> Result<Tensor> {
+        if self.is_cpu() && !tensor.is_on_host() {
+            return Err(Error::WrongDevice("column"));
+        }
+        tensor.to_device_over(&mut self.uploads.bridge, self.device)
+    }
 
+    pub(super) fn resident(&mut self, Channel { column, map }: Channel<'_>) -> Result<Resident> {
+        let anchor = anchor_of(map);
+        let buffer = match &column.source {
+            Source::Device(strided) => {
+                return Ok(Resident { strided: strided.clone(), map });
+            }
+            Source::Host(values, _) => self.upload_anchored(values, anchor)?,
+            Source::Tensor { tensor, .. } => self.wide_anchored(tensor, anchor)?,
+        };
+        let (buffer, stride) = (Arc::new(buffer), size_of::<f32>());
+        Ok(Resident {
+            strided: Strided { buffer, kind: Kind::F32, dtype: Dtype::F32, first: 0, stride },
+            map: Map {
+                is_log: false,
+                origin: (map.origin - anchor.origin) / anchor.span,
+                span: map.span / anchor.span,
+                ..map
+            },
+        })
+    }
+
+    fn upload_anchored(&mut self, values: &Arc<[f64]>, anchor: Map) -> Result<Buffer<f32>> {
+        let uploads = &mut self.uploads.columns;
         let is_it =
             |upload: &Upload| Arc::ptr_eq(&upload.values, values) && upload.anchor == anchor;
-        let upload = match self.uploads.0.iter().position(is_it) {
-            Some(index) => &mut self.uploads.0[index],
+        let upload = match uploads.iter().position(is_it) {
+            Some(index) => &mut uploads[index],
             None => {
                 let anchored =
                     loops::tabulate(values.len(), |row| anchor.apply(values[row]) as f32);
                 let buffer = Buffer::from_slice(self.device, &anchored)?;
                 let values = Arc::clone(values);
-                self.uploads.0.push_mut(Upload { values, anchor, buffer, is_in_use: true })
+                uploads.push_mut(Upload { values, anchor, buffer, is_in_use: true })
             }
         };
         upload.is_in_use = true;
-        let buffer = Arc::new(upload.buffer.clone());
-        Ok(Resident {
-            strided: Strided { buffer, kind: Kind::F32, first: 0, stride: size_of::<f32>() },
-            map: Map {
-                is_log: false,
-                origin: (map.origin - origin) / unit,
-                span: map.span / unit,
-                ..map
-            },
-            anchor: Some(anchor),
-        })
+        Ok(upload.buffer.clone())
     }
+}
+
+/// From 64-bit values to the `f32`s that kernels read in their place. It depends on the view alone,
+/// so a picture never depends on earlier frames.
+pub fn anchor_of(map: Map) -> Map {
+    let unit = ANCHOR_STEP.powf(map.span.abs().log(ANCHOR_STEP).floor());
+    let origin = (map.origin / unit / ANCHOR_STEP).trunc() * ANCHOR_STEP * unit;
+    Map { is_log: map.is_log, origin, span: unit, length: 1.0 }
 }
 
 /// The integer that stands for `value` in a shader's comparisons. Integers saturate at 32 bits.

@@ -24,6 +24,7 @@ mod shading;
 mod solids;
 mod streamlines;
 mod summary;
+mod wide;
 
 use bytemuck::Pod;
 

@@ -1,10 +1,11 @@
 //! How many rows can be shown, and between which limits they lie.
 
-use super::channel::value_of_key;
+use super::channel::{anchor_of, value_of_key};
 use super::launch::Threads;
 use super::{Channel, GeometryBuilder};
 use crate::Result;
 use crate::chart::Column;
+use crate::chart::column::{Kind, Source};
 use crate::chart::scale::Map;
 use crate::device::gpu::resources;
 use crate::loops;
@@ -43,9 +44,16 @@ impl GeometryBuilder<'_> {
             return Ok(Summary::EMPTY);
         }
 
-        // Beside a buffer, a host column goes up in terms of its own limits.
-        for channel in channels.iter_mut().filter(|channel| is_on_host(channel)) {
-            let [low, high] = on_host(&[*channel]).extents[0];
+        // Beside a buffer, a column of 64-bit values is read in terms of its own limits.
+        let mut own_limits = [None; 4];
+        for (channel, own) in channels.iter_mut().zip(&mut own_limits) {
+            let [low, high] = *own.insert(match &channel.column.source {
+                Source::Device(_) => continue,
+                Source::Host(..) => on_host(&[*channel]).extents[0],
+                Source::Tensor { tensor, .. } => {
+                    self.wide_extent(tensor, channel.map.is_log).await?
+                }
+            });
             if !channel.map.is_log && low <= high {
                 let span = (high - low).clamp(1e-290, f64::MAX);
                 channel.map =
@@ -61,10 +69,21 @@ impl GeometryBuilder<'_> {
 
         let mut summary = Summary { points: totals[0].into(), ..Summary::EMPTY };
         for (column, &channel) in channels.iter().enumerate().filter(|_| totals[0] > 0) {
-            let resident = self.resident(channel)?;
-            summary.extents[column] = [!totals[5 + column], totals[1 + column]].map(|key| {
-                let value = value_of_key(resident.strided.kind, key);
-                resident.anchor.map_or(value, |anchor| anchor.invert(value))
+            let keys = [!totals[5 + column], totals[1 + column]];
+            summary.extents[column] = [0, 1].map(|end| match &channel.column.source {
+                Source::Device(strided) => value_of_key(strided.kind, keys[end]),
+                _ => {
+                    let (anchor, found) =
+                        (anchor_of(channel.map), value_of_key(Kind::F32, keys[end]));
+                    // The column's own limit is exact, and is the one unless its row is not shown.
+                    let is_it = |&own: &f64| {
+                        (anchor.apply(own) - found).abs() <= 1e-6 * found.abs().max(1.0)
+                    };
+                    own_limits[column]
+                        .map(|own| own[end])
+                        .filter(is_it)
+                        .unwrap_or(anchor.invert(found))
+                }
             });
         }
         Ok(summary)

@@ -63,6 +63,7 @@ pub async fn figure<'a>(
         .iter()
         .map(|chart| Vec::from_iter(chart.plots.iter().map(Plot::completed)))
         .collect();
+    plots.iter_mut().flatten().try_for_each(|plot| plot.load_tensors(builder))?;
     let [x, y, y2, color] =
         [X, Y, Y2, COLOR].map(|axis| blank_limits(&figure.charts, &mut plots, axis, &groups[axis]));
     let (blank, mut limits, mut charts) = ([x?, y?, y2?, color?], Vec::new(), Vec::new());

@@ -35,6 +35,8 @@ use super::native;
 use crate::Buffer;
 use crate::{AdapterInfo, Backend, Device, Error, Result};
 
+#[cfg(feature = "cuda")]
+pub use native::cuda::nvrtc::add_nvrtc_folder;
 pub use shared::SharedBuffer;
 
 /// How a [`Producer`]'s data reaches its device.
@@ -80,7 +82,7 @@ impl Producer {
         Ok(Self::connect(device, native::device_of(beside)))
     }
 
-    fn connect(consumer: &Device, native: Device) -> Self {
+    pub(crate) fn connect(consumer: &Device, native: Device) -> Self {
         let mut producer = Self { consumer: consumer.clone(), native, route: Route::Direct };
         if let Err(reason) = producer.try_sharing() {
             producer.route = Route::ThroughHost(reason);

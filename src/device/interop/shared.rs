@@ -89,10 +89,20 @@ impl<T: Pod> SharedBuffer<T> {
     ///
     /// On CUDA it waits for every stream of the context, and on OpenCL for the producer's queue.
     pub fn release(&mut self) -> Result<()> {
+        self.release_after(|producer| producer.external().finish())
+    }
+
+    /// The same if only windrule's own work on the producer's device has used it.
+    #[cfg(feature = "cuda")]
+    pub(crate) fn release_after_own_work(&mut self) -> Result<()> {
+        self.release_after(|producer| producer.native.synchronize())
+    }
+
+    fn release_after(&mut self, wait: fn(&Producer) -> Result<()>) -> Result<()> {
         if !std::mem::take(&mut self.is_acquired) {
             return Err(Error::OutOfTurn("released without being acquired"));
         }
-        self.producer.external().finish()?;
+        wait(&self.producer)?;
         match &self.producer_side {
             ProducerSide::Same => Ok(()),
             ProducerSide::Copy(copy) => self.buffer.write(0, &copy.read()?),

@@ -40,6 +40,7 @@ mod nvrtc {
         // How the work is divided.
         ("raster/fill", &["BATCH", "PLANES", "JOBS"]),
         ("scan/chain", &["WINDOW"]),
+        ("tensor/resize", &["CHUNK"]),
     ];
 
     /// Assertions that the kernel lays out each struct as its shader does. The shaders' tests tie

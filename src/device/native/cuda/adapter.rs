@@ -7,6 +7,7 @@ use cudarc::driver::sys::CUdevice_attribute::{
 };
 use cudarc::driver::{CudaContext, DriverError, result, sys};
 
+use super::cache::KernelCache;
 use super::nvrtc::{self, Compiler};
 use super::{Cuda, describe, unavailable};
 use crate::device::interop::external::Uuid;
@@ -71,7 +72,11 @@ impl Adapter {
         let (context, &Self { architecture, compiler, .. }) =
             (CudaContext::new(self.ordinal)?, self);
         let memory_bytes = context.total_mem()? as u64;
-        Ok(Cuda { stream: context.new_stream()?, architecture, compiler, memory_bytes })
+        // SAFETY: This only stops cudarc from ordering its own slices, of which there are none, and
+        // from waiting for the whole context to make a stream.
+        unsafe { context.disable_event_tracking() };
+        let (stream, cache) = (context.new_stream()?, KernelCache::of_user());
+        Ok(Cuda { stream, architecture, compiler, cache, memory_bytes })
     }
 }
 
@@ -97,6 +102,11 @@ pub fn list_adapters() -> Result<Vec<AdapterInfo>> {
 pub fn uuid_of(ordinal: usize) -> Option<Uuid> {
     let uuid = result::device::get(ordinal as i32).and_then(result::device::get_uuid).ok()?;
     Some(bytemuck::cast(uuid.bytes))
+}
+
+pub fn open_ordinal(ordinal: usize) -> Result<(AdapterInfo, Cuda)> {
+    let adapter = Adapter::new(DRIVER.clone()?, ordinal.try_into().unwrap_or(i32::MAX))?;
+    Ok((adapter.info.clone(), adapter.start().map_err(refusal)?))
 }
 
 pub fn open(choice: Choice) -> Result<(AdapterInfo, Cuda)> {

@@ -10,6 +10,8 @@ pub struct Allocation {
     address: CUdeviceptr,
     bytes: u64,
     stream: Arc<CudaStream>,
+    /// What keeps a caller's memory alive.
+    owner: Option<Box<dyn Send + Sync>>,
 }
 
 impl Allocation {
@@ -22,7 +24,17 @@ impl Allocation {
                 false => result::malloc_sync(bytes as usize),
             }
         }?;
-        Ok(Self { address, bytes, stream: Arc::clone(stream) })
+        Ok(Self { address, bytes, stream: Arc::clone(stream), owner: None })
+    }
+
+    /// A caller's memory, for work on `stream`.
+    pub fn borrowed(
+        stream: &Arc<CudaStream>,
+        address: CUdeviceptr,
+        bytes: u64,
+        owner: Box<dyn Send + Sync>,
+    ) -> Self {
+        Self { address, bytes, stream: Arc::clone(stream), owner: Some(owner) }
     }
 
     /// The start of a range. The driver checks no bounds, so this does.
@@ -35,6 +47,10 @@ impl Allocation {
 impl Drop for Allocation {
     fn drop(&mut self) {
         let (stream, context) = (&self.stream, self.stream.context());
+        if self.owner.is_some() {
+            // The caller's allocator knows nothing of this stream, and may reuse the memory at once.
+            return context.record_err(stream.synchronize());
+        }
         // SAFETY: The memory is freed once, and after all that was queued on the one stream that
         // uses it.
         let freed = context.bind_to_thread().and_then(|()| unsafe {

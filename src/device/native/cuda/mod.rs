@@ -1,9 +1,11 @@
 //! CUDA's driver interface, on one stream of a device's primary context.
 
 mod adapter;
+mod cache;
+mod caller;
 mod external;
 mod memory;
-pub(super) mod nvrtc;
+pub(in crate::device) mod nvrtc;
 mod program;
 
 use std::ptr::NonNull;
@@ -13,6 +15,7 @@ use std::time::Duration;
 use cudarc::driver::sys::{self, CUevent, CUevent_flags, CUresult};
 use cudarc::driver::{CudaEvent, CudaStream, DriverError, result};
 
+use self::cache::KernelCache;
 use self::memory::{Allocation, Pages};
 use self::program::Program;
 use super::driver::{Driver, Launch, Place};
@@ -36,6 +39,7 @@ pub struct Cuda {
     /// The compute capability, such as 90.
     architecture: i32,
     compiler: &'static nvrtc::Compiler,
+    cache: Option<KernelCache>,
     memory_bytes: u64,
 }
 
@@ -102,8 +106,18 @@ impl Driver for Cuda {
     }
 
     fn compile(&self, source: &Source) -> Result<Program> {
+        let load =
+            |image: &[u8]| Program::load(self.enter()?, image, &source.entry).map_err(failure);
+        let key = (self.compiler.to_string(), nvrtc::OPTIONS, self.architecture, &source.text);
+        let cached = self.cache.as_ref().and_then(|cache| cache.get(&key));
+        if let Some(Ok(program)) = cached.as_deref().map(load) {
+            return Ok(program);
+        }
         let image = self.compiler.compile(source, self.architecture)?;
-        Program::load(self.enter()?, &image, &source.entry).map_err(failure)
+        if let Some(cache) = &self.cache {
+            cache.insert(&key, &image).ok();
+        }
+        load(&image)
     }
 
     fn launch(&self, launch: &Launch<'_, Self>) -> Result<Option<[CudaEvent; 2]>> {

@@ -5,10 +5,12 @@
 
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::fmt;
+use std::path::{Path, PathBuf};
 use std::ptr::{null, null_mut};
 use std::sync::OnceLock;
 
 use libloading::Library;
+use parking_lot::Mutex;
 
 use super::unavailable;
 use crate::device::native::source::Source;
@@ -22,8 +24,17 @@ const LIBRARIES: &[(&str, Option<i32>)] = cfg_select! {
     _ => &[("libnvrtc.so.13", Some(13)), ("libnvrtc.so.12", Some(12)), ("libnvrtc.so", None)],
 };
 
-/// Each is loaded when it is first considered, and stays.
-static COMPILERS: [OnceLock<Option<Compiler>>; LIBRARIES.len()] = [const { OnceLock::new() }; _];
+pub const OPTIONS: [&CStr; 3] = [c"-std=c++17", c"-default-device", c"-fmad=false"];
+
+/// Each is loaded when it is first found, and stays.
+static COMPILERS: [OnceLock<Compiler>; LIBRARIES.len()] = [const { OnceLock::new() }; _];
+static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Has CUDA devices that open from now on look for NVRTC in `folder`, after the folders that were
+/// added earlier and before the library path. The folder need not exist.
+pub fn add_nvrtc_folder(folder: impl Into<PathBuf>) {
+    FOLDERS.lock().push(folder.into());
+}
 
 type Status = c_int;
 type Program = *mut c_void;
@@ -52,6 +63,7 @@ pub struct Compiler {
     cubin: Output,
     ptx: Output,
     _library: Library,
+    _builtins: Option<Library>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -75,11 +87,29 @@ pub fn find(driver_major: i32, architecture: i32) -> Result<&'static Compiler> {
     let (suitable, too_new): (Vec<_>, Vec<_>) = (LIBRARIES.iter().zip(&COMPILERS))
         .partition(|((_, major), _)| major.is_none_or(|major| major <= driver_major));
     let installed = suitable.into_iter().chain(too_new).filter_map(|((name, _), compiler)| {
-        // SAFETY: A library of this name is NVRTC, whose initialisers are sound to run at any time.
-        let compiler = compiler.get_or_init(|| unsafe { Compiler::load(name) }).as_ref()?;
+        let compiler = compiler.get().or_else(|| {
+            let found = search(&FOLDERS.lock(), name)?;
+            Some(compiler.get_or_init(|| found))
+        })?;
         Some((&compiler.abilities, compiler))
     });
     choose(installed, driver_major, architecture).map_err(unavailable)
+}
+
+/// The first library called `name` in `folders`, or else on the library path.
+fn search(folders: &[PathBuf], name: &str) -> Option<Compiler> {
+    let mut paths = folders.iter().map(|folder| folder.join(name)).chain([name.into()]);
+    // SAFETY: A library of this name is NVRTC, whose initialisers are sound to run at any time.
+    paths.find_map(|path| unsafe { Compiler::load(&path) })
+}
+
+/// The name of the library that NVRTC loads when it first compiles. It looks on the library path
+/// only, where a wheel's folder is not, but takes one that is loaded already.
+fn builtins_name(major: i32, minor: i32) -> String {
+    match cfg!(windows) {
+        true => format!("nvrtc-builtins64_{major}{minor}.dll"),
+        false => format!("libnvrtc-builtins.so.{major}.{minor}"),
+    }
 }
 
 /// A driver runs what any compiler of its own or an earlier major version makes. Of those, the
@@ -106,21 +136,21 @@ fn choose<'a, T>(
         };
         refusal.get_or_insert(format!("NVRTC {major}.{minor} {reason}"));
     }
-    let missing = "NVRTC was not found; put the CUDA toolkit's libnvrtc on the library path";
+    let missing = "NVRTC was not found; install the wheel nvidia-cuda-nvrtc, or put the CUDA toolkit's libnvrtc on the library path";
     fallback.ok_or_else(|| refusal.unwrap_or(missing.into()))
 }
 
 impl Compiler {
     /// # Safety
-    /// If there is a library called `name`, it must be NVRTC.
-    unsafe fn load(name: &str) -> Option<Self> {
+    /// If there is a library at `path`, it must be NVRTC.
+    unsafe fn load(path: &Path) -> Option<Self> {
         type GetVersion = unsafe extern "C" fn(*mut c_int, *mut c_int) -> Status;
         type GetIntegers = unsafe extern "C" fn(*mut c_int) -> Status;
 
         // SAFETY: The signatures are those of nvrtc.h, and the functions are kept with their
         // library. Each call has room for the integers that it writes.
         unsafe {
-            let library = Library::new(name).ok()?;
+            let library = Library::new(path).ok()?;
             let (mut major, mut minor, mut count) = (0, 0, 0);
             library.get::<GetVersion>("nvrtcVersion").ok()?(&raw mut major, &raw mut minor);
             library.get::<GetIntegers>("nvrtcGetNumSupportedArchs").ok()?(&raw mut count);
@@ -140,6 +170,7 @@ impl Compiler {
                 cubin: output("CUBIN")?,
                 ptx: output("PTX")?,
                 _library: library,
+                _builtins: Library::new(path.with_file_name(builtins_name(major, minor))).ok(),
             })
         }
     }
@@ -151,8 +182,7 @@ impl Compiler {
         let (kind, output) =
             if nearest == architecture { ("sm", &self.cubin) } else { ("compute", &self.ptx) };
         let target = CString::new(format!("-arch={kind}_{nearest}")).expect("it has no NUL");
-        let options =
-            [&target, c"-std=c++17", c"-default-device", c"-fmad=false"].map(CStr::as_ptr);
+        let options = Vec::from_iter(OPTIONS.into_iter().chain([&*target]).map(CStr::as_ptr));
         let text = CString::new(source.text.as_str()).expect("kernels have no NUL");
 
         let mut program = null_mut();
