@@ -3,16 +3,31 @@
 //! It only translates. Signatures, defaults and documentation are in `python/windrule`, and
 //! `_native.pyi` there describes what is here.
 
+mod array;
+mod canvas;
 mod color;
+mod device;
+mod dlpack;
 mod error;
+mod files;
+mod images;
 mod runtime;
+mod scene;
+mod sums;
 
 use pyo3::prelude::*;
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    array::register(module)?;
+    canvas::register(module)?;
     color::register(module)?;
+    device::register(module)?;
+    files::register(module)?;
+    images::register(module)?;
     runtime::register(module)?;
+    scene::register(module)?;
+    sums::register(module)?;
     Ok(())
 }
