@@ -200,6 +200,25 @@ impl Column {
         Self::on_host(values, Meaning::Categories(interner.names.into()))
     }
 
+    /// Moments as `seconds` after `epoch`, itself in Unix seconds. An epoch that is near them leaves
+    /// room for nanoseconds.
+    pub fn seconds_since(epoch: i64, seconds: impl IntoIterator<Item = f64>) -> Self {
+        Self::on_host(seconds.into_iter().collect(), Meaning::Times { epoch })
+    }
+
+    /// Names by their places among `names`, which an axis or a legend lists in that order, whether
+    /// or not a row has them. Any other code, such as -1, is missing.
+    pub fn coded(
+        names: impl IntoIterator<Item = impl AsRef<str>>,
+        codes: impl IntoIterator<Item = i64>,
+    ) -> Self {
+        let mut interner = Interner::default();
+        let indices: Vec<_> = names.into_iter().map(|name| interner.index(name.as_ref())).collect();
+        let index = |code: i64| indices.get(usize::try_from(code).ok()?).copied();
+        let values = codes.into_iter().map(|code| index(code).unwrap_or(f64::NAN)).collect();
+        Self::on_host(values, Meaning::Categories(interner.names.into()))
+    }
+
     /// Some of the rows, such as those that a simulation has filled so far.
     pub fn slice(&self, rows: Range<usize>) -> Result<Self> {
         let (offset, count, len) = (rows.start, rows.len(), self.len);

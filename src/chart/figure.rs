@@ -138,8 +138,8 @@ impl Figure {
         Self { scale, ..self }
     }
 
-    /// The size of a file, in pixels.
-    pub(super) fn pixels(&self) -> Result<[u32; 2]> {
+    /// The width and height in pixels of a file of it, and of a target that would hold the same.
+    pub fn pixels(&self) -> Result<[u32; 2]> {
         self.check()?;
         let [width, height] = self
             .inches

@@ -34,6 +34,7 @@ pub struct Chart {
     pub(super) hides_axes: bool,
     pub(super) color: Axis,
     pub(super) color_map: ColorMap,
+    pub(super) reverses_color_map: bool,
     pub(super) equalizes_colors: bool,
     pub(super) hides_legend: bool,
     pub(super) has_equal_scales: Option<bool>,
@@ -85,6 +86,12 @@ impl Chart {
     #[must_use]
     pub fn with_color_map(self, color_map: ColorMap) -> Self {
         Self { color_map, ..self }
+    }
+
+    /// Whether those colours run the other way, as from black to white for [`ColorMap::Greys`].
+    #[must_use]
+    pub fn with_reversed_color_map(self, reversed: bool) -> Self {
+        Self { reverses_color_map: reversed, ..self }
     }
 
     /// Whether named plots, colours and bubble sizes are explained. By default they are.

@@ -14,11 +14,12 @@ use super::typeset::Typesetter;
 use super::{Camera, Figure, FigureFrame, FigureOutcome, Report};
 use crate::device::gpu::block_on;
 use crate::text::{Fonts, fallback};
-use crate::{Device, Outcome, RenderOptions, Renderer, Result, Scene, Target};
+use crate::{Alpha, Device, Outcome, RenderOptions, Renderer, Result, Scene, Target};
 
 /// Draws figures on one device. It keeps its uploads and its labels from frame to frame.
 pub struct Plotter {
     device: Device,
+    alpha: Alpha,
     uploads: Uploads,
     composer: Composer,
     pub(super) renderer: Renderer,
@@ -64,6 +65,7 @@ impl Plotter {
     pub fn new(device: &Device) -> Self {
         Self {
             device: device.clone(),
+            alpha: Alpha::Premultiplied,
             uploads: Uploads::default(),
             composer: Composer {
                 typesetter: Typesetter::new(Fonts::new(), Some(Fonts::new().with_system_fonts())),
@@ -88,6 +90,13 @@ impl Plotter {
     pub fn with_steady_layout(mut self, steady: bool) -> Self {
         (self.composer.is_steady, self.composer.margins) = (steady, None);
         self
+    }
+
+    /// How a target's colours relate to its alpha, which matters over a background that is not
+    /// opaque. By default they are premultiplied.
+    #[must_use]
+    pub fn with_alpha(self, alpha: Alpha) -> Self {
+        Self { alpha, ..self }
     }
 
     /// The device that it draws on, which must hold the figures' buffers.
@@ -169,7 +178,7 @@ impl Plotter {
     ) -> Result<(RenderOptions, Report)> {
         let (drawing, report) = self.compose(figure, viewport, true).await?;
         drawing.record(&mut self.scene);
-        Ok((drawing.options(), report))
+        Ok((drawing.options().with_alpha(self.alpha), report))
     }
 
     pub(super) async fn compose(

@@ -86,7 +86,7 @@ impl Theme {
     }
 
     /// The colour of the plot or category at `index`. No two are alike.
-    pub(super) fn color(&self, index: usize) -> Color {
+    pub fn color(&self, index: usize) -> Color {
         const GOLDEN_ANGLE: f32 = 137.508;
         self.palette.get(index).copied().unwrap_or_else(|| {
             let lightness = [0.5, 0.78, 0.64][index % 3];

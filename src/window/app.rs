@@ -19,6 +19,8 @@ use crate::{Error, Result, Target};
 
 /// Live contents are drawn this often at most. A swapchain waits for the display as well.
 const LEAST_FRAME_TIME: Duration = Duration::from_millis(8);
+/// While they stay as they are, they are asked this often whether they still do.
+const POLL_TIME: Duration = Duration::from_millis(30);
 
 /// What a window shows.
 pub trait Contents {
@@ -42,18 +44,24 @@ pub trait Contents {
     fn is_live(&self) -> bool {
         false
     }
+
+    /// Whether a live picture is due to be drawn again. An error closes the window.
+    fn poll(&mut self) -> Result<bool> {
+        Ok(true)
+    }
 }
 
 thread_local! {
-    /// winit makes only one in a process, so it is kept for the next window.
-    static EVENT_LOOP: Cell<Option<EventLoop<()>>> = const { Cell::new(None) };
+    /// winit tries only once in a process to make one, so the outcome is kept for the next window.
+    static EVENT_LOOP: Cell<Option<Result<EventLoop<()>>>> = const { Cell::new(None) };
 }
 
 pub fn run(contents: &mut dyn Contents) -> Result<()> {
-    let mut event_loop = EVENT_LOOP.take().map_or_else(connect, Ok)?;
+    let connected = EVENT_LOOP.take().unwrap_or_else(connect);
+    let mut event_loop = connected.inspect_err(|error| EVENT_LOOP.set(Some(Err(error.clone()))))?;
     let mut app = App { contents, has_begun: false, open: None, outcome: Ok(()) };
     let ran = event_loop.run_app_on_demand(&mut app);
-    EVENT_LOOP.set(Some(event_loop));
+    EVENT_LOOP.set(Some(Ok(event_loop)));
     app.outcome.and(ran.map_err(failure))
 }
 
@@ -98,7 +106,17 @@ impl ApplicationHandler for App<'_> {
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(open) = &mut self.open else { return event_loop.exit() };
         if open.next_frame.take_if(|due| *due <= Instant::now()).is_some() {
-            open.window.request_redraw();
+            match self.contents.poll() {
+                Ok(true) => open.window.request_redraw(),
+                Ok(false) => {}
+                Err(error) => {
+                    (self.open, self.outcome) = (None, Err(error));
+                    // The loop turns once more, which sends the window system the news.
+                    return event_loop.set_control_flow(ControlFlow::Poll);
+                }
+            }
+            // A hidden window is not redrawn, and must still be polled.
+            open.next_frame = Some(Instant::now() + POLL_TIME);
         }
         event_loop
             .set_control_flow(open.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
@@ -120,7 +138,8 @@ impl OpenWindow {
         let window = Arc::new(event_loop.create_window(attributes).map_err(failure)?);
         let screen = contents.attach(&window)?;
         window.request_redraw();
-        Ok(Self { screen, window, controls: Controls::default(), title, next_frame: None })
+        let next_frame = contents.is_live().then(|| Instant::now() + POLL_TIME);
+        Ok(Self { screen, window, controls: Controls::default(), title, next_frame })
     }
 
     fn handle(&mut self, event: &WindowEvent, contents: &mut dyn Contents) -> Result<()> {

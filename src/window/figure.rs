@@ -21,7 +21,11 @@ const LEAST_SELECTION: f64 = 4.0;
 /// How far a drag of one logical pixel turns a 3D chart.
 const DEGREES_A_PIXEL: f64 = 0.4;
 
-type Next<'a> = &'a mut dyn FnMut() -> Result<Figure>;
+/// What gives the figure anew.
+enum Next<'a> {
+    EachFrame(&'a mut dyn FnMut() -> Result<Figure>),
+    OnChange(&'a mut dyn FnMut() -> Result<Option<Figure>>),
+}
 
 impl Plotter {
     /// Shows `figure` in a window, and returns when that has been closed. A figure with buffers is
@@ -41,7 +45,18 @@ impl Plotter {
     /// Like [`show`](Self::show), but it calls `next` before every frame, to update the buffers
     /// and to give the figure. An error from `next` closes the window and is returned.
     pub fn animate(&mut self, mut next: impl FnMut() -> Result<Figure>) -> Result<()> {
-        FigureView::run(self, Cow::Owned(next()?), Some(&mut next))
+        FigureView::run(self, Cow::Owned(next()?), Some(Next::EachFrame(&mut next)))
+    }
+
+    /// Like [`animate`](Self::animate), for a figure that often stays as it is. `changed` is called
+    /// over 30 times a second, even while the window is hidden, and gives the figure if it is to be
+    /// drawn again.
+    pub fn follow(
+        &mut self,
+        figure: &Figure,
+        mut changed: impl FnMut() -> Result<Option<Figure>>,
+    ) -> Result<()> {
+        FigureView::run(self, Cow::Borrowed(figure), Some(Next::OnChange(&mut changed)))
     }
 }
 
@@ -228,7 +243,7 @@ impl Contents for FigureView<'_> {
     }
 
     fn draw(&mut self, target: &mut Target, scale_factor: f64) -> Result<()> {
-        if let Some(next) = &mut self.next {
+        if let Some(Next::EachFrame(next)) = &mut self.next {
             // No view is to blame for this error, so there is none to go back to.
             self.figure = Cow::Owned(next().inspect_err(|_| self.shown_views = None)?);
         }
@@ -286,5 +301,10 @@ impl Contents for FigureView<'_> {
 
     fn is_live(&self) -> bool {
         self.next.is_some() || self.figure.reads_buffers()
+    }
+
+    fn poll(&mut self) -> Result<bool> {
+        let Some(Next::OnChange(changed)) = &mut self.next else { return Ok(true) };
+        Ok(changed()?.map(|figure| self.figure = Cow::Owned(figure)).is_some())
     }
 }

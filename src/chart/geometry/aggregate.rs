@@ -1,27 +1,51 @@
 //! The mean, the least or the greatest of a value in each cell of a density.
 //!
-//! Values are summed as 64-bit integers, so the order of the threads does not show.
+//! Values are summed as 64-bit integers, so neither the order of the threads nor a split of the rows
+//! shows. `shaders/chart/common/totals.wgsl` explains a cell's three words.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::density::{Params, cell_of};
 use super::launch::Threads;
 use super::{Channel, GeometryBuilder};
-use crate::Result;
 use crate::chart::scale::Map;
 use crate::chart::{Aggregate, Column};
 use crate::device::gpu::{Kernel, resources};
+use crate::{Buffer, Result};
 
 /// Quantities run from zero to this.
 const FULL_QUANTITY: f64 = 4e9;
 
 /// What a row adds to its cell.
-#[derive(Clone, Copy)]
-pub enum Quantity<'a> {
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::chart) struct Quantity {
+    pub aggregate: Aggregate,
+    /// From a value to the quantity, or to its place in the table if there is one.
+    pub map: Map,
+    pub table: Vec<[u8; 4]>,
+    /// The channel of the table's colours.
+    pub level: usize,
+}
+
+impl Quantity {
     /// A value, which lies between these two.
-    Value(&'a Column, [f64; 2]),
-    /// One channel of its colour in a table, from 0 to 1.
-    Level(Channel<'a>, &'a [[u8; 4]], usize),
+    pub fn value([low, high]: [f64; 2], aggregate: Aggregate) -> Self {
+        let span = if high > low { high - low } else { 1.0 };
+        let map = Map { origin: low, span, length: FULL_QUANTITY, is_log: false };
+        Self { aggregate, map, table: Vec::new(), level: 0 }
+    }
+
+    /// One channel of its colour in a table.
+    pub fn level(map: Map, table: &[[u8; 4]], level: usize) -> Self {
+        Self { aggregate: Aggregate::Mean, map, table: table.into(), level }
+    }
+
+    fn at(&self, place: f64) -> f64 {
+        let Some(last) = self.table.len().checked_sub(1) else {
+            return if place > 0.0 { place.min(FULL_QUANTITY) } else { 0.0 };
+        };
+        f64::from(self.table[last.min(place as usize)][self.level]) * (FULL_QUANTITY / 255.0)
+    }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -33,76 +57,84 @@ pub struct AverageParams {
 }
 
 impl GeometryBuilder<'_> {
-    /// The channels map to cells. The results come row after row, with NaN for an empty cell.
-    pub fn aggregate(
+    /// The channels map to cells. The totals come row after row.
+    pub(super) fn totals(
         &mut self,
         xy: [Channel<'_>; 2],
         cells: [u32; 2],
-        quantity: Quantity<'_>,
-        aggregate: Aggregate,
-    ) -> Result<Column> {
-        let (channel, table, level, [low, high]) = match quantity {
-            Quantity::Value(column, [low, high]) => {
-                let span = if high > low { high - low } else { 1.0 };
-                (
-                    Channel::new(
-                        column,
-                        Map { origin: low, span, length: FULL_QUANTITY, is_log: false },
-                    ),
-                    &[][..],
-                    0,
-                    [low, high],
-                )
-            }
-            Quantity::Level(channel, table, level) => (channel, table, level, [0.0, 1.0]),
-        };
-        let count = cells[0] as usize * cells[1] as usize;
+        values: &Column,
+        quantity: &Quantity,
+    ) -> Result<Buffer<u32>> {
+        let channel = Channel::new(values, quantity.map);
+        let words = 3 * cells[0] as usize * cells[1] as usize;
         if self.is_cpu() {
             let (readers, reader, mut totals) =
-                (xy.map(Channel::read), channel.read(), vec![(0.0, 0.0); count]);
-            for row in (0..channel.column.len()).filter(|&row| !reader.place(row).is_nan()) {
-                let Some(cell) = cell_of(&readers, cells, row) else { continue };
-                let value = match table.len() {
-                    0 => reader.value(row),
-                    colors => {
-                        f64::from(table[(reader.place(row) as usize).min(colors - 1)][level])
-                            / 255.0
-                    }
+                (xy.map(Channel::read), channel.read(), vec![0_u32; words]);
+            for row in 0..values.len() {
+                let place = reader.place(row);
+                let Some(cell) = cell_of(&readers, cells, row).filter(|_| !place.is_nan()) else {
+                    continue;
                 };
-                let (rows, total) = totals[cell];
-                let total = match aggregate {
-                    _ if rows == 0.0 => value,
-                    Aggregate::Mean => total + (value - total) / (rows + 1.0),
-                    Aggregate::Least => value.min(total),
-                    Aggregate::Greatest => value.max(total),
-                };
-                totals[cell] = (rows + 1.0, total);
+                let ([rows, low, high], added) =
+                    (&mut totals.as_chunks_mut().0[cell], quantity.at(place));
+                let (key, mut carry) = ((added as f32).to_bits(), false);
+                match quantity.aggregate {
+                    Aggregate::Mean => (*low, carry) = low.overflowing_add(added as u32),
+                    Aggregate::Least => *low = (!key).max(*low),
+                    Aggregate::Greatest => *low = key.max(*low),
+                }
+                (*rows, *high) = (*rows + 1, *high + u32::from(carry));
             }
-            let values = self.tabulate(count, |cell| {
-                if totals[cell].0 > 0.0 { totals[cell].1 as f32 } else { f32::NAN }
-            });
-            return Ok(Column::from(&values));
+            return Ok(Buffer::from_host(self.device, totals));
         }
 
-        let (table, totals, values) =
-            (self.upload(table)?, self.zeros::<[u32; 3]>(count)?, self.buffer::<f32>(count)?);
-        let kernel = |path| Kernel::new(path).with("AGGREGATE", aggregate as u32);
+        let (table, totals) = (self.upload(&quantity.table)?, self.zeros::<u32>(words)?);
         let params = |columns| Params {
             columns,
             cells,
             colors: table.len() as u32,
-            shift: 8 * level as u32,
+            shift: 8 * quantity.level as u32,
         };
         self.run_over(
-            kernel("chart/aggregate"),
+            Kernel::new("chart/aggregate").with("AGGREGATE", quantity.aggregate as u32),
             Threads::PerRows(1),
             &resources![table, totals],
             [xy[0], xy[1], channel],
             params,
         )?;
+        Ok(totals)
+    }
+
+    /// The value that each cell's totals stand for, or NaN. Quantities span `low` to `high`.
+    pub fn averages(
+        &mut self,
+        totals: &Buffer<u32>,
+        aggregate: Aggregate,
+        [low, high]: [f64; 2],
+    ) -> Result<Column> {
+        let count = totals.len() / 3;
+        if self.is_cpu() {
+            let totals = totals.on_host().read();
+            let totals = totals.as_chunks().0;
+            return Ok(Column::from(&self.tabulate(count, |cell| {
+                let [rows, word, carries] = totals[cell];
+                let quantity = match aggregate {
+                    _ if rows == 0 => f64::NAN,
+                    Aggregate::Mean => {
+                        (u64::from(carries) << 32 | u64::from(word)) as f64 / f64::from(rows)
+                    }
+                    Aggregate::Least => f32::from_bits(!word).into(),
+                    Aggregate::Greatest => f32::from_bits(word).into(),
+                };
+                (low + (high - low) * (quantity / FULL_QUANTITY)) as f32
+            })));
+        }
+
+        let values = self.buffer::<f32>(count)?;
+        let kernel = Kernel::new("chart/averages").with("AGGREGATE", aggregate as u32);
         let params =
             AverageParams { cells: count as u32, low: low as f32, span: (high - low) as f32 };
-        self.run(kernel("chart/averages"), count, &resources![totals, values], &params)?;
+        self.run(kernel, count, &resources![totals, values], &params)?;
         Ok(Column::from(&values))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Axes, Bars, Derived, MeasuredPlot};
 use crate::chart::column::Meaning;
-use crate::chart::geometry::GeometryBuilder;
+use crate::chart::geometry::{Count, GeometryBuilder};
 use crate::chart::limits::{Limits, MARGIN, extent};
 use crate::chart::plot::PlotKind;
 use crate::chart::ticks::Step;
@@ -27,10 +27,10 @@ pub async fn count(
             continue;
         };
         let rows = histograms.iter().map(|it| it.summary.points).max().unwrap_or(0);
-        let are_whole = histograms.iter().all(|it| it.plot.coordinates[0].is_whole());
+        let are_whole = histograms.iter().all(|it| it.has_whole_places());
         for histogram in histograms {
             let edges = edges(axis, values, histogram.plot.bins, rows, are_whole)?;
-            let counts = builder.bins(&histogram.plot.coordinates[0], &edges)?;
+            let [counts] = histogram.plot.count([Count::Bins(edges.clone())], builder)?;
             let tops = match histogram.plot.is_normalized {
                 true => densities(&builder.fetch(&counts).await?, &edges),
                 false => Column::from(&counts),

@@ -128,6 +128,7 @@ impl Measured<'_> {
             .get(((share * UNEVEN_SHADES as f64) as usize).min(UNEVEN_SHADES - 1))
             .copied()
             .unwrap_or(share);
+        let share = if self.chart.reverses_color_map { 1.0 - share } else { share };
         let [red, green, blue, _] = self.chart.color_map.at(share);
         Color::from_rgb8(red, green, blue)
     }

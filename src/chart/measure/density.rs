@@ -4,7 +4,7 @@ use kurbo::Rect;
 
 use super::{Derived, Measured};
 use crate::Result;
-use crate::chart::geometry::{Channel, GeometryBuilder, Quantity};
+use crate::chart::geometry::{Cells, Count, GeometryBuilder, Quantity};
 use crate::chart::plot::PlotKind;
 use crate::chart::{Aggregate, Column, Theme};
 
@@ -47,24 +47,26 @@ pub async fn count_densities(
         }
         let (plot, [x, y]) = (&measured.plot, measured.plot.axes().map(|axis| &chart.view[axis]));
         let maps = [x.map(cells[0].into()), y.map_down(cells[1].into())];
-        let xy = [0, 1].map(|axis| Channel::new(&plot.coordinates[axis], maps[axis]));
+        let grid = Cells { maps, counts: cells };
         let (values, mix) = match (plot.color_values(), &categories) {
-            (None, _) => (Column::from(&builder.density(xy, cells)?), None),
-            (Some(values), None) => {
-                let quantity = Quantity::Value(values, measured.summary.extents[2]);
-                (builder.aggregate(xy, cells, quantity, plot.aggregate.unwrap_or_default())?, None)
+            (None, _) => {
+                let [rows] = plot.count([Count::Rows(grid)], builder)?;
+                (Column::from(&rows), None)
             }
-            (Some(names), Some((map, table))) => {
-                let level = |level| {
-                    builder.aggregate(
-                        xy,
-                        cells,
-                        Quantity::Level(Channel::new(names, *map), table, level),
-                        Aggregate::Mean,
-                    )
-                };
-                let [red, green, blue] = [0, 1, 2].map(level);
-                (Column::from(&builder.density(xy, cells)?), Some([red?, green?, blue?]))
+            (Some(_), None) => {
+                let (extent, aggregate) =
+                    (measured.summary.extents[2], plot.aggregate.unwrap_or_default());
+                let count = Count::Totals(grid, Quantity::value(extent, aggregate));
+                let [totals] = plot.count([count], builder)?;
+                (builder.averages(&totals, aggregate, extent)?, None)
+            }
+            (Some(_), Some((map, table))) => {
+                let level = |level| Count::Totals(grid, Quantity::level(*map, table, level));
+                let [rows, levels @ ..] =
+                    plot.count([Count::Rows(grid), level(0), level(1), level(2)], builder)?;
+                let [red, green, blue] =
+                    levels.map(|totals| builder.averages(&totals, Aggregate::Mean, [0.0, 1.0]));
+                (Column::from(&rows), Some([red?, green?, blue?]))
             }
         };
         let is_log = plot.colors.is_none() || chart.color_limits.is_log;

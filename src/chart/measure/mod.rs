@@ -214,10 +214,7 @@ impl Measured<'_> {
     /// Whether x counts something, such as years, so that ticks between its values mean nothing.
     pub fn has_whole_x(&self) -> bool {
         let x = &self.view[X];
-        let is_whole = |it: &MeasuredPlot| {
-            it.plot.axis_of(0) == Some(X)
-                && it.plot.coordinates.first().is_some_and(|x| x.is_whole())
-        };
+        let is_whole = |it: &MeasuredPlot| it.plot.axis_of(0) == Some(X) && it.has_whole_places();
         // On a longer axis the ticks are whole anyway, and the rows need not be looked at.
         (1.0..40.0).contains(&(x.max().floor() - x.min().ceil()))
             && x.meaning == Meaning::Numbers

@@ -7,6 +7,7 @@ use super::{Axes, Bars, Boxes, Density, bars, boxes, levels};
 use crate::chart::axis::{COLOR, Z};
 use crate::chart::geometry::{Channel, Formula, GeometryBuilder, Summary};
 use crate::chart::limits::MARGIN;
+use crate::chart::partitions::Overview;
 use crate::chart::plot::PlotKind;
 use crate::chart::scale::Map;
 use crate::chart::{ChartError, Column, Marker, Plot, PlotReport, grid};
@@ -21,6 +22,8 @@ pub struct MeasuredPlot {
     pub plot: Plot,
     /// Of its coordinates, and then its sizes.
     pub summary: Summary,
+    /// Of its partitions, if it has any.
+    overview: Option<Overview>,
     /// Without its opacity.
     pub color: Color,
     pub opacity: f32,
@@ -64,22 +67,32 @@ impl MeasuredPlot {
             let summary = builder.summarize(&[(values, axes[COLOR].is_log)]).await?;
             axes[COLOR].include(summary.extents[0], 0.0);
         }
-        let (summary, derived) = match plot.kind {
-            PlotKind::Boxes => boxes::measure(&plot, axes, builder).await?,
-            PlotKind::Pie => slices(&plot, builder).await?,
+        let are_logs = || summarized_columns(&plot, axes).iter().map(|column| column.1).collect();
+        let overview =
+            plot.partitions.as_ref().map(|it| it.summarize(&plot, are_logs())).transpose()?;
+        let (summary, derived) = match (plot.kind, &overview) {
+            (_, Some(overview)) => (overview.summary(), Derived::Nothing),
+            (PlotKind::Boxes, _) => boxes::measure(&plot, axes, builder).await?,
+            (PlotKind::Pie, _) => slices(&plot, builder).await?,
             _ => (summarize(&plot, axes, builder).await?, Derived::Nothing),
         };
         let uses_color_axis = plot.color_values().is_some()
             || matches!(plot.kind, PlotKind::Density | PlotKind::FilledContours(_));
-        Ok(Self { plot, summary, color, opacity, uses_color_axis, derived, errors: [None, None] })
+        let errors = [None, None];
+        Ok(Self { plot, summary, overview, color, opacity, uses_color_axis, derived, errors })
     }
 
     pub fn report(&self) -> PlotReport {
         let points = self.summary.points;
-        PlotReport {
-            name: self.plot.name.clone(),
-            points,
-            skipped: self.plot.rows() as u64 - points,
+        let rows = self.overview.map_or(self.plot.rows() as u64, |overview| overview.rows);
+        PlotReport { name: self.plot.name.clone(), points, skipped: rows - points }
+    }
+
+    /// Whether no value of its first coordinate can have a fraction.
+    pub fn has_whole_places(&self) -> bool {
+        match self.overview {
+            Some(overview) => overview.has_fractions == 0,
+            None => self.plot.coordinates.first().is_some_and(Column::is_whole),
         }
     }
 
@@ -283,6 +296,11 @@ async fn summarize(plot: &Plot, axes: &Axes, builder: &mut GeometryBuilder<'_>) 
         let [x, y, z] = [(x, 0), (y, 1), (z, Z)].map(|(column, axis)| (column, axes[axis].is_log));
         return builder.summarize(&[x, y, z, (&parts, false)]).await;
     }
+    builder.summarize(&summarized_columns(plot, axes)).await
+}
+
+/// Each with whether its values must be above zero.
+fn summarized_columns<'a>(plot: &'a Plot, axes: &Axes) -> Vec<(&'a Column, bool)> {
     // A band reaches down to the floor of a log axis, and a stack lifts its parts off it.
     let is_free = |index| index > 0 && (plot.kind == PlotKind::Band || plot.is_stacked);
     let is_log =
@@ -294,7 +312,7 @@ async fn summarize(plot: &Plot, axes: &Axes, builder: &mut GeometryBuilder<'_>) 
         .color_values()
         .filter(|_| plot.kind == PlotKind::Density)
         .map(|values| (values, false));
-    builder.summarize(&Vec::from_iter(coordinates.chain(sizes).chain(aggregated))).await
+    coordinates.chain(sizes).chain(aggregated).collect()
 }
 
 async fn slices(plot: &Plot, builder: &mut GeometryBuilder<'_>) -> Result<(Summary, Derived)> {

@@ -89,6 +89,7 @@ impl Plot {
             ("number of bins", self.bins.is_some(), kind == Histogram),
             ("bar width", self.bar_width.is_some(), matches!(kind, Bars | Boxes)),
             ("edges", self.edges.iter().any(Option::is_some), kind.grid().is_some()),
+            ("partitions", self.partitions.is_some(), kind.counts_rows()),
         ];
         let Some((setting, ..)) = uses.into_iter().find(|&(_, is_set, is_used)| is_set && !is_used)
         else {

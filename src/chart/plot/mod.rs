@@ -8,6 +8,7 @@ use peniko::Color;
 
 use super::axis::{COLOR, X, Y, Y2, Z};
 use super::grid::Places;
+use super::partitions::Partitions;
 use super::{Column, Marker};
 
 pub use settings::{Aggregate, Steps};
@@ -52,6 +53,7 @@ pub struct Plot {
     pub(super) bins: Option<usize>,
     pub(super) bar_width: Option<f64>,
     pub(super) edges: [Option<Places>; 2],
+    pub(super) partitions: Option<Partitions>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -121,6 +123,7 @@ impl Plot {
             bins: None,
             bar_width: None,
             edges: [None, None],
+            partitions: None,
         }
     }
 
@@ -257,6 +260,10 @@ impl Plot {
 }
 
 impl PlotKind {
+    pub fn counts_rows(self) -> bool {
+        matches!(self, Self::Histogram | Self::Density)
+    }
+
     pub fn is_3d(self) -> bool {
         matches!(self, Self::Surface(_) | Self::Line3d | Self::Scatter3d | Self::Field3d)
     }

@@ -6,8 +6,9 @@ pub(super) mod precision;
 mod transform;
 
 use self::details::Details;
+use self::precision::Precision;
 use super::{Boundary, Mesh, MeshData, Point};
-use crate::{Buffer, Device, Result};
+use crate::{Buffer, Device, Error, Result};
 
 /// A mesh in host memory, with what its file holds besides: coordinates to all their digits,
 /// colours, normals, materials, groups, objects and smoothing groups.
@@ -30,6 +31,15 @@ pub struct ModelData {
 }
 
 impl ModelData {
+    /// The faces of `mesh` over `positions`, which replace its points and keep all their digits.
+    pub fn from_positions(mesh: MeshData, positions: Vec<[f64; 3]>) -> Self {
+        let (precision, points) = Precision::split(positions, false);
+        Self {
+            mesh: MeshData { points, ..mesh },
+            details: Details { precision, ..Details::default() },
+        }
+    }
+
     /// Its points and faces. The points are relative to the [`origin`](Self::origin).
     pub fn mesh(&self) -> &MeshData {
         &self.mesh
@@ -110,6 +120,24 @@ impl Model {
     /// Its points and faces. The points are relative to the [origin](ModelData::origin).
     pub fn mesh(&self) -> &Mesh {
         &self.mesh
+    }
+
+    /// See [`ModelData::origin`].
+    pub fn origin(&self) -> [f64; 3] {
+        self.details.precision.origin
+    }
+
+    /// The same faces over as many other `points`, which count from zero and stay on the device.
+    /// Normals become those of the new surface.
+    pub fn with_points(mut self, points: Buffer<Point>) -> Result<Self> {
+        self.mesh.device().check_owns("buffer of points", points.device())?;
+        let (expected, found) = (self.mesh.points.len(), points.len());
+        if found != expected {
+            return Err(Error::LengthMismatch { what: "the buffer of points", expected, found });
+        }
+        self.details.precision = Precision::default();
+        self.details.normals.outdate();
+        Ok(Self { mesh: Mesh { points, ..self.mesh }, ..self })
     }
 
     /// See [`Mesh::subdivide_edges`]. Colours and normals are interpolated along each edge.

@@ -11,6 +11,7 @@ mod layout;
 mod lines;
 mod marks;
 mod panels;
+mod partitions;
 mod space;
 mod stacks;
 mod warnings;
