@@ -253,7 +253,6 @@ pub fn choose(
 }
 
 /// As [`choose`], but a window takes a GPU at any size, and wgpu where it can, which presents directly.
-#[allow(dead_code)]
 pub fn for_window(device: Option<&Bound<'_, PyAny>>, arrays: &[(&str, &Tensor)]) -> Result<Device> {
     let source = on_gpu(arrays)?.map(|it| it.1);
     if named(device, source)?.is_some() {

@@ -9,11 +9,14 @@ mod color;
 mod device;
 mod dlpack;
 mod error;
+mod figure;
 mod files;
 mod images;
+mod mesh;
 mod runtime;
 mod scene;
 mod sums;
+mod svg;
 
 use pyo3::prelude::*;
 
@@ -24,10 +27,13 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     canvas::register(module)?;
     color::register(module)?;
     device::register(module)?;
+    figure::register(module)?;
     files::register(module)?;
     images::register(module)?;
+    mesh::register(module)?;
     runtime::register(module)?;
     scene::register(module)?;
     sums::register(module)?;
+    svg::register(module)?;
     Ok(())
 }

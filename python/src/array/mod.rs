@@ -53,7 +53,6 @@ pub fn tensor(name: &str, object: &Bound<'_, PyAny>) -> Result<Tensor> {
 }
 
 /// The values of a short array, wherever it lies.
-#[allow(dead_code)]
 pub fn host_values(name: &str, object: &Bound<'_, PyAny>) -> Result<Vec<f64>> {
     let tensor = tensor(name, object)?;
     work(object.py(), || Ok(tensor.read_f64()?))

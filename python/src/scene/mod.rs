@@ -15,6 +15,7 @@ use windrule::{Buffer, Device, DrawOptions, MaskKind, Scene, Series};
 use self::paint::PyPaint;
 use self::path::{PyPath, corners};
 use self::text::PyText;
+pub use self::text::SYSTEM_FONTS;
 use crate::color::color;
 use crate::error::{Error, Result};
 use crate::runtime::work;

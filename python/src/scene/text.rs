@@ -15,7 +15,7 @@ use crate::runtime::work;
 const MAX_FONT_BYTES: u64 = 1 << 30;
 
 /// They are looked for once, when a family or a character is first missed.
-static SYSTEM_FONTS: LazyLock<Fonts> = LazyLock::new(|| Fonts::new().with_system_fonts());
+pub static SYSTEM_FONTS: LazyLock<Fonts> = LazyLock::new(|| Fonts::new().with_system_fonts());
 
 #[pyclass(name = "Text", module = "windrule._native", frozen)]
 pub struct PyText(pub Text);
