@@ -64,6 +64,7 @@ mod raster;
 pub mod scan;
 mod scene;
 pub mod self_check;
+mod simd;
 #[cfg(feature = "svg")]
 pub mod svg;
 #[cfg(feature = "table")]

@@ -4,6 +4,7 @@ use std::fmt;
 
 use bytemuck::Pod;
 use half::f16;
+use half::slice::HalfFloatSliceExt;
 
 use crate::device::gpu::Kernel;
 use crate::{Alpha, Error, Result};
@@ -246,10 +247,26 @@ pub trait Stored: Pod + Send + Sync {
     fn to_value(self) -> f32;
     /// Rounds ties to even. Integers clamp, and take NaN as zero.
     fn from_value(value: f32) -> Self;
+
+    /// [`to_value`](Self::to_value) between equally long slices.
+    #[inline(always)]
+    fn to_values(samples: &[Self], values: &mut [f32]) {
+        for (value, sample) in values.iter_mut().zip(samples) {
+            *value = sample.to_value();
+        }
+    }
+
+    /// [`from_value`](Self::from_value) between equally long slices.
+    #[inline(always)]
+    fn from_values(values: &[f32], samples: &mut [Self]) {
+        for (sample, &value) in samples.iter_mut().zip(values) {
+            *sample = Self::from_value(value);
+        }
+    }
 }
 
 macro_rules! stored {
-    ($sample:ty, $depth:ident, $to_value:expr, $from_value:expr) => {
+    ($sample:ty, $depth:ident, $to_value:expr, $from_value:expr $(, $more:item)*) => {
         impl Stored for $sample {
             const DEPTH: Depth = Depth::$depth;
 
@@ -262,20 +279,34 @@ macro_rules! stored {
             fn from_value(value: f32) -> Self {
                 $from_value(value)
             }
+
+            $($more)*
         }
     };
 }
 
 stored!(u8, U8, |level| f32::from(level) / 255.0, |value| round(value, 255.0) as u8);
 stored!(u16, U16, |level| f32::from(level) / 65535.0, |value| round(value, 65535.0) as u16);
-stored!(f16, F16, f16::to_f32, f16::from_f32);
 stored!(f32, F32, std::convert::identity, std::convert::identity);
+stored!(
+    f16,
+    F16,
+    f16::to_f32,
+    f16::from_f32,
+    fn to_values(samples: &[Self], values: &mut [f32]) {
+        samples.convert_to_f32_slice(values);
+    },
+    fn from_values(values: &[f32], samples: &mut [Self]) {
+        samples.convert_from_f32_slice(values);
+    }
+);
 
+/// A word whose low bits are the level of `value`.
 #[inline]
-fn round(value: f32, top: f32) -> f32 {
-    // Floats from 2²³ up are whole, so this rounds without a library call.
+fn round(value: f32, top: f32) -> u32 {
+    // Floats from 2²³ up are whole, so this rounds in vectors, where `as` does not.
     const WHOLE: f32 = (1 << 23) as f32;
-    value.clamp(0.0, 1.0) * top + WHOLE - WHOLE
+    (if value > 0.0 { value.min(1.0) * top } else { 0.0 } + WHOLE).to_bits()
 }
 
 /// Evaluates `$body` with `$sample` as the type of `$depth`.

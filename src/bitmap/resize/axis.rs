@@ -58,8 +58,9 @@ impl Axis {
         (span.first..span.end()).map(move |cell| (cell as usize, self.weight(span, cell)))
     }
 
+    /// That of one cell of `span`.
     #[inline]
-    fn weight(&self, span: Span, cell: u32) -> u32 {
+    pub fn weight(&self, span: Span, cell: u32) -> u32 {
         match cell {
             _ if cell == span.first => span.first_weight,
             _ if cell + 1 == span.end() => span.last_weight,

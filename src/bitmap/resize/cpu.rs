@@ -1,31 +1,48 @@
 //! The CPU back end. For each output row it adds up source columns, and then spans of those.
 
 use std::ops::{AddAssign, Mul};
+use std::slice::ChunksMut;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use half::f16;
-use multiversion::multiversion;
 
-use super::{Job, light};
+use super::axis::{Axis, Span};
+use super::{Job, bytes, light};
 use crate::bitmap::{Depth, Sample, srgb};
-use crate::loops;
+use crate::{loops, simd};
 
 /// The most values that a pixel is lifted to: its channels, and its colours times alpha.
 const MAX_LANES: usize = 7;
 const BANDS_PER_THREAD: usize = 8;
 
 pub fn resize(job: Job, source: &[u32], target: &mut [u32]) {
-    // Narrow sums are much the faster, and sides are short enough for most.
-    let is_plain = !job.weighs_by_alpha && !job.in_linear_light;
+    let axes = &job.axes();
     match job.from.format.depth {
-        Depth::U8 if is_plain => run::<u8, u32, u64>(job, source, target),
-        Depth::U8 if !job.in_linear_light => run::<u8, u64, u64>(job, source, target),
-        Depth::U8 => run::<u8, u64, u128>(job, source, target),
-        Depth::U16 if !job.in_linear_light => run::<u16, u64, u64>(job, source, target),
-        Depth::U16 => run::<u16, u64, u128>(job, source, target),
-        Depth::F16 => run::<f16, f64, f64>(job, source, target),
-        Depth::F32 => run::<f32, f64, f64>(job, source, target),
+        _ if bytes::suits(job, &axes[1]) => in_bands(job, axes, target, &|rows, spans| {
+            let mut maker = bytes::Rows::new(job, axes, cast_slice(source));
+            rows.zip(spans).for_each(|(row, &span)| maker.make(span, row));
+        }),
+        Depth::U8 => run::<u8, u64, u128>(job, axes, source, target),
+        Depth::U16 if !job.in_linear_light => run::<u16, u64, u64>(job, axes, source, target),
+        Depth::U16 => run::<u16, u64, u128>(job, axes, source, target),
+        Depth::F16 => run::<f16, f64, f64>(job, axes, source, target),
+        Depth::F32 => run::<f32, f64, f64>(job, axes, source, target),
     }
+}
+
+/// Gives `fill` some rows of `target` at a time, and the spans from theirs on. The rows of such a
+/// band share their sums' memory.
+fn in_bands<T: Sample>(
+    job: Job,
+    [_, down]: &[Axis; 2],
+    target: &mut [u32],
+    fill: &(dyn Fn(ChunksMut<'_, T>, &[Span]) + Sync),
+) {
+    let band = down.spans.len().div_ceil(BANDS_PER_THREAD * rayon::current_num_threads());
+    let (target, row) = (&mut cast_slice_mut(target)[..job.to.samples()], job.to.row_samples());
+    loops::chunks_mut(target, band * row, |index, rows| {
+        fill(rows.chunks_mut(row), &down.spans[index * band..]);
+    });
 }
 
 trait Number: Copy + Default + From<u32> + AddAssign + Mul<Output = Self> {}
@@ -65,8 +82,6 @@ macro_rules! averaged_integer {
 }
 
 averaged_integer! {
-    u8: u32, u64;
-    u8: u64, u64;
     u8: u64, u128;
     u16: u64, u64;
     u16: u64, u128;
@@ -107,26 +122,21 @@ impl Job {
     }
 }
 
-fn run<T, Column, Total>(job: Job, source: &[u32], target: &mut [u32])
+fn run<T, Column, Total>(job: Job, axes: &[Axis; 2], source: &[u32], target: &mut [u32])
 where
     T: Averaged<Column, Total>,
     Column: Number,
     Total: Number + From<Column> + PartialEq,
 {
     let source: &[T] = cast_slice(source);
-    let target: &mut [T] = &mut cast_slice_mut(target)[..job.to.samples()];
-    let ([across, down], lanes) = (job.axes(), job.lanes());
+    let ([across, down], lanes) = (axes, job.lanes());
     let (row_samples, total_weight) =
         (job.from.row_samples(), across.total_weight * down.total_weight);
     let make_row = |columns: &mut [Column], row: &mut [T], span| {
         columns.fill(Column::default());
         for (y, weight) in down.cells(span) {
-            add_row::<T, Column, Total>(
-                job,
-                columns,
-                &source[y * row_samples..][..row_samples],
-                weight.into(),
-            );
+            let line = &source[y * row_samples..][..row_samples];
+            simd::dispatch!(_ => add_row::<T, Column, Total>(job, columns, line, weight.into()));
         }
         for (pixel, &span) in row.chunks_mut(job.channels()).zip(&across.spans) {
             let mut sums = [Total::default(); MAX_LANES];
@@ -138,17 +148,15 @@ where
             finish(job, &sums, total_weight.into(), pixel);
         }
     };
-    // The rows of a band share their sums' memory.
-    let band = down.spans.len().div_ceil(BANDS_PER_THREAD * rayon::current_num_threads());
-    loops::chunks_mut(target, band * job.to.row_samples(), |index, rows| {
+    in_bands(job, axes, target, &|rows, spans| {
         let mut columns = vec![Column::default(); job.from.width as usize * lanes];
-        for (row, &span) in rows.chunks_mut(job.to.row_samples()).zip(&down.spans[index * band..]) {
+        for (row, &span) in rows.zip(spans) {
             make_row(&mut columns, row, span);
         }
     });
 }
 
-#[multiversion(targets("x86_64+avx2+f16c"))]
+#[inline(always)]
 fn add_row<T: Averaged<Column, Total>, Column: Number, Total>(
     job: Job,
     columns: &mut [Column],
@@ -156,7 +164,9 @@ fn add_row<T: Averaged<Column, Total>, Column: Number, Total>(
     weight: Column,
 ) {
     if !job.weighs_by_alpha && !job.in_linear_light {
-        columns.iter_mut().zip(row).for_each(|(sum, &sample)| *sum += sample.into() * weight);
+        for (sum, &sample) in columns.iter_mut().zip(row) {
+            *sum += sample.into() * weight;
+        }
         return;
     }
     let (channels, colors) = (job.channels(), job.colors());

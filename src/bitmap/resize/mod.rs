@@ -1,8 +1,10 @@
 //! Area resize: each output pixel is the average of the source area that it covers.
 
 mod axis;
+mod bytes;
 pub(super) mod cpu;
 pub(super) mod gpu;
+mod halve;
 mod light;
 
 use super::format::Layout;

@@ -7,10 +7,9 @@ use std::cmp::min_by_key;
 use std::io::{self, Write};
 
 use flate2::write::DeflateEncoder;
-use multiversion::multiversion;
 use zlib_rs::adler32::{adler32, adler32_combine};
 
-use crate::loops;
+use crate::{loops, simd};
 
 /// A part starts with no history, which at this size costs under 1% of a file.
 const PART_BYTES: usize = 1 << 19;
@@ -153,8 +152,12 @@ fn deflate(bytes: &[u8], level: flate2::Compression, is_last: bool) -> Vec<u8> {
 }
 
 /// Each row but the first, as its filter's number and its differences from the prediction.
-#[multiversion(targets("x86_64+avx2"))]
 fn filter_rows(rows: &[u8], row_bytes: usize, pixel_bytes: usize, filter: Filter) -> Vec<u8> {
+    simd::dispatch!(_ => filtered(rows, row_bytes, pixel_bytes, filter))
+}
+
+#[inline(always)]
+fn filtered(rows: &[u8], row_bytes: usize, pixel_bytes: usize, filter: Filter) -> Vec<u8> {
     let pairs = rows.chunks(row_bytes).zip(rows[row_bytes..].chunks(row_bytes));
     let mut filtered = Vec::with_capacity(pairs.len() * (1 + row_bytes));
     for (above, row) in pairs {
