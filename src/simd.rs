@@ -1,8 +1,10 @@
 //! Choosing the CPU's vector instructions at run time.
 //!
-//! A kernel is generic over [`Simd`](fearless_simd::Simd). It and all that it calls in its loops
+//! A kernel is generic over [`Simd`]. It and all that it calls in its loops
 //! are `#[inline(always)]`, since a function that is not inlined has only the target's baseline.
 //! No kernel fuses a multiplication with an addition, so every instruction set gives the same bits.
+
+use fearless_simd::{i32x8, prelude::*};
 
 /// Evaluates `$body` with `$simd` as the token of AVX2 or SSE2, of Neon, or of wasm's SIMD.
 ///
@@ -30,6 +32,47 @@ macro_rules! outlined {
             || $body,
         )
     };
+}
+
+/// `interleave` within each half of the vectors, which AVX2 does in one instruction for each result.
+#[inline(always)]
+pub fn interleave_halves<S: Simd>(a: i32x8<S>, b: i32x8<S>) -> (i32x8<S>, i32x8<S>) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = a.token().level().as_avx2() {
+        use std::arch::x86_64::{__m256i, _mm256_unpackhi_epi32, _mm256_unpacklo_epi32};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn unpack(_avx2: Avx2, a: __m256i, b: __m256i) -> (__m256i, __m256i) {
+                (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b))
+            }
+        );
+        let (low, high) = unpack(avx2, a.into(), b.into());
+        return (low.simd_into(a.token()), high.simd_into(a.token()));
+    }
+    let (a, b) = (a.split(), b.split());
+    let (first, second) = (a.0.interleave(b.0), a.1.interleave(b.1));
+    (first.0.combine(second.0), first.1.combine(second.1))
+}
+
+/// Fills `to` from the start of `from`, at the end of a row. Were this inlined, the store of a whole
+/// vector beside it would be merged with it into one call of `memcpy`.
+#[cold]
+#[inline(never)]
+pub fn copy_start(from: &[u8], to: &mut [u8]) {
+    to.copy_from_slice(&from[..to.len()]);
+}
+
+/// Hints that `value` will soon be written. Only x86-64 has a stable way to say so.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: x86-64 has SSE, and a prefetch changes nothing that a program can read.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
 }
 
 pub(crate) use {dispatch, outlined};

@@ -171,7 +171,7 @@ pub fn load<S: Simd>(simd: S, samples: &[u8]) -> u8x32<S> {
 pub fn put<const N: usize>(levels: [u8; N], row: &mut [u8]) {
     match row.first_chunk_mut() {
         Some(whole) => *whole = levels,
-        None => row.copy_from_slice(&levels[..row.len()]),
+        None => simd::copy_start(&levels, row),
     }
 }
 

@@ -1,25 +1,30 @@
-//! Sorting a run of items into rows of tiles: the work of the shaders from `pair` to `order`.
+//! Sorting the pieces of a run of items into rows of tiles.
 
 use std::ops::Range;
 
-use super::Job;
 use super::brush::PlacedBrush;
-use super::cut::{Cutter, Piece, top_crossing};
-use super::place::TileBox;
+use super::cut::{Cutter, Piece};
+use super::flatten::Flattener;
+use super::{Job, is_well_used};
 use crate::Result;
 use crate::raster::mix::Rgba;
 use crate::raster::records::style;
 
-/// One tile that an item's edges touch, or a stretch of tiles that it covers whole.
-pub struct Span {
-    pub columns: Range<u16>,
-    /// Empty for a stretch.
-    pub pieces: Range<usize>,
-    /// At the tile's top left.
-    pub winding: i32,
-    /// Among those of its bins.
-    pub item: u32,
+/// A row has an item's pieces in any order, and then its end.
+#[derive(Clone, Copy)]
+pub enum Entry {
+    /// With the column of its tile.
+    Piece(u16, Piece),
+    End {
+        /// Among those of its bins.
+        item: u32,
+        /// At the row's top, on the left of the item's box.
+        winding: i32,
+    },
 }
+
+/// The entries of each row of tiles, in paint order.
+pub type Rows = Vec<Vec<Entry>>;
 
 /// How an item is painted in this frame.
 pub struct Item<'a> {
@@ -27,28 +32,39 @@ pub struct Item<'a> {
     pub style: u32,
     /// How a layer is popped.
     pub mode: u32,
+    /// Those of its box of tiles.
+    pub columns: Range<u16>,
     pub brush: Option<Box<PlacedBrush<'a>>>,
+}
+
+impl Item<'_> {
+    /// How many layers are open when it is reached.
+    #[inline]
+    pub fn depth(&self) -> u32 {
+        self.style >> style::DEPTH_SHIFT
+    }
 }
 
 /// Where a run of items shows.
 pub struct Bins<'a> {
     /// Those that show.
     pub items: Vec<Item<'a>>,
-    pub pieces: Vec<Piece>,
-    /// The spans of each row of tiles, in paint order.
-    pub rows: Vec<Vec<Span>>,
+    pub rows: Rows,
 }
 
 impl<'a> Bins<'a> {
-    pub fn of(job: &Job<'a>, items: Range<u32>) -> Result<Self> {
-        let mut bins = Self {
-            items: Vec::new(),
-            pieces: Vec::new(),
-            rows: (0..job.params.tiles[1]).map(|_| Vec::new()).collect(),
-        };
-        let mut cutter = Cutter::new();
+    /// Bins `items`, in place of what `rows` held.
+    pub fn fill(&mut self, job: &Job<'a>, items: Range<u32>) -> Result<()> {
+        let sum = |of: fn(&Vec<Entry>) -> usize| self.rows.iter().map(of).sum::<usize>();
+        if !is_well_used(sum(Vec::len), sum(Vec::capacity)) {
+            self.rows.clear();
+        }
+        self.rows.iter_mut().for_each(Vec::clear);
+        self.rows.resize_with(job.params.tiles[1] as usize, Vec::new);
+
+        let mut flattener = Flattener::new(Cutter::new(&mut self.rows));
         let [first_shown, end_shown] = job.params.range;
-        for (number, item) in items.map(|number| (number, job.locate(number))) {
+        for (number, item) in items.clone().zip(job.locate_all(items)) {
             // A layer is popped in exactly the tiles where it is pushed.
             let is_pop = item.draw.style & style::POP != 0;
             let shown = if is_pop { number - item.draw.link } else { number };
@@ -56,43 +72,21 @@ impl<'a> Bins<'a> {
             if (first_shown..end_shown).contains(&shown)
                 && let Some(tiles) = job.place(shape)?
             {
-                cutter.reset(tiles);
-                job.flatten(shape, &mut cutter);
                 let (color, style) = job.paint(item);
+                flattener.cutter.begin_item(tiles);
+                job.flatten(shape, &mut flattener);
+                flattener.cutter.end_item(self.items.len() as u32, style);
                 let brush = (style & style::BRUSH != 0).then(|| Box::new(job.place_brush(item)));
-                bins.add(&mut cutter, Item { color, style, mode: item.draw.mode, brush });
+                let columns = tiles.left as u16..tiles.right as u16;
+                self.items.push(Item { color, style, mode: item.draw.mode, columns, brush });
             }
         }
-        Ok(bins)
-    }
-
-    fn add(&mut self, cutter: &mut Cutter, item: Item<'a>) {
-        let (style, item) = (self.items.push_mut(item).style, self.items.len() as u32 - 1);
-        let TileBox { left, top, right, .. } = cutter.tiles();
-        cutter.pieces.sort_unstable_by_key(|&(tile, _)| tile);
-        let mut tiles = cutter.pieces.chunk_by(|a, b| a.0 == b.0).peekable();
-
-        for (row, &entering) in (top as usize..).zip(&cutter.entering) {
-            let mut add_span = |columns: Range<u16>, pieces: Range<usize>, winding| {
-                if !columns.is_empty() && (!pieces.is_empty() || is_inside(winding, style)) {
-                    self.rows[row].push(Span { columns, pieces, winding, item });
-                }
-            };
-            let (mut winding, mut next_column) = (entering, left as u16);
-            while let Some(pieces) = tiles.next_if(|pieces| pieces[0].0 as usize >> 16 == row) {
-                let (column, first) = (pieces[0].0 as u16, self.pieces.len());
-                self.pieces.extend(pieces.iter().map(|&(_, piece)| piece));
-                add_span(next_column..column, 0..0, winding);
-                add_span(column..column + 1, first..self.pieces.len(), winding);
-                winding += pieces.iter().map(|&(_, piece)| top_crossing(piece)).sum::<i32>();
-                next_column = column + 1;
-            }
-            add_span(next_column..right as u16, 0..0, winding);
-        }
+        Ok(())
     }
 }
 
-fn is_inside(winding: i32, style: u32) -> bool {
+#[inline]
+pub fn is_inside(winding: i32, style: u32) -> bool {
     let counted = if style & style::EVEN_ODD != 0 { winding & 1 } else { winding };
     (counted != 0) != (style & style::INVERTED != 0)
 }

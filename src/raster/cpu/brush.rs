@@ -1,10 +1,11 @@
 //! Paints that vary from pixel to pixel.
 
 use bytemuck::cast_slice;
+use fearless_simd::{f32x16, i32x16, prelude::*};
 use kurbo::Affine;
 
-use super::blend::Strip;
-use super::mark::{SIDE, column};
+use super::blend::{Colors, load};
+use super::mark::SIDE;
 use super::picture::Sampler;
 use super::place::Located;
 use super::{Job, blur, gradient};
@@ -53,20 +54,20 @@ impl<'a> Job<'a> {
 impl PlacedBrush<'_> {
     /// The brush times `color`, in the column of a tile that begins at pixel `x`, `y`.
     #[inline(always)]
-    pub fn strip(&self, color: Rgba, [x, y]: [usize; 2]) -> Strip {
+    pub fn colors<S: Simd>(&self, simd: S, color: Rgba, [x, y]: [usize; 2]) -> Colors<S> {
         let Self { brush: brush @ Brush { matrix, offset, .. }, words } = self;
-        let along = |axis: usize| {
-            let top = matrix[axis] * (x as f32 + 0.5);
-            column(|row| top + matrix[axis + 2] * ((y + row) as i32 as f32 + 0.5) + offset[axis])
-        };
-        let (xs, ys) = (along(0), along(1));
+        let rows = i32x16::from_fn(simd, |row| row as i32) + y as i32;
+        let (across, down) = (x as f32 + 0.5, rows.to_float::<f32x16<S>>() + 0.5);
+        let xs = matrix[0] * across + down * matrix[2] + offset[0];
+        let ys = matrix[1] * across + down * matrix[3] + offset[1];
 
-        let mut strip = [[0.0; SIDE]; 4];
-        match brush.kind {
-            ..brush::BLURRED_BOX => strip = gradient::strip(brush, words, &xs, &ys),
-            brush::BLURRED_BOX => strip = [blur::coverage(brush.shape, &xs, &ys); 4],
+        let mut colors = match brush.kind {
+            ..brush::BLURRED_BOX => gradient::colors(brush, words, xs, ys),
+            brush::BLURRED_BOX => {
+                [f32x16::load_array(simd, blur::coverage(brush.shape, &xs, &ys)); 4]
+            }
             _ => {
-                let sampler = Sampler::new(brush, words);
+                let (sampler, mut strip) = (Sampler::new(brush, words), [[0.0; SIDE]; 4]);
                 if let Some(texels) = sampler.aligned_strip([x, y]) {
                     strip = texels;
                 } else {
@@ -78,11 +79,12 @@ impl PlacedBrush<'_> {
                             .for_each(|(channel, value)| channel[row] = value);
                     }
                 }
+                load(simd, &strip)
             }
+        };
+        for (channel, factor) in colors.iter_mut().zip(color) {
+            *channel *= factor;
         }
-        for (channel, factor) in strip.iter_mut().zip(color) {
-            *channel = column(|row| channel[row] * factor);
-        }
-        strip
+        colors
     }
 }

@@ -1,154 +1,163 @@
 //! Filling one row of tiles: mark, scan and blend, a command at a time.
 
-use multiversion::multiversion;
+use fearless_simd::Simd;
 
 use super::Job;
+use super::area::LANES;
 use super::bin::{Bins, Item};
-use super::blend::{Pixels, color_over, color_over_tile, over, pop, uniform_strip};
+use super::blend::{Pixels, color_over_tile, over, pop, uniform};
 use super::cut::Piece;
-use super::mark::{Coverage, Marks, SIDE};
-use super::store::Lines;
+use super::mark::{Coverage, Marks, Path, SIDE};
+use super::order::{Row, Tile};
+use super::runs::{Runs, leftwards, rightwards};
+use super::store::{Lines, Words};
 use crate::raster::records::style;
+use crate::simd;
 
-const WHOLE: Coverage = [[1.0; SIDE]; SIDE];
+static WHOLE: Coverage =
+    Coverage { shares: Runs { values: [[1.0; SIDE]; SIDE], starts: 1 }, columns: u16::MAX };
 
-/// An item that shows in a tile. With no pieces it covers the whole tile.
-#[derive(Clone, Copy)]
-struct Command<'a> {
-    pieces: &'a [Piece],
-    winding: i32,
-    item: &'a Item<'a>,
+/// Memory that is kept from row to row.
+#[derive(Default)]
+pub struct Scratch {
+    row: Row,
+    painter: Painter,
 }
 
-/// Memory that a thread keeps from row to row.
 #[derive(Default)]
-pub struct Scratch<'a> {
-    /// The commands of each tile in the row.
-    tiles: Vec<Vec<Command<'a>>>,
+struct Painter {
     marks: Marks,
     coverage: Coverage,
-    /// The pixels of each layer that has any, innermost last.
+    /// The tile's own pixels, and those of each layer that has any, up to `innermost`.
     layers: Vec<Pixels>,
+    innermost: usize,
+    words: [Words; 2],
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-pub fn fill_row<'a>(
-    job: &Job<'_>,
-    bins: &'a [Bins<'a>],
-    row: usize,
-    scratch: &mut Scratch<'a>,
-    mut lines: Lines<'_>,
-) {
-    let mut tiles = std::mem::take(&mut scratch.tiles);
-    tiles.resize_with(job.params.tiles[0] as usize, Vec::new);
-    list_commands(bins, row, &mut tiles);
-
-    for (left, commands) in (0..).step_by(SIDE).zip(&mut tiles) {
-        // Until an edge, a brush or a layer comes, the tile is one colour.
-        let is_plain = |command: &&Command<'_>| {
-            let item = command.item;
-            !job.has_backdrop
-                && command.pieces.is_empty()
-                && item.style & (style::BRUSH | style::PUSH) == 0
-                && depth_of(item) == 0
+impl Scratch {
+    pub fn fill_row(&mut self, job: &Job<'_>, bins: &[Bins<'_>], row: usize, mut lines: Lines<'_>) {
+        self.row.list(job, bins, row);
+        let is_alike = |a: &Tile, b: &Tile| {
+            a.commands.is_empty() && b.commands.is_empty() && a.color == b.color
         };
-        let (plain, rest) = commands.split_at(commands.iter().take_while(is_plain).count());
-        let color = plain
-            .iter()
-            .fold(job.params.background, |color, command| color_over(command.item.color, color));
-        if !rest.is_empty() {
-            scratch.layers.clear();
-            let canvas = scratch.layers.push_mut(Pixels([uniform_strip(color); SIDE]));
-            if job.has_backdrop {
-                lines.load(left, canvas);
+        let mut left = 0;
+        for tiles in self.row.tiles.chunk_by_mut(is_alike) {
+            let (right, tile) = (left + SIDE * tiles.len(), &mut tiles[0]);
+            if !tile.commands.is_empty() {
+                let (painter, origin) = (&mut self.painter, [left, row * SIDE]);
+                simd::dispatch!(simd => painter.fill_tile(simd, job, bins, tile, origin, &mut lines));
+            } else if !job.has_backdrop {
+                lines.store_color(left..right, tile.color);
             }
-            lines.store(left, scratch.fill_tile(job, rest, [left, row * SIDE]));
-        } else if !job.has_backdrop {
-            lines.store_color(left, color);
+            left = right;
         }
-        commands.clear();
     }
-    scratch.tiles = tiles;
-}
 
-fn list_commands<'a>(bins: &'a [Bins<'a>], row: usize, tiles: &mut [Vec<Command<'a>>]) {
-    for bin in bins {
-        for span in &bin.rows[row] {
-            let (pieces, item) = (&bin.pieces[span.pieces.clone()], &bin.items[span.item as usize]);
-            let occludes = pieces.is_empty() && item.style & style::OCCLUDES != 0;
-            for commands in &mut tiles[span.columns.start.into()..span.columns.end.into()] {
-                if occludes {
-                    commands.clear();
-                }
-                commands.push(Command { pieces, winding: span.winding, item });
-            }
-        }
+    pub fn end_pass(&mut self) {
+        self.row.end_pass();
     }
 }
 
-fn depth_of(item: &Item<'_>) -> u32 {
-    item.style >> style::DEPTH_SHIFT
-}
-
-impl Scratch<'_> {
+impl Painter {
     #[inline(always)]
-    fn fill_tile(
+    fn fill_tile<S: Simd>(
         &mut self,
+        simd: S,
         job: &Job<'_>,
-        commands: &[Command<'_>],
+        bins: &[Bins<'_>],
+        tile: &mut Tile,
         origin: [usize; 2],
-    ) -> &Pixels {
+        lines: &mut Lines<'_>,
+    ) {
+        lines.prefetch(origin[0] + SIDE - 1);
+        self.innermost = 0;
+        self.layer().fill(uniform(tile.color));
+        if job.has_backdrop {
+            lines.load(origin[0], self.layer());
+        }
+        tile.pieces.extend([Piece::default(); LANES]);
+        self.marks.begin_tile();
+
         // What belongs at another depth is in a layer that is hidden in this tile.
-        let mut depth = 0;
-        for command in commands {
-            let style = command.item.style;
-            if depth_of(command.item) != depth {
+        let (mut depth, mut pieces) = (0, 0..0);
+        for command in &tile.commands {
+            let item = &bins[command.item[0] as usize].items[command.item[1] as usize];
+            pieces = pieces.end..pieces.end + command.pieces as usize;
+            if item.depth() != depth {
                 continue;
             }
+            let style = item.style;
             depth =
                 depth + u32::from(style & style::PUSH != 0) - u32::from(style & style::POP != 0);
-            if style & style::CLIP != 0 && command.pieces.is_empty() {
+            if style & style::CLIP != 0 && pieces.is_empty() {
                 // A clip that holds the whole tile changes nothing in it.
-            } else if style & (style::CLIP | style::PUSH) == style::CLIP | style::PUSH {
-                // A clip goes on drawing over what is there, so that blend modes see through it.
-                self.layers.extend_from_within(self.layers.len() - 1..);
-            } else if style & style::PUSH != 0 {
-                self.layers.push(Pixels([uniform_strip([0.0; 4]); SIDE]));
+                continue;
+            }
+            if style & style::PUSH != 0 {
+                self.push(style);
+                continue;
+            }
+            let coverage = if pieces.is_empty() {
+                &WHOLE
             } else {
-                self.blend(job, command, origin);
+                let path = Path { pieces: pieces.clone(), winding: command.winding, style };
+                self.marks.cover(simd, &tile.pieces, path, job.antialias, &mut self.coverage);
+                &self.coverage
+            };
+            if style & (style::POP | style::BRUSH) == 0 {
+                color_over_tile(simd, item.color, coverage, &mut self.layers[self.innermost]);
+            } else {
+                let layers = &mut self.layers[..=self.innermost];
+                simd::dispatch!(simd => blend(simd, item, coverage, layers, origin));
+                self.innermost -= usize::from(style & style::POP != 0);
             }
         }
-        &self.layers[0]
+        lines.store(simd, origin[0], &self.layers[0], &mut self.words);
     }
 
     #[inline(always)]
-    fn blend(&mut self, job: &Job<'_>, command: &Command<'_>, [left, top]: [usize; 2]) {
-        let Item { color, style, ref brush, .. } = *command.item;
-        let (mut coverage, mut columns) = (&WHOLE, u16::MAX);
-        if !command.pieces.is_empty() {
-            columns = self.marks.cover(
-                command.pieces,
-                command.winding,
-                style,
-                job.antialias,
-                &mut self.coverage,
-            );
-            coverage = &self.coverage;
+    fn layer(&mut self) -> &mut Pixels {
+        if self.layers.len() == self.innermost {
+            self.layers.resize_with(self.innermost + 1, Pixels::default);
         }
+        &mut self.layers[self.innermost]
+    }
 
-        let popped = if style & style::POP != 0 { self.layers.pop() } else { None };
-        let Some(Pixels(canvas)) = self.layers.last_mut() else { return };
-        let covered = || (0..SIDE).filter(|x| columns >> x & 1 != 0);
-        if let Some(Pixels(layer)) = &popped {
-            for x in covered() {
-                pop(command.item, &layer[x], &coverage[x], &mut canvas[x]);
-            }
-        } else if let Some(brush) = brush {
-            for x in covered() {
-                over(&brush.strip(color, [left + x, top]), &coverage[x], &mut canvas[x]);
-            }
-        } else {
-            color_over_tile(color, coverage, columns, canvas);
+    fn push(&mut self, style: u32) {
+        self.innermost += 1;
+        self.layer().fill(uniform([0.0; 4]));
+        if style & style::CLIP != 0 {
+            // A clip goes on drawing over what is there, so that blend modes see through it.
+            self.layers.copy_within(self.innermost - 1..self.innermost, self.innermost);
         }
+    }
+}
+
+/// Pops the last of `layers`, or paints it with a brush.
+#[inline(always)]
+fn blend<S: Simd>(
+    simd: S,
+    item: &Item<'_>,
+    Coverage { shares, columns }: &Coverage,
+    layers: &mut [Pixels],
+    [left, top]: [usize; 2],
+) {
+    match (layers, &item.brush) {
+        ([.., canvas, layer], _) if item.style & style::POP != 0 => {
+            // Neighbours that are alike in all three stay alike.
+            canvas.split(layer.starts | shares.starts);
+            for x in rightwards(canvas.starts & columns) {
+                pop(simd, item, layer.at(x), shares.at(x), &mut canvas.values[x]);
+            }
+        }
+        ([.., canvas], Some(brush)) => {
+            canvas.split(columns << 1 & !columns);
+            for x in leftwards(*columns) {
+                let source = brush.colors(simd, item.color, [left + x, top]);
+                canvas.values[x] = over(source, shares.at(x), canvas.at(x));
+            }
+            canvas.starts |= columns;
+        }
+        _ => unreachable!("a pop has a layer, and any other item here a brush"),
     }
 }

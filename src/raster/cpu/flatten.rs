@@ -4,21 +4,35 @@ use kurbo::{Affine, Point, Vec2};
 
 use super::cut::Cutter;
 use super::place::Located;
-use super::{Fixed, Job, apply, displaced, to_point};
+use super::{Fixed, Job, apply, fixed, to_point};
 use crate::raster::encode::Block;
-use crate::raster::outline::{self, Curve, Pen, Side};
+use crate::raster::outline::{self, Curve, Origin, Outliner, Pen};
 use crate::raster::records::{PIXEL, Segment, flags, join_affine, series_kind, style};
 
 const IDENTITY: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
 
+/// What a run of items goes through.
+pub struct Flattener<'a> {
+    pub cutter: Cutter<'a>,
+    outliner: Outliner<Fixed>,
+    /// Among its instance's, the shape after the last item's. It mostly begins the next item.
+    next_shape: usize,
+}
+
+impl<'a> Flattener<'a> {
+    pub fn new(cutter: Cutter<'a>) -> Self {
+        Self { cutter, outliner: Outliner::default(), next_shape: 0 }
+    }
+}
+
 impl Job<'_> {
-    /// Hands the outline of `item` to `cutter`.
-    pub fn flatten(&self, item: Located<'_>, cutter: &mut Cutter) {
+    /// Hands the outline of `item` to the cutter.
+    pub fn flatten(&self, item: Located<'_>, out: &mut Flattener<'_>) {
         let pen = |scale| (item.draw.style & style::STROKED != 0).then(|| pen_of(item, scale));
         let Some((series, index)) = item.series() else {
-            return self.flatten_shapes(item, pen(1.0).as_ref(), cutter);
+            return self.flatten_shapes(item, pen(1.0).as_ref(), out);
         };
-        let run = &self.list.series[series];
+        let (run, cutter) = (&self.list.series[series], &mut out.cutter);
         match run.kind {
             series_kind::POLYLINE => {
                 (0..run.points as usize - 1).for_each(|link| self.link(item, series, link, cutter))
@@ -26,17 +40,17 @@ impl Job<'_> {
             series_kind::LINKS => self.link(item, series, index, cutter),
             _ => {
                 let Some(sample) = self.sample(series, index) else { return };
-                let centre = displaced([0; 2], sample.position.to_vec2());
+                let centre = fixed(sample.position.to_vec2());
                 let view = self.view.with_translation(Vec2::ZERO)
                     * self.point_matrix(series, index, sample.size);
-                let place = |point| displaced(centre, (view * to_point(point)).to_vec2());
+                let place = |point| centre.displaced((view * to_point(point)).to_vec2());
                 let tracer = Tracer { block: &item.block.block, view, place };
-                tracer.shape(run.first_segment, run.shape_heads, pen(1.0).as_ref(), cutter);
+                tracer.shape(run.first_segment, run.shape_heads, pen(1.0).as_ref(), out);
             }
         }
     }
 
-    fn flatten_shapes(&self, item: Located<'_>, pen: Option<&Pen>, cutter: &mut Cutter) {
+    fn flatten_shapes(&self, item: Located<'_>, pen: Option<&Pen>, out: &mut Flattener<'_>) {
         let (instance, block) = (item.instance, &*item.block.block);
         let own = instance.first_shape as usize..(instance.first_shape + instance.shapes) as usize;
         let (shapes, heads) = (&block.shapes[own.clone()], &block.shape_heads[own]);
@@ -44,7 +58,12 @@ impl Job<'_> {
             if item.draw.style & style::TRANSFORMED != 0 { item.draw.matrix } else { IDENTITY };
         let view = item.view.with_translation(Vec2::ZERO) * join_affine(matrix, [0.0; 2]);
 
-        let first = shapes.partition_point(|shape| shape.draw < item.index);
+        let first = match shapes.get(out.next_shape.wrapping_sub(1)..=out.next_shape) {
+            Some([last, next]) if last.draw < item.index && item.index <= next.draw => {
+                out.next_shape
+            }
+            _ => shapes.partition_point(|shape| shape.draw < item.index),
+        };
         for (index, shape) in
             (first..).zip(shapes[first..].iter().take_while(|it| it.draw == item.index))
         {
@@ -56,12 +75,8 @@ impl Job<'_> {
                     apply(matrix, shape.offset, point),
                 ))
             };
-            Tracer { block, view, place }.shape(
-                shape.first_segment,
-                end - heads[index],
-                pen,
-                cutter,
-            );
+            Tracer { block, view, place }.shape(shape.first_segment, end - heads[index], pen, out);
+            out.next_shape = index + 1;
         }
     }
 }
@@ -86,49 +101,39 @@ struct Tracer<'a, P> {
 }
 
 impl<P: Fn([f32; 2]) -> Fixed> Tracer<'_, P> {
-    fn shape(&self, first_segment: u32, heads: u32, pen: Option<&Pen>, cutter: &mut Cutter) {
+    fn shape(&self, first_segment: u32, heads: u32, pen: Option<&Pen>, out: &mut Flattener<'_>) {
         let count = heads >> u32::from(pen.is_some());
         let mut rest = &self.block.segments[first_segment as usize..][..count as usize];
         while let Some(contour) =
             rest.first().and_then(|first| rest.split_off(..=first.span as usize))
         {
             match pen {
-                Some(pen) => self.stroke(contour, pen, cutter),
-                None => self.fill(contour, cutter),
+                Some(pen) => self.stroke(contour, pen, out),
+                None => self.fill(contour, &mut out.cutter),
             }
-            cutter.close();
         }
     }
 
-    fn fill(&self, contour: &[Segment], cutter: &mut Cutter) {
+    fn fill(&self, contour: &[Segment], cutter: &mut Cutter<'_>) {
         for &segment in contour {
             let origin = self.origin(segment);
             cutter.line_to(origin);
             let cubic = (segment.point_and_flags & flags::CUBIC != 0).then(|| self.curve(segment));
             if let Some(curve) = cubic.filter(|curve| can_touch(origin, curve, 1.0, cutter)) {
-                outline::flatten(&curve, |offset| cutter.line_to(displaced(origin, offset)));
+                outline::flatten(&curve, |offset| cutter.line_to(origin.displaced(offset)));
             }
         }
+        cutter.close();
     }
 
-    fn stroke(&self, contour: &[Segment], pen: &Pen, cutter: &mut Cutter) {
-        let (is_loop, last) = (contour[0].point_and_flags & flags::OPEN == 0, contour.len() - 1);
-        for is_reversed in [false, true] {
-            let at = |step: usize| contour[if is_reversed { last - step } else { step }];
-            let mut curve = self.curve(at(0));
-            for step in 0..=last {
-                let next = if step < last { Some(step + 1) } else { is_loop.then_some(0) };
-                let (origin, following) =
-                    (self.origin(at(step)), next.map(|next| self.curve(at(next))));
-                let is_visible = can_touch(origin, &curve, pen.reach(), cutter);
-                let mut emit = |offset| cutter.line_to(displaced(origin, offset));
-                Side { curve, is_reversed, following }.outline(pen, is_visible, &mut emit);
-                curve = following.unwrap_or(curve);
-            }
-            if is_loop {
-                cutter.close();
-            }
+    fn stroke(&self, contour: &[Segment], pen: &Pen, out: &mut Flattener<'_>) {
+        let (Flattener { cutter, outliner, .. }, reach) = (out, pen.reach());
+        for &segment in contour {
+            let (origin, curve) = (self.origin(segment), self.curve(segment));
+            outliner.add(pen, origin, &curve, can_touch(origin, &curve, reach, cutter));
         }
+        let is_loop = contour[0].point_and_flags & flags::OPEN == 0;
+        outliner.finish(pen, is_loop, |vertices| cutter.polygon(vertices));
     }
 
     #[inline]
@@ -153,8 +158,12 @@ impl<P: Fn([f32; 2]) -> Fixed> Tracer<'_, P> {
 }
 
 /// Whether anything within `reach` pixels of the curve can lie in the cutter's tiles.
-#[inline]
-fn can_touch(origin: Fixed, curve: &Curve, reach: f64, cutter: &Cutter) -> bool {
+#[inline(always)]
+fn can_touch(origin: Fixed, curve: &Curve, reach: f64, cutter: &Cutter<'_>) -> bool {
+    let [left, top, right, bottom] = cutter.tiles().in_fixed_point();
+    if (left..right).contains(&origin[0]) && (top..bottom).contains(&origin[1]) {
+        return true;
+    }
     let start = Point::new(origin[0].into(), origin[1].into()).to_vec2() / f64::from(PIXEL);
     curve.control_box(start.to_point()).inflate(reach, reach).overlaps(cutter.tiles().in_pixels())
 }

@@ -1,24 +1,35 @@
 //! Marks and their running sums, to the same bits as the shaders.
 
+use std::ops::Range;
+
+use fearless_simd::{f32x16, i32x16, prelude::*};
+
 use super::Fixed;
-use super::cut::{Piece, swapped};
+use super::area::Steps;
+use super::cut::Piece;
 use super::overlap::has_overlap;
+use super::runs::{Runs, rightwards};
 use super::sample::Samples;
-use crate::Antialias;
 use crate::raster::records::{FULL, PIXEL, SPAN, SUBPIXEL_BITS, TILE, style};
+use crate::{Antialias, simd};
 
 pub const SIDE: usize = TILE as usize;
-/// Marks for a row that an edge crosses from top to bottom add up to [`FULL`].
-const COVER: i32 = FULL / PIXEL;
-/// From a height times a sum of two widths to a share of [`FULL`].
-const AREA_SHIFT: u32 = 7;
-const SLOPE_BITS: u32 = 15;
+pub const SLOPE_BITS: u32 = 15;
 
 /// One column of a tile. Tiles are kept by column, so that a scan along the rows is a few
 /// vector additions for each.
 pub type Column<T> = [T; SIDE];
 
-pub type Coverage = [Column<f32>; SIDE];
+/// A tile's marks, by column. A spare column takes those that fall off the right side.
+pub type Cells = [i32; (SIDE + 1) * SIDE];
+
+/// How much of each pixel a path covers.
+#[derive(Default)]
+pub struct Coverage {
+    pub shares: Runs<Column<f32>>,
+    /// A bit for each column that has any.
+    pub columns: u16,
+}
 
 /// A column that is made whole before it is stored, which is what lets the compiler use vectors.
 #[inline(always)]
@@ -30,63 +41,91 @@ pub fn column(value_at: impl Fn(usize) -> f32) -> Column<f32> {
     column
 }
 
+/// One path in one tile.
+pub struct Path {
+    /// Among the tile's.
+    pub pieces: Range<usize>,
+    /// At the tile's top left.
+    pub winding: i32,
+    pub style: u32,
+}
+
 /// One path's marks in one tile.
-#[derive(Default)]
+#[repr(C, align(64))]
 pub struct Marks {
-    /// A spare column takes those that fall off the right side.
-    columns: [Column<i32>; SIDE + 1],
+    cells: Cells,
+    steps: Steps,
     samples: Option<Box<Samples>>,
 }
 
+impl Default for Marks {
+    fn default() -> Self {
+        Self { cells: [0; _], steps: Steps::default(), samples: None }
+    }
+}
+
 impl Marks {
-    /// Writes how much of each pixel a path covers. Returns a bit for each column that has any.
     #[inline(always)]
-    pub fn cover(
-        &mut self,
-        pieces: &[Piece],
-        winding: i32,
-        style: u32,
-        antialias: Antialias,
-        coverage: &mut Coverage,
-    ) -> u16 {
-        if style & style::ALIASED != 0 {
-            pieces.iter().for_each(|piece| self.add_centres(widened(piece)));
-            return self.take_coverage(winding, style, coverage).0;
-        }
-        let has_areas = antialias != Antialias::Sampled;
-        if has_areas {
-            for piece in pieces {
-                self.add_piece(widened(piece));
-            }
-            let (columns, range) = self.take_coverage(winding, style, coverage);
-            if antialias != Antialias::Auto || !has_overlap(pieces, range) {
-                return columns;
-            }
-        }
-        self.samples.get_or_insert_default().cover(pieces, winding, style, has_areas, coverage)
+    pub fn begin_tile(&mut self) {
+        self.steps.pieces = 0..0;
     }
 
+    /// Writes the coverage of `path`. A tile's paths must come in the order of its `padded` pieces.
     #[inline(always)]
-    fn add_piece(&mut self, [start, end]: [Fixed; 2]) {
-        let [enters_at, leaves_at] = side_crossings([start, end]);
-        if enters_at != leaves_at {
-            for (row, mark) in (0..).zip(&mut self.columns[0]) {
-                let below = |y: i32| ((row + 1) * PIXEL - y).clamp(0, PIXEL);
-                *mark = mark.wrapping_add((below(leaves_at) - below(enters_at)) * COVER);
+    pub fn cover<S: Simd>(
+        &mut self,
+        simd: S,
+        padded: &[Piece],
+        path: Path,
+        antialias: Antialias,
+        coverage: &mut Coverage,
+    ) {
+        let (winding, style, pieces) = (path.winding, path.style, &padded[path.pieces.clone()]);
+        let is_aliased = style & style::ALIASED != 0;
+        let has_areas = antialias != Antialias::Sampled;
+        if is_aliased || has_areas {
+            let mut entering = i32x16::splat(simd, winding.wrapping_mul(FULL));
+            coverage.shares.starts = if is_aliased {
+                pieces.iter().for_each(|piece| self.add_centres(widened(piece)));
+                u16::MAX
+            } else {
+                self.add_areas(padded, path.pieces, &mut entering) | 1
+            };
+            let is_checked = antialias == Antialias::Auto && !is_aliased;
+            if !is_checked && style & style::INVERTED == 0 {
+                self.take_coverage::<S, true>(entering, style, coverage);
+                return;
+            }
+            let range = self.take_coverage::<S, false>(entering, style, coverage);
+            if !is_checked || !has_overlap(pieces, range) {
+                return;
             }
         }
-        let winding = (end[1] - start[1]).signum();
-        let (top, bottom) = if winding < 0 { (end, start) } else { (start, end) };
-        if bottom[1] - top[1] > (bottom[0] - top[0]).abs() {
-            self.add_areas::<true>(swapped(top), swapped(bottom), winding);
-        } else if winding != 0 {
-            let (left, right) = if bottom[0] < top[0] { (bottom, top) } else { (top, bottom) };
-            self.add_areas::<false>(left, right, winding);
+        let samples = self.samples.get_or_insert_default();
+        simd::dispatch!(_ => samples.cover(pieces, winding, style, has_areas, coverage));
+    }
+
+    /// Returns a bit for each column that may have marks.
+    #[inline(always)]
+    fn add_areas<S: Simd>(
+        &mut self,
+        padded: &[Piece],
+        mut pieces: Range<usize>,
+        entering: &mut i32x16<S>,
+    ) -> u16 {
+        let (simd, mut columns) = (entering.token(), 0);
+        while !pieces.is_empty() {
+            if pieces.start >= self.steps.pieces.end {
+                simd::outlined!(simd, self.steps.prepare(simd, padded, pieces.start));
+            }
+            let end = pieces.end.min(self.steps.pieces.end);
+            columns |= self.steps.add(pieces.start..end, &mut self.cells, entering);
+            pieces.start = end;
         }
+        columns
     }
 
     /// Marks the winding at each pixel's centre. A point on an edge lies to its right, or below it.
-    #[inline(always)]
     fn add_centres(&mut self, [start, end]: [Fixed; 2]) {
         let first_from = |at: i32| (at + PIXEL / 2 - 1) >> SUBPIXEL_BITS;
         for (y, change) in side_crossings([start, end]).into_iter().zip([-FULL, FULL]) {
@@ -102,72 +141,45 @@ impl Marks {
         }
     }
 
-    /// Steps along the piece's longer axis, here called x. A step meets at most two pixels.
-    #[inline(always)]
-    fn add_areas<const STEEP: bool>(&mut self, a: Fixed, b: Fixed, winding: i32) {
-        let (width, height) = (b[0] - a[0], (b[1] - a[1]).abs());
-        let (y_per_x, x_per_y) = (slope(height, width), slope(width, height));
-        let mut start = a;
-        for column in a[0] >> SUBPIXEL_BITS..(b[0] + PIXEL - 1) >> SUBPIXEL_BITS {
-            let side = b[0].min((column + 1) * PIXEL);
-            let end = [side, a[1] + (b[1] - a[1]).signum() * along(y_per_x, side - a[0])];
-            let (low, high) = if b[1] < a[1] { (end, start) } else { (start, end) };
-            let row = (low[1] >> SUBPIXEL_BITS).min(TILE as i32 - 1);
-            let (border, mut middle) = ((row + 1) * PIXEL, high);
-            if high[1] > border {
-                middle = [
-                    (a[0] + along(x_per_y, (border - a[1]).abs())).max(start[0]).min(side),
-                    border,
-                ];
-                self.add_pixel::<STEEP>([[column, row + 1], middle, high], winding);
-            }
-            self.add_pixel::<STEEP>([[column, row], low, middle], winding);
-            start = end;
-        }
-    }
-
-    /// A line within one pixel gives it the area to the line's right, and the next pixel the rest
-    /// of its height.
-    #[inline(always)]
-    fn add_pixel<const STEEP: bool>(&mut self, [a, b, c]: [Fixed; 3], winding: i32) {
-        let [[column, row], from, to] =
-            if STEEP { [swapped(a), swapped(b), swapped(c)] } else { [a, b, c] };
-        let height = (to[1] - from[1]).abs();
-        let area = (height * (2 * (column + 1) * PIXEL - from[0] - to[0])
-            + (1 << (AREA_SHIFT - 1)))
-            >> AREA_SHIFT;
-        self.add(column, row, winding * area);
-        self.add(column + 1, row, winding * (height * COVER - area));
-    }
-
-    #[inline(always)]
+    #[inline]
     fn add(&mut self, column: i32, row: i32, amount: i32) {
-        let mark = &mut self.columns[column as usize][row as usize];
+        let mark = &mut self.cells[column as usize * SIDE + row as usize];
         *mark = mark.wrapping_add(amount);
     }
 
-    /// Sums along the rows, writes each pixel's coverage, and leaves no marks behind. Returns a
-    /// bit for each column that has any coverage, and the least and the greatest sum.
+    /// Sums along the rows from `sums` on, through the starts of `coverage`, and leaves no marks
+    /// behind. The rule is that of [`apply_rule`]. Returns the least and the greatest sum. If
+    /// `PLAIN`, those are left at zero, and nothing is inverted.
     #[inline(always)]
-    fn take_coverage(
+    fn take_coverage<S: Simd, const PLAIN: bool>(
         &mut self,
-        winding: i32,
+        mut sums: i32x16<S>,
         style: u32,
-        coverage: &mut Coverage,
-    ) -> (u16, [i32; 2]) {
-        let (mut sums, mut columns) = ([winding.wrapping_mul(FULL); SIDE], 0);
-        let (mut least, mut greatest) = ([0; SIDE], [0; SIDE]);
-        for (x, (marks, coverage)) in self.columns.iter_mut().zip(coverage).enumerate() {
-            let mut any = 0;
-            for y in 0..SIDE {
-                sums[y] = sums[y].wrapping_add(std::mem::take(&mut marks[y]));
-                (least[y], greatest[y]) = (least[y].min(sums[y]), greatest[y].max(sums[y]));
-                coverage[y] = apply_rule(sums[y], style);
-                any |= coverage[y].to_bits();
+        Coverage { shares, columns }: &mut Coverage,
+    ) -> [i32; 2] {
+        let (bias, period) = if style & style::EVEN_ODD != 0 { (FULL, 2 * FULL) } else { (0, 0) };
+        let outside = if style & style::INVERTED != 0 { FULL } else { 0 };
+        let (simd, zero) = (sums.token(), i32x16::splat(sums.token(), 0));
+        let (mut least, mut greatest, mut inked) = (zero, zero, 0_u32);
+        sums += bias;
+        for x in rightwards(shares.starts) {
+            let marks = &mut self.cells.as_chunks_mut().0[x];
+            sums += i32x16::load_array_ref(simd, marks);
+            zero.store_array(marks);
+            let folded = (sums & (period - 1)) - bias;
+            let mut covered = folded.unsigned_abs().min(FULL as u32).cast_signed();
+            if !PLAIN {
+                (least, greatest) = (least.min(sums - bias), greatest.max(sums - bias));
+                covered = (covered - outside).abs();
             }
-            columns |= u16::from(any != 0) << x;
+            let share = covered.to_float::<f32x16<S>>() * (1.0 / FULL as f32);
+            share.store_array(&mut shares.values[x]);
+            let (top, bottom) = covered.split();
+            let has_ink = (top | bottom).simd_gt(0).any_true();
+            inked = inked & !(u32::MAX << x) | u32::from(has_ink).wrapping_neg() << x;
         }
-        (columns, [least.into_iter().fold(0, i32::min), greatest.into_iter().fold(0, i32::max)])
+        *columns = inked as u16;
+        [least.reduce_min(), greatest.reduce_max()]
     }
 }
 
@@ -182,8 +194,9 @@ pub fn apply_rule(sum: i32, style: u32) -> f32 {
 }
 
 #[inline(always)]
-pub fn widened(&[[a, b], [c, d]]: &Piece) -> [Fixed; 2] {
-    [[a.into(), b.into()], [c.into(), d.into()]]
+pub fn widened(&[start, end]: &Piece) -> [Fixed; 2] {
+    let point = |word: u32| [(word & 0xffff) as i32, (word >> 16) as i32];
+    [point(start), point(end)]
 }
 
 /// The tile's winding holds along its top. Below an end on the left side, the contour's part in

@@ -1,8 +1,9 @@
 //! The CPU back end: the same pieces and marks as the shaders, in threaded Rust.
 //!
 //! Threads first take runs of items and bin them by row of tiles, then take rows and fill them.
-//! Each file is named after the shader that it mirrors.
+//! A file that mirrors a shader is named after it.
 
+mod area;
 mod bin;
 mod blend;
 mod blur;
@@ -12,27 +13,33 @@ mod fill;
 mod flatten;
 mod gradient;
 mod mark;
+mod order;
 mod overlap;
 mod picture;
 mod place;
 mod polyline;
+mod runs;
 mod sample;
 mod store;
 
-use bytemuck::cast_slice_mut;
+use bytemuck::{cast_slice, cast_slice_mut};
 use kurbo::{Affine, Point, Vec2};
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use web_time::Instant;
 
-use self::bin::Bins;
+use self::bin::{Bins, Rows};
+use self::fill::Scratch;
 use self::place::Columns;
 use self::store::{Format, Lines};
 use super::compose::{Composition, List, Texels};
+use super::filter::cpu::Planes;
+use super::outline::Origin;
 use super::pass::Pass;
 use super::records::{PIXEL, Params, STRAIGHT_ALPHA, TILE, join_affine};
 use super::{Antialias, FrameStats, RenderOptions, filter, import};
 use crate::device::host_zeros;
-use crate::{Buffer, Result, StageTime, TargetFormat};
+use crate::{Buffer, Result, StageTime, TargetFormat, parallel};
 
 pub use picture::extended;
 
@@ -50,6 +57,16 @@ pub struct CpuRaster {
     made: Vec<Vec<u32>>,
     /// The composition and the mode for which they are right.
     made_for: Option<(u64, Antialias)>,
+    memory: Memory,
+    planes: Planes,
+}
+
+/// What one pass leaves for the next to write over. New pages took a tenth of a frame's time.
+#[derive(Default)]
+struct Memory {
+    rows: Vec<Rows>,
+    #[allow(clippy::vec_box, reason = "each is large, and is taken and put back for every row")]
+    scratch: Mutex<Vec<Box<Scratch>>>,
 }
 
 impl CpuRaster {
@@ -67,13 +84,16 @@ impl CpuRaster {
         }
         self.made_for = key;
         let job = Job::new(composition, &self.made, &frame, options, options.background.is_none());
-        let stages = job.draw(Format::Target(format), &mut pixels.on_host().write())?;
+        let stages =
+            job.draw(Format::Target(format), &mut pixels.on_host().write(), &mut self.memory)?;
         let stages = stages.into_iter().filter(|_| options.stage_times).collect();
         Ok(FrameStats { device_bytes: 0, stages })
     }
 
     fn make_texels(&mut self, composition: &Composition, options: &RenderOptions) -> Result<()> {
-        self.made.clear();
+        // A renderer that draws a single frame is spared holding on to its planes.
+        self.planes.is_keeping = !self.made.is_empty();
+        self.made.drain(..).for_each(|words| self.planes.put_back(words));
         for texels in &composition.texels {
             self.made.push(Vec::new());
             if let Texels::Device(image, size) = texels {
@@ -82,21 +102,34 @@ impl CpuRaster {
                 import::on_host(image, *size, words);
             }
         }
+        let mut memory = Memory::default();
         for surfaces in &composition.surface_passes {
             let (pass, [width, height]) =
                 (Pass::of_surfaces(composition, surfaces, options), surfaces.size);
-            let mut canvas = host_zeros("a surface", width as usize * height as usize)?;
-            Job::new(composition, &self.made, &pass, options, false)
-                .draw(Format::Texels, cast_slice_mut(&mut canvas))?;
+            let (mut canvas, is_zeroed) =
+                self.planes.take("a surface", width as usize * height as usize)?;
+            Job::new(composition, &self.made, &pass, options, false).draw(
+                Format::Texels { is_zeroed },
+                cast_slice_mut(&mut canvas),
+                &mut memory,
+            )?;
             let results = surfaces.filters.par_iter().map(|job| {
-                Ok((job.texels, filter::cpu::run(&job.program, &canvas, width, job.origin)?))
+                let source = (cast_slice(&canvas), width, job.origin);
+                Ok((job.texels, filter::cpu::run(&job.program, source, &self.planes)?))
             });
             for (texels, words) in results.collect::<Result<Vec<_>>>()? {
                 self.made[texels] = words;
             }
+            self.planes.put_back(canvas);
         }
+        self.planes.drop_unused();
         Ok(())
     }
+}
+
+/// Whether memory for `capacity` elements is worth keeping after a pass that needed `used`.
+fn is_well_used(used: usize, capacity: usize) -> bool {
+    capacity <= 8 * used + (1 << 14)
 }
 
 /// All that one pass reads.
@@ -129,29 +162,38 @@ impl<'a> Job<'a> {
         Self { composition, made, list, params, antialias, has_backdrop, view, columns }
     }
 
-    fn draw(&self, format: Format, pixels: &mut [u8]) -> Result<[StageTime; 2]> {
+    fn draw(
+        &self,
+        format: Format,
+        pixels: &mut [u8],
+        memory: &mut Memory,
+    ) -> Result<[StageTime; 2]> {
         let (params, began, runs) = (self.params, Instant::now(), self.runs());
-        let bins = runs.par_windows(2).with_max_len(1).map(|run| Bins::of(self, run[0]..run[1]));
-        let bins: Vec<Bins<'_>> = bins.collect::<Result<_>>()?;
+        let new_bins = |_| Bins { items: Vec::new(), rows: memory.rows.pop().unwrap_or_default() };
+        let mut bins: Vec<_> = (1..runs.len()).map(new_bins).collect();
+        let mut results: Vec<_> = bins.iter().map(|_| Ok(())).collect();
+        parallel::for_each(
+            bins.iter_mut().zip(runs.windows(2)).zip(&mut results),
+            |((bins, run), result)| *result = bins.fill(self, run[0]..run[1]),
+        );
+        results.into_iter().collect::<Result<()>>()?;
         let binned = began.elapsed();
 
         let (width, straight_alpha) =
             (params.size[0] as usize, params.options & STRAIGHT_ALPHA != 0);
-        let rows = pixels.par_chunks_mut(TILE as usize * width * format.pixel_bytes()).enumerate();
+        let row_bytes = TILE as usize * width * format.pixel_bytes();
         let at_once =
             if bins.len() > 1 { 1 } else { LEAST_WORK.div_ceil(params.tiles[0]) as usize };
-        rows.with_min_len(at_once).for_each_init(
-            fill::Scratch::default,
-            |scratch, (row, bytes)| {
-                fill::fill_row(
-                    self,
-                    &bins,
-                    row,
-                    scratch,
-                    Lines { bytes, width, format, straight_alpha },
-                );
-            },
-        );
+        parallel::for_each(pixels.chunks_mut(at_once * row_bytes).enumerate(), |(job, rows)| {
+            let spare = memory.scratch.lock().pop();
+            let mut scratch = spare.unwrap_or_default();
+            for (row, bytes) in (job * at_once..).zip(rows.chunks_mut(row_bytes)) {
+                scratch.fill_row(self, &bins, row, Lines { bytes, width, format, straight_alpha });
+            }
+            memory.scratch.lock().push(scratch);
+        });
+        memory.rows = bins.into_iter().rev().map(|bins| bins.rows).collect();
+        memory.scratch.get_mut().iter_mut().for_each(|scratch| scratch.end_pass());
         let stages = [("bin", binned), ("fill", began.elapsed() - binned)];
         Ok(stages.map(|(stage, duration)| StageTime { stage, duration }))
     }
@@ -197,11 +239,18 @@ fn to_point([x, y]: [f32; 2]) -> Point {
     Point::new(x.into(), y.into())
 }
 
-/// The point `offset` pixels from `origin`.
+impl Origin for Fixed {
+    #[inline]
+    fn displaced(self, offset: Vec2) -> Self {
+        let offset = offset * f64::from(PIXEL);
+        [self[0].wrapping_add(round(offset.x)), self[1].wrapping_add(round(offset.y))]
+    }
+}
+
+/// A point in pixels, in fixed point.
 #[inline]
-fn displaced(origin: Fixed, offset: Vec2) -> Fixed {
-    let offset = offset * f64::from(PIXEL);
-    [origin[0].wrapping_add(round(offset.x)), origin[1].wrapping_add(round(offset.y))]
+fn fixed(point: Vec2) -> Fixed {
+    Fixed::default().displaced(point)
 }
 
 /// Rounds ties to even, as WGSL does. The addition pushes the fraction out of the mantissa, where

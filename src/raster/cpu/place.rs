@@ -1,5 +1,7 @@
 //! Where each item lies in the frame.
 
+use std::ops::Range;
+
 use kurbo::{Affine, Point, Rect, Vec2};
 use parking_lot::RwLockReadGuard;
 
@@ -89,9 +91,25 @@ impl<'a> Job<'a> {
         let instance = &instances[instances.partition_point(|it| it.first_item <= item) - 1];
         let (block, index) =
             (&self.composition.blocks[instance.block as usize], item - instance.first_item);
-        let draw = instance.first_draw + if instance.series == NONE { index } else { 0 };
         let view = self.view * join_affine(instance.matrix, instance.offset);
-        Located { instance, block, draw: &block.block.draws[draw as usize], index, view }
+        Located { instance, block, draw: draw_of(instance, block, index), index, view }
+    }
+
+    /// The same for consecutive items, of which most share their instance with the one before.
+    pub fn locate_all(&self, items: Range<u32>) -> impl Iterator<Item = Located<'a>> {
+        let (mut known, mut end) = (None::<Located<'a>>, 0);
+        items.map(move |item| match known.filter(|_| item < end) {
+            Some(known @ Located { instance, block, .. }) => {
+                let index = item - instance.first_item;
+                Located { draw: draw_of(instance, block, index), index, ..known }
+            }
+            None => {
+                let instances = &self.list.instances;
+                let next = instances.get(instances.partition_point(|it| it.first_item <= item));
+                end = next.map_or(u32::MAX, |next| next.first_item);
+                *known.insert(self.locate(item))
+            }
+        })
     }
 
     pub fn item_of_head(&self, head: u32) -> u32 {
@@ -180,10 +198,14 @@ impl<'a> Job<'a> {
                 return Err(instance_too_large());
             }
         }
-        let tiles = visible.scale_from_origin(1.0 / f64::from(TILE)).expand();
-        let [left, top, right, bottom] =
-            [tiles.x0, tiles.y0, tiles.x1, tiles.y1].map(|tile| tile as i32);
-        Ok((!visible.is_zero_area()).then_some(TileBox { left, top, right, bottom }))
+        if visible.is_zero_area() {
+            return Ok(None);
+        }
+        // Nothing in the frame is negative, and `Rect::expand` would call the maths library.
+        let Rect { x0, y0, x1, y1 } = visible.scale_from_origin(1.0 / f64::from(TILE));
+        let ceiling = |side: f64| side as i32 + i32::from(f64::from(side as i32) < side);
+        let (left, top, right, bottom) = (x0 as i32, y0 as i32, ceiling(x1), ceiling(y1));
+        Ok(Some(TileBox { left, top, right, bottom }))
     }
 
     /// The box around a shape's or a link's positions, and how far it reaches beyond them.
@@ -202,6 +224,12 @@ impl<'a> Job<'a> {
             .inflate(MARGIN, MARGIN);
         Some((Rect::from_points(sample.position, other.position), around))
     }
+}
+
+#[inline]
+fn draw_of<'a>(instance: &Instance, block: &'a UsedBlock, index: u32) -> &'a Draw {
+    let index = if instance.series == NONE { index } else { 0 };
+    &block.block.draws[(instance.first_draw + index) as usize]
 }
 
 fn to_rect(bounds: [f32; 4]) -> Rect {

@@ -6,14 +6,14 @@ use kurbo::{Point, Vec2};
 use super::cut::Cutter;
 use super::flatten::pen_of;
 use super::place::{Located, Sample};
-use super::{Job, displaced};
+use super::{Job, fixed};
 use crate::raster::clip::{clamp_line, clip_line};
 use crate::raster::outline::turns_away;
 use crate::raster::records::series_kind;
 use crate::raster::records::style::{BEVEL, ROUND, STROKED};
 
 impl Job<'_> {
-    pub fn link(&self, item: Located<'_>, series: usize, index: usize, cutter: &mut Cutter) {
+    pub fn link(&self, item: Located<'_>, series: usize, index: usize, cutter: &mut Cutter<'_>) {
         let run = &self.list.series[series];
         let (Some(first), Some(second)) =
             (self.sample(series, index), self.sample(series, index + 1))
@@ -25,7 +25,7 @@ impl Job<'_> {
                 [first.position, second.position],
                 cutter.tiles().in_pixels().inflate(1.0, 1.0),
             );
-            corners.into_iter().for_each(|at| cutter.line_to(displaced([0; 2], at.to_vec2())));
+            corners.into_iter().for_each(|at| cutter.line_to(fixed(at.to_vec2())));
             if index + 2 == run.points as usize {
                 cutter.close();
             }
@@ -56,7 +56,7 @@ impl Job<'_> {
             None => (-direction, pen.end_cap()),
         };
 
-        let mut emit = |point| cutter.line_to(displaced([0; 2], point));
+        let mut emit = |point| cutter.line_to(fixed(point));
         let side = pen.offset(direction);
         [start + side, end + side].into_iter().for_each(&mut emit);
         if turns_away(direction, after) {

@@ -28,8 +28,7 @@ impl Default for Samples {
 
 impl Samples {
     /// Writes the share of each pixel's samples that a path covers. If `coverage` `has_areas`,
-    /// it keeps those for which averaging the windings makes no difference. Returns a bit for
-    /// each column that has any coverage.
+    /// it keeps those for which averaging the windings makes no difference.
     #[inline(always)]
     pub fn cover(
         &mut self,
@@ -38,7 +37,7 @@ impl Samples {
         style: u32,
         has_areas: bool,
         coverage: &mut Coverage,
-    ) -> u16 {
+    ) {
         pieces.iter().for_each(|piece| self.add(piece));
         let (mut windings, mut entering) = ([[0; SIDE]; SAMPLES], winding as i16);
         for (line, change) in self.side[..SIDE * SAMPLES].iter_mut().enumerate() {
@@ -47,7 +46,9 @@ impl Samples {
         }
 
         let (counted, mut columns) = (if style & style::EVEN_ODD != 0 { 1 } else { !0 }, 0);
-        for (x, (marks, coverage)) in self.marks.iter_mut().zip(coverage).enumerate() {
+        for (x, (marks, coverage)) in
+            self.marks.iter_mut().zip(coverage.shares.separate()).enumerate()
+        {
             let (mut inside, mut total) = ([0_i16; SIDE], [0_i32; SIDE]);
             for (marks, windings) in marks.iter_mut().zip(&mut windings) {
                 for y in 0..SIDE {
@@ -67,7 +68,7 @@ impl Samples {
             }
             columns |= u16::from(any) << x;
         }
-        columns
+        coverage.columns = columns;
     }
 
     /// A point on an edge lies to its right, or below it.

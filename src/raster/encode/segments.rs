@@ -5,7 +5,7 @@ use kurbo::{Affine, Line, ParamCurve, PathSeg, Point, Rect, Vec2};
 use super::anchor::NEAR;
 use super::contour::{Contours, Trimmed, trace};
 use super::stroke::StrokeStyle;
-use crate::raster::outline::{Curve, Pen, Side};
+use crate::raster::outline::{Curve, Origin, Outliner, Pen};
 use crate::raster::records::{Segment, flags};
 use crate::scene::Elements;
 use crate::scene::bounds::larger;
@@ -177,40 +177,35 @@ pub fn outline_stroke(
     seen: Rect,
     out: impl Contours,
 ) {
-    let outliner = Outliner { pen: stroke.pen(), curves: Vec::new(), out };
-    stroke.trace(elements, transform, seen, &mut Directed::new(outliner, transform));
+    let polygons = Polygons { pen: stroke.pen(), outliner: Outliner::default(), out };
+    stroke.trace(elements, transform, seen, &mut Directed::new(polygons, transform));
 }
 
-struct Outliner<C> {
+impl Origin for Point {
+    fn displaced(self, offset: Vec2) -> Self {
+        self + offset
+    }
+}
+
+struct Polygons<C> {
     pen: Pen,
-    curves: Vec<(Point, Curve)>,
+    outliner: Outliner<Point>,
     out: C,
 }
 
-impl<C: Contours> Walk for Outliner<C> {
+impl<C: Contours> Walk for Polygons<C> {
     fn curve(&mut self, start: Point, curve: Curve) {
-        self.curves.push((start, curve));
+        let reached = curve.control_box(start).inflate(self.pen.reach(), self.pen.reach());
+        self.outliner.add(&self.pen, start, &curve, NEAR.overlaps(reached));
     }
 
     fn end(&mut self, is_loop: bool) {
-        let (Self { pen, curves, out }, mut vertices) = (self, Vec::new());
-        for is_reversed in [false, true] {
-            for (index, &(start, curve)) in curves.iter().enumerate() {
-                let following = curves.get(index + 1).or(curves.first().filter(|_| is_loop));
-                let side = Side { curve, is_reversed, following: following.map(|next| next.1) };
-                let reached = curve.control_box(start).inflate(pen.reach(), pen.reach());
-                side.outline(pen, NEAR.overlaps(reached), &mut |at| vertices.push(start + at));
+        self.outliner.finish(&self.pen, is_loop, |vertices| {
+            for (&from, &to) in vertices.iter().zip(vertices.iter().cycle().skip(1)) {
+                self.out.segment(Line::new(from, to).into());
             }
-            if is_loop || is_reversed {
-                for (&from, &to) in vertices.iter().zip(vertices.iter().cycle().skip(1)) {
-                    out.segment(Line::new(from, to).into());
-                }
-                out.end(true);
-                vertices.clear();
-            }
-            curves.reverse();
-        }
-        curves.clear();
+            self.out.end(true);
+        });
     }
 }
 

@@ -76,7 +76,7 @@ fn filters_in_one_batch_give_what_each_gives_alone() {
         (atlas(&Device::cpu()).read().unwrap(), vec![0_u32; words as usize]);
     let source: Vec<_> = bytemuck::pod_collect_to_vec(&source).into_iter().map(to_texel).collect();
     for &Job { program, origin, first_word } in &jobs {
-        let result = cpu::run(program, &source, 180, origin).unwrap();
+        let result = cpu::run(program, (&source, 180, origin), &cpu::Planes::default()).unwrap();
         expected[first_word as usize..][..result.len()].copy_from_slice(&result);
     }
 

@@ -37,15 +37,12 @@ impl Curve {
         self.legs[0] + self.legs[1] + self.legs[2]
     }
 
-    pub fn reversed(&self) -> Self {
-        let [a, b, c] = self.legs;
-        Self { legs: [-c, -b, -a], ..*self }
-    }
-
+    #[inline]
     pub fn start_tangent(&self) -> Vec2 {
         self.legs.into_iter().find(|&leg| leg != Vec2::ZERO).unwrap_or_default()
     }
 
+    #[inline]
     pub fn end_tangent(&self) -> Vec2 {
         self.legs.into_iter().rfind(|&leg| leg != Vec2::ZERO).unwrap_or_default()
     }
@@ -66,6 +63,7 @@ impl Curve {
     }
 }
 
+#[inline]
 pub fn whole_steps(steps: f64) -> u32 {
     let steps = steps.min(MAX_STEPS);
     let whole = steps as u32;

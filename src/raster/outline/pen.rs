@@ -79,6 +79,7 @@ impl Pen {
     }
 
     /// The direction of a vector in pixels, or `fallback` if it has none.
+    #[inline]
     pub fn direction(&self, vector: Vec2, fallback: Vec2) -> Vec2 {
         let vector = self.in_pen_space(vector);
         let length = vector.length();

@@ -173,6 +173,21 @@ fn alpha_weighting_and_linear_light_are_exact() {
 }
 
 #[test]
+fn bytes_are_exact_on_the_cpu_in_rows_that_are_opaque_or_clear_or_neither() {
+    for channels in [Channels::Gray, Channels::GrayAlpha, Channels::Rgb, Channels::Rgba] {
+        let mut samples = noisy((38, 18), Format::new(channels, Depth::U8)).bytes().to_vec();
+        for (index, pixel) in samples.chunks_mut(channels.count()).enumerate() {
+            let alpha = pixel.last_mut().unwrap();
+            *alpha = [255, if index % 38 < 20 { 0 } else { *alpha }, *alpha][index / (6 * 38)];
+        }
+        let image = Image::from_samples(38, 18, channels, &samples).unwrap();
+        for size in [(19, 9), (13, 7), (2, 1)] {
+            assert_exact_on([cpu()].into_iter(), &image, size, Mode::Weighted);
+        }
+    }
+}
+
+#[test]
 fn premultiplied_colour_is_not_weighted_twice() {
     for depth in [Depth::U8, Depth::F32] {
         let straight = Format::new(Channels::Rgba, depth);

@@ -1,10 +1,10 @@
 //! Filters, against their formulas.
 
 use windrule::filter::{Effect, Filter, Input, Transfer};
-use windrule::kurbo::{Affine, Rect, Vec2};
+use windrule::kurbo::{Affine, Circle, Rect, Stroke, Vec2};
 use windrule::peniko::color::palette::css;
 use windrule::peniko::{Color, Compose, Mix};
-use windrule::{Error, RenderOptions, Scene, SceneFault};
+use windrule::{Error, RenderOptions, Renderer, Scene, SceneFault, Target};
 
 use crate::support::*;
 
@@ -33,6 +33,31 @@ fn assert_recolours(color: Color, expected: [u8; 4], build: impl Fn(&mut Filter)
 fn normal_share(z: f64) -> f64 {
     let steps = (0..4000).map(|step| z.min(8.0) - (f64::from(step) + 0.5) * 0.005);
     steps.map(|x| (-0.5 * x * x).exp() * 0.005).sum::<f64>() / std::f64::consts::TAU.sqrt()
+}
+
+#[test]
+fn the_cpu_shows_nothing_of_earlier_frames_with_any_number_of_threads() {
+    let ring = |radius: f64, color: Color| {
+        let (mut scene, mut filter) = (Scene::new(), Filter::new(REGION));
+        filter.add(Effect::Offset { input: INPUT, by: Vec2::new(2.0, -1.0) });
+        scene.push_filter(&filter, Affine::IDENTITY);
+        scene.stroke(&Circle::new((72.0, 72.0), radius), &Stroke::new(140.0 - 2.0 * radius), color);
+        scene.pop_layer();
+        scene
+    };
+    // Their planes are alike in size and large enough to be reused, and the disc fills the ring.
+    let (disc, ring) = (ring(35.0, css::RED), ring(66.0, css::TEAL));
+    let expected = draw(cpu(), &ring, (144, 144));
+    for threads in [1, 3] {
+        let mut renderer = Renderer::new(cpu());
+        let mut target = Target::new(cpu(), 144, 144).unwrap();
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+            for scene in [&ring, &disc, &ring] {
+                renderer.render(scene, &mut target, &RenderOptions::new()).unwrap();
+            }
+        });
+        Picture::of(&target).assert_like(&expected, 0);
+    }
 }
 
 #[test]

@@ -7,35 +7,35 @@ mod color;
 mod gather;
 mod lighting;
 mod noise;
+mod planes;
 
 use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::Program;
 use super::step::{Crop, FLOOD, FilterStep, Op, Texel};
-use crate::Result;
-use crate::device::host_zeros;
 use crate::raster::mix::{Rgba, from_texel, to_texel};
+use crate::{Result, simd};
 
 pub use color::convert;
+pub use planes::Planes;
 
 /// A task has at least about this many texels.
 const BAND_TEXELS: usize = 1 << 16;
 
-/// Filters the part of `source` from `origin` on into two words for each texel.
+/// Filters the part of `source`, of that width, from `origin` on into two words for each texel.
 pub fn run(
     program: &Program,
-    source: &[Texel],
-    source_width: u32,
-    origin: [u32; 2],
+    (source, source_width, origin): (&[Texel], u32, [u32; 2]),
+    memory: &Planes,
 ) -> Result<Vec<u32>> {
     let (texels, width) = (program.texels() as usize, program.size[0] as usize);
     let (pitch, [left, top]) = (source_width as usize, origin.map(|place| place as usize));
-    let new_plane = || host_zeros::<u32>("a filter", 2 * texels);
-    let mut planes: Vec<_> = (0..program.planes).map(|_| new_plane()).collect::<Result<_>>()?;
+    let new_plane = || memory.take("a filter", texels);
+    let mut planes: Vec<_> =
+        (0..program.planes).map(|_| Ok(new_plane()?.0)).collect::<Result<_>>()?;
     let run_step = |step: &FilterStep, planes: &[Vec<u32>], output: &mut [Texel]| {
         let (source, tables) = (&source[top * pitch + left..], &program.tables[..]);
         let task = Task { step, width, planes, tables, source, pitch };
@@ -45,7 +45,9 @@ pub fn run(
         let rows = BAND_TEXELS.div_ceil(width).max(4 * reach);
         let [_, top, _, bottom] = step.crop.map(|side| side as usize);
         let bands = output[top * width..bottom * width].par_chunks_mut(rows * width).enumerate();
-        bands.for_each(|(band, texels)| fill(&task, (top + band * rows) as i32, texels));
+        bands.for_each(|(band, texels)| {
+            simd::dispatch!(_ => fill(&task, (top + band * rows) as i32, texels));
+        });
     };
     let (last, earlier) = program.steps.split_last().expect("a program has a step");
     for step in earlier {
@@ -55,13 +57,13 @@ pub fn run(
     }
     // A plane that is done with has its pages already, which cost as much as a step.
     let spare = (0..program.planes).find(|&plane| last.operands.iter().all(|it| it.plane != plane));
-    let mut result = match spare {
-        Some(plane) => {
-            cleared_outside(std::mem::take(&mut planes[plane as usize]), width, last.crop)
-        }
+    let (result, is_zeroed) = match spare {
+        Some(plane) => (std::mem::take(&mut planes[plane as usize]), false),
         None => new_plane()?,
     };
+    let mut result = if is_zeroed { result } else { cleared_outside(result, width, last.crop) };
     run_step(last, &planes, cast_slice_mut(&mut result));
+    planes.into_iter().for_each(|plane| memory.put_back(plane));
     Ok(result)
 }
 
@@ -89,7 +91,7 @@ struct Task<'a> {
 }
 
 /// Computes the whole rows of `band`, of which the first is `top`.
-#[multiversion(targets("x86_64+avx2"))]
+#[inline(always)]
 fn fill(task: &Task<'_>, top: i32, band: &mut [Texel]) {
     let FilterStep { crop: [left, _, right, _], op, mode, .. } = *task.step;
     let (left, right) = (left as usize, right as usize);
