@@ -60,7 +60,7 @@ def test_workers_bin_and_only_grids_come_back(client):
     with distributed.get_task_stream() as stream:
         (layout,) = fig.layout()
     assert (layout.drawn, layout.skipped) == ([20 * (ROWS - 62)], [20 * 62])
-    tallies = [task for task in stream.data if "windrule" in str(task["key"])]
+    tallies = [task for task in stream.data if str(task["key"]).startswith("_tally")]
     assert len({task["worker"] for task in tallies}) == 2
     assert max(task["nbytes"] for task in tallies) < 4 * SIZE[0] * SIZE[1]
 

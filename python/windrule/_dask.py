@@ -15,7 +15,7 @@ import numpy as np
 from . import _native
 from ._arguments import alike
 from ._arrays import DeviceLike
-from ._columns import Column, column, is_dask
+from ._columns import Column, column, is_dask, is_from
 from ._plot import Series
 
 _FAN_IN = 4
@@ -33,8 +33,8 @@ def partitioned(kind: str, arguments: dict[str, Any], device: DeviceLike) -> Ser
 
     @functools.lru_cache(_KEPT_TALLIES)
     def ask(query: bytes) -> bytes:
-        tally = delayed(functools.partial(_tally, query, kind, terms, device), name="windrule-tally")
-        merge = delayed(functools.partial(_merge, query), name="windrule-merge")
+        tally = delayed(functools.partial(_tally, query, kind, terms, device))
+        merge = delayed(functools.partial(_merge, query))
         tallies = [tally(*parts) for parts in zip(*partitions.values(), strict=True)]
         while len(tallies) > 1:
             tallies = [merge(*tallies[start : start + _FAN_IN]) for start in range(0, len(tallies), _FAN_IN)]
@@ -51,7 +51,7 @@ def _partitions(arguments: dict[str, Any]) -> dict[str, list[Any]]:
     for name, values in arguments.items():
         if not is_dask(values):
             raise TypeError(f"`{name}` must be a Dask collection, as `{first_name}` is")
-        if hasattr(values, "columns"):
+        if is_from("dask.dataframe", values, "DataFrame"):
             raise TypeError(f"`{name}` must be one column, not a whole data frame")
         if all(hasattr(each, "rechunk") and not np.isnan(each.size) for each in (first, values)):
             if values.shape != first.shape:
