@@ -111,6 +111,12 @@ enum WrType
   WR_TYPE_F32X4 = 8,
   // Four bytes, such as a colour.
   WR_TYPE_U8X4 = 9,
+  WR_TYPE_I8 = 10,
+  WR_TYPE_I64 = 11,
+  WR_TYPE_U64 = 12,
+  // The upper half of a float.
+  WR_TYPE_BF16 = 13,
+  WR_TYPE_F64 = 14,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -756,6 +762,23 @@ typedef uint32_t WrAnnotationKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Which of a tensor's last three axes is the channels'. A tensor of two axes is one channel.
+enum WrImageLayout
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  WR_IMAGE_LAYOUT_HWC = 0,
+  WR_IMAGE_LAYOUT_CHW = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WrImageLayout WrImageLayout;
+#else
+typedef uint32_t WrImageLayout;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Pixels on a device: interleaved and tightly packed, top row first.
 typedef struct WrBitmap WrBitmap;
 
@@ -767,6 +790,9 @@ typedef struct WrChart WrChart;
 
 // One value for each row of a plot. NaN and infinite values count as missing.
 typedef struct WrColumn WrColumn;
+
+// Draws onto tensors, and keeps its memory from call to call.
+typedef struct WrCompositor WrCompositor;
 
 // An open GPU, or the CPU back end.
 typedef struct WrDevice WrDevice;
@@ -805,6 +831,9 @@ typedef struct WrStaging WrStaging;
 
 // An image of sRGB-encoded red, green, blue and alpha on a device, to be drawn into.
 typedef struct WrTarget WrTarget;
+
+// A view of elements with any shape and strides, in a buffer or in your own CUDA memory.
+typedef struct WrTensor WrTensor;
 
 // A shaped string, to be kept and drawn many times. Its coordinates are from its anchor, and its
 // offsets are bytes of the string.
@@ -1900,7 +1929,7 @@ WrStatus wr_mesh_catmull_clark_with(WrWorkspace *workspace,
 // first corner. The result shares the mesh's points.
 WrStatus wr_mesh_reverse_faces(WrWorkspace *workspace, const WrMesh *mesh, WrMesh **out);
 
-// All of a buffer of `WR_TYPE_F32` or of integers. It is read anew for every frame, on its device.
+// All of a buffer of single numbers. It is read anew for every frame, on its device.
 WrStatus wr_column_from_buffer(const WrBuffer *buffer, WrColumn **out);
 
 // Like `wr_column_from_buffer` for values that lie apart, such as one field of an array of structs.
@@ -1990,6 +2019,67 @@ WrStatus wr_buffer_acquire(WrBuffer *buffer, void **memory);
 // Waits for your kernels, and hands the buffer back. On CUDA it waits for every stream of the
 // context, and on OpenCL for the producer's queue.
 WrStatus wr_buffer_release(WrBuffer *buffer);
+
+// Opens the CUDA back end in the primary context of the GPU that `cudaSetDevice` calls `ordinal`.
+WrStatus wr_device_open_cuda(size_t ordinal, WrDevice **out);
+
+// Has a CUDA device's later work wait for what is queued on your `cudaStream_t` now. Neither the
+// host nor any other stream waits.
+WrStatus wr_device_wait_for_cuda_stream(const WrDevice *device, void *stream);
+
+// Has later work on your `cudaStream_t` wait for what a CUDA device has been given so far.
+WrStatus wr_device_make_cuda_stream_wait(const WrDevice *device, void *stream);
+
+// Views your own memory in place, on a CUDA device. `pointer` is to the element whose indices are
+// all zero. `strides` count elements, and are null for row-major order. Booleans are `WR_TYPE_U8`.
+// The memory must stay until the tensor, and every column, plot and figure made of it, is freed.
+WrStatus wr_tensor_from_cuda(const WrDevice *device,
+                             void *pointer,
+                             WrType element,
+                             const size_t *shape,
+                             const ptrdiff_t *strides,
+                             size_t rank,
+                             WrTensor **out);
+
+// Views all the numbers of a buffer, in row-major order.
+WrStatus wr_tensor_from_buffer(const WrBuffer *buffer,
+                               const size_t *shape,
+                               size_t rank,
+                               WrTensor **out);
+
+// The CUDA address of the element whose indices are all zero, and the `rank` strides in elements.
+// The address is valid until the tensor is freed.
+WrStatus wr_tensor_cuda_pointer(const WrTensor *tensor,
+                                void **pointer,
+                                ptrdiff_t *strides,
+                                size_t rank);
+
+// Waits for earlier work, and fills `data` with all the elements in row-major order.
+WrStatus wr_tensor_read(const WrTensor *tensor, void *data, size_t bytes);
+
+// A new tensor with each image at another size. Each element is the exact average of the area that
+// it covers. Any axes before the last three are a batch's.
+WrStatus wr_tensor_resize(const WrTensor *tensor,
+                          uint32_t width,
+                          uint32_t height,
+                          WrImageLayout layout,
+                          WrTensor **out);
+
+void wr_tensor_free(WrTensor *tensor);
+
+// All of a tensor's elements in row-major order. They are read anew for every frame.
+WrStatus wr_column_from_tensor(const WrTensor *tensor, WrColumn **out);
+
+WrStatus wr_compositor_new(const WrDevice *device, WrCompositor **out);
+
+// Lays a scene over an image of 1 to 4 channels, in place. A pixel that nothing covers keeps its
+// bytes. White is 1 for floats, the greatest integer of 8 or 16 bits, and 255 for wider ones.
+WrStatus wr_compositor_draw(WrCompositor *compositor,
+                            const WrScene *scene,
+                            WrTensor *image,
+                            WrImageLayout layout);
+
+void wr_compositor_free(WrCompositor *compositor);
 
 #ifdef __cplusplus
 }  // extern "C"

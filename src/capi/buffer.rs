@@ -39,6 +39,12 @@ pub enum WrType {
     F32x4 = 8,
     /// Four bytes, such as a colour.
     U8x4 = 9,
+    I8 = 10,
+    I64 = 11,
+    U64 = 12,
+    /// The upper half of a float.
+    Bf16 = 13,
+    F64 = 14,
 }
 
 pub trait Element: Pod + Send + Sync {
@@ -68,7 +74,8 @@ macro_rules! types {
 }
 
 types!($ U8: u8, I16: i16, U16: u16, I32: i32, U32: u32, F16: ::half::f16, F32: f32,
-    F32x2: [f32; 2], F32x4: [f32; 4], U8x4: [u8; 4]);
+    F32x2: [f32; 2], F32x4: [f32; 4], U8x4: [u8; 4], I8: i8, I64: i64, U64: u64, Bf16: ::half::bf16,
+    F64: f64);
 
 impl fmt::Display for WrType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

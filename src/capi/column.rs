@@ -25,6 +25,12 @@ fn strided(buffer: &AnyBuffer, element: WrType, offset: usize, stride: usize) ->
             WrType::I16 => Column::strided::<i16>,
             WrType::U16 => Column::strided::<u16>,
             WrType::U8 => Column::strided::<u8>,
+            WrType::I8 => Column::strided::<i8>,
+            WrType::I64 => Column::strided::<i64>,
+            WrType::U64 => Column::strided::<u64>,
+            WrType::F16 => Column::strided::<half::f16>,
+            WrType::Bf16 => Column::strided::<half::bf16>,
+            WrType::F64 => Column::strided::<f64>,
             _ => {
                 let reason = format!("a column cannot be of {element}");
                 return Err(WrStatus::BadArgument.because(reason));
@@ -34,7 +40,7 @@ fn strided(buffer: &AnyBuffer, element: WrType, offset: usize, stride: usize) ->
     })
 }
 
-/// All of a buffer of `WR_TYPE_F32` or of integers. It is read anew for every frame, on its device.
+/// All of a buffer of single numbers. It is read anew for every frame, on its device.
 #[unsafe(no_mangle)]
 pub extern "C" fn wr_column_from_buffer(
     buffer: Option<&WrBuffer>,

@@ -62,6 +62,8 @@ mod plotter;
 
 mod interop;
 
+mod tensor;
+
 mod args;
 mod files;
 mod handle;

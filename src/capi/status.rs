@@ -7,6 +7,7 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::Error;
+use crate::tensor::TensorError;
 
 /// How a call went. Later versions may add codes, so treat one that you do not know as a failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +71,8 @@ impl From<Error> for Failure {
             Error::OutOfRange { .. } | Error::LengthMismatch { .. } | Error::EmptySize { .. } => {
                 WrStatus::BadSize
             }
+            Error::Tensor(TensorError::WrongShape { .. }) => WrStatus::BadSize,
+            Error::Tensor(_) => WrStatus::BadArgument,
             Error::Unavailable { .. } | Error::Unsupported { .. } | Error::Window(_) => {
                 WrStatus::Unavailable
             }

@@ -46,7 +46,8 @@ impl Tensor {
         Ok(values)
     }
 
-    async fn read_bytes(&self, bytes: &mut [u8]) -> Result<()> {
+    /// `bytes` are as many as the elements have.
+    pub(crate) async fn read_bytes(&self, bytes: &mut [u8]) -> Result<()> {
         if self.is_empty() {
             return Ok(());
         }

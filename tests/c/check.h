@@ -34,6 +34,7 @@ void test_scenes(const WrDevice *device);
 void test_texts(const WrDevice *device);
 void test_bitmaps(const WrDevice *device);
 void test_meshes(const WrDevice *device);
+void test_tensors(const WrDevice *device);
 void test_sharing(const WrDevice *device);
 void test_charts(const WrDevice *device);
 void test_misuse(const WrDevice *device);

@@ -77,6 +77,7 @@ int main(void) {
         test_texts(device);
         test_bitmaps(device);
         test_meshes(device);
+        test_tensors(device);
         test_sharing(device);
         test_charts(device);
         test_misuse(device);
