@@ -35,6 +35,8 @@ pub fn is_forked() -> bool {
 }
 
 fn catching<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
+    // Work on another GPU must not change which one PyTorch or CuPy takes for current.
+    let _callers = windrule::interop::CudaContextGuard::new();
     catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|panic| {
         let words = panic.downcast_ref::<String>().map(String::as_str);
         let words = words.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");

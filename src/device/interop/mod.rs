@@ -36,7 +36,7 @@ use crate::Buffer;
 use crate::{AdapterInfo, Backend, Device, Error, Result};
 
 #[cfg(feature = "cuda")]
-pub use native::cuda::nvrtc::add_nvrtc_folder;
+pub use native::cuda::{CudaContextGuard, nvrtc::add_nvrtc_folder};
 pub use shared::SharedBuffer;
 
 /// How a [`Producer`]'s data reaches its device.

@@ -8,6 +8,7 @@ use cudarc::driver::sys::CUdevice_attribute::{
 use cudarc::driver::{CudaContext, DriverError, result, sys};
 
 use super::cache::KernelCache;
+use super::caller::CudaContextGuard;
 use super::nvrtc::{self, Compiler};
 use super::{Cuda, describe, unavailable};
 use crate::device::interop::external::Uuid;
@@ -33,6 +34,11 @@ static DRIVER: LazyLock<Result<i32>> = LazyLock::new(|| {
     result::init().map_err(refusal)?;
     Ok(number)
 });
+
+/// Whether the driver's functions can be called, with no need to load it.
+pub fn has_started() -> bool {
+    LazyLock::get(&DRIVER).is_some_and(Result::is_ok)
+}
 
 fn version(number: i32) -> String {
     format!("CUDA {}.{}", number / 1000, number % 1000 / 10)
@@ -106,6 +112,7 @@ pub fn uuid_of(ordinal: usize) -> Option<Uuid> {
 
 pub fn open_ordinal(ordinal: usize) -> Result<(AdapterInfo, Cuda)> {
     let adapter = Adapter::new(DRIVER.clone()?, ordinal.try_into().unwrap_or(i32::MAX))?;
+    let _callers = CudaContextGuard::new();
     Ok((adapter.info.clone(), adapter.start().map_err(refusal)?))
 }
 

@@ -13,6 +13,37 @@ use crate::device::gpu::hal::Handle;
 use crate::device::native::{self, Native};
 use crate::{Device, Error, Result};
 
+/// Makes the CUDA context that is current on this thread now current again when it is dropped.
+///
+/// A CUDA device's work leaves its own context current, which CUDA's runtime takes for a call of
+/// `cudaSetDevice`. The guard does nothing if there is no context, or no CUDA device was ever opened.
+#[derive(Debug)]
+#[must_use]
+pub struct CudaContextGuard(Option<sys::CUcontext>);
+
+impl CudaContextGuard {
+    /// Notes the current context.
+    #[expect(clippy::new_without_default, reason = "a guard is no default value")]
+    pub fn new() -> Self {
+        Self(
+            super::adapter::has_started()
+                .then(result::ctx::get_current)
+                .and_then(Result::ok)
+                .flatten(),
+        )
+    }
+}
+
+impl Drop for CudaContextGuard {
+    fn drop(&mut self) {
+        if let Some(context) = self.0.filter(|&noted| result::ctx::get_current() != Ok(Some(noted)))
+        {
+            // SAFETY: The driver gave this context, and refuses one that has been destroyed since.
+            unsafe { result::ctx::set_current(context) }.ok();
+        }
+    }
+}
+
 impl Device {
     /// Opens the CUDA back end on the GPU that `cudaSetDevice` calls `ordinal`.
     ///
@@ -66,6 +97,7 @@ impl Cuda {
     /// # Safety
     /// Both streams must be alive.
     unsafe fn order(&self, earlier: CUstream, later: CUstream) -> Result<(), DriverError> {
+        let _callers = CudaContextGuard::new();
         // This makes the context current, which says whose default streams are meant.
         let event = self.stream.context().new_event(None)?;
         // SAFETY: The caller answers for the streams. An event may be destroyed while it is awaited.
@@ -81,6 +113,7 @@ impl Cuda {
 
     /// Whether the driver knows `address` as this GPU's, or as managed memory, which any can reach.
     pub(crate) fn holds(&self, address: usize) -> Result<bool> {
+        let _callers = CudaContextGuard::new();
         let ordinal = self.enter()?.context().ordinal();
         let attribute = |attribute| {
             let mut value = 0_u32;

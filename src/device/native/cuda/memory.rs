@@ -6,6 +6,8 @@ use std::sync::Arc;
 use cudarc::driver::sys::CUdeviceptr;
 use cudarc::driver::{CudaContext, CudaStream, DriverError, result};
 
+use super::CudaContextGuard;
+
 pub struct Allocation {
     address: CUdeviceptr,
     bytes: u64,
@@ -47,6 +49,7 @@ impl Allocation {
 impl Drop for Allocation {
     fn drop(&mut self) {
         let (stream, context) = (&self.stream, self.stream.context());
+        let _callers = CudaContextGuard::new();
         if self.owner.is_some() {
             // The caller's allocator knows nothing of this stream, and may reuse the memory at once.
             return context.record_err(stream.synchronize());

@@ -23,6 +23,7 @@ use super::source::Source;
 use crate::{Backend, Error, Result};
 
 pub use adapter::{list_adapters, open};
+pub use caller::CudaContextGuard;
 
 type ElapsedTime = unsafe extern "C" fn(*mut f32, CUevent, CUevent) -> CUresult;
 
