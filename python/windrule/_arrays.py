@@ -86,7 +86,13 @@ def _objects_as_floats(name: str, array: npt.NDArray[Any]) -> npt.NDArray[Any]:
 
 def nvrtc_folders() -> list[str]:
     """Where NVRTC may be: in the wheels that PyTorch, CuPy and JAX depend on, in Conda, and in CUDA's toolkit."""
-    in_wheels = ["nvidia/cu13/lib", "nvidia/cuda_nvrtc/lib", "nvidia/cu13/bin/x86_64", "nvidia/cuda_nvrtc/bin", "torch/lib"]
+    in_wheels = [
+        "nvidia/cu13/lib",
+        "nvidia/cuda_nvrtc/lib",
+        "nvidia/cu13/bin/x86_64",
+        "nvidia/cuda_nvrtc/bin",
+        "torch/lib",
+    ]
     in_prefixes = ["lib64", "lib", "bin/x64", "bin", "Library/bin"]
     prefixes = [sys.prefix, os.environ.get("CUDA_PATH"), os.environ.get("CUDA_HOME"), "/usr/local/cuda"]
     folders = [os.path.join(root, folder) for root in sys.path if os.path.isabs(root) for folder in in_wheels]

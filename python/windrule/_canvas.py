@@ -3,7 +3,7 @@
 import math
 import numbers
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._arrays import ArrayLike
@@ -11,6 +11,9 @@ from ._images import Layout
 from ._paints import ColorLike
 from ._scene import Drawing
 from ._shapes import finite
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 
 class Canvas(Drawing):
@@ -69,7 +72,7 @@ class Canvas(Drawing):
             self._steps.append(self._scene)
             self._scene = self._scene.emptied()
 
-    def __enter__(self) -> "Canvas":
+    def __enter__(self) -> "Self":
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:

@@ -136,7 +136,9 @@ class Drawing:
         if isinstance(text, Text) and style:
             raise TypeError(f"`text` is shaped already, so it takes no {', '.join(style)}")
         placed = _moved(transform, *numbers("position", position, "x, y"))
-        self.fill(text if isinstance(text, Text) else Text(text, **style), paint, transform=placed, opacity=opacity, id=id)
+        self.fill(
+            text if isinstance(text, Text) else Text(text, **style), paint, transform=placed, opacity=opacity, id=id
+        )
 
     def image(
         self,
@@ -177,7 +179,9 @@ class Drawing:
             marker = marker.transformed((size, 0, 0, size, 0, 0))
         paint = ("black" if colors is None else "white") if paint is None else paint
         columns = points, sizes if has_sizes else None, colors
-        self._scene.draw_series(columns, marker, native_paint(paint), _pen(0, "butt", "miter"), _draw(transform, opacity))
+        self._scene.draw_series(
+            columns, marker, native_paint(paint), _pen(0, "butt", "miter"), _draw(transform, opacity)
+        )
 
     def polyline(
         self,
@@ -205,7 +209,10 @@ class Drawing:
         opacity: float = 1,
     ) -> None:
         """Fills (x, y, width, height) as a Gaussian blur would show it. This is the cheap shadow of a box."""
-        box, sizes = numbers("rect", rect, "x, y, width, height"), (finite("radius", radius, 0), finite("deviation", deviation, 0))
+        box, sizes = (
+            numbers("rect", rect, "x, y, width, height"),
+            (finite("radius", radius, 0), finite("deviation", deviation, 0)),
+        )
         self._scene.blurred_rect(box, *sizes, color, _draw(transform, opacity))
 
     def append(self, other: "Scene", transform: TransformLike = None, *, id: int | None = None) -> None:
@@ -297,7 +304,7 @@ class Scene(Drawing):
         return self._scene.bounds()
 
     def ids_at(self, x: float, y: float) -> list[int]:
-        """The `id` of each call that covers a point, from the top down."""
+        """The `id` of each call that covers a point, from the top down. An append's comes before each of its calls'."""
         return self._scene.ids_at(finite("x", x), finite("y", y))
 
     def render(

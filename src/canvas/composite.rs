@@ -24,6 +24,7 @@ pub const OVERLAY: u32 = 0;
 /// A line just inside the box whose number is `place[0]`.
 pub const OUTLINE: u32 = 1;
 /// Texels times `ink`, over `color`, at the top left corner of that box.
+#[cfg_attr(not(feature = "text"), allow(dead_code))]
 pub const LABEL: u32 = 2;
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -4,6 +4,7 @@
 mod adapters;
 mod awaited;
 mod bitmap;
+mod canvas;
 #[cfg(feature = "chart")]
 mod chart;
 #[cfg(feature = "cli")]
@@ -32,6 +33,7 @@ mod scan;
 mod support;
 #[cfg(feature = "svg")]
 mod svg;
+mod tensor;
 #[cfg(feature = "text")]
 mod text;
 #[cfg(all(feature = "cli", feature = "window", target_os = "linux"))]

@@ -281,7 +281,7 @@ impl PyScene {
 
     fn ids_at(&self, py: Python<'_>, x: f64, y: f64) -> Result<Vec<u64>> {
         let hits = || self.scene.hits((x, y), &windrule::HitOptions::new());
-        work(py, || Ok(hits().iter().filter_map(windrule::Hit::id).collect()))
+        work(py, || Ok(hits().into_iter().flat_map(|hit| hit.ids).collect()))
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::{AddAssign, Mul};
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use half::{bf16, f16};
+use multiversion::multiversion;
 
 use super::Job;
 use crate::loops;
@@ -96,8 +97,7 @@ impl Job {
         let is_packed = x_stride == lanes as isize && (lanes == 1 || lane_stride == 1);
         let add_row = |columns: &mut [T::Column], first: usize, weight: T::Column| {
             if is_packed {
-                let samples = columns.iter_mut().zip(&input[first..]);
-                return samples.for_each(|(sum, &sample)| *sum += T::Column::from(sample) * weight);
+                return add_packed_row(columns, &input[first..], weight);
             }
             for (pixel, x) in columns.chunks_mut(lanes).zip(0..) {
                 for (sum, lane) in pixel.iter_mut().zip(0..) {
@@ -140,4 +140,9 @@ impl Job {
             }
         });
     }
+}
+
+#[multiversion(targets("x86_64+avx2+f16c"))]
+fn add_packed_row<T: Averaged>(columns: &mut [T::Column], row: &[T], weight: T::Column) {
+    columns.iter_mut().zip(row).for_each(|(sum, &sample)| *sum += T::Column::from(sample) * weight);
 }

@@ -14,6 +14,7 @@ mod panels;
 mod partitions;
 mod space;
 mod stacks;
+mod tensors;
 mod warnings;
 
 use itertools::Itertools;
