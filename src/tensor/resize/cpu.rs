@@ -4,11 +4,10 @@ use std::ops::{AddAssign, Mul};
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use half::{bf16, f16};
-use multiversion::multiversion;
 
 use super::Job;
-use crate::loops;
 use crate::tensor::Dtype;
+use crate::{loops, simd};
 
 const BANDS_PER_THREAD: usize = 8;
 
@@ -97,7 +96,7 @@ impl Job {
         let is_packed = x_stride == lanes as isize && (lanes == 1 || lane_stride == 1);
         let add_row = |columns: &mut [T::Column], first: usize, weight: T::Column| {
             if is_packed {
-                return add_packed_row(columns, &input[first..], weight);
+                return simd::dispatch!(_ => add_packed_row(columns, &input[first..], weight));
             }
             for (pixel, x) in columns.chunks_mut(lanes).zip(0..) {
                 for (sum, lane) in pixel.iter_mut().zip(0..) {
@@ -142,7 +141,9 @@ impl Job {
     }
 }
 
-#[multiversion(targets("x86_64+avx2+f16c"))]
+#[inline(always)]
 fn add_packed_row<T: Averaged>(columns: &mut [T::Column], row: &[T], weight: T::Column) {
-    columns.iter_mut().zip(row).for_each(|(sum, &sample)| *sum += T::Column::from(sample) * weight);
+    for (sum, &sample) in columns.iter_mut().zip(row) {
+        *sum += T::Column::from(sample) * weight;
+    }
 }
