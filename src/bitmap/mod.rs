@@ -38,4 +38,5 @@ pub use format::{Channels, Depth, Format, MAX_PIXELS, MAX_SIDE, Sample};
 pub use ops::Op;
 pub use processor::{MAX_OPS, Processor};
 pub use resize::ResizeOptions;
+pub(crate) use resize::resize_bytes;
 pub use storage::Bitmap;

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use bytemuck::{cast_slice, cast_slice_mut};
+
 use super::resize::{self, Job};
 use super::{Bitmap, BitmapError, Op, ResizeOptions, ops, with_sample};
 use crate::device::Stopwatch;
@@ -64,7 +66,9 @@ impl Processor {
         let (from, to) = (source.words(), target.words());
         let Some(((gpu, from), (_, to))) = from.on_gpu().zip(to.on_gpu()) else {
             let (from, mut to) = (from.on_host().read(), to.on_host().write());
-            self.stopwatch.run_on_host(|| resize::cpu::resize(job, &from, &mut to));
+            self.stopwatch.run_on_host(|| {
+                resize::cpu::resize(job, cast_slice(&from), cast_slice_mut(&mut to))
+            });
             return Ok(());
         };
         let mut recorder = gpu.record();
@@ -87,7 +91,7 @@ impl Processor {
             let mut words = bitmap.words().on_host().write();
             self.stopwatch.run_on_host(|| {
                 with_sample!(format.depth, T => {
-                    let samples: &mut [T] = bytemuck::cast_slice_mut(&mut words);
+                    let samples: &mut [T] = cast_slice_mut(&mut words);
                     ops::cpu::apply(&mut samples[..layout.samples()], format, &ops);
                 })
             });

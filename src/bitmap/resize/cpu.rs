@@ -15,11 +15,11 @@ use crate::{loops, simd};
 const MAX_LANES: usize = 7;
 const BANDS_PER_THREAD: usize = 8;
 
-pub fn resize(job: Job, source: &[u32], target: &mut [u32]) {
+pub fn resize(job: Job, source: &[u8], target: &mut [u8]) {
     let axes = &job.axes();
     match job.from.format.depth {
         _ if bytes::suits(job, &axes[1]) => in_bands(job, axes, target, &|rows, spans| {
-            let mut maker = bytes::Rows::new(job, axes, cast_slice(source));
+            let mut maker = bytes::Rows::new(job, axes, source);
             rows.zip(spans).for_each(|(row, &span)| maker.make(span, row));
         }),
         Depth::U8 => run::<u8, u64, u128>(job, axes, source, target),
@@ -35,7 +35,7 @@ pub fn resize(job: Job, source: &[u32], target: &mut [u32]) {
 fn in_bands<T: Sample>(
     job: Job,
     [_, down]: &[Axis; 2],
-    target: &mut [u32],
+    target: &mut [u8],
     fill: &(dyn Fn(ChunksMut<'_, T>, &[Span]) + Sync),
 ) {
     let band = down.spans.len().div_ceil(BANDS_PER_THREAD * rayon::current_num_threads());
@@ -122,7 +122,7 @@ impl Job {
     }
 }
 
-fn run<T, Column, Total>(job: Job, axes: &[Axis; 2], source: &[u32], target: &mut [u32])
+fn run<T, Column, Total>(job: Job, axes: &[Axis; 2], source: &[u8], target: &mut [u8])
 where
     T: Averaged<Column, Total>,
     Column: Number,

@@ -8,6 +8,7 @@ mod halve;
 mod light;
 
 use super::format::Layout;
+use super::{Channels, Depth, Format};
 
 /// How a resize averages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +44,21 @@ impl Default for ResizeOptions {
     fn default() -> Self {
         Self::new()
     }
+}
+
+/// Resizes packed bytes on the host, each channel by itself. The sizes must be within the limits.
+pub(crate) fn resize_bytes(
+    channels: Channels,
+    (source, from): (&[u8], [u32; 2]),
+    (target, to): (&mut [u8], [u32; 2]),
+) {
+    let format = Format::new(channels, Depth::U8);
+    let [from, to] = [from, to].map(|[width, height]| Layout { width, height, format });
+    cpu::resize(
+        Job::new(from, to, &ResizeOptions::new().with_alpha_weighting(false)),
+        source,
+        target,
+    );
 }
 
 /// One resize, with its options settled for the format.

@@ -6,10 +6,13 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use half::{bf16, f16};
 
 use super::Job;
+use crate::bitmap::{Channels, resize_bytes};
 use crate::tensor::Dtype;
 use crate::{loops, simd};
 
 const BANDS_PER_THREAD: usize = 8;
+/// Smaller images are done before the kernel of bitmaps has set up.
+const LEAST_BITMAP_PIXELS: usize = 1 << 12;
 
 trait Number: Copy + Default + Sync + AddAssign + Mul<Output = Self> {}
 
@@ -94,6 +97,20 @@ impl Job {
         let output: &mut [T] = cast_slice_mut(&mut output[..self.output.byte_len()]);
 
         let is_packed = x_stride == lanes as isize && (lanes == 1 || lane_stride == 1);
+        let channels = [Channels::Gray, Channels::GrayAlpha, Channels::Rgb, Channels::Rgba];
+        if let Some(&channels) = channels.get(lanes - 1)
+            && self.input.dtype == Dtype::U8
+            && (is_packed && y_stride == (from_width * lanes) as isize)
+            && from_width * from_height >= LEAST_BITMAP_PIXELS
+        {
+            let len = from_height * from_width * lanes;
+            return loops::chunks_mut(output, height * width * lanes, |image, target| {
+                let source = cast_slice(&input[from.locate(image * len)..][..len]);
+                let (from, to) =
+                    ([from_width as u32, from_height as u32], [width as u32, height as u32]);
+                resize_bytes(channels, (source, from), (cast_slice_mut(target), to));
+            });
+        }
         let add_row = |columns: &mut [T::Column], first: usize, weight: T::Column| {
             if is_packed {
                 return simd::dispatch!(_ => add_packed_row(columns, &input[first..], weight));

@@ -5,6 +5,7 @@ use proptest::test_runner::{Config, RngSeed};
 use windrule::bitmap::{
     Bitmap, BitmapError, Channels, Depth, Format, Image, Processor, ResizeOptions,
 };
+use windrule::tensor::{ImageLayout, Tensor};
 use windrule::{Alpha, Device};
 
 use super::{DEPTHS, formats, image_of, noise, to_linear, to_srgb, top, values};
@@ -185,6 +186,19 @@ fn bytes_are_exact_on_the_cpu_in_rows_that_are_opaque_or_clear_or_neither() {
             assert_exact_on([cpu()].into_iter(), &image, size, Mode::Weighted);
         }
     }
+}
+
+#[test]
+fn a_batch_of_bytes_on_the_host_is_resized_as_its_bitmaps_are() {
+    let format = Format::new(Channels::Rgb, Depth::U8);
+    let bytes = noisy((67, 2 * 63), format).bytes().to_vec();
+    let batch = Tensor::from_slice(cpu(), &bytes, &[2, 63, 67, 3]).unwrap().flipped(0).unwrap();
+    let expected = bytes.chunks(bytes.len() / 2).rev().flat_map(|samples| {
+        let image = Image::from_samples(67, 63, Channels::Rgb, samples).unwrap();
+        resize(cpu(), &image, (11, 9), Mode::Independent).bytes().to_vec()
+    });
+    let found = batch.resized(11, 9, ImageLayout::Hwc).unwrap().read::<u8>().unwrap();
+    assert_eq!(found, expected.collect::<Vec<_>>());
 }
 
 #[test]
