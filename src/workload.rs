@@ -6,7 +6,7 @@
 use std::iter::Sum;
 use std::ops::Add;
 
-use crate::bitmap::{Format, Op, ResizeOptions};
+use crate::bitmap::{Depth, Format, Op, ResizeOptions};
 
 /// Loading the driver, opening and closing a device, and making pipelines from a warm cache.
 const OPEN_GPU_NS: f64 = 280e6;
@@ -49,13 +49,14 @@ impl Workload {
     /// Resizing a bitmap of `from` pixels to one of `to`.
     pub fn resize(from: u64, to: u64, format: Format, options: &ResizeOptions) -> Self {
         let (is_float, options) = (format.depth().is_float(), *options);
+        let is_weighted =
+            format.channels().has_alpha() && options == options.with_alpha_weighting(true);
         // For each sample that is read, and each that is written.
         let (read_ns, write_ns) = match (options == options.with_linear_light(true), is_float) {
             (true, true) => (20.0, 25.0),
             (true, false) => (3.0, 20.0),
-            _ if format.channels().has_alpha() && options == options.with_alpha_weighting(true) => {
-                (2.0, 9.0)
-            }
+            _ if format.depth() == Depth::U8 => (if is_weighted { 0.2 } else { 0.1 }, 2.5),
+            _ if is_weighted => (2.0, 9.0),
             _ => (0.3, 7.0),
         };
         let samples = format.channels().count() as f64;
@@ -64,11 +65,12 @@ impl Workload {
 
     /// Applying a chain of operations to this many pixels.
     pub fn pixel_ops(pixels: u64, ops: &[Op]) -> Self {
-        const LOAD_AND_STORE_NS: f64 = 20.0;
+        const LOAD_AND_STORE_NS: f64 = 2.0;
         let op_ns = |op: &Op| match op {
             Op::Gamma(_) => 30.0,
             Op::ToLinear | Op::ToSrgb => 60.0,
-            _ => 5.0,
+            Op::Add(_) | Op::Subtract(_) | Op::Multiply(_) | Op::Invert => 0.3,
+            _ => 3.0,
         };
         Self::compute(pixels as f64 * (LOAD_AND_STORE_NS + ops.iter().map(op_ns).sum::<f64>()))
     }
