@@ -35,5 +35,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     scene::register(module)?;
     sums::register(module)?;
     svg::register(module)?;
-    Ok(())
+    // The package lists what is public, so PyO3's list of everything would only mislead.
+    module.delattr("__all__")
 }

@@ -36,7 +36,9 @@ def python():
     def run(code, **variables):
         inherited = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
         command = [sys.executable, "-c", "import numpy as np, windrule as wr\n" + textwrap.dedent(code)]
-        done = subprocess.run(command, env=inherited | variables, capture_output=True, text=True, timeout=120, check=False)
+        done = subprocess.run(
+            command, env=inherited | variables, capture_output=True, text=True, timeout=120, check=False
+        )
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 

@@ -268,6 +268,16 @@ def test_every_kind_takes_cuda_arrays(kind, torch):
     assert_array_equal(on_cuda, drawn(kind, *arrays, device="cuda"))
 
 
+def test_row_numbers_and_single_values_are_made_on_the_gpu(torch):
+    y, device = torch.rand(1_000_000, device="cuda") + 1, wr.Device("cuda")
+    before = device.traffic().uploaded
+    fig = wr.plot(y)
+    fig.axes[0].fill_between(y, y, -3)
+    (layout,) = fig.layout()
+    assert layout.drawn == [1_000_000] * 2 and layout.x.max > 999_999 and layout.y.min < -3
+    assert device.traffic().uploaded - before < 100_000
+
+
 def test_each_frame_waits_for_the_stream_that_writes_its_tensor(torch):
     y = torch.zeros(1000, device="cuda")
     fig = wr.plot(y, size=SIZE)

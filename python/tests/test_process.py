@@ -9,8 +9,9 @@ FORK = """
 import multiprocessing
 
 def draw(device):
+    x, y = np.random.default_rng(0).normal(size=(2, 300))
     try:
-        return wr.scatter(*np.random.default_rng(0).normal(size=(2, 300)), size=(160, 120), device=device).render().tobytes()
+        return wr.scatter(x, y, size=(160, 120), device=device).render().tobytes()
     except wr.WindruleError as error:
         return str(error)
 
@@ -24,7 +25,8 @@ import os, signal, threading, time
 
 def wait_for(color):
     # The screen is an XWD file, which ends with its rows of blue, green, red and padding.
-    while np.fromfile(os.environ["SCREEN"], np.uint8)[-800 * 600 * 4 :].reshape(600, 800, 4)[20, 20, 2::-1].tolist() != color:
+    screen = np.memmap(os.environ["SCREEN"], mode="r")[-800 * 600 * 4 :].reshape(600, 800, 4)
+    while screen[20, 20, 2::-1].tolist() != color:
         time.sleep(0.02)
 
 image = np.full((1, 1, 3), [255, 0, 0], np.uint8)

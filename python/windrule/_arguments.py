@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from . import _native
 from ._checks import items, number, number_or_none, one_of, whole
 from ._columns import Column, column, index_of
 from ._plot import Settings
 from ._style import rgba
+from ._sums import cumsum
 
 _PIXELS_A_POINT = 96 / 72
 
@@ -24,7 +26,9 @@ def alike(**arguments: Any) -> list[Column]:
 
 def matched(own: Column, other: Column) -> Column:
     if not own.shape and other.shape:
-        values = own.values if own.is_on_host and not own.is_numeric else own.read()
+        if own.is_numeric and not other.is_on_host:
+            return column(own.name, _native.repeat_beside(own.values, other.values, other.shape))
+        values = own.read() if own.is_numeric else own.values
         return Column(own.name, np.broadcast_to(values, other.shape), other.shape, epoch=own.epoch, names=own.names)
     if _squeezed(own.shape) != _squeezed(other.shape):
         raise ValueError(f"`{own.name}` must have the shape of `{other.name}`, {other.shape}, not {own.shape}")
@@ -38,7 +42,7 @@ def along_x(x: Any, y: Any, name: str = "y") -> list[list[Column]]:
     values = column(name, y)
     if len(values.shape) > 2:
         raise ValueError(f"`{name}` must have one dimension, or two with a series in each column, not {values.shape}")
-    places = column("x", np.arange((*values.shape, 1)[0], dtype=np.uint32) if x is None else x)
+    places = column("x", _row_numbers(values) if x is None else x)
     if len(values.shape) < 2 or places.size == values.size == max(values.shape):
         if len(_squeezed(places.shape)) > 1:
             raise ValueError(f"`x` must have one dimension, as `{name}` has, not the shape {places.shape}")
@@ -183,6 +187,14 @@ def oriented_like(grid: Column, settings: Settings) -> Settings:
         return value.transposed() if isinstance(value, Column) else value
 
     return {key: turned(value) for key, value in settings.items()} if grid.is_transposed else settings
+
+
+def _row_numbers(values: Column) -> Any:
+    """They are made on the device of the values, so that they need no upload for each frame."""
+    rows = values.shape[:1] or (1,)
+    if values.is_on_host:
+        return np.arange(rows[0], dtype=np.uint32)
+    return cumsum(_native.repeat_beside(np.uint32(1), values.values, rows), exclusive=True, dtype="uint32")
 
 
 def _diameters(squares: Any) -> Any:

@@ -14,7 +14,7 @@ class SupportsDLPack(Protocol):
     def __dlpack__(self, *args: Any, **kwargs: Any) -> Any: ...
 
 
-ArrayLike: TypeAlias = "npt.ArrayLike | SupportsDLPack"
+ArrayLike: TypeAlias = npt.ArrayLike | SupportsDLPack
 DeviceLike: TypeAlias = Device | str | None
 
 

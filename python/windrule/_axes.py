@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, Concatenate, Literal, ParamSpec, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar, cast
 
 import numpy as np
 
@@ -38,31 +38,32 @@ from ._paints import ColorLike
 from ._plot import Plot, Series, Settings
 from ._style import dashes, marker_name, parse_format
 
-Values: TypeAlias = "ArrayLike | Sequence[Any]"
-Colors: TypeAlias = "ColorLike | Values"
+Values: TypeAlias = ArrayLike | Sequence[Any]
+Colors: TypeAlias = ColorLike | Values
 Extent = tuple[Any, Any, Any, Any]
-Step = Literal["pre", "post", "mid"]
+Step = Literal["pre", "post", "mid"] | None
 
-_Options = ParamSpec("_Options")
-_Axes = TypeVar("_Axes", bound="Axes")
+_Method = TypeVar("_Method", bound=Callable[..., Plot])
 
 _SHORT_NAMES = {"lw": "linewidth", "ls": "linestyle", "ms": "markersize", "c": "color"}
 
 
-def _adds(make: Callable[Concatenate[_Axes, _Options], list[Series]]) -> Callable[Concatenate[_Axes, _Options], Plot]:
-    """Makes a method add its series to the chart, as a `Plot` that can repeat the call."""
+def _adds(make: _Method) -> _Method:
+    """Makes a method add its plot to the chart, and lets the plot repeat the call."""
 
-    def remake(axes: _Axes, *args: Any, **options: Any) -> list[Series]:
-        made = make(axes, *args, **{_SHORT_NAMES.get(name, name): value for name, value in options.items()})
-        for series in made:
+    def remake(axes: Axes, *args: Any, **options: Any) -> Plot:
+        plot = make(axes, *args, **{_SHORT_NAMES.get(name, name): value for name, value in options.items()})
+        for series in plot._series:
             series.settings["y2"] = axes._is_twin
-        return made
+        return plot
 
     @functools.wraps(make)
-    def add(axes: _Axes, /, *args: _Options.args, **options: _Options.kwargs) -> Plot:
-        return Plot(axes._panel.plots, functools.partial(remake, axes), args, options)
+    def add(axes: Axes, *args: Any, **options: Any) -> Plot:
+        plot = remake(axes, *args, **options)
+        plot._attach(axes._panel.plots, functools.partial(remake, axes), args, options)
+        return plot
 
-    return add
+    return cast(_Method, add)
 
 
 class Axes(Chart):
@@ -90,10 +91,10 @@ class Axes(Chart):
         linestyle: LineStyle | None = None,
         marker: str | None = None,
         markersize: float | Values | None = None,
-        step: Step | None = None,
+        step: Step = None,
         xerr: float | Values | None = None,
         yerr: float | Values | None = None,
-    ) -> list[Series]:
+    ) -> Plot:
         """A line through the rows in order, or one for each column of a 2-D `y`. A missing row leaves a gap.
 
         With one array, that is y. `fmt` is matplotlib's, such as "r--o". Errors are a distance, a column of them, or
@@ -101,7 +102,7 @@ class Axes(Chart):
         """
         if isinstance(y, str) and fmt is None:
             y, fmt = None, y
-        fmt_color, fmt_marker, fmt_style = parse_format(fmt) if fmt else (None, None, None)
+        fmt_color, fmt_marker, fmt_style = parse_format("" if fmt is None else fmt)
         if linestyle is None:
             linestyle = fmt_style or ("none" if fmt_marker else "-")
         is_joined, width = not (isinstance(linestyle, str) and linestyle.lower() in ("none", "")), width_of(linewidth)
@@ -112,21 +113,23 @@ class Axes(Chart):
             "steps": steps_of(step),
         }
         pairs = along_x(x, y)
-        return [
-            Series(
-                "line" if is_joined else "scatter",
-                pair,
-                {
-                    **shared,
-                    **paint(fmt_color if color is None else color, alpha, pair[1], self._page.theme),
-                    **sizes(markersize, pair[1], "markersize"),
-                    "name": name,
-                    "x_errors": errors("xerr", xerr, pair[1]),
-                    "y_errors": errors("yerr", yerr, pair[1]),
-                },
-            )
-            for pair, name in zip(pairs, labels_for(label, x if y is None else y, len(pairs)), strict=True)
-        ]
+        return Plot(
+            [
+                Series(
+                    "line" if is_joined else "scatter",
+                    pair,
+                    {
+                        **shared,
+                        **paint(fmt_color if color is None else color, alpha, pair[1], self._page.theme),
+                        **sizes(markersize, pair[1], "markersize"),
+                        "name": name,
+                        "x_errors": errors("xerr", xerr, pair[1]),
+                        "y_errors": errors("yerr", yerr, pair[1]),
+                    },
+                )
+                for pair, name in zip(pairs, labels_for(label, x if y is None else y, len(pairs)), strict=True)
+            ]
+        )
 
     plot = line
 
@@ -155,10 +158,10 @@ class Axes(Chart):
         xerr: float | Values | None = None,
         yerr: float | Values | None = None,
         cmap: str | None = None,
-        norm: Norm | None = None,
+        norm: Norm = None,
         vmin: Any = None,
         vmax: Any = None,
-    ) -> list[Series]:
+    ) -> Plot:
         """A marker for each row, later over earlier.
 
         `size` is a diameter or a column of them, and `s` the same as matplotlib's area in square points. With `area`
@@ -174,7 +177,7 @@ class Axes(Chart):
             "y_errors": errors("yerr", yerr, columns[0]),
         }
         self._map_colors(cmap, norm, vmin, vmax)
-        return [Series("scatter", columns, settings)]
+        return Plot([Series("scatter", columns, settings)])
 
     @_adds
     def band(
@@ -186,11 +189,11 @@ class Axes(Chart):
         label: str | None = None,
         color: ColorLike | None = None,
         alpha: float | None = None,
-        step: Step | None = None,
-    ) -> list[Series]:
+        step: Step = None,
+    ) -> Plot:
         """What lies between two lines. With no label or colour, it takes the colour of the line just before it."""
         settings = paint(color, alpha, None, self._page.theme) | {"name": label, "steps": steps_of(step)}
-        return [Series("band", alike(x=x, low=low, high=high), settings)]
+        return Plot([Series("band", alike(x=x, low=low, high=high), settings)])
 
     fill_between = band
 
@@ -205,16 +208,20 @@ class Axes(Chart):
         color: ColorLike | None = None,
         alpha: float | None = None,
         linewidth: float | None = None,
-        step: Step | None = None,
-    ) -> list[Series]:
+        step: Step = None,
+    ) -> Plot:
         """What lies between a line and zero, for each column of `y`. Stacked areas stand on the earlier ones."""
         settings = paint(color, alpha, None, self._page.theme)
         settings |= {"stacked": bool(stacked), "width": width_of(linewidth), "steps": steps_of(step)}
         pairs = along_x(x, y)
-        return [
-            Series("area", [places, heights], settings | {"name": name})
-            for (places, heights), name in zip(pairs, labels_for(label, x if y is None else y, len(pairs)), strict=True)
-        ]
+        return Plot(
+            [
+                Series("area", [places, heights], settings | {"name": name})
+                for (places, heights), name in zip(
+                    pairs, labels_for(label, x if y is None else y, len(pairs)), strict=True
+                )
+            ]
+        )
 
     @_adds
     def bar(
@@ -230,25 +237,27 @@ class Axes(Chart):
         alpha: float | Values | None = None,
         xerr: float | Values | None = None,
         yerr: float | Values | None = None,
-    ) -> list[Series]:
+    ) -> Plot:
         """Bars from zero, for each column of `height`. A chart's bars stand side by side unless they are stacked."""
         shared = {"stacked": bool(stacked), "horizontal": bool(horizontal), "bar_width": number_or_none("width", width)}
         pairs = along_x(x, height, "height")
         names = labels_for(label, x if height is None else height, len(pairs))
-        return [
-            Series(
-                "bars",
-                [places, heights],
-                {
-                    **shared,
-                    **paint(color, alpha, heights, self._page.theme),
-                    "name": name,
-                    "x_errors": errors("xerr", xerr, heights),
-                    "y_errors": errors("yerr", yerr, heights),
-                },
-            )
-            for (places, heights), name in zip(pairs, names, strict=True)
-        ]
+        return Plot(
+            [
+                Series(
+                    "bars",
+                    [places, heights],
+                    {
+                        **shared,
+                        **paint(color, alpha, heights, self._page.theme),
+                        "name": name,
+                        "x_errors": errors("xerr", xerr, heights),
+                        "y_errors": errors("yerr", yerr, heights),
+                    },
+                )
+                for (places, heights), name in zip(pairs, names, strict=True)
+            ]
+        )
 
     def barh(self, y: Values, width: Values | None = None, height: float | None = None, **options: Any) -> Plot:
         """A horizontal `bar`."""
@@ -267,7 +276,7 @@ class Axes(Chart):
         label: str | Sequence[str] | None = None,
         color: ColorLike | None = None,
         alpha: float | None = None,
-    ) -> list[Series]:
+    ) -> Plot:
         """Counts all the values of an array or a Dask collection, or of each in a list of them.
 
         `bins` is their number or their evenly spaced edges, which are round by default. `range` fixes the axis too.
@@ -284,7 +293,7 @@ class Axes(Chart):
         for series, name in zip(made, labels_for(label, None, len(made)), strict=True):
             series.settings |= settings | {"name": name}
         (self.yaxis if horizontal else self.xaxis).set(limits=edges or range)
-        return made
+        return Plot(made)
 
     hist = histogram
 
@@ -299,10 +308,10 @@ class Axes(Chart):
         size: float | None = None,
         alpha: float | None = None,
         cmap: str | None = None,
-        norm: Norm | None = None,
+        norm: Norm = None,
         vmin: Any = None,
         vmax: Any = None,
-    ) -> list[Series]:
+    ) -> Plot:
         """How many rows fall in each pixel, or in cells of `size`. The columns may be Dask collections.
 
         With numbers or times for `color` it shows their `agg`, the mean by default. With names it mixes their colours.
@@ -314,7 +323,7 @@ class Axes(Chart):
             "opacity": number_or_none("alpha", alpha),
         }
         self._map_colors(cmap, norm, vmin, vmax)
-        return [series]
+        return Plot([series])
 
     @_adds
     def boxplot(
@@ -329,13 +338,13 @@ class Axes(Chart):
         color: ColorLike | None = None,
         alpha: float | None = None,
         linewidth: float | None = None,
-    ) -> list[Series]:
-        """Quartiles, whiskers and outliers: for each distinct value of `by`, or each column, or each array of a list."""
+    ) -> Plot:
+        """Quartiles, whiskers and outliers, for each distinct value of `by`, each column, or each array of a list."""
         settings = paint(color, alpha, None, self._page.theme) | {"name": label, "width": width_of(linewidth)}
         settings |= {"horizontal": bool(horizontal), "bar_width": number_or_none("width", width)}
         if by is not None:
             rows, places = alike(values=values, by=by)
-            return [Series("boxes", [replace(places, is_copied=True), rows], settings)]
+            return Plot([Series("boxes", [replace(places, is_copied=True), rows], settings)])
         if groups := [column("values", each) for each in several(values)]:
             if not all(group.is_on_host for group in groups):
                 raise TypeError(
@@ -349,16 +358,16 @@ class Axes(Chart):
             codes = np.arange(rows.size if count > 1 else 1) % max(count, 1)
         names = labels_for(tick_labels, values, count)
         places = coded("values", codes, [index + 1 if name is None else name for index, name in enumerate(names)])
-        return [Series("boxes", [places, rows], settings)]
+        return Plot([Series("boxes", [places, rows], settings)])
 
     @_adds
-    def pie(self, values: Values, labels: Sequence[str] | Values | None = None) -> list[Series]:
+    def pie(self, values: Values, labels: Sequence[str] | Values | None = None) -> Plot:
         """Slices, clockwise from the top. A pie has its chart to itself."""
         shares = column("values", values)
         if labels is None:
             labels = index_of(values, np.arange(shares.size) + 1)
         names = list(np.asarray(labels, object).flat)
-        return [Series("pie", [matched(coded("labels", np.arange(len(names)), names), shares), shares])]
+        return Plot([Series("pie", [matched(coded("labels", np.arange(len(names)), names), shares), shares])])
 
     @_adds
     def quiver(
@@ -372,7 +381,7 @@ class Axes(Chart):
         alpha: float | Values | None = None,
         linewidth: float | None = None,
         cmap: str | None = None,
-    ) -> list[Series]:
+    ) -> Plot:
         """`quiver(x, y, u, v)` or `quiver(u, v)`: an arrow for each row, or for each node of a grid.
 
         `size` is the length of the longest arrow, and `full_size` that of a vector which gets it.
@@ -383,7 +392,7 @@ class Axes(Chart):
         settings = paint(color, alpha, u, self._page.theme) | arrows(size, normalize, full_size, linewidth)
         columns = alike(x=x, y=y, u=u, v=v)
         self._map_colors(cmap, None, None, None)
-        return [Series("field", columns, settings | {"name": label})]
+        return Plot([Series("field", columns, settings | {"name": label})])
 
     @_adds
     def heatmap(
@@ -392,10 +401,10 @@ class Axes(Chart):
         extent: Extent | None = None,
         alpha: float | Values | None = None,
         cmap: str | None = None,
-        norm: Norm | None = None,
+        norm: Norm = None,
         vmin: Any = None,
         vmax: Any = None,
-    ) -> list[Series]:
+    ) -> Plot:
         """`heatmap(values)` or `heatmap(x, y, values)`: a grid of cells, with its first row at the bottom.
 
         `x` and `y` are centres, edges, names or a meshgrid. `extent` is the left, right, bottom and top edge. A grid
@@ -404,7 +413,7 @@ class Axes(Chart):
         series = self._grid("heatmap", ("values",), arrays, extent)
         series.settings |= self._paint_grid(series, None, alpha)
         self._map_colors(cmap, norm, vmin, vmax)
-        return [series]
+        return Plot([series])
 
     pcolormesh = heatmap
 
@@ -418,10 +427,10 @@ class Axes(Chart):
         aspect: Literal["equal", "auto"] = "equal",
         alpha: float | Values | None = None,
         cmap: str | None = None,
-        norm: Norm | None = None,
+        norm: Norm = None,
         vmin: Any = None,
         vmax: Any = None,
-    ) -> list[Series]:
+    ) -> Plot:
         """A picture with 1, 3 or 4 channels, last or first, or with none. One channel goes through the colour map."""
         pixels = column("image", image)
         axis = next((axis for axis in (2, 0) if len(pixels.shape) == 3 and pixels.shape[axis] in (1, 3, 4)), None)
@@ -436,7 +445,7 @@ class Axes(Chart):
         self.yaxis.set(reversed=runs_down)
         self._map_colors(cmap, norm, vmin, vmax)
         kind = "image" if settings.pop("rgb", None) else "heatmap"
-        return [Series(kind, channels[:3], settings, channels[0].shape)]
+        return Plot([Series(kind, channels[:3], settings, channels[0].shape)])
 
     @_adds
     def contour(
@@ -450,7 +459,7 @@ class Axes(Chart):
         alpha: float | None = None,
         linewidth: float | None = None,
         cmap: str | None = None,
-    ) -> list[Series]:
+    ) -> Plot:
         """`contour(z)` or `contour(x, y, z)`: lines at `levels`, or at about so many round ones.
 
         Nodes lie where a `heatmap` has the centres of its cells. `labels` writes the levels in the lines.
@@ -459,7 +468,7 @@ class Axes(Chart):
         series.settings |= paint(color, alpha, None, self._page.theme) | levels_of(levels)
         series.settings |= {"labels": bool(labels), "name": label, "width": width_of(linewidth)}
         self._map_colors(cmap, None, None, None)
-        return [series]
+        return Plot([series])
 
     @_adds
     def contourf(
@@ -469,15 +478,15 @@ class Axes(Chart):
         extent: Extent | None = None,
         alpha: float | None = None,
         cmap: str | None = None,
-        norm: Norm | None = None,
+        norm: Norm = None,
         vmin: Any = None,
         vmax: Any = None,
-    ) -> list[Series]:
+    ) -> Plot:
         """The bands between the lines of `contour`."""
         series = self._grid("filled_contours", ("z",), arrays, extent)
         series.settings |= levels_of(levels) | {"opacity": number_or_none("alpha", alpha)}
         self._map_colors(cmap, norm, vmin, vmax)
-        return [series]
+        return Plot([series])
 
     @_adds
     def streamplot(
@@ -489,12 +498,12 @@ class Axes(Chart):
         color: ColorLike | None = None,
         alpha: float | None = None,
         linewidth: float | None = None,
-    ) -> list[Series]:
+    ) -> Plot:
         """`streamplot(u, v)` or `streamplot(x, y, u, v)`: evenly spaced lines along a grid of vectors."""
         series = self._grid("streamlines", ("u", "v"), arrays, extent)
         series.settings |= paint(color, alpha, None, self._page.theme)
         series.settings |= {"name": label, "size": number_or_none("spacing", spacing), "width": width_of(linewidth)}
-        return [series]
+        return Plot([series])
 
     @_adds
     def surface(
@@ -504,15 +513,15 @@ class Axes(Chart):
         label: str | None = None,
         color: Colors | None = None,
         cmap: str | None = None,
-        norm: Norm | None = None,
+        norm: Norm = None,
         vmin: Any = None,
         vmax: Any = None,
-    ) -> list[Series]:
-        """`surface(z)` or `surface(x, y, z)`: a lit grid, coloured by its height. 3D plots share a chart only with 3D."""
+    ) -> Plot:
+        """`surface(z)` or `surface(x, y, z)`: a lit grid, coloured by its height. A 3D chart takes no 2D plots."""
         series = self._grid("surface", ("z",), arrays, extent)
         series.settings |= self._paint_grid(series, color, None) | {"name": label}
         self._map_colors(cmap, norm, vmin, vmax)
-        return [series]
+        return Plot([series])
 
     plot_surface = surface
 
@@ -529,13 +538,13 @@ class Axes(Chart):
         marker: str | None = None,
         markersize: float | None = None,
         cmap: str | None = None,
-    ) -> list[Series]:
+    ) -> Plot:
         """A line through points in space."""
         columns = alike(x=x, y=y, z=z)
         settings = paint(color, None, columns[0], self._page.theme) | {"name": label, "width": width_of(linewidth)}
         settings |= {"marker": marker_name(marker), "size": number_or_none("markersize", markersize)}
         self._map_colors(cmap, None, None, None)
-        return [Series("line_3d", columns, settings)]
+        return Plot([Series("line_3d", columns, settings)])
 
     @_adds
     def scatter3d(
@@ -551,13 +560,13 @@ class Axes(Chart):
         color: Colors | None = None,
         marker: str | None = None,
         cmap: str | None = None,
-    ) -> list[Series]:
+    ) -> Plot:
         """A marker at each point in space, with sizes as in `scatter`."""
         columns = alike(x=x, y=y, z=z)
         settings = paint(color, None, columns[0], self._page.theme) | {"name": label, "marker": marker_name(marker)}
         settings |= marker_sizes(size, None, area, area_label, columns[0])
         self._map_colors(cmap, None, None, None)
-        return [Series("scatter_3d", columns, settings)]
+        return Plot([Series("scatter_3d", columns, settings)])
 
     @_adds
     def quiver3d(
@@ -576,12 +585,12 @@ class Axes(Chart):
         color: Colors | None = None,
         linewidth: float | None = None,
         cmap: str | None = None,
-    ) -> list[Series]:
+    ) -> Plot:
         """An arrow from each point in space, with lengths as in `quiver`."""
         columns = alike(x=x, y=y, z=z, u=u, v=v, w=w)
         settings = paint(color, None, columns[0], self._page.theme) | arrows(size, normalize, full_size, linewidth)
         self._map_colors(cmap, None, None, None)
-        return [Series("field_3d", columns, settings | {"name": label})]
+        return Plot([Series("field_3d", columns, settings | {"name": label})])
 
     def _counted(self, kind: str, **arguments: Any) -> Series:
         if any(map(is_dask, arguments.values())):

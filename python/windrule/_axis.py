@@ -65,9 +65,16 @@ class Axis:
 
     def _change_limits(self, start: Any, end: Any) -> None:
         """As matplotlib's `set_xlim`: `start` may be both, and `None` leaves a limit as it is."""
-        if end is None and not isinstance(start, str) and hasattr(start, "__len__") and getattr(start, "shape", None) != ():
+        if (
+            end is None
+            and not isinstance(start, str)
+            and hasattr(start, "__len__")
+            and getattr(start, "shape", None) != ()
+        ):
             start, end = items("limits", start, 2, "start, end")
         self.set(limits=(self._limits[0] if start is None else start, self._limits[1] if end is None else end))
+        if start is not None and end is not None:
+            self.set(reversed=False)  # Their order decides.
 
     def _describe(self) -> object:
         low, high = self._limits

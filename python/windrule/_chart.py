@@ -15,7 +15,7 @@ from ._paints import ColorLike
 from ._plot import Convert, Series, Settings
 from ._style import color_map, dashes, rgba
 
-Norm = Literal["linear", "log", "equalize"]
+Norm = Literal["linear", "log", "equalize"] | None
 LineStyle = str | Sequence[float]
 
 _AXES = ("x", "y", "y2", "z", "color_axis")
@@ -135,8 +135,9 @@ class Chart:
         self._panel.settings["color_map"], self._panel.settings["reversed_color_map"] = color_map(cmap)
 
     def set_norm(self, norm: Norm) -> None:
-        """How colours are spread. With "equalize", about as many cells or rows take each."""
-        one_of("norm", norm, ("linear", "log", "equalize"))
+        """How colours are spread: by default linearly, but counts by their logarithm. With "equalize", about as
+        many cells or rows take each."""
+        one_of("norm", norm, ("linear", "log", "equalize", None))
         self._panel.settings["equalized_colors"] = norm == "equalize"
         self.coloraxis._scale = None if norm == "equalize" else norm
 
@@ -239,7 +240,7 @@ class Chart:
             settings["color"] = (*channels, own_alpha * number("alpha", alpha))
         self._panel.annotations.append((kind, places, settings | {"text": text}))
 
-    def _map_colors(self, cmap: str | None, norm: Norm | None, vmin: Any, vmax: Any) -> None:
+    def _map_colors(self, cmap: str | None, norm: Norm, vmin: Any, vmax: Any) -> None:
         if cmap is not None:
             self.set_cmap(cmap)
         if norm is not None:

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from ._scene import Scene
 
 ColorLike: TypeAlias = str | Sequence[float]
-Extend: TypeAlias = Literal["pad", "repeat", "reflect"]
-Interpolation: TypeAlias = Literal["nearest", "bilinear", "bicubic"]
 
 
 class Paint:
@@ -32,12 +30,12 @@ def native_paint(paint: PaintLike) -> object:
     return paint._paint if isinstance(paint, Paint) else paint
 
 
-def _extend(extend: Extend) -> str:
+def _extend(extend: str) -> str:
     return str(one_of("extend", extend, ("pad", "repeat", "reflect")))
 
 
 def _gradient(
-    kind: str, geometry: Sequence[float], colors: Iterable[ColorLike], offsets: Iterable[float] | None, extend: Extend
+    kind: str, geometry: Sequence[float], colors: Iterable[ColorLike], offsets: Iterable[float] | None, extend: str
 ) -> _native.Paint:
     all_colors = [] if isinstance(colors, str) else list(colors)
     if len(all_colors) < 2:
@@ -61,7 +59,7 @@ class LinearGradient(Paint):
         colors: Iterable[ColorLike],
         offsets: Iterable[float] | None = None,
         *,
-        extend: Extend = "pad",
+        extend: Literal["pad", "repeat", "reflect"] = "pad",
     ) -> None:
         line = (*numbers("start", start, "x, y"), *numbers("end", end, "x, y"))
         self._paint = _gradient("linear", line, colors, offsets, extend)
@@ -80,7 +78,7 @@ class RadialGradient(Paint):
         offsets: Iterable[float] | None = None,
         *,
         focus: Point | None = None,
-        extend: Extend = "pad",
+        extend: Literal["pad", "repeat", "reflect"] = "pad",
     ) -> None:
         middle = numbers("center", center, "x, y")
         start = middle if focus is None else numbers("focus", focus, "x, y")
@@ -99,7 +97,7 @@ class SweepGradient(Paint):
         offsets: Iterable[float] | None = None,
         *,
         angles: tuple[float, float] = (0, 360),
-        extend: Extend = "pad",
+        extend: Literal["pad", "repeat", "reflect"] = "pad",
     ) -> None:
         sweep = (*numbers("center", center, "x, y"), *map(math.radians, numbers("angles", angles, "start, end")))
         self._paint = _gradient("sweep", sweep, colors, offsets, extend)
@@ -118,8 +116,8 @@ class Picture(Paint):
         image: ArrayLike,
         *,
         layout: Layout = None,
-        interpolation: Interpolation = "bilinear",
-        extend: Extend = "pad",
+        interpolation: Literal["nearest", "bilinear", "bicubic"] = "bilinear",
+        extend: Literal["pad", "repeat", "reflect"] = "pad",
     ) -> None:
         one_of("interpolation", interpolation, ("nearest", "bilinear", "bicubic"))
         self._paint, self.width, self.height = _native.Paint.picture(image, layout, interpolation, _extend(extend))

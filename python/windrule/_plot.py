@@ -35,11 +35,14 @@ class Series:
 class Plot:
     """What one call added to a chart."""
 
-    def __init__(
-        self, plots: dict[object, list[Series]], make: Callable[..., list[Series]], args: Any, options: Settings
+    def __init__(self, series: list[Series]) -> None:
+        self._series = series
+
+    def _attach(
+        self, plots: dict[object, list[Series]], make: Callable[..., Plot], args: Any, options: Settings
     ) -> None:
         self._plots, self._key, self._make, self._args, self._options = plots, object(), make, args, options
-        plots[self._key] = make(*args, **options)
+        plots[self._key] = self._series
 
     def update(self, *args: Any, **options: Any) -> None:
         """Repeats the call with other arrays in place of all its positional arguments, or with further options.
@@ -47,11 +50,12 @@ class Plot:
         An array that is changed in place needs no update.
         """
         args, options = args or self._args, self._options | options
-        self._plots[self._key], self._args, self._options = self._make(*args, **options), args, options
+        self._plots[self._key] = self._series = self._make(*args, **options)._series
+        self._args, self._options = args, options
 
     def remove(self) -> None:
         """Takes it out of its chart."""
         self._plots.pop(self._key, None)
 
     def __repr__(self) -> str:
-        return f"<windrule.Plot: {', '.join(series.kind for series in self._plots.get(self._key, ()))}>"
+        return f"<windrule.Plot: {', '.join(series.kind for series in self._series)}>"

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal
 
 from . import _native
 from ._arrays import ArrayLike, DeviceLike, dtype_name
@@ -24,10 +24,7 @@ from ._shapes import (
     numbers,
 )
 
-Rule: TypeAlias = Literal["nonzero", "evenodd"]
-Cap: TypeAlias = Literal["butt", "round", "square"]
-Join: TypeAlias = Literal["miter", "round", "bevel"]
-Blend: TypeAlias = Literal[
+_BLEND_MODES = (
     "normal",
     "multiply",
     "screen",
@@ -44,28 +41,28 @@ Blend: TypeAlias = Literal[
     "saturation",
     "color",
     "luminosity",
-]
+)
 
 
 def _id(id: int | None) -> int | None:
     return None if id is None else whole("id", id, least=0, most=2**64 - 1)
 
 
-def _is_even_odd(rule: Rule) -> bool:
-    return bool(one_of("rule", rule, get_args(Rule)) == "evenodd")
+def _is_even_odd(rule: str) -> bool:
+    return bool(one_of("rule", rule, ("nonzero", "evenodd")) == "evenodd")
 
 
-def _draw(transform: TransformLike, opacity: float, id: int | None = None, rule: Rule = "nonzero") -> tuple[Any, ...]:
+def _draw(transform: TransformLike, opacity: float, id: int | None = None, rule: str = "nonzero") -> tuple[Any, ...]:
     return affine(transform), finite("opacity", opacity, 0, 1), _is_even_odd(rule), _id(id)
 
 
 def _pen(
-    width: float, cap: Cap, join: Join, miter_limit: float = 4, dashes: Iterable[float] = (), dash_offset: float = 0
+    width: float, cap: str, join: str, miter_limit: float = 4, dashes: Iterable[float] = (), dash_offset: float = 0
 ) -> tuple[Any, ...]:
     return (
         finite("width", width, 0),
-        one_of("cap", cap, get_args(Cap)),
-        one_of("join", join, get_args(Join)),
+        one_of("cap", cap, ("butt", "round", "square")),
+        one_of("join", join, ("miter", "round", "bevel")),
         finite("miter_limit", miter_limit, 1),
         [finite("dashes", length, 0) for length in dashes],
         finite("dash_offset", dash_offset),
@@ -94,7 +91,7 @@ class Drawing:
         shape: Shape,
         paint: PaintLike = "black",
         *,
-        rule: Rule = "nonzero",
+        rule: Literal["nonzero", "evenodd"] = "nonzero",
         transform: TransformLike = None,
         opacity: float = 1,
         id: int | None = None,
@@ -108,8 +105,8 @@ class Drawing:
         paint: PaintLike = "black",
         width: float = 1,
         *,
-        cap: Cap = "butt",
-        join: Join = "miter",
+        cap: Literal["butt", "round", "square"] = "butt",
+        join: Literal["miter", "round", "bevel"] = "miter",
         miter_limit: float = 4,
         dashes: Iterable[float] = (),
         dash_offset: float = 0,
@@ -189,8 +186,8 @@ class Drawing:
         paint: PaintLike = "black",
         width: float = 1,
         *,
-        cap: Cap = "butt",
-        join: Join = "round",
+        cap: Literal["butt", "round", "square"] = "butt",
+        join: Literal["miter", "round", "bevel"] = "round",
         transform: TransformLike = None,
         opacity: float = 1,
     ) -> None:
@@ -220,17 +217,20 @@ class Drawing:
         self._scene.append(_calls_of("other", other), affine(transform), _id(id))
 
     @contextmanager
-    def clip(self, shape: Shape, *, rule: Rule = "nonzero", invert: bool = False) -> Iterator[None]:
+    def clip(
+        self, shape: Shape, *, rule: Literal["nonzero", "evenodd"] = "nonzero", invert: bool = False
+    ) -> Iterator[None]:
         """What the `with` block draws shows only within `shape`, or with `invert` only outside it."""
         self._scene.push_clip(native_path("shape", shape), _is_even_odd(rule), bool(invert))
         with self._layer():
             yield
 
     @contextmanager
-    def group(self, opacity: float = 1, *, blend: Blend = "normal") -> Iterator[None]:
+    def group(self, opacity: float = 1, *, blend: str = "normal") -> Iterator[None]:
         """What the `with` block draws is blended as a whole with the calls beneath it."""
-        modes = get_args(Blend)
-        self._scene.push_group(finite("opacity", opacity, 0, 1), modes.index(one_of("blend", blend, modes)))
+        self._scene.push_group(
+            finite("opacity", opacity, 0, 1), _BLEND_MODES.index(one_of("blend", blend, _BLEND_MODES))
+        )
         with self._layer():
             yield
 

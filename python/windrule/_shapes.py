@@ -15,7 +15,7 @@ from ._checks import number as any_number
 
 Point: TypeAlias = Sequence[float]
 Bounds: TypeAlias = tuple[float, float, float, float]
-TransformLike: TypeAlias = "npt.ArrayLike | None"
+TransformLike: TypeAlias = npt.ArrayLike | None
 _IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 
 

@@ -86,6 +86,8 @@ def dashes(linestyle: str | Sequence[float], width: float | None) -> list[float]
 
 def parse_format(fmt: str) -> tuple[str | None, str | None, str | None]:
     """The colour, the marker and the line style in a string such as "r--o"."""
+    if not isinstance(fmt, str):
+        raise TypeError(f"`fmt` must be a string, not {type(fmt).__name__}; `line3d` takes a third column")
     found: list[str | None] = []
     rest = fmt
     for pattern in (r"C[0-9]|[bgrcmykw]", r"--|-\.|-|:", r"[.os^x+*]"):

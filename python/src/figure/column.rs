@@ -4,7 +4,8 @@ use pyo3::prelude::*;
 use windrule::chart::Column;
 use windrule::tensor::Tensor;
 
-use crate::array;
+use crate::array::{self, Array};
+use crate::device::Placement;
 use crate::error::Result;
 use crate::runtime::work;
 
@@ -54,6 +55,19 @@ impl PyColumn {
         })?;
         Ok(Self { column, source: None })
     }
+}
+
+/// A number that fills `shape` on the device of `like`, to which only that number is uploaded.
+#[pyfunction]
+pub fn repeat_beside(
+    number: &Bound<'_, PyAny>,
+    like: &Bound<'_, PyAny>,
+    shape: Vec<usize>,
+) -> Result<Array> {
+    let (py, number, like) =
+        (like.py(), array::tensor("number", number)?, array::tensor("like", like)?);
+    let placement = Placement::on(like.device().clone());
+    work(py, || Ok(placement.finish(number.to_device(like.device())?.broadcast(&shape)?)?))
 }
 
 /// All the elements of a short array, wherever it lies.

@@ -186,6 +186,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Plotters>()?;
     module.add_function(wrap_pyfunction!(column::inspect_array, module)?)?;
     module.add_function(wrap_pyfunction!(column::read_values, module)?)?;
+    module.add_function(wrap_pyfunction!(column::repeat_beside, module)?)?;
     module.add_function(wrap_pyfunction!(partitions::tally, module)?)?;
     module.add_function(wrap_pyfunction!(partitions::merge_tallies, module)?)?;
     module.add_function(wrap_pyfunction!(render_figure, module)?)?;

@@ -10,6 +10,8 @@ use super::*;
 
 const PARTS: [Range<usize>; 4] = [0..70, 70..70, 70..71, 71..300];
 
+type PlotOf<'a> = &'a dyn Fn(&[Column]) -> Plot;
+
 /// Each query goes through bytes, as it would to another process.
 fn partitioned(device: &Device, whole: Plot, parts: Vec<Plot>) -> Plot {
     let device = device.clone();
@@ -37,7 +39,7 @@ fn partitions_give_the_picture_of_all_their_rows() {
         let colored = |columns: &[Column]| density(columns).with_color_values(&columns[2]);
         let histogram = |columns: &[Column]| Plot::histogram(&columns[0]);
         let least = |columns: &[Column]| colored(columns).with_aggregate(Aggregate::Least);
-        let cases: [(&dyn Fn(&[Column]) -> Plot, _); 7] = [
+        let cases: [(PlotOf<'_>, _); 7] = [
             (&histogram, vec![&x]),
             (&histogram, vec![&names]),
             (&histogram, vec![&times]),
