@@ -66,7 +66,9 @@ impl Images {
     fn interleaved(&self, tensor: &Tensor) -> windrule::Result<Tensor> {
         let mut axes = Vec::from_iter(0..tensor.shape().len());
         match (&mut axes[..], self.layout) {
-            ([_, _], _) => return tensor.reshaped(&[tensor.shape(), &[1]].concat()),
+            ([_, _], _) => {
+                return tensor.broadcast(&[&[1], tensor.shape()].concat())?.permuted(&[1, 2, 0]);
+            }
             ([.., c, y, x], ImageLayout::Chw) => (*c, *y, *x) = (*y, *x, *c),
             _ => {}
         }

@@ -6,6 +6,8 @@
 
 const THREADS = 256u;
 const CHUNK = 1024u;
+// Only the C kernel has a form that loads four samples at once.
+const READS_QUADS = 0u;
 
 // In elements. Negative strides wrap around.
 struct ResizeParams {

@@ -111,19 +111,13 @@ impl Job {
         let band_rows = (GROUP_SAMPLES / (run_samples * taps[1])).max(1);
         let bands = rows.len().div_ceil(band_rows);
 
-        let mut kernel = kernel(self.input.dtype);
-        if self.input.device.info().backend == Backend::Wgpu {
+        let is_wgpu = self.input.device.info().backend == Backend::Wgpu;
+        if is_wgpu {
             let steps =
                 (run_samples.div_ceil(THREADS) as u64 + 1) * (taps[1] as u64 + 3) + taps[0] as u64;
             Error::check_limit("steps of a thread in a resize on wgpu", steps, MAX_WGPU_STEPS)?;
-        } else {
-            let is_aligned = |axis: usize| input.shape[axis] == 1 || input.strides[axis] % 4 == 0;
-            let reads_quads = self.input.dtype.bytes() <= 4
-                && input.select(2, 0).select(1, 0).select(0, 0).is_packed()
-                && [input.first, from_width * lanes].iter().all(|count| count.is_multiple_of(4))
-                && (0..3).all(is_aligned);
-            kernel = kernel.with("READS_QUADS", reads_quads.into());
         }
+        let kernel = kernel(self.input.dtype, !is_wgpu && has_aligned_rows(input));
 
         let axes = [self.across, self.down];
         let mut params = ResizeParams {
@@ -156,9 +150,23 @@ impl Job {
     }
 }
 
-fn kernel(dtype: Dtype) -> Kernel {
+/// Whether each row of the two axes of planes is packed, and is whole quads from a quad on.
+fn has_aligned_rows(planes: &Layout) -> bool {
+    let row = planes.select(2, 0).select(1, 0).select(0, 0);
+    let steps_by_quads = |axis: usize| planes.shape[axis] == 1 || planes.strides[axis] % 4 == 0;
+    row.is_packed()
+        && row.first.is_multiple_of(4)
+        && row.len().is_multiple_of(4)
+        && (0..3).all(steps_by_quads)
+}
+
+fn kernel(dtype: Dtype, has_aligned_rows: bool) -> Kernel {
+    let reads_quads = has_aligned_rows && dtype.bytes() <= 4;
     let code = if dtype == Dtype::Bool { Dtype::U8 } else { dtype }.code();
-    Kernel::new("tensor/resize").with("INPUT", code).with("OUTPUT", code)
+    Kernel::new("tensor/resize")
+        .with("INPUT", code)
+        .with("OUTPUT", code)
+        .with("READS_QUADS", reads_quads.into())
 }
 
 #[test]
@@ -169,5 +177,5 @@ fn every_form_is_portable() {
         strides, cell, window, unit, input_first, output_first, lane_stride, lanes, inner_planes, width,
         first_row, rows, run_pixels, runs, band_rows, bands, first_group, padding,
     });
-    assert_all_portable(Dtype::ALL.iter().filter(|&&it| it != Dtype::F64).map(|&it| kernel(it)));
+    assert_all_portable(Dtype::ALL.iter().filter(|&&it| it != Dtype::F64).map(|&it| kernel(it, false)));
 }
