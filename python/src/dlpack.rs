@@ -91,7 +91,10 @@ pub fn import(name: &str, object: &Bound<'_, PyAny>) -> Result<Option<Tensor>> {
         ))
     })?;
     let shape = Vec::from_iter(described.shape().iter().map(|&len| len as usize));
-    let strides = described.strides().map(|all| Vec::from_iter(all.iter().map(|&it| it as isize)));
+    // CuPy 14 divides a negative stride in bytes as if it were unsigned.
+    let size = dtype.bytes() as isize;
+    let signed = |&stride: &i64| (stride as isize).wrapping_mul(size) / size;
+    let strides = described.strides().map(|all| Vec::from_iter(all.iter().map(signed)));
     let pointer =
         described.data_ptr().wrapping_byte_add(described.byte_offset() as usize).cast_mut();
     let device = cuda_device(py, name, described.device())?;

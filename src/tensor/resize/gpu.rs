@@ -12,8 +12,12 @@ use crate::{Backend, Error, Result};
 const THREADS: usize = 256;
 /// A workgroup takes about this many source samples of a row, or else one window.
 const RUN_SAMPLES: usize = 2048;
-/// It takes more output rows until it reads this many source samples, which repays its setup.
-const GROUP_SAMPLES: usize = 8192;
+/// It takes more output rows while it reads fewer bytes than this, which repays its setup. With
+/// more, the source rows that two output rows share have left the cache between their loads.
+const GROUP_BYTES: usize = 48 << 10;
+const MAX_BAND_ROWS: usize = 8;
+/// Enough workgroups to fill the largest GPU.
+const MIN_GROUPS: usize = 2048;
 /// lavapipe ends a thread's loops after 65,535 turns.
 const MAX_WGPU_STEPS: u64 = 60_000;
 
@@ -101,14 +105,16 @@ impl Job {
             (bindings, None) => bindings?,
         };
 
-        let (from_width, width, lanes) = (input.shape[3], image[1], image[2]);
+        let (planes, width, lanes) = (input.shape[0] * input.shape[1], image[1], image[2]);
         let taps = [self.across, self.down].map(|axis| axis.window.div_ceil(axis.cell));
         let run_pixels = (RUN_SAMPLES * self.across.cell / (self.across.window * lanes))
             .clamp(1, THREADS / lanes);
         let runs = width.div_ceil(run_pixels);
         let run_pixels = width.div_ceil(runs);
         let run_samples = (self.across.span(0..run_pixels).len() * lanes).max(THREADS);
-        let band_rows = (GROUP_SAMPLES / (run_samples * taps[1])).max(1);
+        let band_rows = (GROUP_BYTES / (run_samples * self.input.dtype.bytes()) / taps[1])
+            .min(planes * rows.len() * runs / MIN_GROUPS)
+            .clamp(1, MAX_BAND_ROWS);
         let bands = rows.len().div_ceil(band_rows);
 
         let is_wgpu = self.input.device.info().backend == Backend::Wgpu;
@@ -140,7 +146,7 @@ impl Job {
             ..Zeroable::zeroed()
         };
         let kernel = gpu.bind(&kernel, &[("input", from.resource), ("output", to.resource)])?;
-        let groups = (input.shape[0] * input.shape[1] * bands * runs) as u32;
+        let groups = (planes * bands * runs) as u32;
         for first_group in (0..groups).step_by(MAX_GROUPS as usize) {
             params.first_group = first_group;
             recorder.launch(&kernel, &params, MAX_GROUPS.min(groups - first_group));

@@ -79,6 +79,15 @@ fn batches_of_many_axes_keep_their_order() {
 }
 
 #[test]
+fn a_workgroup_makes_several_rows_of_a_tall_batch() {
+    let values = Vec::from_iter(noise(2 * 2101).iter().map(|&it| it as u8));
+    for device in gpus() {
+        let stretched = tensor(device, &values, &[2, 2101, 1]).resized(1, 2103, Chw).unwrap();
+        assert_eq!(integers::<u8>(&stretched), exact(&values, [1, 2101], [1, 2103]));
+    }
+}
+
+#[test]
 fn wide_integers_are_exact_over_their_whole_range() {
     fn check<T: Element + Into<i128>>(device: &Device, least: T, greatest: T) {
         let mut values = bytemuck::cast_slice::<_, T>(&noise(23 * 11))[..23 * 11].to_vec();
