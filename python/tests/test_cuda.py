@@ -169,6 +169,25 @@ def test_wgpu_gets_a_cuda_array_within_the_gpu(torch, missing):
     assert np.array_equal(wr.cumsum(values, 1, device=gpu), values.cumsum(1).cpu())
 
 
+@pytest.mark.parametrize("dtype", ["float64", "int64"])
+@pytest.mark.parametrize("device", ["cuda", "wgpu"])
+def test_wide_columns_keep_their_precision(torch, missing, dtype, device):
+    x, y = (1.7e12 + np.arange(50) ** 2).astype(dtype), np.arange(50, dtype=np.float16)
+    try:
+        wr.sum(torch.ones(1, device="cuda"), device=device)
+    except (wr.WindruleError, ValueError) as error:
+        missing("sharing", str(error))
+
+    def pixels(x, y):
+        figure, (left, right) = wr.subplots(1, 2, device=device)
+        left.scatter(x, y)
+        right.histogram(x, bins=7)
+        return np.asarray(figure.render()).astype(int)
+
+    # The two round their offsets to float32 in different ways, which may move an edge by a level or two.
+    assert np.abs(pixels(torch.from_numpy(x).cuda(), torch.from_numpy(y).cuda()) - pixels(x, y)).max() <= 2
+
+
 def test_kernels_are_kept_on_disk_and_nvrtc_is_found_without_torch(torch, tmp_path):
     def run():
         environment = {**os.environ, "WINDRULE_CACHE_DIR": str(tmp_path)}
