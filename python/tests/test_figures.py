@@ -221,6 +221,8 @@ def test_a_failed_save_leaves_the_old_file(tmp_path):
         (TypeError, "`x`", lambda: wr.scatter(None, T)),
         (TypeError, "`x`.*int and str", lambda: wr.plot([1, "a"], [1, 2])),
         (TypeError, "`linewidth`", lambda: wr.plot(T, linewidth="wide")),
+        (TypeError, "`color` must be a column", lambda: wr.density(T, T, color="red")),
+        (TypeError, "`fmt`.*line3d", lambda: wr.plot(T, T, T)),
         (TypeError, "colour", lambda: wr.plot(T, colour="red")),
     ],
 )
@@ -234,6 +236,7 @@ def test_faults_name_their_argument(error, words, call):
     [
         ("font `Nonesuch`", {"theme": wr.Theme(font="Nonesuch")}),
         ("no font has", {"title": "\U0010fff0"}),
+        ("`alpha` has floats outside", {"alpha": 255 * T}),
         ("none of its 12 rows", {"yscale": "log"}),
     ],
 )
@@ -266,6 +269,15 @@ def test_every_kind_takes_cuda_arrays(kind, torch):
     arrays = [np.float32(array) for array in KINDS[kind][0]]
     on_cuda = drawn(kind, *(torch.tensor(array, device="cuda") for array in arrays))
     assert_array_equal(on_cuda, drawn(kind, *arrays, device="cuda"))
+
+
+@pytest.mark.parametrize("library", ["cupy", "jax.numpy"])
+def test_other_libraries_cuda_arrays(library, torch, monkeypatch):
+    monkeypatch.setenv("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    xp = pytest.importorskip(library, reason=f"cuda: {library} is not installed")
+    for kind, arrays in [("heatmap", [*np.meshgrid(T, T[:8]), FIELD]), ("plot", [FIELD])]:
+        arrays = [np.float32(array) for array in arrays]
+        assert_array_equal(drawn(kind, *map(xp.asarray, arrays)), drawn(kind, *arrays, device="cuda"))
 
 
 def test_row_numbers_and_single_values_are_made_on_the_gpu(torch):

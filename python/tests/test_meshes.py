@@ -100,4 +100,5 @@ def test_cuda_points_stay_there(torch, cube):
     many, device = torch.rand(100_000, 3, device="cuda"), wr.Device("cuda")
     before = device.traffic().downloaded
     moved = torch.from_dlpack(wr.transform_points(many, LIFT))
+    assert torch.equal(torch.from_dlpack(wr.Mesh(many).transform(LIFT).points), moved)
     assert device.traffic().downloaded - before < 1000 and torch.allclose(moved[:, 1], many[:, 1] + 10)

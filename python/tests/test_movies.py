@@ -38,8 +38,8 @@ def test_a_gif_needs_no_ffmpeg_and_other_formats_say_that_they_do(tmp_path, monk
 def test_ffmpeg_writes_video_and_its_faults_come_back(tmp_path, missing):
     if shutil.which("ffmpeg") is None:
         missing("ffmpeg", "it is not installed")
-    film(tmp_path / "-a b:c.mp4")
-    frames, fps = watch(tmp_path / "-a b:c.mp4")
+    film(tmp_path / "-a %d.mp4")
+    frames, fps = watch(tmp_path / "-a %d.mp4")
     assert (frames.shape, fps) == ((3, 122, 162, 3), 25)
     # The codec is lossy.
     assert frames[:, 50, 90, 0] == pytest.approx([0, 127, 255], abs=4)

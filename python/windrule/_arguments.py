@@ -10,11 +10,14 @@ import numpy as np
 from . import _native
 from ._checks import items, number, number_or_none, one_of, whole
 from ._columns import Column, column, index_of
+from ._errors import warn
 from ._plot import Settings
 from ._style import rgba
 from ._sums import cumsum
 
 _PIXELS_A_POINT = 96 / 72
+# Clipping a colour by less than half of a byte's step does not show.
+_SLACK = 0.5 / 255
 
 
 def alike(**arguments: Any) -> list[Column]:
@@ -101,6 +104,9 @@ def with_channels(channels: list[Column], settings: Settings) -> Settings:
 def intensities(values: Column) -> Column:
     """Floats run to 1, and uint8 and uint16 to their greatest. Other integers are taken for bytes, as in matplotlib."""
     if values.is_numeric and (values.dtype in ("uint8", "uint16") or "float" in values.dtype):
+        is_checked = "float" in values.dtype and isinstance(values.values, np.ndarray)
+        if is_checked and np.any((values.values < -_SLACK) | (values.values > 1 + _SLACK)):
+            warn(f"`{values.name}` has floats outside 0 to 1, which are clipped")
         return values
     if values.is_numeric and isinstance(values.values, np.ndarray):
         if values.dtype == "bool":

@@ -316,6 +316,8 @@ class Axes(Chart):
 
         With numbers or times for `color` it shows their `agg`, the mean by default. With names it mixes their colours.
         """
+        if isinstance(color, str):
+            raise TypeError("`color` must be a column; the colours of counts come from `cmap`")
         series = self._counted("density", x=x, y=y, **({} if color is None else {"color": color}))
         series.settings |= {
             "aggregate": None if agg is None else one_of("agg", agg, ("mean", "min", "max")),

@@ -71,7 +71,7 @@ class Column:
         """Differs from the last one if the values may have changed."""
         if not isinstance(self.values, np.ndarray):
             return object()
-        return self, zlib.crc32(np.ascontiguousarray(self.values).data)
+        return self, zlib.crc32(np.ascontiguousarray(self.values).view(np.uint8).data)
 
     def read(self) -> NDArray[np.float64]:
         """A copy of a whole array on the host, with times as Unix seconds."""

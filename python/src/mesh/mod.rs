@@ -34,6 +34,8 @@ struct Mesh {
     placement: Placement,
     /// Whether it is on the CPU only for its size, and may outgrow that.
     is_movable: bool,
+    /// Whether its points came from an array on a GPU, and so must stay there.
+    has_gpu_points: bool,
     /// Where the files that it names are.
     folder: PathBuf,
 }
@@ -72,7 +74,8 @@ impl Mesh {
                 if positions.is_on_host() { packed.read()? } else { vec![[0.0; 4]; packed.len()] };
             Ok(Model::from_data(device, &data.into())?.with_points(packed)?)
         })?;
-        Ok(Self::placed(model, placement, device, PathBuf::new()))
+        let mesh = Self::placed(model, placement, device, PathBuf::new());
+        Ok(Self { has_gpu_points: !positions.is_on_host(), ..mesh })
     }
 
     #[staticmethod]
@@ -235,7 +238,17 @@ impl Mesh {
     }
 
     fn transform(&self, py: Python<'_>, matrix: Matrix) -> Result<Self> {
-        self.apply(py, Workload::default(), |model| Ok(model.transform(&matrix)?))
+        self.apply(py, Workload::default(), |model| {
+            if !self.has_gpu_points {
+                return Ok(model.transform(&matrix)?);
+            }
+            // That would read the points to the host, for digits that these do not have.
+            let (device, old) = (model.mesh().device(), points::unpack(model.mesh().points())?);
+            let moved = points::pack(device, &old, None)?;
+            mesh::points::transform(&moved, &matrix)?;
+            let model = model.with_points(moved)?;
+            Ok(if mesh::points::mirrors(&matrix) { model.reverse_faces()? } else { model })
+        })
     }
 
     fn with_points(&self, points: &Any<'_>) -> Result<Self> {
@@ -246,10 +259,11 @@ impl Mesh {
         let own = Bound::new(py, self.device())?.into_any();
         let own = Some(&own).filter(|_| !self.is_movable);
         let placement = device::choose(own, &[("points", &positions)], Workload::default())?;
-        self.apply_on(py, placement, |model| {
+        let mesh = self.apply_on(py, placement, |model| {
             let packed = points::pack(model.mesh().device(), &positions, None)?;
             Ok(model.with_points(packed)?)
-        })
+        })?;
+        Ok(Self { has_gpu_points: !positions.is_on_host(), ..mesh })
     }
 
     fn render(&self, size: [u32; 2], background: &Any<'_>) -> Result<Array> {
@@ -288,7 +302,8 @@ impl Mesh {
         folder: PathBuf,
     ) -> Self {
         let is_free = asked.is_none_or(|device| device.eq("auto").unwrap_or(false));
-        Self { model, is_movable: is_free && is_cpu(&placement.device), placement, folder }
+        let is_movable = is_free && is_cpu(&placement.device);
+        Self { model, placement, is_movable, has_gpu_points: false, folder }
     }
 
     fn work<T: Send>(&self, py: Python<'_>, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
@@ -321,7 +336,7 @@ impl Mesh {
             false => operation(Model::from_data(&placement.device, &self.model.read()?)?),
         })?;
         let is_movable = self.is_movable && is_cpu(&placement.device);
-        Ok(Self { model, placement, is_movable, folder: self.folder.clone() })
+        Ok(Self { model, placement, is_movable, folder: self.folder.clone(), ..*self })
     }
 
     fn selection(&self, object: Option<&Any<'_>>) -> Result<Option<Tensor>> {
