@@ -22,6 +22,8 @@ def area(pixels):
     ("draw", "expected"),
     [
         (lambda s: s.fill("M0 0L10 10L0 10Z"), 50),
+        (lambda s: s.fill("M2 10a8 8 0 0116 0z"), 32 * np.pi),
+        (lambda s: s.fill(wr.Path.rect(0, 0, 4, 4, radius=1e-320)), 16),
         (lambda s: s.fill(wr.Path.circle(10, 10, 8)), 64 * np.pi),
         (lambda s: s.fill(wr.Path.ellipse(10, 10, 8, 4), transform=wr.rotate(30, (10, 10))), 32 * np.pi),
         (lambda s: s.fill(wr.Path.rect(0, 0, 9, 9) + wr.Path.rect(2, 2, 3, 3), rule="evenodd"), 72),
@@ -121,6 +123,7 @@ def test_files_are_written_by_their_extension(tmp_path):
     ("call", "error", "name"),
     [
         (lambda s: s.fill("M0 0 X"), ValueError, "shape"),
+        (lambda s: s.fill("M0 0A1e150 1e150 0 1 1 5 5"), ValueError, "shape"),
         (lambda s: s.fill([(0, 0)]), TypeError, "shape"),
         (lambda s: s.fill("M0 0", "blurple"), ValueError, "paint"),
         (lambda s: s.fill("M0 0", opacity=2), ValueError, "opacity"),

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias
 
@@ -16,6 +17,8 @@ from ._checks import number as any_number
 Point: TypeAlias = Sequence[float]
 Bounds: TypeAlias = tuple[float, float, float, float]
 TransformLike: TypeAlias = npt.ArrayLike | None
+_NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_LARGEST_WITH_ARCS = 1e9
 _IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 
 
@@ -65,6 +68,14 @@ def rotate(degrees: float, center: Point = (0, 0)) -> npt.NDArray[np.float64]:
     return np.array([[cos, -sin, x - cos * x + sin * y], [sin, cos, y - sin * x - cos * y], [0, 0, 1]])
 
 
+def _parse(name: str, data: str) -> _native.Path:
+    # An arc becomes more curves the larger it is, without bound.
+    has_arcs = "a" in data or "A" in data
+    if has_arcs and any(float(found) > _LARGEST_WITH_ARCS for found in _NUMBER.findall(data)):
+        raise ValueError(f"`{name}` has arcs, so its numbers must be at most {_LARGEST_WITH_ARCS:g}")
+    return _native.Path.parse(name, data)
+
+
 class Path:
     """Lines and curves, from SVG's path data such as "M0 0L9 9L0 9Z". It never changes, and `+` joins two."""
 
@@ -73,7 +84,7 @@ class Path:
     def __init__(self, data: str = "") -> None:
         if not isinstance(data, str):
             raise TypeError(f"`data` must be SVG path data, not {type(data).__name__}")
-        self._path = _native.Path.parse("data", data)
+        self._path = _parse("data", data)
 
     @classmethod
     def _of(cls, path: _native.Path) -> "Path":
@@ -179,7 +190,7 @@ Shape: TypeAlias = Path | Text | str
 
 def native_path(name: str, shape: Shape) -> _native.Path:
     if isinstance(shape, str):
-        return _native.Path.parse(name, shape)
+        return _parse(name, shape)
     if not isinstance(shape, Path | Text):
         raise TypeError(f"`{name}` must be a Path, a Text or SVG path data, not {type(shape).__name__}")
     return shape._path if isinstance(shape, Path) else shape._text.outline()

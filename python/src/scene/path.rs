@@ -40,7 +40,7 @@ impl PyPath {
     fn rect(rect: [f64; 4], radius: f64) -> Self {
         let [x, y, width, height] = rect;
         let rect = Rect::from_origin_size((x, y), (width, height));
-        Self(if radius > 0.0 {
+        Self(if (radius * TOLERANCE).is_normal() {
             rect.to_rounded_rect(radius).to_path(radius * TOLERANCE)
         } else {
             rect.to_path(0.0)
