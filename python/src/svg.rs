@@ -1,10 +1,11 @@
-//! SVG files as pixels.
+//! SVG files as scenes and pixels.
 
 use std::path::{Path, PathBuf};
 
 use pyo3::prelude::*;
+use windrule::kurbo::Rect;
 use windrule::svg::{
-    ColorScheme, Drawing, FitOptions, MAX_SVG_BYTES, ParseOptions, Part, capture_log,
+    ColorScheme, Drawing, Fit, FitOptions, MAX_SVG_BYTES, ParseOptions, Part, capture_log,
 };
 use windrule::tensor::Tensor;
 use windrule::text::Fonts;
@@ -14,16 +15,13 @@ use crate::array::Array;
 use crate::color::color;
 use crate::error::{Error, Result, warn};
 use crate::runtime::work;
-use crate::scene::SYSTEM_FONTS;
+use crate::scene::{PyScene, SYSTEM_FONTS};
 use crate::{device, files};
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 struct Options {
     path: Option<PathBuf>,
-    width: Option<u32>,
-    height: Option<u32>,
-    zoom: f64,
     dpi: f64,
     element: Option<String>,
     stylesheet: Option<String>,
@@ -61,29 +59,64 @@ impl Options {
     }
 }
 
-#[pyfunction]
-fn render_svg(
-    contents: &[u8],
-    options: Options,
-    background: &Bound<'_, PyAny>,
-    device: Option<&Bound<'_, PyAny>>,
-) -> Result<Array> {
-    let (py, background) = (background.py(), color("background", background)?);
-    let (drawing, warnings) = work(py, || options.parse(contents))?;
-    warnings.iter().try_for_each(|warning| warn(py, warning))?;
-    let size = FitOptions::new().with_size(options.width, options.height).with_zoom(options.zoom);
-    let fit = drawing.fit_with(&size)?;
-    let placement = device::choose(device, &[], drawing.workload(&fit))?;
-    work(py, || {
-        let options = (RenderOptions::new().with_view(fit.view).with_background(background))
+/// A width and a height, where those are given, and a zoom.
+type Sides = (Option<u32>, Option<u32>, f64);
+
+#[pyclass(frozen, module = "windrule._native")]
+struct Svg(Drawing);
+
+#[pymethods]
+impl Svg {
+    #[new]
+    fn new(py: Python<'_>, contents: &[u8], options: Options) -> Result<Self> {
+        let (drawing, warnings) = work(py, || options.parse(contents))?;
+        warnings.iter().try_for_each(|warning| warn(py, warning)).map(|()| Self(drawing))
+    }
+
+    fn size(&self) -> (f64, f64) {
+        self.0.size().into()
+    }
+
+    fn scene(&self) -> PyScene {
+        self.0.scene().clone().into()
+    }
+
+    fn elements(&self) -> Vec<(String, (f64, f64, f64, f64))> {
+        let corners = |Rect { x0, y0, x1, y1 }| (x0, y0, x1, y1);
+        self.0.objects().iter().map(|it| (it.id.clone(), corners(it.bounds))).collect()
+    }
+
+    /// The size of a frame, and the transform to it.
+    fn frame(&self, sides: Sides) -> Result<((u32, u32), [f64; 6])> {
+        self.fit(sides).map(|fit| ((fit.width, fit.height), fit.view.as_coeffs()))
+    }
+
+    fn render(
+        &self,
+        sides: Sides,
+        background: &Bound<'_, PyAny>,
+        device: Option<&Bound<'_, PyAny>>,
+    ) -> Result<Array> {
+        let (py, fit) = (background.py(), self.fit(sides)?);
+        let options = (RenderOptions::new().with_view(fit.view))
+            .with_background(color("background", background)?)
             .with_antialias(Antialias::Auto)
             .with_alpha(Alpha::Straight);
-        let mut target = Target::new(&placement.device, fit.width, fit.height)?;
-        Renderer::new(&placement.device).render(drawing.scene(), &mut target, &options)?;
-        Ok(placement.finish(Tensor::try_from(&target)?)?)
-    })
+        let placement = device::choose(device, &[], self.0.workload(&fit))?;
+        work(py, || {
+            let mut target = Target::new(&placement.device, fit.width, fit.height)?;
+            Renderer::new(&placement.device).render(self.0.scene(), &mut target, &options)?;
+            Ok(placement.finish(Tensor::try_from(&target)?)?)
+        })
+    }
+}
+
+impl Svg {
+    fn fit(&self, (width, height, zoom): Sides) -> Result<Fit> {
+        Ok(self.0.fit_with(&FitOptions::new().with_size(width, height).with_zoom(zoom))?)
+    }
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(render_svg, module)?)
+    module.add_class::<Svg>()
 }

@@ -29,6 +29,17 @@ def test_options(tmp_path):
         wr.render_svg(outer)
 
 
+def test_a_parsed_file_is_a_scene(tmp_path):
+    svg, scene = wr.Svg(HALF), wr.Scene()
+    assert (svg.size, svg.elements()) == ((4, 2), {"left": (0, 0, 2, 2)})
+    scene.append(svg.scene(), wr.scale(2))
+    svg.save(tmp_path / "a.png", zoom=2)
+    svg.save(tmp_path / "a.pdf")
+    assert_array_equal(scene.render((8, 4)), svg.render(height=4))
+    assert_array_equal(wr.imread(tmp_path / "a.png"), svg.render(height=4))
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
 def test_faults(tmp_path):
     with pytest.raises(FileNotFoundError, match="none.svg"):
         wr.render_svg(tmp_path / "none.svg")

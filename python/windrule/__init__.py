@@ -20,7 +20,7 @@ from ._scene import Scene
 from ._shapes import Path, Text, rotate, scale, translate
 from ._style import Theme
 from ._sums import cumsum, sum
-from ._svg import render_svg
+from ._svg import Svg, render_svg
 
 __all__ = [
     "Adjacency",
@@ -45,6 +45,7 @@ __all__ = [
     "Plot",
     "RadialGradient",
     "Scene",
+    "Svg",
     "SweepGradient",
     "Text",
     "Theme",

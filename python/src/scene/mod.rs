@@ -23,7 +23,7 @@ use crate::{array, device};
 
 pub use text::warn_of_missing;
 
-/// In the order of `Blend` in `_scene.py`.
+/// In the order of `_BLEND_MODES` in `_scene.py`.
 const MIXES: [Mix; 16] = {
     use Mix::*;
     [
@@ -37,6 +37,13 @@ pub struct PyScene {
     pub scene: Scene,
     /// The only device that can draw it, once it has arrays there.
     device: Option<Device>,
+}
+
+impl From<Scene> for PyScene {
+    /// For a scene that has no arrays on a device.
+    fn from(scene: Scene) -> Self {
+        Self { scene, device: None }
+    }
 }
 
 /// What every draw has: its transform, opacity, whether its rule is even-odd, and its id.
