@@ -110,6 +110,10 @@ def test_a_data_frame_is_plotted_against_its_index_with_its_labels():
     assert_array_equal(drawn("plot", frame), drawn("plot", [10, 20], [[1, 4], [2, 3]], label=["a", "b"]))
 
 
+def test_intervals_are_names():
+    assert layout_along_x(build("pd.interval_range(0, 2)")).x.ticklabels == ["(0, 1]", "(1, 2]"]
+
+
 def test_a_heat_map_takes_names_for_its_places():
     (layout,) = wr.heatmap(["a", "b", "c"], ["low", "high"], np.eye(2, 3)).layout()
     assert (layout.x.ticklabels, layout.y.ticklabels) == (["a", "b", "c"], ["low", "high"])

@@ -130,7 +130,10 @@ def marker_sizes(size: Any, squares: Any, area: Any, area_label: str, like: Colu
             raise ValueError("give `s`, or else `size` or `area`")
         if not _is_array(squares):
             return {"size": max(number("s", squares), 0.0) ** 0.5 * _PIXELS_A_POINT}
-        return {"diameters": replace(matched(column("s", squares), like), function=_diameters)}
+        areas = matched(column("s", squares), like)
+        if not areas.is_numeric or not hasattr(areas.values, "__pow__"):
+            raise TypeError("`s` must be an array of numbers that has `**`; `size` takes diameters from any")
+        return {"diameters": replace(areas, function=_diameters)}
     if area is not None:
         return {"areas": (matched(column("area", area), like), area_label), "size": number_or_none("size", size)}
     return sizes(size, like)

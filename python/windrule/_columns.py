@@ -168,6 +168,8 @@ def _from_pandas(name: str, values: Any) -> Any:
         return pandas.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy()
     if series.dtype.kind in "biuf":
         return series.to_numpy(np.float64, na_value=np.nan)
+    if isinstance(series.dtype, pandas.IntervalDtype):
+        return coded(name, *series.factorize())
     if isinstance(series.dtype, pandas.StringDtype):
         return coded(name, *series.mask(series == "").factorize())
     return series.to_numpy(object, na_value=None)

@@ -21,6 +21,19 @@ _LETTERS = {
     "k": "#000",
     "w": "#fff",
 }
+_TABLEAU = {
+    "tab:blue": "#1f77b4",
+    "tab:orange": "#ff7f0e",
+    "tab:green": "#2ca02c",
+    "tab:red": "#d62728",
+    "tab:purple": "#9467bd",
+    "tab:brown": "#8c564b",
+    "tab:pink": "#e377c2",
+    "tab:gray": "#7f7f7f",
+    "tab:olive": "#bcbd22",
+    "tab:cyan": "#17becf",
+}
+_COLORS = {"none": "transparent", **_LETTERS, **_TABLEAU}
 _MARKERS = {".": "point", "o": "circle", "s": "square", "^": "triangle", "x": "cross", "+": "plus", "*": "star"}
 # In line widths.
 _DASHES = {"solid": (), "dashed": (3.7, 1.9), "dotted": (0.5, 2.2), "dashdot": (6.4, 2.0, 0.5, 2.0)}
@@ -61,11 +74,11 @@ def describe_theme(theme: Theme | str) -> tuple[bool, dict[str, Any]]:
 
 
 def rgba(name: str, color: Any, theme: object) -> Rgba:
-    """A CSS colour, 3 or 4 numbers, one of matplotlib's letters, or a place in the theme's palette such as "C1"."""
+    """A CSS colour, 3 or 4 numbers, one of matplotlib's short names, or a place in the theme's palette such as "C1"."""
     if isinstance(color, str):
         if re.fullmatch(r"C[0-9]{1,6}", color):
             return _native.palette_color(theme, int(color[1:]))
-        color = "transparent" if color == "none" else _LETTERS.get(color, color)
+        color = _COLORS.get(color, color)
     return _native.rgba(name, color)
 
 
