@@ -1,5 +1,6 @@
 // A workgroup for each tile: mark, scan and blend, a batch of commands at a time. Each pixel
-// stays in registers until it is written, once.
+// stays in registers until it is written, once. An earlier launch draws the runs of deep tiles the
+// same way, and each then takes the place of its commands.
 
 // Whether coverage comes from samples and not from areas.
 #ifndef IS_SAMPLED
@@ -154,10 +155,21 @@ INLINE float4 take_coverage(LOCAL FillStorage *storage, uint plane, uint2 pixel)
     return coverage;
 }
 
+// A thread's pixels of a run. They lie from the `end` of the deep layers backwards.
+INLINE GLOBAL Layer *run_pixels(Params params, GLOBAL Layer *end, uint run) {
+    return end - (run - tile_count(params) + 1u) * THREADS + thread_index();
+}
+
+INLINE void merge_run(Layer *canvas, Layer run) {
+    UNROLL for (uint i = 0u; i < PIXELS; i++) {
+        canvas->pixels[i] = over(run.pixels[i], 1.0f, canvas->pixels[i]);
+    }
+}
+
 KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Tile *restrict tiles,
                 const GLOBAL Command *restrict commands, const GLOBAL uint2 *restrict sorted_pieces,
                 const GLOBAL Item *restrict items, const GLOBAL Brush *restrict brushes,
-                const GLOBAL uint *restrict texels, GLOBAL Layer *restrict deep_layers,
+                const GLOBAL uint *restrict texels, GLOBAL Layer *restrict deep_layers, uint deep_layers_bytes,
                 GLOBAL Texel *restrict image, uint2 image_size, const GLOBAL Texel *restrict backdrop) {
     SHARED FillStorage storage;
     Layer own_layers[OWN_LAYERS];
@@ -168,16 +180,23 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Tile *restric
         counters[COUNTERS + counter] = max(counters[COUNTERS + counter], counters[counter]);
         counters[counter] = 0u;
     }
+    uint index = params.range.x + group_index();
+    Tile own = tiles[index];
+    bool is_run = index >= tile_count(params);
     // Eight threads read their quads at once, so they take rows four apart, which share no bank.
-    uint row = thread_index() / 4u, tile = params.range.x + group_index();
+    uint row = thread_index() / 4u, tile = is_run ? own.parent : index;
     uint2 pixel = make_uint2(thread_index() % 4u * PIXELS, (row & 8u) | (row & 1u) << 2 | (row >> 1 & 3u));
     // After an overflow nothing is written, so the frame can simply run again.
     bool has_failed = counters[FAULTS] != 0u;
-    uint first_command = tiles[tile].first_command, end_command = has_failed ? 0u : tiles[tile].end_command;
+    uint first_command = own.first_command, end_command = has_failed ? 0u : own.end_command;
     uint2 first_pixel = make_uint2(tile % params.tiles.x, tile / params.tiles.x) * (uint)TILE + pixel;
-    Stack stack = {0u, 0u, own_layers, &deep_layers[global_index()]};
+    Stack stack = {is_run ? own.depth : 0u, 0u, own_layers, &deep_layers[global_index()]};
+    GLOBAL Layer *end_layer = deep_layers + deep_layers_bytes / (uint)sizeof(Layer);
     Layer canvas;
     load_pixels(params, backdrop, first_pixel, canvas.pixels);
+    UNROLL for (uint i = 0u; i < PIXELS; i++) {
+        canvas.pixels[i] = is_run ? float4_of(0.0f) : canvas.pixels[i];
+    }
     if (first_command < end_command) {
         UNROLL for (uint plane = 0u; plane < PLANES; plane++) {
             take_quad(&storage.planes[plane], pixel);
@@ -185,8 +204,13 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Tile *restric
         clear_sides(&storage);
     }
 
-    for (uint first = first_command; first < end_command; first += JOBS) {
-        uint count = min(end_command - first, JOBS);
+    for (uint first = first_command, run = own.first_run, count; first < end_command; first += count) {
+        for (; run < own.end_run && tiles[run].first_command == first; first = tiles[run++].end_command) {
+            if (tiles[run].end_command > first && (!HAS_LAYERS || tiles[run].depth == stack.depth)) {
+                merge_run(&canvas, *run_pixels(params, end_layer, run));
+            }
+        }
+        count = min((run < own.end_run ? tiles[run].first_command : end_command) - first, JOBS);
         load_jobs(&storage, &commands[first], items, count);
         sync_group();
         for (uint first_job = 0u; first_job < count; first_job += BATCH) {
@@ -199,15 +223,17 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Tile *restric
                 bool has_pieces = storage.pieces[job] > 0u;
                 float4 coverage = has_pieces ? take_coverage(&storage, job - first_job, pixel) : float4_of(FULL);
                 if (MENDS_OVERLAP && storage.evidence[job] == OVERLAP) {
-                    Job own = storage.jobs[job];
-                    coverage = mend_overlap(&sorted_pieces[own.first_piece], storage.pieces[job], own.winding, own.style, pixel, coverage);
+                    Job path = storage.jobs[job];
+                    coverage = mend_overlap(&sorted_pieces[path.first_piece], storage.pieces[job], path.winding, path.style, pixel, coverage);
                 }
                 blend(paints, &stack, &canvas, storage.jobs[job], has_pieces, coverage, first_pixel);
             }
             sync_group();
         }
     }
-    if (!has_failed) {
+    if (is_run && first_command < end_command) {
+        *run_pixels(params, end_layer, index) = canvas;
+    } else if (!is_run && !has_failed) {
         store_pixels(params, image, image_size.x, first_pixel, canvas.pixels);
     }
 }

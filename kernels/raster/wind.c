@@ -36,18 +36,27 @@ INLINE int entering(const GLOBAL Cell *cell, uint column) {
     return winding;
 }
 
-// No fewer than a cell's entries. With no pairs to read, any tile after its first touched one may
-// be inside.
-INLINE uint entry_bound(const GLOBAL Cell *cell, Box box, uint column, uint style) {
-    uint touched = cell->touched, width = box.extent.x - column * CELL_TILES, tiles = min(width, CELL_TILES);
+INLINE uint first_tile_of(Params params, Box box, uint row, uint column) {
+    return (box.origin.y + row) * params.tiles.x + box.origin.x + column * CELL_TILES;
+}
+
+// Counts no fewer than a cell's entries. With no pairs to read, any tile after its first touched one
+// may be inside. Nothing is drawn in such a frame, so the floors of its `tiles` are free to count theirs.
+INLINE void bound_entries(GLOBAL uint *counters, GLOBAL Tile *tiles, const GLOBAL Cell *cell, Box box, uint column, uint style) {
+    uint touched = cell->touched, width = box.extent.x - column * CELL_TILES, end = min(width, CELL_TILES);
     int winding = entering(cell, column);
-    if (!is_inside(winding, style)) {
-        tiles -= min(popcount(~touched & (touched - 1u)), tiles);
-    }
+    uint first = is_inside(winding, style) ? 0u : min((uint)popcount(~touched & (touched - 1u)), end);
     if (touched != 0u && width > CELL_TILES && !is_inside(winding + cell[1].entering, style)) {
-        tiles -= clz(touched);
+        end -= clz(touched);
     }
-    return style & PUSH ? 2u * tiles : tiles;
+    uint each = style & PUSH ? 2u : 1u;
+    atomic_add(&counters[ENTRY_BOUND], (end - first) * each);
+    for (uint bit = first; bit < end; bit++) {
+        uint before = atomic_add(&tiles[bit].floor, each);
+        if (before < DEEP_TILE && before + each >= DEEP_TILE) {
+            atomic_add(&counters[DEEP_TILES], 1u);
+        }
+    }
 }
 
 KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Placement *restrict placements,
@@ -57,8 +66,8 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Placement *re
     FOR_EACH(index, faults != 0u && !(faults & ~LATE_OVERFLOWS) ? counters[CELLS] : 0u) {
         uint item = cells[index].item;
         Box box = box_of(placements[item]);
-        uint column = (index - box.first_cell) % box.cells_per_row;
-        atomic_add(&counters[ENTRY_BOUND], entry_bound(&cells[index], box, column, items[item].style));
+        uint row = (index - box.first_cell) / box.cells_per_row, column = (index - box.first_cell) % box.cells_per_row;
+        bound_entries(counters, &tiles[first_tile_of(params, box, row, column)], &cells[index], box, column, items[item].style);
     }
 
     uint count = total(counters, CELLS), first_bit = thread_index() % CELL_TEAM * MEMBER_TILES;
@@ -83,7 +92,7 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Placement *re
             continue;
         }
         winding += entering(cell, column);
-        uint first_tile = (box.origin.y + row) * params.tiles.x + box.origin.x + column * CELL_TILES, solid = 0u;
+        uint first_tile = first_tile_of(params, box, row, column), solid = 0u;
         UNROLL for (uint i = 0u; i < MEMBER_TILES; i++) {
             uint bit = first_bit + i, tile = first_tile + bit;
             if (touched >> bit & 1u) {

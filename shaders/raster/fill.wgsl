@@ -1,5 +1,6 @@
 // A workgroup for each tile: mark, scan and blend, a batch of commands at a time. Each pixel
-// stays in registers until it is written, once.
+// stays in registers until it is written, once. An earlier launch draws the runs of deep tiles the
+// same way, and each then takes the place of its commands.
 
 #import raster/fill/blend
 #import raster/fill/overlap
@@ -120,25 +121,63 @@ fn blend_batch(first_job: u32, batch: u32, tile_origin: vec2u, pixel: vec2u) {
     }
 }
 
-// Returns whether every command was drawn.
-fn fill_tile(thread: u32, tile: u32, range: vec2u) -> bool {
+// Where a thread's pixels of a run lie in `deep_layers`.
+fn run_slot(run: u32, thread: u32) -> u32 {
+    return arrayLength(&deep_layers) - (run - tile_count() + 1u) * THREADS + thread;
+}
+
+fn merge_run(run: u32, thread: u32) {
+    if tiles[run].first_command < tiles[run].end_command && (HAS_LAYERS == 0u || tiles[run].depth == canvas.depth) {
+        canvas.pixels = over(deep_layers[run_slot(run, thread)], vec4f(1.0), canvas.pixels);
+    }
+}
+
+// The commands that a workgroup draws itself, from `first` up to where `run` or its tile ends them.
+struct Stretch {
+    first: u32,
+    end: u32,
+    run: u32,
+}
+
+fn stretch_from(first: u32, run: u32, own: Tile) -> Stretch {
+    var stretch = Stretch(first, own.end_command, run);
+    if run < own.end_run {
+        stretch.end = tiles[run].first_command;
+    }
+    return stretch;
+}
+
+// Draws a tile or a run. Returns whether every command was drawn.
+fn fill_tile(thread: u32, index: u32, own: Tile) -> bool {
+    let is_run = index >= tile_count();
+    let tile = select(index, own.parent, is_run);
     let origin = vec2u(tile % params.tiles.x, tile / params.tiles.x) * TILE;
     // Not `thread % SPACING`: FXC drops the 8 from an index of `thread % 4 + 8`.
     let pixel = vec2u(thread - thread / SPACING * SPACING, thread / SPACING);
-    canvas.pixels = load_pixels(origin + pixel);
-    for (var row = thread; row < min((range.y - range.x) * (PLANES / BATCH), PLANES) * TILE; row += THREADS) {
+    if is_run {
+        canvas.depth = own.depth;
+    } else {
+        canvas.pixels = load_pixels(origin + pixel);
+    }
+    for (var row = thread; row < min((own.end_command - own.first_command) * (PLANES / BATCH), PLANES) * TILE; row += THREADS) {
         clear_row(row);
         if MENDS_OVERLAP != 0u {
             clear_crossings(row);
         }
     }
 
-    var drawn = range.x;
+    var stretch = stretch_from(own.first_command, own.first_run, own);
+    var drawn = stretch.first;
     // One loop and not two, since each loop around this code doubles the time that FXC takes.
-    for (; drawn < range.y; drawn = min(drawn + BATCH, range.y)) {
-        let first_job = (drawn - range.x) % JOBS;
+    for (; drawn < own.end_command; drawn = min(drawn + BATCH, stretch.end)) {
+        while drawn == stretch.end && stretch.run < own.end_run {
+            merge_run(stretch.run, thread);
+            drawn = tiles[stretch.run].end_command;
+            stretch = stretch_from(drawn, stretch.run + 1u, own);
+        }
+        let first_job = (drawn - stretch.first) % JOBS;
         if first_job == 0u {
-            if thread < min(range.y - drawn, JOBS) {
+            if thread < min(stretch.end - drawn, JOBS) {
                 jobs[thread] = load_job(drawn + thread);
             } else if thread < JOBS {
                 jobs[thread].pieces = 0u;
@@ -159,11 +198,15 @@ fn fill_tile(thread: u32, tile: u32, range: vec2u) -> bool {
         for (var first_row = 0u; first_row < PLANES * TILE; first_row += THREADS) {
             clear_side(first_row + thread);
         }
-        blend_batch(first_job, min(range.y - drawn, BATCH), origin, pixel);
+        blend_batch(first_job, min(stretch.end - drawn, BATCH), origin, pixel);
         workgroupBarrier();
     }
-    store_pixels(origin + pixel, canvas.pixels);
-    return drawn == range.y;
+    if is_run {
+        deep_layers[run_slot(index, thread)] = canvas.pixels;
+    } else {
+        store_pixels(origin + pixel, canvas.pixels);
+    }
+    return drawn == own.end_command;
 }
 
 @compute @workgroup_size(THREADS)
@@ -178,10 +221,11 @@ fn main(
     }
     canvas.deep_slot = group.x * THREADS + thread;
     canvas.deep_stride = groups.x * THREADS;
-    let tile = params.range.x + group.x;
-    let range = vec2u(tiles[tile].first_command, tiles[tile].end_command);
+    let index = params.range.x + group.x;
+    let own = tiles[index];
     // After an overflow nothing is written, so the frame can simply run again.
-    if range.x != NONE && !fill_tile(thread, tile, range) {
+    let is_skipped = own.first_command == select(NONE, own.end_command, index >= tile_count());
+    if !is_skipped && !fill_tile(thread, index, own) {
         atomicOr(&counters[FAULTS], LOOP_CUT_SHORT);
     }
 }

@@ -17,7 +17,7 @@ fn main(
 ) {
     for (var bucket = first_block(group) + thread; bucket < bucket_count(); bucket += stride(groups)) {
         buckets[bucket] = Bucket();
-        if bucket < params.tiles.x * params.tiles.y {
+        if bucket < tile_count() {
             tiles[bucket] = Tile();
         }
     }

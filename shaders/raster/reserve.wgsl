@@ -1,4 +1,4 @@
-// A thread for each pair and each bucket: turns their counts into ranges.
+// A thread for each pair and each bucket: turns their counts into ranges, and counts deep tiles.
 
 #import raster/common/allocate
 
@@ -6,6 +6,9 @@
 @group(0) @binding(3) var<storage, read_write> buckets: array<Bucket>;
 @group(0) @binding(4) var<storage, read_write> tiles: array<Tile>;
 @group(0) @binding(5) var<storage> commands: array<Command>;
+
+// The entries of the workgroup's buckets before each thread's own.
+var<workgroup> entries_before: array<u32, THREADS>;
 
 fn reserve_pieces(thread: u32, pair: u32, pair_count: u32) {
     var pieces = 0u;
@@ -25,7 +28,9 @@ fn reserve_entries(thread: u32, bucket: u32) {
     if bucket < bucket_count() {
         entries = buckets[bucket].entries;
     }
-    let first_entry = allocate_together(thread, ENTRIES, entries, arrayLength(&commands));
+    let sums = workgroup_scan(thread, entries);
+    entries_before[thread] = sums.before;
+    let first_entry = allocate_scanned(thread, ENTRIES, sums, arrayLength(&commands));
     if bucket >= bucket_count() {
         return;
     }
@@ -37,6 +42,9 @@ fn reserve_entries(thread: u32, bucket: u32) {
     }
     if bucket + 1u == (tile + 1u) << params.bucket_bits {
         tiles[tile].end_command = first_entry + entries;
+        if sums.before + entries - entries_before[thread + 1u - (1u << params.bucket_bits)] >= DEEP_TILE {
+            _ = allocate(DEEP_TILES, 1u, select(0u, NONE, (params.options & SPLITS_TILES) != 0u));
+        }
     }
 }
 
@@ -47,7 +55,7 @@ fn main(
     @builtin(num_workgroups) groups: vec3u,
 ) {
     let bucket_end = (bucket_count() + THREADS - 1u) / THREADS * THREADS;
-    let end = used(thread, PAIRS, bucket_end, 1u << ENTRIES);
+    let end = used(thread, PAIRS, bucket_end, (1u << ENTRIES) | (1u << DEEP_TILES));
     for (var block = first_block(group); block < end; block += stride(groups)) {
         if block < bucket_end {
             reserve_entries(thread, block + thread);

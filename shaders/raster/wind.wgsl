@@ -4,9 +4,10 @@
 #import raster/common/grid
 #import raster/common/work
 
-// Only one of the counters is added to here, and atomic loads of the others would be serialised.
+// Only two of the counters are added to here, and atomic loads of the others would be serialised.
 struct WindCounters {
-    totals: array<u32, ENTRY_BOUND>,
+    totals: array<u32, DEEP_TILES>,
+    deep_tiles: atomic<u32>,
     entry_bound: atomic<u32>,
 }
 
@@ -36,17 +37,23 @@ fn count_entries(tile: u32, item: u32, pop_item: u32) {
     }
 }
 
-// With no pairs to read, any tile after a cell's first touched one may be inside.
-fn bound_entries(index: u32, winding: i32, width: u32, style: u32) {
+// With no pairs to read, any tile after a cell's first touched one may be inside. Nothing is drawn
+// in such a frame, so each tile's floor is free to count its entries.
+fn bound_entries(index: u32, first_tile: u32, winding: i32, width: u32, style: u32) {
     let touched = cells[index].touched;
-    var tiles = min(width, CELL_TILES);
-    if !is_inside(winding, style) {
-        tiles -= min(countTrailingZeros(touched), tiles);
-    }
+    var end = min(width, CELL_TILES);
+    let first = select(min(countTrailingZeros(touched), end), 0u, is_inside(winding, style));
     if touched != 0u && width > CELL_TILES && !is_inside(winding + cells[index + 1u].entering, style) {
-        tiles -= countLeadingZeros(touched);
+        end -= countLeadingZeros(touched);
     }
-    atomicAdd(&counters.entry_bound, tiles * select(1u, 2u, (style & PUSH) != 0u));
+    let each = select(1u, 2u, (style & PUSH) != 0u);
+    atomicAdd(&counters.entry_bound, (end - first) * each);
+    for (var bit = first; bit < end; bit++) {
+        let before = atomicAdd(&tiles[first_tile + bit].floor, each);
+        if before < DEEP_TILE && before + each >= DEEP_TILE {
+            atomicAdd(&counters.deep_tiles, 1u);
+        }
+    }
 }
 
 fn wind_cell(index: u32, first_bit: u32, has_overflowed: bool) {
@@ -66,9 +73,11 @@ fn wind_cell(index: u32, first_bit: u32, has_overflowed: bool) {
     for (var earlier = index - column; earlier <= index; earlier++) {
         winding += cells[earlier].entering;
     }
+    let origin = unpack_xy(placement.origin);
+    let first_tile = (origin.y + row) * params.tiles.x + origin.x + column * CELL_TILES;
     if has_overflowed {
         if first_bit == 0u {
-            bound_entries(index, winding, width, style);
+            bound_entries(index, first_tile, winding, width, style);
         }
         return;
     }
@@ -84,8 +93,6 @@ fn wind_cell(index: u32, first_bit: u32, has_overflowed: bool) {
         winding += pairs[earlier].crossings;
     }
 
-    let origin = unpack_xy(placement.origin);
-    let first_tile = (origin.y + row) * params.tiles.x + origin.x + column * CELL_TILES;
     var solid = 0u;
     for (var own = 0u; own < MEMBER_TILES; own++) {
         let bit = first_bit + own;

@@ -31,7 +31,7 @@ pub struct Params {
     pub shift: [i32; 2],
     pub size: [u32; 2],
     pub tiles: [u32; 2],
-    /// The start and end of the items that `place` shows, or of the tiles that `fill` is launched for.
+    /// The start and end of the items that `place` shows, or of the tiles or runs that `fill` draws.
     pub range: [u32; 2],
     /// The length of the paint order: one for each draw of each instance, or each point of a series.
     pub items: u32,
@@ -52,11 +52,13 @@ pub struct Params {
     /// How many threads share an item, and a segment. A small scene would leave a GPU idle.
     pub item_team: u32,
     pub segment_team: u32,
-    /// [`style::ALIASED`] for every draw, and [`STRAIGHT_ALPHA`] for the target.
+    /// [`style::ALIASED`] for every draw, [`STRAIGHT_ALPHA`] for the target, and [`SPLITS_TILES`].
     pub options: u32,
 }
 
 pub const STRAIGHT_ALPHA: u32 = 0x1;
+/// The pass has the launches and the memory that deep tiles need.
+pub const SPLITS_TILES: u32 = 0x4;
 
 /// Consecutive draws of a block, placed in the frame's space.
 #[repr(C)]
@@ -349,6 +351,7 @@ mod tests {
             STRAIGHT_ALPHA, TRANSFORMED, STROKED, NON_SCALING, BLURRED_BOX, OPAQUE_PICTURE,
             POLYLINE, LINKS, LINEAR, RADIAL, SWEEP, REPEAT, REFLECT, IMAGE, SURFACE, NEAREST,
             CUBIC_SAMPLING, STRAIGHT_STOPS, SOURCE_OVER, ALPHA_MASK, LINEAR_LUMINANCE_MASK,
+            SPLITS_TILES,
         ]);
         expected.insert("TOLERANCE".into(), f64::from(TOLERANCE as f32));
         assert_eq!(constants(WGSL), expected);

@@ -32,12 +32,17 @@ INLINE uint allocate(Heap heap, uint count) {
     return NONE;
 }
 
-// `allocate` for every thread with one atomic, in thread order. All must call it together.
-INLINE uint allocate_together(LOCAL HeapStorage *storage, Heap heap, uint count) {
-    Sums sums = workgroup_scan(&storage->scan, thread_index(), count);
+// `allocate` for every thread with one atomic, in thread order, from a scan of their counts. All
+// must call it together.
+INLINE uint allocate_scanned(LOCAL HeapStorage *storage, Heap heap, Sums sums) {
     if (thread_index() == 0u) {
         storage->first = sums.total > 0u ? allocate(heap, sums.total) : 0u;
     }
     sync_group();
     return storage->first == NONE ? NONE : storage->first + sums.before;
+}
+
+// The same from the counts themselves.
+INLINE uint allocate_together(LOCAL HeapStorage *storage, Heap heap, uint count) {
+    return allocate_scanned(storage, heap, workgroup_scan(&storage->scan, thread_index(), count));
 }

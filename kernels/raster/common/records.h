@@ -22,6 +22,7 @@ typedef struct {
 } Params;
 
 #define STRAIGHT_ALPHA 0x1u
+#define SPLITS_TILES 0x4u
 
 typedef struct {
     float4 matrix, limit;

@@ -10,11 +10,13 @@
 #define PAIRS 4u
 #define SORTED_PIECES 5u
 #define ENTRIES 6u
-#define ENTRY_BOUND 7u
-#define COUNTERS 8u
+#define DEEP_TILES 7u
+#define ENTRY_BOUND 8u
+#define COUNTERS 9u
 #define COUNTER_WRAPPED 0x100u
-#define LATE_OVERFLOWS (1u << PIECES | 1u << PAIRS | 1u << ENTRIES | COUNTER_WRAPPED)
+#define LATE_OVERFLOWS (1u << PIECES | 1u << PAIRS | 1u << ENTRIES | 1u << DEEP_TILES | COUNTER_WRAPPED)
 
+#define DEEP_TILE 512u
 #define CELL_TILES 32u
 #define CELL_TEAM 8u
 
@@ -57,7 +59,7 @@ typedef struct {
 } Entry;
 
 typedef struct {
-    uint floor, first_command, end_command;
+    uint floor, first_command, end_command, first_run, end_run, parent, depth;
 } Tile;
 
 typedef struct ALIGNED {

@@ -50,7 +50,11 @@ fn allocate(counter: u32, count: u32, capacity: u32) -> u32 {
 
 // `allocate` for every thread with one atomic, in thread order. All must call it together.
 fn allocate_together(thread: u32, counter: u32, count: u32, capacity: u32) -> u32 {
-    let sums = workgroup_scan(thread, count);
+    return allocate_scanned(thread, counter, workgroup_scan(thread, count), capacity);
+}
+
+// The same for counts that have been scanned.
+fn allocate_scanned(thread: u32, counter: u32, sums: Sums, capacity: u32) -> u32 {
     var first = 0u;
     if thread == 0u && sums.total > 0u {
         first = allocate(counter, sums.total, capacity);

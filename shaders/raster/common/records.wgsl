@@ -39,6 +39,7 @@ struct Params {
 @group(0) @binding(0) var<uniform> params: Params;
 
 const STRAIGHT_ALPHA = 0x1u;
+const SPLITS_TILES = 0x4u;
 
 struct Instance {
     matrix: vec4f,

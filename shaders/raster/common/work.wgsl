@@ -11,16 +11,21 @@ const PIECES = 3u;
 const PAIRS = 4u;
 const SORTED_PIECES = 5u;
 const ENTRIES = 6u;
+// The tiles with DEEP_TILE entries or more. Any is an overflow unless the frame SPLITS_TILES.
+const DEEP_TILES = 7u;
 // In a frame that has overflowed, no fewer than the entries that it needs.
-const ENTRY_BOUND = 7u;
+const ENTRY_BOUND = 8u;
 // After them comes the most that each has reached in any pass of the frame.
-const COUNTERS = 8u;
+const COUNTERS = 9u;
 const COUNTER_WRAPPED = 0x100u;
 const INSTANCE_TOO_LARGE = 0x200u;
 const LOOP_CUT_SHORT = 0x400u;
 // Stages go on counting after these, so that two failed frames tell the host every size.
-const LATE_OVERFLOWS = (1u << PIECES) | (1u << PAIRS) | (1u << ENTRIES) | COUNTER_WRAPPED;
+const LATE_OVERFLOWS = (1u << PIECES) | (1u << PAIRS) | (1u << ENTRIES) | (1u << DEEP_TILES) | COUNTER_WRAPPED;
 const OVERFLOWS = LATE_OVERFLOWS | (1u << CELLS) | (1u << VERTICES);
+
+// From this many entries on, one tile holds up a frame for longer than splitting takes.
+const DEEP_TILE = 512u;
 
 // A struct of four words, for the stage that writes most of them. Drivers store a struct a member
 // at a time, and this at once.
@@ -136,18 +141,30 @@ struct Entry {
     bucket: u32,
 }
 
+// What one workgroup of `fill` draws: a tile, or a run of its commands that `split` has set apart.
+// The runs follow the tiles in their buffer.
 struct Tile {
     // The last item that hides everything before it.
     floor: u32,
     // NONE if the frame has failed.
     first_command: u32,
     end_command: u32,
+    // A tile's runs, in paint order. Some may be empty.
+    first_run: u32,
+    end_run: u32,
+    // A run's tile, and how many layers must be open there for it to show.
+    parent: u32,
+    depth: u32,
 }
 
 struct SharedTile {
     floor: atomic<u32>,
     first_command: u32,
     end_command: u32,
+    first_run: u32,
+    end_run: u32,
+    parent: u32,
+    depth: u32,
 }
 
 // An entry, in paint order. With no pieces it covers the whole tile.
@@ -185,8 +202,12 @@ fn bucket_index(tile: u32, item: u32) -> u32 {
     return (tile << params.bucket_bits) + (item >> params.window_bits);
 }
 
+fn tile_count() -> u32 {
+    return params.tiles.x * params.tiles.y;
+}
+
 fn bucket_count() -> u32 {
-    return (params.tiles.x * params.tiles.y) << params.bucket_bits;
+    return tile_count() << params.bucket_bits;
 }
 
 // What a piece adds to the winding along the top of the tiles to its right.

@@ -4,7 +4,8 @@
 #import raster/common/mix
 #import raster/fill/brush
 
-// Layers deeper than the threads' own stacks, a slice for each workgroup.
+// Layers deeper than the threads' own stacks, a slice for each workgroup. The pixels of runs share
+// the binding, from its end backwards.
 @group(0) @binding(8) var<storage, read_write> deep_layers: array<mat4x4f>;
 
 // Every thread pays for zeroing its stack, so the host makes it lower where it can.

@@ -45,6 +45,8 @@ struct Stages {
     bindings: Bindings,
     /// The geometry and the texels that `bindings` have.
     arenas: Option<[Memory; 2]>,
+    /// Whether any frame had one. Until then, frames do without the launches that split them.
+    has_seen_deep_tiles: bool,
 }
 
 pub struct GpuFrame {
@@ -98,6 +100,11 @@ impl GpuRaster {
         for pass in [&mut frame].into_iter().chain(&mut passes) {
             self.stages.prepare(gpu, composition, layout, pass, least)?;
         }
+        for Pass { list, params } in [&frame].into_iter().chain(&passes) {
+            if self.stages.work.reserve_tiles(gpu, params, &composition.lists[*list])? {
+                self.stages.bindings.clear();
+            }
+        }
         let counters = self.stages.work.counters.array().clone();
         recorder.clear(&counters);
         copy_columns(composition, self.stages.work.columns.array(), &mut recorder);
@@ -149,12 +156,16 @@ impl GpuRaster {
         {
             *are_made = counters.faults == 0;
         }
+        self.stages.has_seen_deep_tiles |= counters.deep_tiles > 0;
         match counters.faults {
-            0 => Ok(Outcome::Drawn(FrameStats { device_bytes: frame.device_bytes, stages: summed(&report.times) })),
+            0 => Ok(Outcome::Drawn(FrameStats {
+                device_bytes: frame.device_bytes,
+                stages: summed(&report.times),
+            })),
             faults if faults & fault::INSTANCE_TOO_LARGE != 0 => Err(instance_too_large()),
             faults if faults & fault::LOOP_CUT_SHORT != 0 => Err(Error::Driver(
-                "it ended a shader's loop early, as lavapipe does when thousands of paths share a tile; \
-                 the CPU back end has no such limit"
+                "it ended a shader's loop early, as lavapipe does when a tile has thousands of \
+                 blend modes or of one path's edges; the CPU back end has no such limit"
                     .into(),
             )),
             _ => {
@@ -178,7 +189,7 @@ impl Stages {
         let (params, list) = (&mut pass.params, &composition.lists[pass.list]);
         (params.first_header, params.first_instance) =
             (layout.first_header, layout.first_instances[pass.list]);
-        stages::plan(params);
+        stages::plan(params, self.has_seen_deep_tiles);
         let arenas = Some([layout.geometry.clone(), layout.texels.clone()]);
         if self.work.reserve(gpu, params, list, composition.column_words, least)?
             || self.arenas != arenas
@@ -200,7 +211,7 @@ impl Stages {
     ) -> Result<()> {
         let (list, backdrop, format) =
             (&composition.lists[pass.list], route.has_backdrop, route.image.format);
-        let features = Features { antialias, backdrop, format, ..Features::of(list) };
+        let features = Features { antialias, backdrop, format, ..Features::of(list, &pass.params) };
         let buffers = || {
             let geometry = ["geometry_words", "geometry_pairs", "geometry_quads"]
                 .map(|name| (name, layout.geometry.whole()));

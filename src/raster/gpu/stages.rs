@@ -1,13 +1,15 @@
 //! Which kernels a frame runs, in order, and with how many workgroups.
 
+use std::ops::Range;
+
 use super::work::{LayerPixels, WorkBuffers};
 use crate::device::gpu::{BoundKernel, Kernel, MAX_GROUPS, Recorder};
 use crate::raster::compose::List;
 use crate::raster::encode::Paints;
-use crate::raster::records::{Params, series_kind};
+use crate::raster::records::{Params, SPLITS_TILES, series_kind};
 use crate::{Antialias, Result, TargetFormat};
 
-/// The threads in a workgroup of every stage but `fill`.
+/// The threads in a workgroup of every stage but `split` and `fill`.
 const THREADS: u64 = 256;
 const FILL_THREADS: u64 = 64;
 /// Enough workgroups to fill the largest GPU. They stride over whatever is left.
@@ -23,6 +25,13 @@ const OWN_LAYERS: u32 = 4;
 /// Deeper layers get at most this much memory, and so fewer workgroups the deeper they go.
 const DEEP_LAYER_BYTES: u64 = 64 << 20;
 
+/// A pass with fewer items has no deep tile.
+const DEEP_TILE: u32 = 512;
+/// These bound what `split` makes, as its shader explains.
+const MIN_CHUNK: u64 = 64;
+const MAX_CHUNKS: u64 = 4096;
+const CHUNK_RUNS: u64 = 3;
+
 /// What of a scene and its frame decides which kernels run and how they are specialised.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Features {
@@ -31,13 +40,14 @@ pub struct Features {
     pub nested_layers: bool,
     pub instances: bool,
     pub polylines: bool,
+    pub splits_tiles: bool,
     pub antialias: Antialias,
     pub backdrop: bool,
     pub format: TargetFormat,
 }
 
 impl Features {
-    pub fn of(list: &List) -> Self {
+    pub fn of(list: &List, params: &Params) -> Self {
         let kinds = || list.series.iter().map(|series| series.kind);
         Self {
             paints: list.paints,
@@ -45,6 +55,7 @@ impl Features {
             nested_layers: list.depth > 1,
             instances: kinds().any(|kind| kind == series_kind::SHAPES),
             polylines: kinds().any(|kind| kind != series_kind::SHAPES),
+            splits_tiles: params.options & SPLITS_TILES != 0,
             ..Self::default()
         }
     }
@@ -63,6 +74,7 @@ pub enum Stage {
     Reserve,
     Scatter,
     Order,
+    Split,
     Fill,
 }
 
@@ -70,10 +82,14 @@ impl Stage {
     pub fn all(features: Features) -> Vec<Self> {
         use Stage::*;
         let mut stages = vec![
-            Place, Flatten, Stamp, Polyline, Cut, Pair, Count, Wind, Reserve, Scatter, Order, Fill,
+            Place, Flatten, Stamp, Polyline, Cut, Pair, Count, Wind, Reserve, Scatter, Order,
+            Split, Fill,
         ];
-        stages.retain(|&stage| {
-            (stage != Stamp || features.instances) && (stage != Polyline || features.polylines)
+        stages.retain(|stage| match stage {
+            Stamp => features.instances,
+            Polyline => features.polylines,
+            Split => features.splits_tiles,
+            _ => true,
         });
         stages
     }
@@ -92,6 +108,7 @@ impl Stage {
             Self::Reserve => Kernel::new("raster/reserve"),
             Self::Scatter => Kernel::new("raster/scatter"),
             Self::Order => Kernel::new("raster/order"),
+            Self::Split => Kernel::new("raster/split"),
             Self::Fill => Kernel { format: features.format, ..Kernel::new("raster/fill") }
                 .with("IS_FLOAT", (features.format != TargetFormat::Rgba8).into())
                 .with("IS_SAMPLED", (features.antialias == Antialias::Sampled).into())
@@ -115,6 +132,7 @@ impl Stage {
         work: &WorkBuffers,
         depth: u32,
     ) -> Result<()> {
+        let (tiles, runs) = (tile_count(params), run_count(params, work.commands.len()));
         let threads = match self {
             Self::Place => (params.items * params.item_team).into(),
             Self::Flatten => (params.segments * params.segment_team).into(),
@@ -126,7 +144,15 @@ impl Stage {
             Self::Reserve => work.pairs.len() + bucket_count(params),
             Self::Scatter => work.cells.len() * CELL_TEAM + work.pieces.len(),
             Self::Order => work.commands.len(),
-            Self::Fill => return fill(recorder, kernel, params, depth),
+            Self::Split => {
+                recorder.launch(kernel, params, (runs / CHUNK_RUNS) as u32);
+                return Ok(());
+            }
+            Self::Fill => {
+                let at_once = fill_groups(params, runs, depth);
+                fill(recorder, kernel, params, tiles..tiles + runs, at_once)?;
+                return fill(recorder, kernel, params, 0..tiles, at_once);
+            }
         };
         recorder.launch(
             kernel,
@@ -137,16 +163,16 @@ impl Stage {
     }
 }
 
-/// A workgroup fills one tile, so a very large frame or very deep layers take several launches.
+/// A workgroup fills one tile or run, so a very large frame or very deep layers take several launches.
 fn fill(
     recorder: &mut Recorder<'_>,
     kernel: &BoundKernel,
     params: &Params,
-    depth: u32,
+    tiles: Range<u64>,
+    at_once: u64,
 ) -> Result<()> {
-    let (tiles, at_once) = (tile_count(params) as u32, fill_groups(params, depth));
-    for first in (0..tiles).step_by(at_once as usize) {
-        let end = tiles.min(first + at_once);
+    for first in tiles.clone().step_by(at_once as usize) {
+        let [first, end] = [first, tiles.end.min(first + at_once)].map(|tile| tile as u32);
         recorder.flush_if_long()?;
         recorder.launch(kernel, &Params { range: [first, end], ..*params }, end - first);
     }
@@ -154,7 +180,10 @@ fn fill(
 }
 
 /// Sets how a frame's work is divided. None of it changes a pixel.
-pub fn plan(params: &mut Params) {
+pub fn plan(params: &mut Params, expects_deep_tiles: bool) {
+    if expects_deep_tiles && params.items >= DEEP_TILE {
+        params.options |= SPLITS_TILES;
+    }
     let team = |count: u32| 1 << (BUSY_THREADS / count.max(1)).clamp(1, MAX_TEAM).ilog2();
     (params.item_team, params.segment_team) = (team(params.items), team(params.segments));
 
@@ -174,19 +203,27 @@ pub fn bucket_count(params: &Params) -> u64 {
     tile_count(params) << params.bucket_bits
 }
 
-/// How many [`LayerPixels`] `fill` needs for layers nested `depth` deep.
-pub fn deep_layers(params: &Params, depth: u32) -> u64 {
-    u64::from(fill_groups(params, depth)) * deep_layers_per_group(depth)
+/// The most runs that a pass can have, with room for so many `commands`.
+pub fn run_count(params: &Params, commands: u64) -> u64 {
+    match params.options & SPLITS_TILES {
+        0 => 0,
+        _ => CHUNK_RUNS * commands.div_ceil(MIN_CHUNK).min(MAX_CHUNKS),
+    }
+}
+
+/// How many [`LayerPixels`] `fill` needs for `runs`, and for layers nested `depth` deep.
+pub fn deep_layers(params: &Params, runs: u64, depth: u32) -> u64 {
+    fill_groups(params, runs, depth) * deep_layers_per_group(depth) + runs * FILL_THREADS
 }
 
 fn deep_layers_per_group(depth: u32) -> u64 {
     u64::from(depth.saturating_sub(OWN_LAYERS)) * FILL_THREADS
 }
 
-fn fill_groups(params: &Params, depth: u32) -> u32 {
+fn fill_groups(params: &Params, runs: u64, depth: u32) -> u64 {
     let affordable =
         DEEP_LAYER_BYTES / (deep_layers_per_group(depth) * size_of::<LayerPixels>() as u64).max(1);
-    tile_count(params).min(affordable).min(MAX_GROUPS.into()) as u32
+    tile_count(params).max(runs).min(affordable).min(MAX_GROUPS.into())
 }
 
 #[cfg(test)]
@@ -210,6 +247,7 @@ mod tests {
                 nested_layers: has(2) && has(3),
                 instances: has(5),
                 polylines: has(5),
+                splits_tiles: has(5),
                 antialias,
                 backdrop: has(7),
                 format,

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::stages::{bucket_count, deep_layers, tile_count};
+use super::stages::{bucket_count, deep_layers, run_count, tile_count};
 use crate::device::gpu::{Array, Gpu, Resource};
 use crate::raster::compose::List;
 use crate::raster::records::{Brush, Params};
@@ -24,7 +24,7 @@ type Cell = [u32; 7];
 type Pair = [u32; 4];
 type Bucket = [u32; 2];
 type Entry = [u32; 2];
-type Tile = [u32; 3];
+type Tile = [u32; 7];
 type Command = [u32; 4];
 /// One thread's four pixels of one layer.
 pub type LayerPixels = [[f32; 4]; 4];
@@ -48,6 +48,7 @@ pub struct Counters {
     pub pairs: u32,
     pub sorted_pieces: u32,
     pub entries: u32,
+    pub deep_tiles: u32,
     pub entry_bound: u32,
 }
 
@@ -81,7 +82,7 @@ impl Needs {
 
     /// The least that a frame needs. Without room for its cells or vertices, it counts only those.
     pub fn counted(counters: &Counters) -> Self {
-        let words: [u32; 8] = bytemuck::cast(*counters);
+        let words: [u32; 9] = bytemuck::cast(*counters);
         let count = |offset: usize| {
             let wrapped = fault::COUNTER_WRAPPED | 1 << (offset / 4);
             u64::from(words[offset / 4]) + (u64::from(counters.faults & wrapped == wrapped) << 32)
@@ -203,9 +204,7 @@ impl WorkBuffers {
             | self.placements.reserve(gpu, items, 0)?
             | self.items.reserve(gpu, items, 0)?
             | self.brushes.reserve(gpu, list.brushes.into(), 0)?
-            | self.tiles.reserve(gpu, tile_count(params), 0)?
             | self.buckets.reserve(gpu, bucket_count(params), 0)?
-            | self.deep_layers.reserve(gpu, deep_layers(params, list.depth), 0)?
             | self.cells.reserve(gpu, least.cells, guess.cells)?
             | self.vertices.reserve(gpu, heads + least.vertices, heads + guess.vertices)?
             | self.pieces.reserve(gpu, least.pieces, guess.pieces)?
@@ -215,6 +214,14 @@ impl WorkBuffers {
             | self.sorted_pieces.reserve(gpu, self.pieces.len(), 0)?
             | self.entries.reserve(gpu, self.commands.len(), 0)?
             | self.keys.reserve(gpu, self.commands.len(), 0)?)
+    }
+
+    /// The same for tiles and their runs. Those depend on the room for commands, so this must
+    /// follow [`reserve`](Self::reserve) for all the passes of a frame.
+    pub fn reserve_tiles(&mut self, gpu: &Gpu, params: &Params, list: &List) -> Result<bool> {
+        let runs = run_count(params, self.commands.len());
+        Ok(self.tiles.reserve(gpu, tile_count(params) + runs, 0)?
+            | self.deep_layers.reserve(gpu, deep_layers(params, runs, list.depth), 0)?)
     }
 }
 
@@ -268,6 +275,7 @@ mod tests {
             ("PAIRS", offset_of!(Counters, pairs)),
             ("SORTED_PIECES", offset_of!(Counters, sorted_pieces)),
             ("ENTRIES", offset_of!(Counters, entries)),
+            ("DEEP_TILES", offset_of!(Counters, deep_tiles)),
             ("ENTRY_BOUND", offset_of!(Counters, entry_bound)),
             ("FAULTS", offset_of!(Counters, faults)),
             ("COUNTERS", size_of::<Counters>()),

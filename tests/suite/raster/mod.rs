@@ -4,6 +4,7 @@ mod antialias;
 mod blending;
 mod blurs;
 mod coverage;
+mod deep;
 mod device_pictures;
 mod edits;
 mod effects;
