@@ -1,17 +1,17 @@
 // Counts the sorted rows of a density. A workgroup makes the histogram of one bucket over
-// JOB_BLOCKS blocks.
+// `job_blocks` blocks.
 
 #import chart/common/buckets
 #import raster/common/grid
 
-const JOB_BLOCKS = 1024u;
 // So many threads read one block together, which keeps their loads in one sector.
 const BLOCK_READERS = 4u;
 
 struct Params {
     blocks: u32,
     cells: u32,
-    padding: vec2u,
+    job_blocks: u32,
+    padding: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -26,19 +26,23 @@ fn main(
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
 ) {
-    let jobs = BUCKETS * ((params.blocks + JOB_BLOCKS - 1u) / JOB_BLOCKS);
+    let jobs = BUCKETS * ((params.blocks + params.job_blocks - 1u) / params.job_blocks);
     let bucket_cells = (params.cells + BUCKETS - 1u) / BUCKETS;
     for (var job = group.x; job < jobs; job += groups.x) {
         let bucket = job % BUCKETS;
-        let first = job / BUCKETS * JOB_BLOCKS;
-        let last = min(first + JOB_BLOCKS, params.blocks) - 1u;
+        let first = job / BUCKETS * params.job_blocks;
+        let last = min(first + params.job_blocks, params.blocks) - 1u;
         for (var key = thread; key < bucket_cells; key += THREADS) {
             atomicStore(&bucket_counts[key], 0u);
         }
         workgroupBarrier();
 
         for (var block = first + thread / BLOCK_READERS; block <= last; block += THREADS / BLOCK_READERS) {
-            let span = blocks[block].buckets[bucket];
+            let header = blocks[block].buckets[bucket];
+            if thread % BLOCK_READERS == 0u {
+                atomicAdd(&bucket_counts[header.y & 0xffffu], header.y >> 16u);
+            }
+            let span = header.x;
             for (var place = (span & 0xffffu) + thread % BLOCK_READERS; place < (span >> 16u); place += BLOCK_READERS) {
                 let key = extractBits(blocks[block].keys[place / 2u], 16u * (place % 2u), 16u);
                 atomicAdd(&bucket_counts[key], 1u);
@@ -49,7 +53,7 @@ fn main(
         for (var key = thread; key < bucket_cells; key += THREADS) {
             let count = atomicLoad(&bucket_counts[key]);
             if count > 0u {
-                atomicAdd(&counts[key * BUCKETS + bucket], count);
+                atomicAdd(&counts[cell_in(bucket, key)], count);
             }
         }
     }

@@ -1,15 +1,13 @@
-// A thread for each marker of one window of rows. In one phase it drops those that later windows
-// hide, and in the other it adds what the rest hide to the depth of each pixel.
+// A thread for each marker of one window of rows. It drops those that later windows hide, and adds
+// what the rest hide to the depth of each pixel.
 // `src/chart/geometry/cull.rs` explains the method and the fields.
 
 #import raster/common/grid
 
-const DROPS = 0u;
 const HAS_COLORS = 1u;
 
 // A unit of optical depth halves the light that comes through, and is counted in this many steps.
 const DEPTH_STEPS = 16f;
-const OPAQUE = 160u;
 const MAX_REACH = 16f;
 const HALF_DIAGONAL = 0.71f;
 const TOLERANCE = 0.1f;
@@ -28,6 +26,12 @@ struct Params {
 @group(0) @binding(2) var<storage> colors: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sizes: array<f32>;
 @group(0) @binding(4) var<storage, read_write> depths: array<atomic<u32>>;
+// A bit for each pixel that later windows have made opaque.
+@group(0) @binding(5) var<storage> opaque: array<u32>;
+
+fn is_opaque(pixel: u32) -> bool {
+    return ((opaque[pixel / 32u] >> (pixel % 32u)) & 1u) != 0u;
+}
 
 // The pixels of the area whose centres may lie within `reach`: the first, and those past the last.
 fn pixels_around(centre: vec2f, reach: f32) -> vec4u {
@@ -37,11 +41,11 @@ fn pixels_around(centre: vec2f, reach: f32) -> vec4u {
 fn is_hidden(centre: vec2f, radius: f32) -> bool {
     let box = pixels_around(centre, radius + 0.5);
     for (var y = box.y; y < box.w; y++) {
-        var least = OPAQUE;
+        var is_row_hidden = true;
         for (var x = box.x; x < box.z; x++) {
-            least = min(least, atomicLoad(&depths[y * params.size.x + x]));
+            is_row_hidden &= is_opaque(y * params.size.x + x);
         }
-        if least < OPAQUE {
+        if !is_row_hidden {
             return false;
         }
     }
@@ -55,7 +59,8 @@ fn add_depth(centre: vec2f, radius: f32, alpha: f32) {
             let inside = radius - distance(centre, vec2f(vec2u(x, y)) + 0.5);
             let least_coverage = saturate((inside + 0.2) / (HALF_DIAGONAL + 0.2));
             let depth = u32(-DEPTH_STEPS * log2(max(1.0 - alpha * least_coverage, 1e-4)));
-            if depth > 0u {
+            // Atomics on one word are serialised, so a crowd stops adding where it has no need to.
+            if depth > 0u && !is_opaque(y * params.size.x + x) {
                 atomicAdd(&depths[y * params.size.x + x], depth);
             }
         }
@@ -74,11 +79,9 @@ fn main(
             continue;
         }
         let centre = bitcast<vec2f>(positions[row]);
-        if DROPS != 0u {
-            if is_hidden(centre, radii.y) {
-                sizes[row] = 0.0;
-            }
-        } else if radii.x - TOLERANCE >= HALF_DIAGONAL {
+        if is_hidden(centre, radii.y) {
+            sizes[row] = 0.0;
+        } else if params.first_row > 0u && radii.x - TOLERANCE >= HALF_DIAGONAL {
             let alpha = select(1.0, unpack4x8unorm(colors[row]).a, HAS_COLORS != 0u);
             add_depth(centre, radii.x - TOLERANCE, params.opacity * alpha);
         }

@@ -6,8 +6,20 @@
 #define BLOCK_ROWS 4096u
 
 typedef struct {
-    // Where each bucket's keys begin, and in the high half where they end.
-    uint buckets[BUCKETS];
+    // For each bucket, in half words: where its keys begin and end, its mode, and the mode's rows.
+    uint2 buckets[BUCKETS];
     // Two to a word.
     uint keys[BLOCK_ROWS / 2u];
 } SortedBlock;
+
+INLINE uint first_bucket(uint key) {
+    return key * 0x9e3779b9u >> 24;
+}
+
+INLINE uint bucket_of(uint cell) {
+    return (cell + first_bucket(cell / BUCKETS)) % BUCKETS;
+}
+
+INLINE uint cell_in(uint bucket, uint key) {
+    return key * BUCKETS + (bucket - first_bucket(key)) % BUCKETS;
+}

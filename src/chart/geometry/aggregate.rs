@@ -5,7 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::density::{Params, cell_of};
+use super::density::{Params, VOTING_ROWS, cell_of};
 use super::launch::Threads;
 use super::{Channel, GeometryBuilder};
 use crate::chart::scale::Map;
@@ -97,7 +97,7 @@ impl GeometryBuilder<'_> {
         };
         self.run_over(
             Kernel::new("chart/aggregate").with("AGGREGATE", quantity.aggregate as u32),
-            Threads::PerRows(1),
+            Threads::InBlocks(VOTING_ROWS),
             &resources![table, totals],
             [xy[0], xy[1], channel],
             params,

@@ -1,7 +1,7 @@
 //! Dropping the markers that later ones hide.
 //!
-//! In a crowded scatter plot thousands of markers share a tile, and the rasteriser blends them one
-//! after another. So the rows are taken in windows from the last to the first, while each pixel
+//! In a crowded scatter plot thousands of markers share a tile, and most of them cannot be seen.
+//! So the rows are taken in windows from the last to the first, while each pixel
 //! sums the least that the markers over it can absorb. A marker goes if under a thousandth of its
 //! light could come through in any pixel. All that go change a pixel by a quarter of a level at
 //! most, and the sums are integers, so the same ones go every time.
@@ -60,9 +60,6 @@ impl GeometryBuilder<'_> {
         };
         let windows: Vec<_> =
             std::iter::successors(Some(rows - FIRST_WINDOW..rows), earlier).collect();
-        // Each window adds to the optical depths, and then the one before it is tested.
-        let phases =
-            windows.array_windows().flat_map(|[later, earlier]| [(false, later), (true, earlier)]);
         let (radii, pixels) = (marker.radii(), size[0] as usize * size[1] as usize);
 
         if self.is_cpu() {
@@ -71,6 +68,10 @@ impl GeometryBuilder<'_> {
             let (positions, mut sizes) =
                 (series.positions.on_host().read(), sizes.on_host().write());
             let colors = series.colors.as_ref().map(|colors| colors.on_host().read());
+            // Each window adds to the optical depths, and then the one before it is tested.
+            let phases = windows
+                .array_windows()
+                .flat_map(|[later, earlier]| [(false, later), (true, earlier)]);
             for (drops, window) in phases {
                 loops::chunks_mut(&mut sizes[window.clone()], CHUNK_ROWS, |task, sizes| {
                     for (size, row) in sizes.iter_mut().zip(window.start + task * CHUNK_ROWS..) {
@@ -93,15 +94,16 @@ impl GeometryBuilder<'_> {
             return Ok(());
         }
 
-        let depths = self.zeros::<u32>(pixels)?;
+        let words = pixels.div_ceil(32);
+        let (depths, opaque) = (self.zeros::<[u32; 32]>(words)?, self.buffer::<u32>(words)?);
         // Something must be bound even where the kernel does not read it.
         let colors = series.colors.as_ref().map_or(series.positions.whole(), |it| it.whole());
         let mut buffers = vec![("colors", colors)];
-        buffers.extend(resources![positions: series.positions, sizes, depths]);
-        for (drops, window) in phases {
-            let kernel = Kernel::new("chart/cull")
-                .with("DROPS", drops.into())
-                .with("HAS_COLORS", series.colors.is_some().into());
+        buffers.extend(resources![positions: series.positions, sizes, depths, opaque]);
+        for window in windows {
+            self.run("chart/opaque", words, &resources![depths, opaque], &(words as u32))?;
+            let kernel =
+                Kernel::new("chart/cull").with("HAS_COLORS", series.colors.is_some().into());
             let (first_row, end_row) = (window.start as u32, window.end as u32);
             let params = Params { size, first_row, end_row, radii, opacity, padding: 0 };
             self.run(kernel, window.len(), &buffers, &params)?;

@@ -15,12 +15,16 @@ use crate::{Buffer, Result};
 pub const BUCKETS: usize = THREADS;
 pub const BUCKET_CELLS: usize = 4096;
 pub const BLOCK_ROWS: usize = 4096;
-pub const JOB_BLOCKS: usize = 1024;
+/// Rows that are not sorted elect their modes this many at a time.
+pub const VOTING_ROWS: usize = 2048;
+/// The workgroups that share a bucket. More would fill a GPU no better, and each adds all of the
+/// bucket's cells to device memory.
+const BUCKET_JOBS: usize = 4;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct SortedBlock {
-    pub buckets: [u32; BUCKETS],
+    pub buckets: [[u32; 2]; BUCKETS],
     pub keys: [u16; BLOCK_ROWS],
 }
 
@@ -38,7 +42,8 @@ pub struct Params {
 pub struct CountParams {
     pub blocks: u32,
     pub cells: u32,
-    pub padding: [u32; 2],
+    pub job_blocks: u32,
+    pub padding: u32,
 }
 
 impl GeometryBuilder<'_> {
@@ -55,9 +60,15 @@ impl GeometryBuilder<'_> {
         let params = |columns| Params { columns, cells, colors: 0, shift: 0 };
         let block_count = rows.div_ceil(BLOCK_ROWS);
         let blocks_fit =
-            self.buffer_fits::<SortedBlock>(block_count) && counts.len() <= BUCKETS * BUCKET_CELLS;
+            self.buffer_fits::<SortedBlock>(block_count) && counts.len() < BUCKETS * BUCKET_CELLS;
         if rows < MANY_ROWS || !blocks_fit {
-            self.run_over("chart/density", Threads::PerRows(1), &resources![counts], xy, params)?;
+            self.run_over(
+                "chart/density",
+                Threads::InBlocks(VOTING_ROWS),
+                &resources![counts],
+                xy,
+                params,
+            )?;
             return Ok(counts);
         }
 
@@ -69,9 +80,13 @@ impl GeometryBuilder<'_> {
             xy,
             params,
         )?;
-        let params =
-            CountParams { blocks: block_count as u32, cells: counts.len() as u32, padding: [0; 2] };
-        let threads = block_count.div_ceil(JOB_BLOCKS) * BUCKETS * THREADS;
+        let params = CountParams {
+            blocks: block_count as u32,
+            cells: counts.len() as u32,
+            job_blocks: block_count.div_ceil(BUCKET_JOBS) as u32,
+            padding: 0,
+        };
+        let threads = BUCKET_JOBS * BUCKETS * THREADS;
         self.run("chart/bucket_count", threads, &resources![blocks, counts], &params)?;
         Ok(counts)
     }

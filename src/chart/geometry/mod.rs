@@ -195,7 +195,7 @@ mod tests {
         { use dashes::Params; assert_layout!("chart/dashes", Params { bounds, rows, period, padding }); }
         { use density::Params; assert_layout!("chart/density", Params { columns, cells, colors, shift }); }
         { use density::SortedBlock; assert_layout!("chart/bucket_sort", SortedBlock { buckets, keys }); }
-        { use density::CountParams as Params; assert_layout!("chart/bucket_count", Params { blocks, cells, padding }); }
+        { use density::CountParams as Params; assert_layout!("chart/bucket_count", Params { blocks, cells, job_blocks, padding }); }
         { use shading::Params; assert_layout!("chart/colors", Params { columns, colors, missing, padding }); }
         assert_layout!("chart/decimate", DecimateParams { columns, bounds });
         { use arrows::SizeParams; assert_layout!("chart/longest", SizeParams { columns, shift, first_digit, padding }); }
@@ -228,14 +228,14 @@ mod tests {
         assert_eq!(constants("chart/cells")["MAX_SAMPLES"], f64::from(cells::MAX_SAMPLES));
         assert_eq!(constants("chart/decimate")["BLOCK"], launch::BLOCK as f64);
         assert_eq!(
-            ["BUCKETS", "BUCKET_CELLS", "BLOCK_ROWS", "JOB_BLOCKS"]
+            ["BUCKETS", "BUCKET_CELLS", "BLOCK_ROWS"]
                 .map(|name| constants("chart/bucket_count")[name] as usize),
-            [density::BUCKETS, density::BUCKET_CELLS, density::BLOCK_ROWS, density::JOB_BLOCKS],
+            [density::BUCKETS, density::BUCKET_CELLS, density::BLOCK_ROWS],
         );
         assert_eq!(constants("chart/decimate")["STRIPS_A_PIXEL"], line::STRIPS_A_PIXEL);
         assert_eq!(constants("chart/dashes")["STEPS"], dashes::STEPS);
         let culling = constants("chart/cull");
-        assert_eq!(culling["OPAQUE"], f64::from(cull::OPAQUE));
+        assert_eq!(constants("chart/opaque")["OPAQUE"], f64::from(cull::OPAQUE));
         assert_eq!(
             ["DEPTH_STEPS", "MAX_REACH", "HALF_DIAGONAL", "TOLERANCE"]
                 .map(|name| culling[name] as f32),
@@ -255,9 +255,7 @@ mod tests {
             [log(U32), U16 as u8, U32 as u8, log(I16)],
         ];
         let dashes = (0..3).map(|phase| Kernel::new("chart/dashes").with("PHASE", phase));
-        let cull = (0..4).map(|bits| {
-            Kernel::new("chart/cull").with("DROPS", bits & 1).with("HAS_COLORS", bits >> 1)
-        });
+        let cull = (0..2).map(|colors| Kernel::new("chart/cull").with("HAS_COLORS", colors));
         let over_columns = entry_points("chart")
             .into_iter()
             .filter(|kernel| constants(kernel.path).contains_key("KINDS"))
