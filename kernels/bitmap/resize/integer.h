@@ -5,9 +5,14 @@
 #include "device/srgb.h"
 
 #define LIGHT_ONE 0x1p28f
+// A quotient of 8 bits in floats is off by under half of this.
+#define ESTIMATE_ERROR 0x1p-10f
+// Whether `narrow.h` applies. Digits have 15 bits while the weights of each axis add up to 2¹⁶ at most.
+#define IS_NARROW (WEIGHS_BY_ALPHA && SAMPLE_BITS == 8 && DIGIT_BITS == 15 && !IN_LINEAR_LIGHT && !READS_SUMS)
 #define SUM_QUADS (DIGITS * (1u + WEIGHS_BY_ALPHA))
 
 typedef struct {
+    // With WEIGHS_BY_ALPHA, its colours count only if its alpha is zero.
     Wide plain;
     // Colour times alpha. It stays zero unless WEIGHS_BY_ALPHA.
     Wide weighted;
@@ -38,7 +43,8 @@ INLINE Sum lift(Pass pass, uint4 samples) {
     }
     Sum sum = {widen(values), wide_zero()};
     if (WEIGHS_BY_ALPHA) {
-        sum.weighted = carried(multiply_add(sum.weighted, sum.plain, make_uint4(samples.w, samples.w, samples.w, 0u)));
+        sum.weighted = multiply_add(sum.weighted, sum.plain, make_uint4(samples.w, samples.w, samples.w, 0u));
+        sum.weighted = IS_NARROW ? sum.weighted : carried(sum.weighted);
     }
     return sum;
 }
@@ -81,8 +87,29 @@ INLINE uint4 divide_by_total_weight(Params params, Wide sum) {
     return below + 1u - (excess >> 31u);
 }
 
-// The same for any divisor, in the colour lanes. In linear light it gives a 16-bit sRGB level.
+// The same for any divisor and a quotient of 8 bits, of which these have the lowest bits. Far from
+// the halfway point the difference may not be small, but there the estimate decides.
+INLINE uint divide_to_byte(uint sum, uint divisor, float estimate) {
+    uint below = (uint)estimate;
+    float past_halfway = estimate - (float)below - 0.5f;
+    bool is_close = DIGITS == 1u || fabs(past_halfway) < ESTIMATE_ERROR;
+    return below + (is_close ? as_int(2u * (sum - below * divisor) - divisor) >= 0 : past_halfway > 0.0f);
+}
+
+INLINE uint4 divide_to_bytes(Wide sum, Wide divisor) {
+    float4 estimate = approximate(sum) * (1.0f / approximate(divisor).x);
+    uint4 low = wrapped(sum);
+    uint by = wrapped(divisor).x;
+    return make_uint4(divide_to_byte(low.x, by, estimate.x), divide_to_byte(low.y, by, estimate.y),
+                      divide_to_byte(low.z, by, estimate.z), 0u);
+}
+
+// The same for any quotient, in the colour lanes. In linear light it gives a 16-bit sRGB level.
 INLINE uint4 divide(Pass pass, Wide sum, Wide divisor) {
+    if (SAMPLE_BITS == 8u && !IN_LINEAR_LIGHT) {
+        return divide_to_bytes(sum, divisor);
+    }
+    sum = carried(sum), divisor = carried(divisor);
     float4 estimate = approximate(sum) * (1.0f / approximate(divisor).x);
     estimate.w = 0.0f;
     if (IN_LINEAR_LIGHT) {
@@ -95,12 +122,11 @@ INLINE uint4 divide(Pass pass, Wide sum, Wide divisor) {
     return below + is_at_least(doubled, wide_product(divisor, 2u * below + 1u));
 }
 
-INLINE uint4 finish(Pass pass, Sum uncarried) {
-    uint4 means = divide_by_total_weight(pass.params, uncarried.plain);
+INLINE uint4 finish(Pass pass, Sum sum) {
+    uint4 means = divide_by_total_weight(pass.params, sum.plain);
     if (!WEIGHS_BY_ALPHA && !IN_LINEAR_LIGHT) {
         return means;
     }
-    Sum sum = carry(uncarried);
     Wide dividend = sum.plain, divisor = widen(in_all_lanes(pass.params.total_weight));
     // A window with no alpha at all keeps its plain average.
     if (WEIGHS_BY_ALPHA && approximate(sum.plain).w > 0.0f) {
@@ -116,16 +142,21 @@ INLINE uint4 finish(Pass pass, Sum uncarried) {
 }
 
 // How many of a sum's quads fit in workgroup memory together.
-#define LINE_QUADS (SUM_QUADS < 4u ? SUM_QUADS : 4u)
+#define LINE_QUADS (IS_NARROW ? 1u : SUM_QUADS < 4u ? SUM_QUADS : 4u)
 
 typedef struct {
     uint4 quads[LINE_QUADS][THREADS];
 } Line;
 
+#include "bitmap/resize/narrow.h"
+
 // The weighted sum of the `column`s of the threads in `span`. Every thread must call this together.
 //
 // A span has at most 64 columns, and reading them all costs less than the barriers of a scan.
 INLINE Sum sum_span(Pass pass, LOCAL Line *line, uint thread, Sum column, Span span, bool is_wanted) {
+    if (IS_NARROW) {
+        return sum_narrow_span(pass, line->quads[0], thread, column, span, is_wanted);
+    }
     Sum sum = no_sum();
     uint last = span.first + span.count - 1u, last_weight = span.count > 1u ? span.last_weight : 0u;
     UNROLL for (uint done = 0; done < SUM_QUADS; done += LINE_QUADS) {

@@ -32,6 +32,20 @@ INLINE Sum sum_column(Pass pass, uint x, Span span) {
     return carry(sum);
 }
 
+// The weighted sum of a window of at most COLUMN_TAPS columns.
+INLINE Sum sum_window(Pass pass, Span across, Span down) {
+#if IS_NARROW
+    return sum_narrow_window(pass, across, down);
+#else
+    Sum sum = no_sum();
+    UNROLL for (uint i = 0; i < COLUMN_TAPS; i++) {
+        Sum column = sum_column(pass, across.first + min(i, across.count - 1u), down);
+        sum = add_weighted(sum, column, weight_of(across, pass.params.full_weight.x, i));
+    }
+    return sum;
+#endif
+}
+
 // For small windows: a thread adds up each of a few windows, one below the other, by itself.
 INLINE void resize_directly(Pass pass) {
     Params params = pass.params;
@@ -42,13 +56,7 @@ INLINE void resize_directly(Pass pass) {
     Span across = span_at(pass.columns, x);
     uint top = params.first_row + group_index() / params.groups_per_row * ROWS_PER_GROUP;
     for (uint y = top; y < min(top + ROWS_PER_GROUP, params.end_row); y++) {
-        Span down = span_at(pass.rows, y);
-        Sum sum = no_sum();
-        UNROLL for (uint i = 0; i < COLUMN_TAPS; i++) {
-            Sum column = sum_column(pass, across.first + min(i, across.count - 1u), down);
-            sum = add_weighted(sum, column, weight_of(across, params.full_weight.x, i));
-        }
-        write_cell(pass, x, y, sum);
+        write_cell(pass, x, y, sum_window(pass, across, span_at(pass.rows, y)));
     }
 }
 

@@ -12,12 +12,6 @@ fn resize_directly(thread: u32, group: u32) {
     let across = columns[x];
     let top = params.first_row + group / params.groups_per_row * ROWS_PER_GROUP;
     for (var y = top; y < min(top + ROWS_PER_GROUP, params.end_row); y++) {
-        let down = rows[y];
-        var sum = Sum();
-        for (var i = 0u; i < COLUMN_TAPS; i++) {
-            let column = sum_column(across.first + min(i, across.count - 1u), down);
-            sum = add_weighted(sum, column, weight_of(across, params.full_weight.x, i));
-        }
-        write_cell(x, y, sum);
+        write_cell(x, y, sum_window(across, rows[y]));
     }
 }

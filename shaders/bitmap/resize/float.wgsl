@@ -54,6 +54,10 @@ fn carry(sum: Sum) -> Sum {
     return sum;
 }
 
+fn sum_window(across: Span, down: Span) -> Sum {
+    return sum_columns(across, down);
+}
+
 fn read_sum(cell: u32) -> Sum {
     let at = cell * SUM_QUADS;
     var sum = Sum(bitcast<vec4f>(read_quad(at)), vec4(0.0), read_quad(at + 1u), read_quad(at + 2u));

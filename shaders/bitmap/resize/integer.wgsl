@@ -1,14 +1,18 @@
 // Exact sums of 8- and 16-bit samples with whole weights, rounded once.
 
+#import bitmap/resize/narrow
 #import bitmap/resize/pass
 #import bitmap/resize/wide
 #import device/srgb
 #import scan/workgroup
 
 const LIGHT_ONE = 1u << 28u;
+// A quotient of 8 bits in floats is off by under half of this.
+const ESTIMATE_ERROR = 0x1p-10f;
 const SUM_QUADS = DIGITS * (1u + WEIGHS_BY_ALPHA);
 
 struct Sum {
+    // With WEIGHS_BY_ALPHA, its colours count only if its alpha is zero.
     plain: Wide,
     // Colour times alpha. It stays zero unless WEIGHS_BY_ALPHA.
     weighted: Wide,
@@ -35,7 +39,10 @@ fn lift(samples: vec4u) -> Sum {
     }
     var sum = Sum(widen(values), Wide());
     if WEIGHS_BY_ALPHA != 0u {
-        sum.weighted = carried(multiply_add(Wide(), sum.plain, vec4(samples.aaa, 0u)));
+        sum.weighted = multiply_add(Wide(), sum.plain, vec4(samples.aaa, 0u));
+        if !IS_NARROW {
+            sum.weighted = carried(sum.weighted);
+        }
     }
     return sum;
 }
@@ -46,6 +53,13 @@ fn add_weighted(sum: Sum, other: Sum, weight: u32) -> Sum {
 
 fn carry(sum: Sum) -> Sum {
     return Sum(carried(sum.plain), carried(sum.weighted));
+}
+
+fn sum_window(across: Span, down: Span) -> Sum {
+    if IS_NARROW {
+        return sum_narrow_window(across, down);
+    }
+    return sum_columns(across, down);
 }
 
 // FXC cannot store by a variable index to an array inside a struct.
@@ -82,8 +96,25 @@ fn divide_by_total_weight(sum: Wide) -> vec4u {
     return below + vec4u(bitcast<vec4i>(excess) >= vec4(0));
 }
 
-// The same for any divisor. In linear light it gives a 16-bit sRGB level.
-fn divide(sum: Wide, divisor: Wide) -> vec3u {
+// The same for any divisor and a quotient of 8 bits. Far from the halfway point the difference may
+// not be small, but there the estimate decides.
+fn divide_to_bytes(sum: Wide, divisor: Wide) -> vec3u {
+    let estimate = approximate(sum).rgb * (1.0 / approximate(divisor).x);
+    let below = vec3u(estimate);
+    let excess = wrapped(sum).rgb - below * wrapped(divisor).x;
+    let is_past_halfway = bitcast<vec3i>(2u * excess - wrapped(divisor).x) >= vec3(0);
+    let past_halfway = estimate - vec3f(below) - 0.5;
+    let is_close = (abs(past_halfway) < vec3(ESTIMATE_ERROR)) | vec3(DIGITS == 1u);
+    return below + vec3u(select(past_halfway > vec3(0.0), is_past_halfway, is_close));
+}
+
+// The same for any quotient. In linear light it gives a 16-bit sRGB level.
+fn divide(uncarried_sum: Wide, uncarried_divisor: Wide) -> vec3u {
+    if SAMPLE_BITS == 8u && IN_LINEAR_LIGHT == 0u {
+        return divide_to_bytes(uncarried_sum, uncarried_divisor);
+    }
+    let sum = carried(uncarried_sum);
+    let divisor = carried(uncarried_divisor);
     let estimate = approximate(sum).rgb / approximate(divisor).x;
     if IN_LINEAR_LIGHT != 0u {
         let below = min(vec3u(linear_to_srgb(estimate / f32(LIGHT_ONE)) * 65535.0), vec3(0xfffeu));
@@ -95,12 +126,11 @@ fn divide(sum: Wide, divisor: Wide) -> vec3u {
     return below + vec3u(is_at_least(doubled, wide_product(divisor, vec4(2u * below + 1u, 0u))).rgb);
 }
 
-fn finish(uncarried: Sum) -> vec4u {
-    let means = divide_by_total_weight(uncarried.plain);
+fn finish(sum: Sum) -> vec4u {
+    let means = divide_by_total_weight(sum.plain);
     if WEIGHS_BY_ALPHA == 0u && IN_LINEAR_LIGHT == 0u {
         return means;
     }
-    let sum = carry(uncarried);
     var dividend = sum.plain;
     var divisor = widen(vec4(params.total_weight));
     // A window with no alpha at all keeps its plain average.
@@ -178,6 +208,9 @@ fn sum_span_digits(thread: u32, column: Wide, span: Span, is_wanted: bool, has_a
 
 // The weighted sum of the `column`s of the threads in `span`.
 fn sum_span(thread: u32, column: Sum, span: Span, is_wanted: bool) -> Sum {
+    if IS_NARROW {
+        return sum_narrow_span(thread, column, span, is_wanted);
+    }
     var sum = Sum(sum_span_digits(thread, column.plain, span, is_wanted, HAS_ALPHA), Wide());
     if WEIGHS_BY_ALPHA != 0u {
         sum.weighted = sum_span_digits(thread, column.weighted, span, is_wanted, false);

@@ -2,7 +2,7 @@
 // Cells are pixels, except between passes, where they are the sums of parts of a window.
 //
 // The arithmetic, `integer` or `float`, defines Sum and these: `lift`, `add_weighted`, `carry`,
-// `sum_span`, `finish`, `read_sum` and `write_sum`.
+// `sum_window`, `sum_span`, `finish`, `read_sum` and `write_sum`.
 
 #import bitmap/format
 
@@ -64,9 +64,13 @@ fn read_cell(cell: u32) -> Sum {
     if READS_SUMS != 0u {
         return read_sum(cell);
     }
-    let words = read_pixel(cell);
+    return lift(read_samples(cell));
+}
+
+fn read_samples(pixel: u32) -> vec4u {
+    let words = read_pixel(pixel);
     const AT = LANE_BITS / 32u;
-    return lift(samples_at(vec4(words[AT.x], words[AT.y], words[AT.z], words[AT.w]), LANE_BITS));
+    return samples_at(vec4(words[AT.x], words[AT.y], words[AT.z], words[AT.w]), LANE_BITS);
 }
 
 // A pixel's bits, from the first word's lowest on. Each load is checked against its bounds, so
@@ -112,6 +116,16 @@ fn sum_column(x: u32, span: Span) -> Sum {
         }
     }
     return carry(sum);
+}
+
+// The weighted sum of a window of at most COLUMN_TAPS columns.
+fn sum_columns(across: Span, down: Span) -> Sum {
+    var sum = Sum();
+    for (var i = 0u; i < COLUMN_TAPS; i++) {
+        let column = sum_column(across.first + min(i, across.count - 1u), down);
+        sum = add_weighted(sum, column, weight_of(across, params.full_weight.x, i));
+    }
+    return sum;
 }
 
 fn write_cell(x: u32, y: u32, sum: Sum) {
