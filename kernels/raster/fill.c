@@ -222,6 +222,11 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Tile *restric
             for (uint job = first_job; job < min(first_job + BATCH, count); job++) {
                 bool has_pieces = storage.pieces[job] > 0u;
                 float4 coverage = has_pieces ? take_coverage(&storage, job - first_job, pixel) : float4_of(FULL);
+                if ((MENDS_OVERLAP || IS_SAMPLED) && !has_pieces && storage.jobs[job].winding == COVERED) {
+                    const GLOBAL uint2 *bits = &sorted_pieces[storage.jobs[job].first_piece + (pixel.y * TILE + pixel.x) / 2u];
+                    coverage = as_float4(make_uint4(bits[0].x, bits[0].y, bits[1].x, bits[1].y));
+                    has_pieces = true;
+                }
                 if (MENDS_OVERLAP && storage.evidence[job] == OVERLAP) {
                     Job path = storage.jobs[job];
                     coverage = mend_overlap(&sorted_pieces[path.first_piece], storage.pieces[job], path.winding, path.style, pixel, coverage);

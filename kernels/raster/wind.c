@@ -1,5 +1,5 @@
 // A team for each cell: sums the winding along its row, finds the tiles that the item covers
-// whole, and counts an entry for every tile where the item shows.
+// whole, counts an entry for every tile where the item shows, and lists the long pairs.
 
 #include "raster/common/grid.h"
 
@@ -61,7 +61,7 @@ INLINE void bound_entries(GLOBAL uint *counters, GLOBAL Tile *tiles, const GLOBA
 
 KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Placement *restrict placements,
                 const GLOBAL Item *restrict items, GLOBAL Cell *restrict cells, GLOBAL Pair *restrict pairs,
-                GLOBAL Bucket *restrict buckets, GLOBAL Tile *restrict tiles) {
+                GLOBAL Bucket *restrict buckets, GLOBAL Tile *restrict tiles, GLOBAL LongPair *restrict long_pairs) {
     uint faults = counters[FAULTS];
     FOR_EACH(index, faults != 0u && !(faults & ~LATE_OVERFLOWS) ? counters[CELLS] : 0u) {
         uint item = cells[index].item;
@@ -80,9 +80,11 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Placement *re
 
         uint pair = pair_index(first_pair, touched, first_bit);
         int crossings[MEMBER_TILES], own = 0;
+        uint pieces[MEMBER_TILES];
         UNROLL for (uint i = 0u; i < MEMBER_TILES; i++) {
             uint bit = first_bit + i;
             own += crossings[i] = touched >> bit & 1u ? pairs[pair_index(first_pair, touched, bit)].crossings : 0;
+            pieces[i] = touched >> bit & 1u ? pairs[pair_index(first_pair, touched, bit)].pieces : 0u;
         }
         int winding = crossings_before(pairs, first_pair, pair, own);
 
@@ -96,6 +98,10 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Placement *re
         UNROLL for (uint i = 0u; i < MEMBER_TILES; i++) {
             uint bit = first_bit + i, tile = first_tile + bit;
             if (touched >> bit & 1u) {
+                if (pieces[i] >= LONG_PAIR && !(style & ALIASED)) {
+                    LongPair long_pair = {pair, style};
+                    long_pairs[atomic_add(&counters[LONG_PAIRS], 1u)] = long_pair;
+                }
                 pairs[pair++].winding = winding;
                 winding += crossings[i];
             } else if (bit < width && is_inside(winding, style)) {

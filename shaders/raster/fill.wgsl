@@ -2,8 +2,9 @@
 // stays in registers until it is written, once. An earlier launch draws the runs of deep tiles the
 // same way, and each then takes the place of its commands.
 
+#import raster/common/loops
 #import raster/fill/blend
-#import raster/fill/overlap
+#import raster/fill/mend
 #import raster/fill/sample
 #import raster/fill/scan
 #import raster/fill/side
@@ -15,9 +16,6 @@
 @group(0) @binding(4) var<storage> sorted_pieces: array<vec2u>;
 @group(0) @binding(5) var<storage> items: array<Item>;
 
-// Each thread blends four pixels of a row. They lie this far apart, so that neighbouring threads
-// write neighbouring pixels.
-const SPACING = TILE / 4u;
 const THREADS = TILE * SPACING;
 // Whether coverage comes from samples and not from areas.
 const IS_SAMPLED = 0u;
@@ -50,6 +48,10 @@ struct Job {
 
 // Those after the last have no pieces.
 var<workgroup> jobs: array<Job, JOBS>;
+
+fn is_covered(job: Job) -> bool {
+    return (MENDS_OVERLAP | IS_SAMPLED) != 0u && job.pieces == 0u && job.winding == COVERED;
+}
 
 fn load_job(index: u32) -> Job {
     let command = commands[index];
@@ -88,6 +90,14 @@ fn mark_batch(thread: u32, first_job: u32) {
     }
 }
 
+fn mark_samples(thread: u32, job: Job) {
+    let sample = thread % SAMPLES;
+    let point = select(sample_point(sample), vec2i(PIXEL / 2i), (job.style & ALIASED) != 0u);
+    for (var index = thread / SAMPLES; index < job.pieces; index += THREADS / SAMPLES) {
+        mark_sample(sorted_pieces[job.first_piece + index], sample, point);
+    }
+}
+
 // Every thread must call this together.
 fn scan_batch(thread: u32, first_job: u32) {
     for (var first_row = 0u; first_row < PLANES * TILE; first_row += THREADS) {
@@ -116,6 +126,9 @@ fn blend_batch(first_job: u32, batch: u32, tile_origin: vec2u, pixel: vec2u) {
             if MENDS_OVERLAP != 0u && atomicLoad(&evidence[first_job + plane]) == OVERLAP {
                 coverage = mend_overlap(job, pixel, coverage);
             }
+        } else if is_covered(job) {
+            let first = job.first_piece + 2u * (pixel.y * SPACING + pixel.x);
+            coverage = bitcast<vec4f>(vec4u(sorted_pieces[first], sorted_pieces[first + 1u]));
         }
         blend(job, coverage, tile_origin + pixel);
     }
@@ -147,13 +160,12 @@ fn stretch_from(first: u32, run: u32, own: Tile) -> Stretch {
     return stretch;
 }
 
-// Draws a tile or a run. Returns whether every command was drawn.
-fn fill_tile(thread: u32, index: u32, own: Tile) -> bool {
+// Draws a tile or a run.
+fn fill_tile(thread: u32, index: u32, own: Tile) {
     let is_run = index >= tile_count();
     let tile = select(index, own.parent, is_run);
     let origin = vec2u(tile % params.tiles.x, tile / params.tiles.x) * TILE;
-    // Not `thread % SPACING`: FXC drops the 8 from an index of `thread % 4 + 8`.
-    let pixel = vec2u(thread - thread / SPACING * SPACING, thread / SPACING);
+    let pixel = pixel_of(thread);
     if is_run {
         canvas.depth = own.depth;
     } else {
@@ -206,7 +218,6 @@ fn fill_tile(thread: u32, index: u32, own: Tile) -> bool {
     } else {
         store_pixels(origin + pixel, canvas.pixels);
     }
-    return drawn == own.end_command;
 }
 
 @compute @workgroup_size(THREADS)
@@ -224,8 +235,10 @@ fn main(
     let index = params.range.x + group.x;
     let own = tiles[index];
     // After an overflow nothing is written, so the frame can simply run again.
-    let is_skipped = own.first_command == select(NONE, own.end_command, index >= tile_count());
-    if !is_skipped && !fill_tile(thread, index, own) {
+    if own.first_command != select(NONE, own.end_command, index >= tile_count()) {
+        fill_tile(thread, index, own);
+    }
+    if has_cut_loops_short() {
         atomicOr(&counters[FAULTS], LOOP_CUT_SHORT);
     }
 }

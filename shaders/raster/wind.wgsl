@@ -1,14 +1,15 @@
 // A team for each cell: sums the winding along its row, finds the tiles that the item covers
-// whole, and counts an entry for every tile where the item shows.
+// whole, counts an entry for every tile where the item shows, and lists the long pairs.
 
 #import raster/common/grid
 #import raster/common/work
 
-// Only two of the counters are added to here, and atomic loads of the others would be serialised.
+// Only the last counters are added to here, and atomic loads of the others would be serialised.
 struct WindCounters {
     totals: array<u32, DEEP_TILES>,
     deep_tiles: atomic<u32>,
     entry_bound: atomic<u32>,
+    long_pairs: atomic<u32>,
 }
 
 @group(0) @binding(1) var<storage, read_write> counters: WindCounters;
@@ -18,6 +19,7 @@ struct WindCounters {
 @group(0) @binding(5) var<storage, read_write> pairs: array<Pair>;
 @group(0) @binding(6) var<storage, read_write> buckets: array<SharedBucket>;
 @group(0) @binding(7) var<storage, read_write> tiles: array<SharedTile>;
+@group(0) @binding(8) var<storage, read_write> long_pairs: array<LongPair>;
 
 // Each member takes this many neighbouring tiles.
 const MEMBER_TILES = CELL_TILES / CELL_TEAM;
@@ -84,9 +86,11 @@ fn wind_cell(index: u32, first_bit: u32, has_overflowed: bool) {
 
     // All is read before anything is written, so that the reads can overlap.
     var crossings: array<i32, MEMBER_TILES>;
+    var pieces: array<u32, MEMBER_TILES>;
     for (var own = 0u; own < MEMBER_TILES; own++) {
         if has_bit(touched, first_bit + own) {
             crossings[own] = pairs[pair_index(first_pair, touched, first_bit + own)].crossings;
+            pieces[own] = pairs[pair_index(first_pair, touched, first_bit + own)].pieces;
         }
     }
     for (var earlier = first_pair; earlier < pair_index(first_pair, touched, first_bit); earlier++) {
@@ -97,8 +101,12 @@ fn wind_cell(index: u32, first_bit: u32, has_overflowed: bool) {
     for (var own = 0u; own < MEMBER_TILES; own++) {
         let bit = first_bit + own;
         if has_bit(touched, bit) {
-            pairs[pair_index(first_pair, touched, bit)].winding = winding;
+            let pair = pair_index(first_pair, touched, bit);
+            pairs[pair].winding = winding;
             winding += crossings[own];
+            if pieces[own] >= LONG_PAIR && (style & ALIASED) == 0u {
+                long_pairs[atomicAdd(&counters.long_pairs, 1u)] = LongPair(pair, style);
+            }
         } else if bit < width && is_inside(winding, style) {
             solid |= 1u << bit;
             if (style & OCCLUDES) != 0u {

@@ -12,11 +12,14 @@
 #define ENTRIES 6u
 #define DEEP_TILES 7u
 #define ENTRY_BOUND 8u
-#define COUNTERS 9u
+#define LONG_PAIRS 9u
+#define COUNTERS 10u
 #define COUNTER_WRAPPED 0x100u
 #define LATE_OVERFLOWS (1u << PIECES | 1u << PAIRS | 1u << ENTRIES | 1u << DEEP_TILES | COUNTER_WRAPPED)
 
 #define DEEP_TILE 512u
+#define LONG_PAIR 128u
+#define COVERED 1
 #define CELL_TILES 32u
 #define CELL_TEAM 8u
 
@@ -49,6 +52,10 @@ typedef struct ALIGNED {
     uint first_piece, pieces;
     int crossings, winding;
 } Pair;
+
+typedef struct {
+    uint pair, style;
+} LongPair;
 
 typedef struct {
     uint first_entry, entries;

@@ -47,6 +47,13 @@ INLINE float better_of(float area, float sampled, float averaged) {
     return sampled != averaged || fabs(area - averaged) > SAMPLE_SLACK * FULL ? sampled : area;
 }
 
+// `inside` is the sum of the samples' coverages, and `windings` that of their windings.
+INLINE float4 mended(float4 area, float4 inside, uint4 windings, uint style) {
+    float4 sampled = inside * (1.0f / SAMPLES), averaged = covered(windings * (uint)(FULL / SAMPLES), style);
+    return make_float4(better_of(area.x, sampled.x, averaged.x), better_of(area.y, sampled.y, averaged.y),
+                       better_of(area.z, sampled.z, averaged.z), better_of(area.w, sampled.w, averaged.w));
+}
+
 INLINE float4 mend_overlap(const GLOBAL uint2 *pieces, uint count, int winding, uint style, uint2 pixel, float4 area) {
     float4 inside = float4_of(0.0f);
     uint4 none = make_uint4(0u, 0u, 0u, 0u), total = none;
@@ -64,7 +71,5 @@ INLINE float4 mend_overlap(const GLOBAL uint2 *pieces, uint count, int winding, 
             total += windings[i] + (uint)winding;
         }
     }
-    float4 sampled = inside * (1.0f / SAMPLES), averaged = covered(total * (uint)(FULL / SAMPLES), style);
-    return make_float4(better_of(area.x, sampled.x, averaged.x), better_of(area.y, sampled.y, averaged.y),
-                       better_of(area.z, sampled.z, averaged.z), better_of(area.w, sampled.w, averaged.w));
+    return mended(area, inside, total, style);
 }

@@ -15,8 +15,10 @@ const ENTRIES = 6u;
 const DEEP_TILES = 7u;
 // In a frame that has overflowed, no fewer than the entries that it needs.
 const ENTRY_BOUND = 8u;
+// The pairs with LONG_PAIR pieces or more, for which there is always room.
+const LONG_PAIRS = 9u;
 // After them comes the most that each has reached in any pass of the frame.
-const COUNTERS = 9u;
+const COUNTERS = 10u;
 const COUNTER_WRAPPED = 0x100u;
 const INSTANCE_TOO_LARGE = 0x200u;
 const LOOP_CUT_SHORT = 0x400u;
@@ -26,6 +28,8 @@ const OVERFLOWS = LATE_OVERFLOWS | (1u << CELLS) | (1u << VERTICES);
 
 // From this many entries on, one tile holds up a frame for longer than splitting takes.
 const DEEP_TILE = 512u;
+// From this many pieces on, a pair's memory can hold its coverage.
+const LONG_PAIR = 128u;
 
 // A struct of four words, for the stage that writes most of them. Drivers store a struct a member
 // at a time, and this at once.
@@ -123,6 +127,11 @@ struct SharedPair {
     winding: i32,
 }
 
+struct LongPair {
+    pair: u32,
+    style: u32,
+}
+
 // The entries of one tile that come from one window of consecutive items.
 struct Bucket {
     first_entry: u32,
@@ -167,7 +176,10 @@ struct SharedTile {
     depth: u32,
 }
 
-// An entry, in paint order. With no pieces it covers the whole tile.
+// The winding of a pair that has no pieces, since `cover` has put its coverage in their place.
+const COVERED = 1i;
+
+// An entry, in paint order. With no pieces it covers the whole tile, unless it is COVERED.
 struct Command {
     first_piece: u32,
     pieces: u32,

@@ -100,7 +100,7 @@ fn blend(job: Job, coverage: vec4f, pixel: vec2u) {
         }
         if (job.style & (PUSH | POP)) != 0u {
             // A clip that holds the whole tile changes nothing in it.
-            let is_needed = (job.style & CLIP) == 0u || job.pieces > 0u;
+            let is_needed = (job.style & CLIP) == 0u || job.pieces > 0u || is_covered(job);
             if (job.style & PUSH) != 0u {
                 canvas.depth++;
                 if is_needed { push_layer(job.style); }

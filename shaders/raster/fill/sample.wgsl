@@ -13,10 +13,6 @@ fn sample_point(sample: u32) -> vec2i {
     return (vec2i(SAMPLE_COLUMNS[sample], i32(sample)) * 2i + 1i) * (PIXEL / i32(2u * SAMPLES));
 }
 
-fn mark_samples(thread: u32, job: Job) {
-    let sample = thread % SAMPLES;
-    let point = select(sample_point(sample), vec2i(PIXEL / 2i), (job.style & ALIASED) != 0u);
-    for (var index = thread / SAMPLES; index < job.pieces; index += THREADS / SAMPLES) {
-        mark_points(sample / 2u, sorted_pieces[job.first_piece + index], point, 1i << (sample % 2u * 16u), Team(0i, 1i));
-    }
+fn mark_sample(ends: vec2u, sample: u32, point: vec2i) {
+    mark_points(sample / 2u, ends, point, 1i << (sample % 2u * 16u), Team(0i, 1i));
 }

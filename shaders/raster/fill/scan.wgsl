@@ -3,6 +3,16 @@
 
 #import raster/fill/sample
 
+// Each thread takes four pixels of a row. They lie this far apart, so that neighbouring threads
+// write neighbouring pixels.
+const SPACING = TILE / 4u;
+
+// The first of a thread's pixels.
+fn pixel_of(thread: u32) -> vec2u {
+    // Not `thread % SPACING`: FXC drops the 8 from an index of `thread % 4 + 8`.
+    return vec2u(thread - thread / SPACING * SPACING, thread / SPACING);
+}
+
 // The share of each pixel that the item covers.
 fn apply_rule(sums: vec4i, style: u32) -> vec4f {
     var covered = min(bitcast<vec4u>(abs(sums)), vec4u(u32(FULL)));
@@ -53,13 +63,17 @@ fn cover_row(row: u32, sums: array<vec4i, 4>, winding: i32, style: u32) {
     store_words(row, quad(3u), bitcast<vec4i>(to_coverage(sums[3], winding, style)));
 }
 
-// `side` is the sum of the marks on the left side, down to this row. Returns the least and the
-// greatest signed area.
-fn scan_row(row: u32, side: i32, winding: i32, style: u32) -> vec2i {
+// `side` is the sum of the marks on the left side, down to this row.
+fn sum_row(row: u32, side: i32) -> array<vec4i, 4> {
     let first = running_sums(side, load_words(row, quad(0u)));
     let second = running_sums(first.w, load_words(row, quad(1u)));
     let third = running_sums(second.w, load_words(row, quad(2u)));
-    let sums = array(first, second, third, running_sums(third.w, load_words(row, quad(3u))));
+    return array(first, second, third, running_sums(third.w, load_words(row, quad(3u))));
+}
+
+// Returns the least and the greatest signed area.
+fn scan_row(row: u32, side: i32, winding: i32, style: u32) -> vec2i {
+    let sums = sum_row(row, side);
     // The usual rule gets code of its own, which is half as long.
     if (style & (EVEN_ODD | INVERTED)) == 0u {
         cover_row(row, sums, winding, 0u);

@@ -27,6 +27,8 @@ const DEEP_LAYER_BYTES: u64 = 64 << 20;
 
 /// A pass with fewer items has no deep tile.
 const DEEP_TILE: u32 = 512;
+/// A pass with fewer heads has so few pieces in any pair that `fill` does without `cover`.
+const MANY_HEADS: u32 = 256;
 /// These bound what `split` makes, as its shader explains.
 const MIN_CHUNK: u64 = 64;
 const MAX_CHUNKS: u64 = 4096;
@@ -41,6 +43,7 @@ pub struct Features {
     pub instances: bool,
     pub polylines: bool,
     pub splits_tiles: bool,
+    pub many_heads: bool,
     pub antialias: Antialias,
     pub backdrop: bool,
     pub format: TargetFormat,
@@ -56,6 +59,7 @@ impl Features {
             instances: kinds().any(|kind| kind == series_kind::SHAPES),
             polylines: kinds().any(|kind| kind != series_kind::SHAPES),
             splits_tiles: params.options & SPLITS_TILES != 0,
+            many_heads: params.heads >= MANY_HEADS,
             ..Self::default()
         }
     }
@@ -73,6 +77,7 @@ pub enum Stage {
     Wind,
     Reserve,
     Scatter,
+    Cover,
     Order,
     Split,
     Fill,
@@ -82,12 +87,16 @@ impl Stage {
     pub fn all(features: Features) -> Vec<Self> {
         use Stage::*;
         let mut stages = vec![
-            Place, Flatten, Stamp, Polyline, Cut, Pair, Count, Wind, Reserve, Scatter, Order,
-            Split, Fill,
+            Place, Flatten, Stamp, Polyline, Cut, Pair, Count, Wind, Reserve, Scatter, Cover,
+            Order, Split, Fill,
         ];
         stages.retain(|stage| match stage {
             Stamp => features.instances,
             Polyline => features.polylines,
+            Cover => {
+                features.many_heads
+                    && matches!(features.antialias, Antialias::Auto | Antialias::Sampled)
+            }
             Split => features.splits_tiles,
             _ => true,
         });
@@ -107,6 +116,8 @@ impl Stage {
             Self::Wind => Kernel::new("raster/wind"),
             Self::Reserve => Kernel::new("raster/reserve"),
             Self::Scatter => Kernel::new("raster/scatter"),
+            Self::Cover => Kernel::new("raster/cover")
+                .with("IS_SAMPLED", (features.antialias == Antialias::Sampled).into()),
             Self::Order => Kernel::new("raster/order"),
             Self::Split => Kernel::new("raster/split"),
             Self::Fill => Kernel { format: features.format, ..Kernel::new("raster/fill") }
@@ -143,6 +154,7 @@ impl Stage {
             Self::Wind => work.cells.len() * CELL_TEAM,
             Self::Reserve => work.pairs.len() + bucket_count(params),
             Self::Scatter => work.cells.len() * CELL_TEAM + work.pieces.len(),
+            Self::Cover => work.long_pairs.len() * THREADS,
             Self::Order => work.commands.len(),
             Self::Split => {
                 recorder.launch(kernel, params, (runs / CHUNK_RUNS) as u32);
@@ -248,6 +260,7 @@ mod tests {
                 instances: has(5),
                 polylines: has(5),
                 splits_tiles: has(5),
+                many_heads: has(5),
                 antialias,
                 backdrop: has(7),
                 format,

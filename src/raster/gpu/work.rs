@@ -13,6 +13,8 @@ use crate::{Error, Result};
 
 /// Kernels number the tiles of all cells in 32 bits, which holds up to here.
 const MAX_BYTES: u64 = 1 << 31;
+/// The pieces that make a pair long.
+const LONG_PAIR: u64 = 128;
 
 // The host never looks into these records, and needs only their sizes.
 type Placement = [u32; 3];
@@ -22,6 +24,7 @@ type Piece = [u32; 4];
 type SortedPiece = [u32; 2];
 type Cell = [u32; 7];
 type Pair = [u32; 4];
+type LongPair = [u32; 2];
 type Bucket = [u32; 2];
 type Entry = [u32; 2];
 type Tile = [u32; 7];
@@ -50,6 +53,7 @@ pub struct Counters {
     pub entries: u32,
     pub deep_tiles: u32,
     pub entry_bound: u32,
+    pub long_pairs: u32,
 }
 
 /// How many records to make room for, in the buffers whose use only the device can tell.
@@ -82,7 +86,7 @@ impl Needs {
 
     /// The least that a frame needs. Without room for its cells or vertices, it counts only those.
     pub fn counted(counters: &Counters) -> Self {
-        let words: [u32; 9] = bytemuck::cast(*counters);
+        let words: [u32; 10] = bytemuck::cast(*counters);
         let count = |offset: usize| {
             let wrapped = fault::COUNTER_WRAPPED | 1 << (offset / 4);
             u64::from(words[offset / 4]) + (u64::from(counters.faults & wrapped == wrapped) << 32)
@@ -179,6 +183,7 @@ work_buffers! {
     pieces: Piece,
     sorted_pieces: SortedPiece,
     pairs: Pair,
+    long_pairs: LongPair,
     commands: Command,
     entries: Entry,
     keys: u32,
@@ -212,6 +217,7 @@ impl WorkBuffers {
             | self.commands.reserve(gpu, entries, guess.entries)?
             // Kernels check for room in the widest buffer of each group only, so the rest follow it.
             | self.sorted_pieces.reserve(gpu, self.pieces.len(), 0)?
+            | self.long_pairs.reserve(gpu, self.pieces.len() / LONG_PAIR, 0)?
             | self.entries.reserve(gpu, self.commands.len(), 0)?
             | self.keys.reserve(gpu, self.commands.len(), 0)?)
     }
@@ -241,6 +247,7 @@ mod tests {
             ("Piece", size_of::<Piece>()),
             ("Cell", size_of::<Cell>()),
             ("Pair", size_of::<Pair>()),
+            ("LongPair", size_of::<LongPair>()),
             ("Bucket", size_of::<Bucket>()),
             ("Entry", size_of::<Entry>()),
             ("Tile", size_of::<Tile>()),
@@ -277,6 +284,7 @@ mod tests {
             ("ENTRIES", offset_of!(Counters, entries)),
             ("DEEP_TILES", offset_of!(Counters, deep_tiles)),
             ("ENTRY_BOUND", offset_of!(Counters, entry_bound)),
+            ("LONG_PAIRS", offset_of!(Counters, long_pairs)),
             ("FAULTS", offset_of!(Counters, faults)),
             ("COUNTERS", size_of::<Counters>()),
         ] {

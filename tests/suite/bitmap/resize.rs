@@ -202,6 +202,21 @@ fn a_batch_of_bytes_on_the_host_is_resized_as_its_bitmaps_are() {
 }
 
 #[test]
+fn bytes_are_weighted_exactly_beside_wholly_clear_parts() {
+    let format = Format::new(Channels::Rgba, Depth::U8);
+    // The first has ties in one digit. The others' sums take two, in each of the kernels.
+    for (from, to) in [((40, 12), (20, 6)), ((251, 241), (84, 81)), ((251, 241), (30, 29))] {
+        let mut samples = noisy(from, format).samples::<u8>().unwrap().to_vec();
+        for (index, pixel) in (0..).zip(samples.as_chunks_mut::<4>().0) {
+            let part = 4 * (index % from.0) / from.0;
+            pixel[3] = [pixel[3], 0, u8::from(pixel[3] < 9), 255][part as usize];
+        }
+        let image = Image::from_samples(from.0, from.1, Channels::Rgba, &samples).unwrap();
+        assert_exact(&image, to, Mode::Weighted);
+    }
+}
+
+#[test]
 fn premultiplied_colour_is_not_weighted_twice() {
     for depth in [Depth::U8, Depth::F32] {
         let straight = Format::new(Channels::Rgba, depth);

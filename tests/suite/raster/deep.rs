@@ -1,9 +1,10 @@
-//! Tiles with so many commands that a GPU draws them in runs. The CPU draws them one by one.
+//! Tiles with so many commands, or so many pieces of one path, that a GPU shares out their work.
+//! The CPU draws them one by one.
 
 use std::ops::Range;
 
 use windrule::kurbo::{Affine, BezPath, Rect, Vec2};
-use windrule::peniko::{Color, Compose, Mix};
+use windrule::peniko::{Color, Compose, Fill, Mix};
 use windrule::{
     Antialias, Buffer, MaskKind, Outcome, RenderOptions, Renderer, Scene, Series, Target,
 };
@@ -149,12 +150,65 @@ fn forty_thousand_paths_share_a_tile() {
     let colors: Vec<_> = (0..40_000).map(tint).collect();
     let pictures: Vec<_> = devices()
         .map(|device| {
-            let series = Series::new(&Buffer::from_slice(device, &positions).unwrap())
-                .with_colors(&Buffer::from_slice(device, &colors).unwrap());
+            let series = Series::new(&Buffer::from_slice(device, &positions).unwrap());
+            let series = series.with_colors(&Buffer::from_slice(device, &colors).unwrap()).unwrap();
             let mut scene = Scene::new();
             scene.fill_instances(&triangle(0.5), &series, Color::WHITE);
             draw(device, &scene, (16, 16))
         })
         .collect();
     pictures.iter().for_each(|picture| picture.assert_like(&pictures[0], BLEND_LEVELS));
+}
+
+/// Half of its specks run each way.
+fn scribble(count: u32, side: f64) -> BezPath {
+    let speck = |n: u32| {
+        let turn = Affine::scale_non_uniform(1.0, if n.is_multiple_of(2) { 1.0 } else { -1.0 });
+        let mut speck = Affine::translate(place(n)) * turn * triangle(side);
+        speck.close_path();
+        speck
+    };
+    (0..count).flat_map(speck).collect()
+}
+
+#[test]
+fn a_path_with_hundreds_of_edges_in_a_tile_fills_and_clips_as_any_other() {
+    // Its comb has no overlap.
+    let teeth = (0..300).map(|n| (f64::from(n) / 10.0, 3.0 + f64::from(n % 2) * 0.4));
+    let comb = polyline(teeth.chain([(30.0, 9.0), (0.0, 9.0)]));
+    let mut scene = Scene::new();
+    scene.fill(&comb, Color::from_rgb8(0, 200, 0));
+    scene.fill(&scribble(150, 3.0), Color::from_rgb8(200, 0, 0)).fill_rule(Fill::EvenOdd);
+    scene.push_clip(&scribble(120, 2.0)).invert(true);
+    scene.fill(&scribble(100, 4.0), Color::from_rgba8(0, 0, 200, 100));
+    scene.fill(&scribble(90, 1.0), Color::WHITE).antialias(false);
+    scene.pop_layer();
+    for antialias in [Antialias::Auto, Antialias::Sampled] {
+        assert_like_the_cpu(&scene, RenderOptions::new().with_antialias(antialias));
+    }
+}
+
+/// Threads that each sampled them all would be cut short on lavapipe.
+#[test]
+fn thirty_thousand_edges_of_one_path_share_a_tile() {
+    let mut scene = Scene::new();
+    scene.fill(&scribble(10_000, 0.3), Color::BLACK);
+    assert_like_the_cpu(&scene, RenderOptions::new().with_antialias(Antialias::Auto));
+}
+
+#[test]
+fn thousands_of_blend_modes_in_a_tile_are_drawn_or_refused() {
+    let mut scene = Scene::new();
+    for n in 0..4000 {
+        scene.push_group(1.0).blend(Mix::Difference);
+        specks(&mut scene, n..n + 1);
+        scene.pop_layer();
+    }
+    let expected = draw(cpu(), &scene, (16, 16));
+    for device in gpus() {
+        match try_draw(device, &scene, (16, 16), RenderOptions::new()) {
+            Ok(picture) => picture.assert_like(&expected, BLEND_LEVELS),
+            Err(error) => assert!(error.to_string().contains("as lavapipe does"), "{error}"),
+        }
+    }
 }
