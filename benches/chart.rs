@@ -23,6 +23,15 @@ fn normal(row: usize) -> [f32; 2] {
     [radius * cosine, radius * sine]
 }
 
+fn uniform(row: usize) -> [f32; 2] {
+    [0, 1].map(|part| random(row, part))
+}
+
+/// Heavy-tailed, so that most rows lie in one corner's pixel.
+fn crowded(row: usize) -> [f32; 2] {
+    uniform(row).map(|value| value.powi(60))
+}
+
 fn buffer<T: bytemuck::Pod + Send>(
     device: &Device,
     rows: usize,
@@ -43,6 +52,25 @@ fn bubbles(device: &Device, rows: usize) -> Result<Case> {
     let [red, green, blue, alpha] = Column::interleaved(&colors);
     let plot = Plot::scatter(x, y).with_diameters(&diameters).with_rgb([red, green, blue]);
     Ok((plot.with_alphas(alpha), [-5.0, 5.0]))
+}
+
+/// A plot of points within the unit square.
+fn spread(
+    device: &Device,
+    rows: usize,
+    place: fn(usize) -> [f32; 2],
+    plot: fn(Column, Column) -> Plot,
+) -> Result<Case> {
+    let [x, y] = Column::interleaved(&buffer(device, rows, place)?);
+    Ok((plot(x, y), [-0.05, 1.05]))
+}
+
+fn faint(x: Column, y: Column) -> Plot {
+    Plot::scatter(x, y).with_opacity(0.01)
+}
+
+fn means(x: Column, y: Column) -> Plot {
+    Plot::density(x, y.clone()).with_color_values(y)
 }
 
 /// Noise on a slow wave, with a spike now and then.
@@ -88,8 +116,23 @@ fn main() -> Result<()> {
         let cases: [(_, _, Maker); _] = [
             ("a line of 1,000 points", 1000, time_series),
             ("1 million bubbles", 1_000_000, bubbles),
+            ("1 million points, uniform", 1_000_000, |on, n| spread(on, n, uniform, Plot::scatter)),
+            ("1 million points, crowded", 1_000_000, |on, n| spread(on, n, crowded, Plot::scatter)),
+            ("1 million points, crowded, at 1%", 1_000_000, |on, n| spread(on, n, crowded, faint)),
+            ("a line of 1 million points, crowded", 1_000_000, |on, n| {
+                spread(on, n, crowded, Plot::line)
+            }),
             ("a time series of 10 million points", 10_000_000, time_series),
             ("the density of 100 million points", 100_000_000, density),
+            ("the density of 100 million points, uniform", 100_000_000, |on, n| {
+                spread(on, n, uniform, Plot::density)
+            }),
+            ("the density of 100 million points, crowded", 100_000_000, |on, n| {
+                spread(on, n, crowded, Plot::density)
+            }),
+            ("the means of 100 million points, crowded", 100_000_000, |on, n| {
+                spread(on, n, crowded, means)
+            }),
             ("ten contour levels of a 2048² grid", 2048 * 2048, contours),
             ("a 1024² surface", 1024 * 1024, surface),
             ("1 million 3D points", 1_000_000, cloud),

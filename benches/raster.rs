@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use windrule::filter::{Effect, Filter, Input};
 use windrule::kurbo::{Affine, Circle, CubicBez, Point, Rect, Stroke, Vec2};
-use windrule::peniko::Color;
+use windrule::peniko::{Color, Mix};
 use windrule::{Buffer, Device, RenderOptions, Renderer, Result, Scene, Series, Target};
 
 const SIDE: u32 = 2048;
@@ -31,6 +31,17 @@ fn discs() -> Scene {
     let mut scene = Scene::new();
     for (n, centre) in spiral(30_000).enumerate() {
         scene.fill(&Circle::new(centre, 8.0), tint(n));
+    }
+    scene
+}
+
+/// Discs that all lie in one tile, each in a group of its own.
+fn pile(count: u32, mix: Mix) -> Scene {
+    let mut scene = Scene::new();
+    for (n, point) in spiral(count).enumerate() {
+        scene.push_group(0.5).blend(mix);
+        scene.fill(&Circle::new(Point::new(20.0, 20.0) + point.to_vec2() / 256.0, 2.0), tint(n));
+        scene.pop_layer();
     }
     scene
 }
@@ -70,11 +81,14 @@ fn main() -> Result<()> {
     support::compare(|bench| {
         let side = if bench.is_full { SIDE } else { SIDE / 16 };
         let mut target = Target::new(&bench.device, side, side)?;
+        let piled = if bench.is_full { 10_000 } else { 300 };
         for (name, scene) in [
             ("nothing", Scene::new()),
             ("30,000 translucent discs", discs()),
             ("1,000 long stroked curves", long_strokes()),
             ("200,000 discs from a device buffer", instances(&bench.device)?),
+            ("10,000 groups in one tile", pile(piled, Mix::Normal)),
+            ("10,000 blend modes in one tile", pile(piled, Mix::Multiply)),
             ("the frame blurred by 4 px", blur(4.0)),
             ("the frame blurred by 64 px", blur(64.0)),
         ] {

@@ -165,7 +165,7 @@ impl GpuRaster {
             faults if faults & fault::INSTANCE_TOO_LARGE != 0 => Err(instance_too_large()),
             faults if faults & fault::LOOP_CUT_SHORT != 0 => Err(Error::Driver(
                 "it ended a shader's loop early, as lavapipe does when a tile has thousands of \
-                 blend modes, or a million edges of one path; the CPU back end has no such limit"
+                 blend modes, or very many edges of one path; the CPU back end has no such limit"
                     .into(),
             )),
             _ => {
