@@ -28,11 +28,37 @@ INLINE void mark_all_areas(LOCAL CoverStorage *storage, const GLOBAL uint2 *piec
     }
 }
 
-// Sixteen threads go through consecutive pieces together, so most of their loads are cached.
+// The samples of a tile lie on evenly spaced lines, SAMPLES to a row of pixels.
+#define LINE_SPACING (PIXEL / SAMPLES)
+
+INLINE uint first_line_from(int y) {
+    return (uint)(y + LINE_SPACING / 2 - 1) / LINE_SPACING;
+}
+
+INLINE void mark_sample_sides(LOCAL Plane *planes, int2 end, int winding) {
+    uint first = first_line_from(end.y);
+    for (uint line = first; line < first + (is_on_side(end) ? SAMPLES : 0u); line++) {
+        add_side_mark(&planes[line % SAMPLES / 2u], line / SAMPLES, winding * sample_unit(line));
+    }
+}
+
+// What `mark_points` does for each sample, a line at a time.
+INLINE void mark_sample_lines(LOCAL Plane *planes, uint2 ends) {
+    int2 start = unpack_xy(ends.x), end = unpack_xy(ends.y);
+    mark_sample_sides(planes, start, -1);
+    mark_sample_sides(planes, end, 1);
+    int2 top = end.y < start.y ? end : start, bottom = end.y < start.y ? start : end;
+    uint x_per_y = slope(magnitude(bottom.x - top.x), bottom.y - top.y);
+    for (uint line = first_line_from(top.y); line < first_line_from(bottom.y); line++) {
+        int x = top.x + signum(bottom.x - top.x) * along(x_per_y, (int)line * LINE_SPACING + LINE_SPACING / 2 - top.y);
+        int word = line / SAMPLES * ROW_WORDS + first_pixel_from(x, sample_point(line % SAMPLES).x);
+        add_mark(&planes[line % SAMPLES / 2u], word, signum(end.y - start.y) * sample_unit(line));
+    }
+}
+
 INLINE void mark_all_samples(LOCAL CoverStorage *storage, const GLOBAL uint2 *pieces, uint count) {
-    uint each = (count + THREADS / SAMPLES - 1u) / (THREADS / SAMPLES), first = thread_index() / SAMPLES * each;
-    for (uint index = first; index < min(first + each, count); index++) {
-        mark_sample(storage->planes, pieces[index], false, thread_index() % SAMPLES);
+    for (uint index = thread_index(); index < count; index += THREADS) {
+        mark_sample_lines(storage->planes, pieces[index]);
     }
 }
 

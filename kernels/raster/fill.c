@@ -160,7 +160,7 @@ INLINE GLOBAL Layer *run_pixels(Params params, GLOBAL Layer *end, uint run) {
     return end - (run - tile_count(params) + 1u) * THREADS + thread_index();
 }
 
-INLINE void merge_run(Layer *canvas, Layer run) {
+INLINE void blend_run(Layer *canvas, Layer run) {
     UNROLL for (uint i = 0u; i < PIXELS; i++) {
         canvas->pixels[i] = over(run.pixels[i], 1.0f, canvas->pixels[i]);
     }
@@ -204,13 +204,14 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Tile *restric
         clear_sides(&storage);
     }
 
-    for (uint first = first_command, run = own.first_run, count; first < end_command; first += count) {
-        for (; run < own.end_run && tiles[run].first_command == first; first = tiles[run++].end_command) {
+    for (uint first = first_command, run = is_run ? 0u : own.next_run, count; first < end_command; first += count) {
+        for (; run != 0u && tiles[run].first_command == first; run = tiles[run].next_run) {
             if (tiles[run].end_command > first && (!HAS_LAYERS || tiles[run].depth == stack.depth)) {
-                merge_run(&canvas, *run_pixels(params, end_layer, run));
+                blend_run(&canvas, *run_pixels(params, end_layer, run));
             }
+            first = tiles[run].end_command;
         }
-        count = min((run < own.end_run ? tiles[run].first_command : end_command) - first, JOBS);
+        count = min((run != 0u ? tiles[run].first_command : end_command) - first, JOBS);
         load_jobs(&storage, &commands[first], items, count);
         sync_group();
         for (uint first_job = 0u; first_job < count; first_job += BATCH) {

@@ -12,7 +12,7 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, GLOBAL Cell *restrict cell
         buckets[bucket].entries = 0u;
     }
     FOR_EACH(tile, tile_count(params)) {
-        tiles[tile].floor = tiles[tile].first_run = tiles[tile].end_run = 0u;
+        tiles[tile].floor = tiles[tile].next_run = 0u;
     }
     FOR_EACH_BLOCK(block, count) {
         uint cell = block + thread_index();

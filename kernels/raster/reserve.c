@@ -38,7 +38,7 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, GLOBAL Pair *restrict pair
         if (is_bucket) {
             write_range(params, buckets, tiles, index, first, count);
             uint last = bits_below(params.bucket_bits);
-            if ((index & last) == last && sums.before + count - before[thread_index() - last] >= DEEP_TILE) {
+            if ((index & last) == last && sums.before + count - before[thread_index() - last] >= deep_tile(end - pairs_start)) {
                 allocate(deep_tiles, 1u);
             }
         } else if (is_pair) {

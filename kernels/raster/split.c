@@ -5,15 +5,13 @@
 
 #define SPLIT_THREADS 64u
 #define MIN_CHUNK 64u
-#define MAX_CHUNKS 4096u
-#define CHUNK_RUNS 3u
 #define MIN_RUN 4u
 
 #define ENDS_LATER EVEN_ODD
 #define READS_BACKDROP ALIASED
 
 typedef struct {
-    uint tile, first_command, end_command;
+    uint tile, first_command, end_command, index, count;
 } Chunk;
 
 typedef struct {
@@ -22,35 +20,30 @@ typedef struct {
 
 // The records that a chunk has yet to fill.
 typedef struct {
-    GLOBAL Tile *next, *end;
-    uint tile;
+    GLOBAL Tile *tiles;
+    uint next, end, parent;
 } Runs;
-
-INLINE uint first_run_of(Params params, uint chunk) {
-    return tile_count(params) + CHUNK_RUNS * chunk;
-}
 
 // Workgroups stand at even steps through the commands, and a tile has the first few within its own.
 INLINE Chunk find_chunk(Params params, uint count, const GLOBAL Entry *entries, GLOBAL Tile *tiles) {
-    Chunk none = {0u, 0u, 0u};
+    Chunk none = {0u, 0u, 0u, 0u, 0u};
     uint index = group_index(), spacing = max((count + MAX_CHUNKS - 1u) / MAX_CHUNKS, MIN_CHUNK);
     if (index * spacing >= count) {
         return none;
     }
     uint tile = entries[index * spacing].bucket >> params.bucket_bits;
     uint first = tiles[tile].first_command, end = tiles[tile].end_command;
-    // Drawing a run and merging the runs are both serial, so they balance near the square root.
+    // Runs that cannot be merged are laid down one by one, so there are about as many as each is long.
     uint chunks = min((end - first) / spacing, 1u << (32u - clz(end - first)) / 2u);
     uint own = index - (first + spacing - 1u) / spacing;
     if (chunks < 2u || own >= chunks) {
         return none;
     }
     if (own == 0u && thread_index() == 0u) {
-        tiles[tile].first_run = first_run_of(params, index);
-        tiles[tile].end_run = first_run_of(params, index + chunks);
+        tiles[tile].next_run = first_run_of(params, index);
     }
     uint size = (end - first + chunks - 1u) / chunks;
-    Chunk chunk = {tile, min(first + own * size, end), min(first + (own + 1u) * size, end)};
+    Chunk chunk = {tile, min(first + own * size, end), min(first + (own + 1u) * size, end), own, chunks};
     return chunk;
 }
 
@@ -65,8 +58,8 @@ INLINE uint classify(const GLOBAL Item *items, uint item, uint last_item) {
 }
 
 INLINE void write_run(Runs *runs, Search search) {
-    Tile run = {0u, search.first_command, search.end_command, 0u, 0u, runs->tile, search.depth};
-    *runs->next++ = run;
+    Tile run = {0u, search.first_command, search.end_command, runs->next + 1u, runs->parent, search.depth, 0u};
+    runs->tiles[runs->next++] = run;
 }
 
 INLINE void keep_run(Runs *runs, Search search) {
@@ -103,8 +96,8 @@ KERNEL(SPLIT_THREADS)(Params params, const GLOBAL uint *restrict counters, const
     uint thread = thread_index();
     bool is_wanted = counters[FAULTS] == 0u && counters[DEEP_TILES] > 0u;
     Chunk chunk = find_chunk(params, is_wanted ? counters[ENTRIES] : 0u, entries, tiles);
-    GLOBAL Tile *first_run = &tiles[first_run_of(params, group_index())];
-    Runs runs = {first_run, first_run + CHUNK_RUNS, chunk.tile};
+    uint first_run = first_run_of(params, group_index());
+    Runs runs = {tiles, first_run, first_run + CHUNK_RUNS, chunk.tile};
     Search search = begin_run(chunk.first_command);
     for (uint first = chunk.first_command; first < chunk.end_command; first += SPLIT_THREADS) {
         uint count = min(chunk.end_command - first, SPLIT_THREADS);
@@ -124,6 +117,13 @@ KERNEL(SPLIT_THREADS)(Params params, const GLOBAL uint *restrict counters, const
         keep_run(&runs, search);
         while (runs.next < runs.end) {
             write_run(&runs, begin_run(chunk.end_command));
+        }
+        uint chunks_left = chunk.count - chunk.index;
+        if (chunks_left == 1u) {
+            tiles[runs.end - 1u].next_run = 0u;
+        }
+        if (chunk.index % MERGED_CHUNKS == 0u) {
+            tiles[first_run].merged_runs = CHUNK_RUNS * min(chunks_left, MERGED_CHUNKS);
         }
     }
 }

@@ -49,11 +49,11 @@ INLINE void bound_entries(GLOBAL uint *counters, GLOBAL Tile *tiles, const GLOBA
     if (touched != 0u && width > CELL_TILES && !is_inside(winding + cell[1].entering, style)) {
         end -= clz(touched);
     }
-    uint each = style & PUSH ? 2u : 1u;
+    uint each = style & PUSH ? 2u : 1u, deep = deep_tile(counters[PAIRS]);
     atomic_add(&counters[ENTRY_BOUND], (end - first) * each);
     for (uint bit = first; bit < end; bit++) {
         uint before = atomic_add(&tiles[bit].floor, each);
-        if (before < DEEP_TILE && before + each >= DEEP_TILE) {
+        if (before < deep && before + each >= deep) {
             atomic_add(&counters[DEEP_TILES], 1u);
         }
     }

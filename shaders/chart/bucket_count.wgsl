@@ -37,8 +37,11 @@ fn main(
         }
         workgroupBarrier();
 
+        var next_header = blocks[min(first + thread / BLOCK_READERS, last)].buckets[bucket];
         for (var block = first + thread / BLOCK_READERS; block <= last; block += THREADS / BLOCK_READERS) {
-            let header = blocks[block].buckets[bucket];
+            // The next one travels while these keys are counted.
+            let header = next_header;
+            next_header = blocks[min(block + THREADS / BLOCK_READERS, last)].buckets[bucket];
             if thread % BLOCK_READERS == 0u {
                 atomicAdd(&bucket_counts[header.y & 0xffffu], header.y >> 16u);
             }

@@ -29,14 +29,39 @@ fn mark_all_areas(thread: u32, pair: Pair) {
     }
 }
 
-// Sixteen threads go through consecutive pieces together, so most of their loads are cached.
+// The samples of a tile lie on evenly spaced lines, SAMPLES to a row of pixels.
+const LINE_SPACING = PIXEL / i32(SAMPLES);
+
+fn first_line_from(y: i32) -> u32 {
+    return u32(y + LINE_SPACING / 2i - 1i) / u32(LINE_SPACING);
+}
+
+fn mark_sample_sides(end: vec2i, winding: i32) {
+    let first = first_line_from(end.y);
+    for (var line = first; line < first + select(0u, SAMPLES, is_on_side(end)); line++) {
+        add_side_mark(line % SAMPLES / 2u, i32(line / SAMPLES), winding * sample_unit(line));
+    }
+}
+
+// What `mark_points` does for each sample, a line at a time.
+fn mark_sample_lines(ends: vec2u) {
+    let start = vec2i(unpack_xy(ends.x));
+    let end = vec2i(unpack_xy(ends.y));
+    mark_sample_sides(start, -1i);
+    mark_sample_sides(end, 1i);
+    let top = select(start, end, end.y < start.y);
+    let bottom = select(end, start, end.y < start.y);
+    let x_per_y = slope(abs(bottom.x - top.x), bottom.y - top.y);
+    for (var line = first_line_from(top.y); line < first_line_from(bottom.y); line++) {
+        let x = top.x + sign(bottom.x - top.x) * along(x_per_y, i32(line) * LINE_SPACING + LINE_SPACING / 2i - top.y);
+        let column = first_pixel_from(x, sample_point(line % SAMPLES).x);
+        atomicAdd(&marks[line % SAMPLES / 2u * TILE + line / SAMPLES][column], sign(end.y - start.y) * sample_unit(line));
+    }
+}
+
 fn mark_all_samples(thread: u32, pair: Pair) {
-    let sample = thread % SAMPLES;
-    let point = sample_point(sample);
-    let each = (pair.pieces + THREADS / SAMPLES - 1u) / (THREADS / SAMPLES);
-    let first = thread / SAMPLES * each;
-    for (var index = first; index < min(first + each, pair.pieces); index++) {
-        mark_sample(sorted_pieces[pair.first_piece + index], sample, point);
+    for (var index = thread; index < pair.pieces; index += THREADS) {
+        mark_sample_lines(sorted_pieces[pair.first_piece + index]);
     }
 }
 

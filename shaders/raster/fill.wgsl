@@ -94,7 +94,7 @@ fn mark_samples(thread: u32, job: Job) {
     let sample = thread % SAMPLES;
     let point = select(sample_point(sample), vec2i(PIXEL / 2i), (job.style & ALIASED) != 0u);
     for (var index = thread / SAMPLES; index < job.pieces; index += THREADS / SAMPLES) {
-        mark_sample(sorted_pieces[job.first_piece + index], sample, point);
+        mark_points(sample / 2u, sorted_pieces[job.first_piece + index], point, sample_unit(sample), Team(0i, 1i));
     }
 }
 
@@ -139,7 +139,7 @@ fn run_slot(run: u32, thread: u32) -> u32 {
     return arrayLength(&deep_layers) - (run - tile_count() + 1u) * THREADS + thread;
 }
 
-fn merge_run(run: u32, thread: u32) {
+fn blend_run(run: u32, thread: u32) {
     if tiles[run].first_command < tiles[run].end_command && (HAS_LAYERS == 0u || tiles[run].depth == canvas.depth) {
         canvas.pixels = over(deep_layers[run_slot(run, thread)], vec4f(1.0), canvas.pixels);
     }
@@ -154,7 +154,7 @@ struct Stretch {
 
 fn stretch_from(first: u32, run: u32, own: Tile) -> Stretch {
     var stretch = Stretch(first, own.end_command, run);
-    if run < own.end_run {
+    if run != 0u {
         stretch.end = tiles[run].first_command;
     }
     return stretch;
@@ -178,14 +178,14 @@ fn fill_tile(thread: u32, index: u32, own: Tile) {
         }
     }
 
-    var stretch = stretch_from(own.first_command, own.first_run, own);
+    var stretch = stretch_from(own.first_command, select(own.next_run, 0u, is_run), own);
     var drawn = stretch.first;
     // One loop and not two, since each loop around this code doubles the time that FXC takes.
     for (; drawn < own.end_command; drawn = min(drawn + BATCH, stretch.end)) {
-        while drawn == stretch.end && stretch.run < own.end_run {
-            merge_run(stretch.run, thread);
+        while drawn == stretch.end && stretch.run != 0u {
+            blend_run(stretch.run, thread);
             drawn = tiles[stretch.run].end_command;
-            stretch = stretch_from(drawn, stretch.run + 1u, own);
+            stretch = stretch_from(drawn, tiles[stretch.run].next_run, own);
         }
         let first_job = (drawn - stretch.first) % JOBS;
         if first_job == 0u {

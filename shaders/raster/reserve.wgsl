@@ -23,7 +23,7 @@ fn reserve_pieces(thread: u32, pair: u32, pair_count: u32) {
 }
 
 // A tile's buckets all fall in one workgroup, so their ranges follow one another.
-fn reserve_entries(thread: u32, bucket: u32) {
+fn reserve_entries(thread: u32, bucket: u32, pair_count: u32) {
     var entries = 0u;
     if bucket < bucket_count() {
         entries = buckets[bucket].entries;
@@ -42,7 +42,7 @@ fn reserve_entries(thread: u32, bucket: u32) {
     }
     if bucket + 1u == (tile + 1u) << params.bucket_bits {
         tiles[tile].end_command = first_entry + entries;
-        if sums.before + entries - entries_before[thread + 1u - (1u << params.bucket_bits)] >= DEEP_TILE {
+        if sums.before + entries - entries_before[thread + 1u - (1u << params.bucket_bits)] >= deep_tile(pair_count) {
             _ = allocate(DEEP_TILES, 1u, select(0u, NONE, (params.options & SPLITS_TILES) != 0u));
         }
     }
@@ -58,7 +58,7 @@ fn main(
     let end = used(thread, PAIRS, bucket_end, (1u << ENTRIES) | (1u << DEEP_TILES));
     for (var block = first_block(group); block < end; block += stride(groups)) {
         if block < bucket_end {
-            reserve_entries(thread, block + thread);
+            reserve_entries(thread, block + thread, end - bucket_end);
         } else {
             reserve_pieces(thread, block - bucket_end + thread, end - bucket_end);
         }

@@ -18,13 +18,13 @@ fn write_entry(tile: u32, item: u32, pair: u32) {
     entries[slot] = Entry(pair, bucket);
 }
 
-// Every CELL_TEAM-th tile of a cell, from the member's own on.
-fn member_tiles(member: u32) -> u32 {
-    return 0x01010101u << member;
+// Every CELL_TEAM-th tile of a cell, from the member's own on, or all if it has the cell to itself.
+fn member_tiles(index: u32, team_bits: u32) -> u32 {
+    return select(0x01010101u << (index % CELL_TEAM), NONE, team_bits == 0u);
 }
 
-fn scatter_cell(cell: Cell, member: u32) {
-    for (var rest = (cell.touched | cell.solid) & member_tiles(member); rest != 0u; rest &= rest - 1u) {
+fn scatter_cell(cell: Cell, own_tiles: u32) {
+    for (var rest = (cell.touched | cell.solid) & own_tiles; rest != 0u; rest &= rest - 1u) {
         let bit = firstTrailingBit(rest);
         let pair = select(pair_index(cell.first_pair, cell.touched, bit), NONE, ((cell.solid >> bit) & 1u) != 0u);
         write_entry(cell.first_tile + bit, cell.item, pair);
@@ -47,11 +47,12 @@ fn main(
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
 ) {
-    let cell_threads = total(CELLS) * CELL_TEAM;
+    let team_bits = cell_team_bits(counters[CELLS], counters[PAIRS]);
+    let cell_threads = total(CELLS) << team_bits;
     let count = cell_threads + total(PIECES);
     for (var index = first_block(group) + thread; index < count; index += stride(groups)) {
         if index < cell_threads {
-            scatter_cell(cells[index / CELL_TEAM], index % CELL_TEAM);
+            scatter_cell(cells[index >> team_bits], member_tiles(index, team_bits));
         } else {
             scatter_piece(pieces[index - cell_threads]);
         }

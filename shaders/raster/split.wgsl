@@ -14,13 +14,8 @@
 @group(0) @binding(5) var<storage, read_write> tiles: array<Tile>;
 
 const SPLIT_THREADS = 64u;
-// A chunk has at least this many commands, and more if the pass would have too many chunks. So a
-// tile with no more than its share of the work stays whole.
+// A chunk has at least this many commands, and more if the pass would have too many chunks.
 const MIN_CHUNK = 64u;
-const MAX_CHUNKS = 4096u;
-// One for the end of a layer that began before the chunk, one for the start of one that ends after
-// it, and one for what lies between.
-const CHUNK_RUNS = 3u;
 // Fewer commands are drawn sooner than a run is merged.
 const MIN_RUN = 4u;
 
@@ -32,6 +27,9 @@ struct Chunk {
     tile: u32,
     first_command: u32,
     end_command: u32,
+    // Its place among the tile's chunks, and their number.
+    index: u32,
+    count: u32,
 }
 
 // The search for runs, which one thread makes.
@@ -50,10 +48,6 @@ var<workgroup> styles: array<u32, SPLIT_THREADS>;
 var<private> search: Search;
 var<private> next_run: u32;
 
-fn first_run_of(chunk: u32) -> u32 {
-    return tile_count() + CHUNK_RUNS * chunk;
-}
-
 // Workgroups stand at even steps through the commands, and a tile has the first few within its own.
 fn find_chunk(index: u32) -> Chunk {
     let count = select(0u, counters[ENTRIES], counters[FAULTS] == 0u && counters[DEEP_TILES] > 0u);
@@ -64,18 +58,17 @@ fn find_chunk(index: u32) -> Chunk {
     let tile = entries[index * spacing].bucket >> params.bucket_bits;
     let first = tiles[tile].first_command;
     let end = tiles[tile].end_command;
-    // Drawing a run and merging the runs are both serial, so they balance near the square root.
+    // Runs that cannot be merged are laid down one by one, so there are about as many as each is long.
     let chunks = min((end - first) / spacing, 1u << ((firstLeadingBit(end - first) + 1u) / 2u));
     let own = index - (first + spacing - 1u) / spacing;
     if chunks < 2u || own >= chunks {
         return Chunk();
     }
     if own == 0u {
-        tiles[tile].first_run = first_run_of(index);
-        tiles[tile].end_run = first_run_of(index + chunks);
+        tiles[tile].next_run = first_run_of(index);
     }
     let size = (end - first + chunks - 1u) / chunks;
-    return Chunk(tile, min(first + own * size, end), min(first + (own + 1u) * size, end));
+    return Chunk(tile, min(first + own * size, end), min(first + (own + 1u) * size, end), own, chunks);
 }
 
 fn classify(command: u32, chunk: Chunk) -> u32 {
@@ -90,7 +83,7 @@ fn classify(command: u32, chunk: Chunk) -> u32 {
 }
 
 fn write_run(tile: u32, first_command: u32, end_command: u32) {
-    tiles[next_run] = Tile(0u, first_command, end_command, 0u, 0u, tile, search.depth);
+    tiles[next_run] = Tile(0u, first_command, end_command, next_run + 1u, tile, search.depth, 0u);
     next_run++;
 }
 
@@ -148,6 +141,13 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
         keep_run(chunk.tile, end_run);
         while next_run < end_run {
             write_run(chunk.tile, chunk.end_command, chunk.end_command);
+        }
+        let chunks_left = chunk.count - chunk.index;
+        if chunks_left == 1u {
+            tiles[end_run - 1u].next_run = 0u;
+        }
+        if chunk.index % MERGED_CHUNKS == 0u {
+            tiles[first_run_of(group.x)].merged_runs = CHUNK_RUNS * min(chunks_left, MERGED_CHUNKS);
         }
     }
 }

@@ -50,15 +50,17 @@ fn bound_entries(index: u32, first_tile: u32, winding: i32, width: u32, style: u
     }
     let each = select(1u, 2u, (style & PUSH) != 0u);
     atomicAdd(&counters.entry_bound, (end - first) * each);
+    let deep = deep_tile(counters.totals[PAIRS]);
     for (var bit = first; bit < end; bit++) {
         let before = atomicAdd(&tiles[first_tile + bit].floor, each);
-        if before < DEEP_TILE && before + each >= DEEP_TILE {
+        if before < deep && before + each >= deep {
             atomicAdd(&counters.deep_tiles, 1u);
         }
     }
 }
 
-fn wind_cell(index: u32, first_bit: u32, has_overflowed: bool) {
+// Returns whether the cell has more tiles than these.
+fn wind_cell(index: u32, first_bit: u32, has_overflowed: bool) -> bool {
     let item = cells[index].item;
     let touched = cells[index].touched;
     let first_pair = cells[index].first_pair;
@@ -67,7 +69,7 @@ fn wind_cell(index: u32, first_bit: u32, has_overflowed: bool) {
     let column = (index - placement.first_cell) % cells_per_row(placement);
     let width = unpack_xy(placement.extent).x - column * CELL_TILES;
     if first_bit >= width {
-        return;
+        return false;
     }
     let style = items[item].style;
     let pop_item = select(NONE, items[item].link, (style & PUSH) != 0u);
@@ -81,7 +83,7 @@ fn wind_cell(index: u32, first_bit: u32, has_overflowed: bool) {
         if first_bit == 0u {
             bound_entries(index, first_tile, winding, width, style);
         }
-        return;
+        return false;
     }
 
     // All is read before anything is written, so that the reads can overlap.
@@ -124,6 +126,7 @@ fn wind_cell(index: u32, first_bit: u32, has_overflowed: bool) {
         cells[index].first_tile = first_tile;
         cells[index].pop_item = pop_item;
     }
+    return first_bit + MEMBER_TILES < width;
 }
 
 @compute @workgroup_size(THREADS)
@@ -133,8 +136,13 @@ fn main(
     @builtin(num_workgroups) groups: vec3u,
 ) {
     let faults = counters.totals[FAULTS];
-    let count = select(0u, counters.totals[CELLS] * CELL_TEAM, (faults & ~LATE_OVERFLOWS) == 0u);
+    let team_bits = cell_team_bits(counters.totals[CELLS], counters.totals[PAIRS]);
+    let count = select(0u, counters.totals[CELLS] << team_bits, (faults & ~LATE_OVERFLOWS) == 0u);
     for (var index = first_block(group) + thread; index < count; index += stride(groups)) {
-        wind_cell(index / CELL_TEAM, index % CELL_TEAM * MEMBER_TILES, faults != 0u);
+        for (var member = extractBits(index, 0u, team_bits); member < CELL_TEAM; member += 1u << team_bits) {
+            if !wind_cell(index >> team_bits, member * MEMBER_TILES, faults != 0u) {
+                break;
+            }
+        }
     }
 }

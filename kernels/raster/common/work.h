@@ -17,7 +17,10 @@
 #define COUNTER_WRAPPED 0x100u
 #define LATE_OVERFLOWS (1u << PIECES | 1u << PAIRS | 1u << ENTRIES | 1u << DEEP_TILES | COUNTER_WRAPPED)
 
-#define DEEP_TILE 512u
+#define DEEP_TILE 256u
+#define MAX_CHUNKS 4096u
+#define CHUNK_RUNS 3u
+#define MERGED_CHUNKS 16u
 #define LONG_PAIR 128u
 #define COVERED 1
 #define CELL_TILES 32u
@@ -66,7 +69,7 @@ typedef struct {
 } Entry;
 
 typedef struct {
-    uint floor, first_command, end_command, first_run, end_run, parent, depth;
+    uint floor, first_command, end_command, next_run, parent, depth, merged_runs;
 } Tile;
 
 typedef struct ALIGNED {
@@ -110,6 +113,15 @@ INLINE uint bucket_index(Params params, uint tile, uint item) {
 
 INLINE uint tile_count(Params params) {
     return params.tiles.x * params.tiles.y;
+}
+
+// The entries that make a tile deep, in a pass of so many pairs.
+INLINE uint deep_tile(uint pairs) {
+    return max(pairs / (MAX_CHUNKS / 2u), DEEP_TILE);
+}
+
+INLINE uint first_run_of(Params params, uint chunk) {
+    return tile_count(params) + CHUNK_RUNS * chunk;
 }
 
 // What a piece adds to the winding along the top of the tiles to its right.

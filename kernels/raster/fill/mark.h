@@ -80,10 +80,14 @@ INLINE int2 sample_point(int sample) {
 }
 
 // Sums of marks are linear, so each word of a plane holds two samples' windings side by side.
+INLINE int sample_unit(int sample) {
+    return 1 << (sample % 2 * 16);
+}
+
 INLINE void mark_sample(LOCAL Plane *planes, uint2 ends, bool is_aliased, int sample) {
     int2 point = is_aliased ? PIXEL_CENTRE : sample_point(sample);
     Team alone = {0, 1};
-    mark_points(&planes[sample / 2], ends, point, 1 << (sample % 2 * 16), alone);
+    mark_points(&planes[sample / 2], ends, point, sample_unit(sample), alone);
 }
 
 INLINE void mark_side(LOCAL Plane *plane, int2 end, int winding) {

@@ -11,7 +11,7 @@ const PIECES = 3u;
 const PAIRS = 4u;
 const SORTED_PIECES = 5u;
 const ENTRIES = 6u;
-// The tiles with DEEP_TILE entries or more. Any is an overflow unless the frame SPLITS_TILES.
+// The tiles with `deep_tile` entries or more. Any is an overflow unless the frame SPLITS_TILES.
 const DEEP_TILES = 7u;
 // In a frame that has overflowed, no fewer than the entries that it needs.
 const ENTRY_BOUND = 8u;
@@ -26,8 +26,15 @@ const LOOP_CUT_SHORT = 0x400u;
 const LATE_OVERFLOWS = (1u << PIECES) | (1u << PAIRS) | (1u << ENTRIES) | (1u << DEEP_TILES) | COUNTER_WRAPPED;
 const OVERFLOWS = LATE_OVERFLOWS | (1u << CELLS) | (1u << VERTICES);
 
-// From this many entries on, one tile holds up a frame for longer than splitting takes.
-const DEEP_TILE = 512u;
+// From this many entries on, one tile can hold up a frame for longer than splitting takes.
+const DEEP_TILE = 256u;
+// Deep tiles are cut into no more chunks than this, so one with only its share of the work stays whole.
+const MAX_CHUNKS = 4096u;
+// A chunk has a run for the end of a layer that began before it, one for the start of a layer that
+// ends after it, and one for what lies between.
+const CHUNK_RUNS = 3u;
+// The chunks that one workgroup of `merge` takes.
+const MERGED_CHUNKS = 16u;
 // From this many pieces on, a pair's memory can hold its coverage.
 const LONG_PAIR = 128u;
 
@@ -73,6 +80,12 @@ struct Piece {
 const CELL_TILES = 32u;
 // The threads that share a cell where each of its tiles takes work.
 const CELL_TEAM = 8u;
+
+// Where many small items have a tile or two in each cell, all but one of such a team would be idle.
+fn cell_team_bits(cells: u32, pairs: u32) -> u32 {
+    let are_narrow = cells >= 0x10000u && cells / 2u < min(params.items, pairs) && pairs / 2u < cells;
+    return select(firstTrailingBit(CELL_TEAM), 0u, are_narrow);
+}
 
 struct Cell {
     // The tiles that hold pieces.
@@ -158,22 +171,23 @@ struct Tile {
     // NONE if the frame has failed.
     first_command: u32,
     end_command: u32,
-    // A tile's runs, in paint order. Some may be empty.
-    first_run: u32,
-    end_run: u32,
+    // A tile's first run, or the run after this one, or zero. Some runs are empty.
+    next_run: u32,
     // A run's tile, and how many layers must be open there for it to show.
     parent: u32,
     depth: u32,
+    // How many runs a workgroup of `merge` takes from this one on, if any does.
+    merged_runs: u32,
 }
 
 struct SharedTile {
     floor: atomic<u32>,
     first_command: u32,
     end_command: u32,
-    first_run: u32,
-    end_run: u32,
+    next_run: u32,
     parent: u32,
     depth: u32,
+    merged_runs: u32,
 }
 
 // The winding of a pair that has no pieces, since `cover` has put its coverage in their place.
@@ -216,6 +230,15 @@ fn bucket_index(tile: u32, item: u32) -> u32 {
 
 fn tile_count() -> u32 {
     return params.tiles.x * params.tiles.y;
+}
+
+// The entries that make a tile deep, in a pass of so many pairs.
+fn deep_tile(pairs: u32) -> u32 {
+    return max(pairs / (MAX_CHUNKS / 2u), DEEP_TILE);
+}
+
+fn first_run_of(chunk: u32) -> u32 {
+    return tile_count() + CHUNK_RUNS * chunk;
 }
 
 fn bucket_count() -> u32 {

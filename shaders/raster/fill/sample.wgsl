@@ -7,12 +7,15 @@ const SAMPLES = 16u;
 
 // Every sample has a row and a column of the pixel to itself. A search chose the columns, so that
 // the samples beside a straight edge at any angle come close to the area there.
-const SAMPLE_COLUMNS = array(15i, 6i, 3i, 9i, 1i, 13i, 7i, 11i, 2i, 5i, 14i, 8i, 12i, 4i, 0i, 10i);
+// They are the digits of these two words, from the right.
+const SAMPLE_COLUMNS = vec2u(0xb7d1936fu, 0xa04c8e52u);
 
 fn sample_point(sample: u32) -> vec2i {
-    return (vec2i(SAMPLE_COLUMNS[sample], i32(sample)) * 2i + 1i) * (PIXEL / i32(2u * SAMPLES));
+    let column = (select(SAMPLE_COLUMNS.x, SAMPLE_COLUMNS.y, sample >= 8u) >> (sample % 8u * 4u)) & 15u;
+    return (vec2i(vec2u(column, sample)) * 2i + 1i) * (PIXEL / i32(2u * SAMPLES));
 }
 
-fn mark_sample(ends: vec2u, sample: u32, point: vec2i) {
-    mark_points(sample / 2u, ends, point, 1i << (sample % 2u * 16u), Team(0i, 1i));
+// What a winding of one at a sample adds to its word, in the plane `sample / 2`.
+fn sample_unit(sample: u32) -> i32 {
+    return 1i << (sample % 2u * 16u);
 }

@@ -19,7 +19,7 @@ pub const BLOCK_ROWS: usize = 4096;
 pub const VOTING_ROWS: usize = 2048;
 /// The workgroups that share a bucket. More would fill a GPU no better, and each adds all of the
 /// bucket's cells to device memory.
-const BUCKET_JOBS: usize = 4;
+const BUCKET_JOBS: usize = 6;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

@@ -61,7 +61,8 @@ impl Bindings {
         // Another target or scene leaves most stages as they were.
         let kept = |stage: Stage| {
             let is_alike = |bound: &&Bound| {
-                stage != Stage::Fill && stage.kernel(bound.features) == stage.kernel(features)
+                !matches!(stage, Stage::FillRuns | Stage::Fill)
+                    && stage.kernel(bound.features) == stage.kernel(features)
             };
             self.0
                 .iter()

@@ -45,8 +45,29 @@ struct Stages {
     bindings: Bindings,
     /// The geometry and the texels that `bindings` have.
     arenas: Option<[Memory; 2]>,
-    /// Whether any frame had one. Until then, frames do without the launches that split them.
-    has_seen_deep_tiles: bool,
+    deep_tiles: DeepTiles,
+}
+
+/// What a renderer knows of deep tiles. While it expects none, it saves the launches that split them.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum DeepTiles {
+    #[default]
+    Unseen,
+    /// A frame overflowed, and its bounds on entries allow for some.
+    Suspected,
+    Seen,
+}
+
+impl DeepTiles {
+    fn after(self, frame: &Counters) -> Self {
+        match (self, frame.deep_tiles > 0) {
+            (Self::Seen, _) => Self::Seen,
+            (_, true) if frame.entry_bound == 0 => Self::Seen,
+            (_, true) => Self::Suspected,
+            (_, false) if frame.faults == 0 => Self::Unseen,
+            (_, false) => self,
+        }
+    }
 }
 
 pub struct GpuFrame {
@@ -156,7 +177,7 @@ impl GpuRaster {
         {
             *are_made = counters.faults == 0;
         }
-        self.stages.has_seen_deep_tiles |= counters.deep_tiles > 0;
+        self.stages.deep_tiles = self.stages.deep_tiles.after(&counters);
         match counters.faults {
             0 => Ok(Outcome::Drawn(FrameStats {
                 device_bytes: frame.device_bytes,
@@ -189,7 +210,7 @@ impl Stages {
         let (params, list) = (&mut pass.params, &composition.lists[pass.list]);
         (params.first_header, params.first_instance) =
             (layout.first_header, layout.first_instances[pass.list]);
-        stages::plan(params, self.has_seen_deep_tiles);
+        stages::plan(params, self.deep_tiles != DeepTiles::Unseen);
         let arenas = Some([layout.geometry.clone(), layout.texels.clone()]);
         if self.work.reserve(gpu, params, list, composition.column_words, least)?
             || self.arenas != arenas

@@ -26,10 +26,10 @@ const OWN_LAYERS: u32 = 4;
 const DEEP_LAYER_BYTES: u64 = 64 << 20;
 
 /// A pass with fewer items has no deep tile.
-const DEEP_TILE: u32 = 512;
+const DEEP_TILE: u32 = 256;
 /// A pass with fewer heads has so few pieces in any pair that `fill` does without `cover`.
 const MANY_HEADS: u32 = 256;
-/// These bound what `split` makes, as its shader explains.
+/// These bound what `split` makes, as the shaders explain.
 const MIN_CHUNK: u64 = 64;
 const MAX_CHUNKS: u64 = 4096;
 const CHUNK_RUNS: u64 = 3;
@@ -80,6 +80,9 @@ pub enum Stage {
     Cover,
     Order,
     Split,
+    /// The same kernel as `Fill`, for the runs of deep tiles.
+    FillRuns,
+    Merge,
     Fill,
 }
 
@@ -88,7 +91,7 @@ impl Stage {
         use Stage::*;
         let mut stages = vec![
             Place, Flatten, Stamp, Polyline, Cut, Pair, Count, Wind, Reserve, Scatter, Cover,
-            Order, Split, Fill,
+            Order, Split, FillRuns, Merge, Fill,
         ];
         stages.retain(|stage| match stage {
             Stamp => features.instances,
@@ -97,7 +100,7 @@ impl Stage {
                 features.many_heads
                     && matches!(features.antialias, Antialias::Auto | Antialias::Sampled)
             }
-            Split => features.splits_tiles,
+            Split | FillRuns | Merge => features.splits_tiles,
             _ => true,
         });
         stages
@@ -120,17 +123,20 @@ impl Stage {
                 .with("IS_SAMPLED", (features.antialias == Antialias::Sampled).into()),
             Self::Order => Kernel::new("raster/order"),
             Self::Split => Kernel::new("raster/split"),
-            Self::Fill => Kernel { format: features.format, ..Kernel::new("raster/fill") }
-                .with("IS_FLOAT", (features.format != TargetFormat::Rgba8).into())
-                .with("IS_SAMPLED", (features.antialias == Antialias::Sampled).into())
-                .with("MENDS_OVERLAP", (features.antialias == Antialias::Auto).into())
-                .with("HAS_BACKDROP", features.backdrop.into())
-                .with("HAS_PICTURES", features.paints.pictures.into())
-                .with("HAS_MODES", features.paints.modes.into())
-                .with("HAS_GRADIENTS", features.paints.gradients.into())
-                .with("HAS_BLURS", features.paints.blurs.into())
-                .with("HAS_LAYERS", features.layers.into())
-                .with("OWN_LAYERS", if features.nested_layers { OWN_LAYERS } else { 1 }),
+            Self::Merge => Kernel::new("raster/merge"),
+            Self::FillRuns | Self::Fill => {
+                Kernel { format: features.format, ..Kernel::new("raster/fill") }
+                    .with("IS_FLOAT", (features.format != TargetFormat::Rgba8).into())
+                    .with("IS_SAMPLED", (features.antialias == Antialias::Sampled).into())
+                    .with("MENDS_OVERLAP", (features.antialias == Antialias::Auto).into())
+                    .with("HAS_BACKDROP", features.backdrop.into())
+                    .with("HAS_PICTURES", features.paints.pictures.into())
+                    .with("HAS_MODES", features.paints.modes.into())
+                    .with("HAS_GRADIENTS", features.paints.gradients.into())
+                    .with("HAS_BLURS", features.paints.blurs.into())
+                    .with("HAS_LAYERS", features.layers.into())
+                    .with("OWN_LAYERS", if features.nested_layers { OWN_LAYERS } else { 1 })
+            }
         }
     }
 
@@ -144,6 +150,7 @@ impl Stage {
         depth: u32,
     ) -> Result<()> {
         let (tiles, runs) = (tile_count(params), run_count(params, work.commands.len()));
+        let at_once = fill_groups(params, runs, depth);
         let threads = match self {
             Self::Place => (params.items * params.item_team).into(),
             Self::Flatten => (params.segments * params.segment_team).into(),
@@ -156,15 +163,12 @@ impl Stage {
             Self::Scatter => work.cells.len() * CELL_TEAM + work.pieces.len(),
             Self::Cover => work.long_pairs.len() * THREADS,
             Self::Order => work.commands.len(),
-            Self::Split => {
+            Self::Split | Self::Merge => {
                 recorder.launch(kernel, params, (runs / CHUNK_RUNS) as u32);
                 return Ok(());
             }
-            Self::Fill => {
-                let at_once = fill_groups(params, runs, depth);
-                fill(recorder, kernel, params, tiles..tiles + runs, at_once)?;
-                return fill(recorder, kernel, params, 0..tiles, at_once);
-            }
+            Self::FillRuns => return fill(recorder, kernel, params, tiles..tiles + runs, at_once),
+            Self::Fill => return fill(recorder, kernel, params, 0..tiles, at_once),
         };
         recorder.launch(
             kernel,

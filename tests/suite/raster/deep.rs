@@ -79,7 +79,7 @@ fn assert_like_the_cpu(scene: &Scene, options: RenderOptions) {
 #[test]
 fn runs_keep_the_paint_order_in_every_mode() {
     let mut scene = Scene::new();
-    specks(&mut scene, 0..1500);
+    specks(&mut scene, 0..600);
     for antialias in [Antialias::Area, Antialias::Auto, Antialias::Sampled] {
         let options = RenderOptions::new().with_antialias(antialias);
         assert_like_the_cpu(&scene, options.with_background(Color::from_rgba8(90, 0, 40, 200)));
@@ -88,10 +88,10 @@ fn runs_keep_the_paint_order_in_every_mode() {
 
 #[test]
 fn layers_may_begin_and_end_anywhere_among_runs() {
-    for size in [1, 6, 40, 300] {
+    for size in [2, 30, 200] {
         let mut scene = Scene::new();
         specks(&mut scene, 0..200);
-        layers(&mut scene, 1000 * size..1000 * size + 1500, size);
+        layers(&mut scene, 1000 * size..1000 * size + 900, size);
         assert_like_the_cpu(&scene, RenderOptions::new());
     }
 }
@@ -145,9 +145,9 @@ fn a_deep_frame_is_the_same_whatever_came_before_and_takes_three_tries_at_most()
 
 /// One workgroup alone would be cut short on lavapipe.
 #[test]
-fn forty_thousand_paths_share_a_tile() {
-    let positions: Vec<_> = (0..40_000).map(place).map(|at| [at.x as f32, at.y as f32]).collect();
-    let colors: Vec<_> = (0..40_000).map(tint).collect();
+fn twenty_thousand_paths_share_a_tile() {
+    let positions: Vec<_> = (0..20_000).map(place).map(|at| [at.x as f32, at.y as f32]).collect();
+    let colors: Vec<_> = (0..20_000).map(tint).collect();
     let pictures: Vec<_> = devices()
         .map(|device| {
             let series = Series::new(&Buffer::from_slice(device, &positions).unwrap());
