@@ -132,11 +132,12 @@ pub fn record(
         (Digits::new(job, &axes), axes[0].total_weight * axes[1].total_weight);
     let mut passes = Passes { recorder, job, digits, total_weight };
     loop {
-        let [across, rest_across] = axes[0].split(MAX_TAPS);
-        let [down, rest_down] = axes[1].split(MAX_TAPS.min(source.bindable_rows(gpu, 2)?));
-        if rest_across.taps() == 1 && rest_down.taps() == 1 {
-            return passes.record(&source, &target, [across, down]);
+        let most_rows = MAX_TAPS.min(source.bindable_rows(gpu, 2)?);
+        if axes[0].taps() <= MAX_TAPS && axes[1].taps() <= most_rows {
+            return passes.record(&source, &target, axes);
         }
+        let [across, rest_across] = axes[0].split(MAX_TAPS);
+        let [down, rest_down] = axes[1].split(most_rows);
         let sums = passes.sums(across.spans.len(), down.spans.len())?;
         passes.record(&source, &sums, [across, down])?;
         (source, axes) = (sums, [rest_across, rest_down]);
