@@ -17,7 +17,7 @@ const stage = new Stage((failure) => showProblem(failure?.error, failure?.view.n
 const redraw = () => stage.redraw();
 const views = {
   svg: new DrawingView(new File([compass], "compass.svg")),
-  csv: new TableView(new File([daylight()], "daylight.csv"), redraw),
+  csv: new TableView(new File([daylight()], "daylight.csv"), { kind: "line", y: "Daylight (hours)", color: "City" }, redraw),
   live: new GalaxyView(redraw),
   surface: new SurfaceView(),
   check: undefined,

@@ -6,6 +6,9 @@ import { element } from "./dom.js";
 import { type Gesture, watchGestures } from "./gestures.js";
 import type { Drawn, View } from "./view.js";
 
+/** How long a saved file stays there for the browser to take. */
+const DOWNLOAD_MILLISECONDS = 60_000;
+
 /** It draws one frame at a time, and only when something has changed. It is `aria-busy` until that is shown. */
 export class Stage {
   readonly #box = element("stage");
@@ -38,6 +41,7 @@ export class Stage {
   show(view: View | undefined): void {
     this.#view = view;
     this.#describe(undefined);
+    if (this.#device) element("timing").textContent = "Drawing…";
     this.redraw();
   }
 
@@ -66,7 +70,7 @@ export class Stage {
       link.download = `${view.name.replace(/\.[^.]*$/, "")}.png`;
       link.href = URL.createObjectURL(await copy.convertToBlob());
       link.click();
-      URL.revokeObjectURL(link.href);
+      setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MILLISECONDS);
     } catch (error) {
       this.#onOutcome({ error, view });
     }

@@ -5,7 +5,8 @@ import { type Drawn, type Frame, type View, countPoints } from "../view.js";
 import { type Stars, createStars } from "./stars.js";
 
 /** From the middle to the nearest edge. */
-const REACH = 1;
+const REACH = 1.1;
+const LEAST_WIDTH_FOR_LEGEND = 600;
 /** However long a frame took, or the tab was hidden, the stars move on by at most this many seconds. */
 const LONGEST_STEP = 0.25;
 
@@ -43,6 +44,8 @@ export class GalaxyView implements View {
       x: axis(canvas.width),
       y: axis(canvas.height),
       color: { title: "Stars" },
+      equalScales: true,
+      legend: canvas.width / scale > LEAST_WIDTH_FOR_LEGEND,
       colorMap: "magma",
       theme: "dark",
       background: "#000004",

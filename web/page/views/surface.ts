@@ -43,6 +43,6 @@ export class SurfaceView implements View {
 }
 
 function ripples(x: number, y: number): number {
-  const ripple = (distance: number) => Math.cos(1.5 * distance) / Math.hypot(1, 0.5 * distance);
-  return ripple(Math.hypot(x + 4, y + 2)) + 0.6 * ripple(Math.hypot(x - 5, y - 4));
+  const ripple = (distance: number) => Math.cos(distance) / (1 + (distance / 4) ** 2);
+  return ripple(Math.hypot(x + 4, y - 1)) + 0.55 * ripple(Math.hypot(x - 6, y + 3));
 }

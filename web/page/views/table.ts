@@ -12,10 +12,12 @@ export class TableView implements View {
   readonly #roles = element<HTMLFormElement>("roles");
   readonly #reading = element<HTMLFormElement>("reading");
   #file!: File;
+  /** The choices that the example opens with. */
+  #presets: Record<string, string> = {};
   #table: Promise<Table> | undefined;
   #plots: Promise<[Table, TablePlots]> | undefined;
 
-  constructor(file: File, redraw: () => void) {
+  constructor(file: File, roles: Record<string, string>, redraw: () => void) {
     this.#offer("kind", KINDS.map((kind) => new Option(kind.replace(/^./, (it) => it.toUpperCase()), kind)));
     this.#roles.addEventListener("change", () => {
       this.#forgetPlots();
@@ -26,6 +28,7 @@ export class TableView implements View {
       redraw();
     });
     this.load(file);
+    this.#presets = roles;
   }
 
   get name(): string {
@@ -33,7 +36,7 @@ export class TableView implements View {
   }
 
   load(file: File): void {
-    this.#file = file;
+    [this.#file, this.#presets] = [file, {}];
     this.#roles.reset();
     this.#reading.reset();
     this.#forgetTable();
@@ -75,11 +78,19 @@ export class TableView implements View {
   #offerColumns(names: readonly string[]): void {
     // Two columns of one name can only be told apart by their numbers.
     const key = (name: string, index: number) => (names.indexOf(name) === names.lastIndexOf(name) ? name : `${index + 1}`);
-    for (const role of ["x", "y", "color"]) this.#offer(role, names.map((name, index) => new Option(name, key(name, index))));
+    for (const role of ["x", "y", "color"]) {
+      this.#offer(role, names.map((name, index) => new Option(name, key(name, index))));
+    }
+    if (names.length === 0) return;
+    for (const [role, choice] of Object.entries(this.#presets)) this.#select(role).value = choice;
   }
 
   #offer(name: string, options: HTMLOptionElement[]): void {
-    (this.#roles.elements.namedItem(name) as HTMLSelectElement).replaceChildren(new Option("Automatic", ""), ...options);
+    this.#select(name).replaceChildren(new Option("Automatic", ""), ...options);
+  }
+
+  #select(name: string): HTMLSelectElement {
+    return this.#roles.elements.namedItem(name) as HTMLSelectElement;
   }
 }
 
