@@ -29,6 +29,8 @@ pub use half::f16;
 pub use self::image::Image;
 pub use edit::Edit;
 pub use error::BitmapError;
+#[cfg(feature = "svg")]
+pub(crate) use file::Reader;
 #[cfg(feature = "image-files")]
 pub use file::{Compression, EncodeOptions, FileFormat};
 #[cfg(feature = "image-files")]

@@ -1,9 +1,9 @@
 //! The limits on what a drawing and its images may grow to.
 
 use std::collections::HashSet;
-use std::io::Cursor;
 use std::sync::Arc;
 
+use crate::bitmap::Reader;
 use crate::{Error, Result};
 
 /// How deep elements and their references may nest. usvg takes stack for each level.
@@ -81,9 +81,9 @@ impl Budget {
         if let Some(known) = self.images.get(&file) {
             return Ok(known.clone());
         }
-        let reader = image::ImageReader::new(Cursor::new(&**file)).with_guessed_format();
         // A damaged file is reported when it is decoded.
-        let (width, height) = reader.ok().and_then(|r| r.into_dimensions().ok()).unwrap_or((0, 0));
+        let size = Reader::for_svg(&file).and_then(|reader| reader.stored_size());
+        let [width, height] = size.unwrap_or_default();
         self.pixels = self.pixels.saturating_add(u64::from(width) * u64::from(height));
         Error::check_limit("pixels of images in an SVG", self.pixels, MAX_IMAGE_PIXELS)?;
         self.images.insert(file.clone());

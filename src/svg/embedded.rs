@@ -1,13 +1,12 @@
 //! Handing usvg the raster images that a drawing holds or refers to.
 
-use std::io::Cursor;
 use std::sync::Arc;
 
 use usvg::ImageKind;
 
 use super::budget::Budget;
 use crate::Result;
-use crate::bitmap::{FileFormat, Image};
+use crate::bitmap::{FileFormat, Reader};
 
 /// What precedes the width and the height in a PNG, but for the chunk's length.
 const SIZE_HEADER: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\0IHDR";
@@ -33,10 +32,8 @@ pub fn original(handed: &[u8]) -> &[u8] {
 /// usvg lays an image out by the size in its header. One that EXIF turns on its side therefore
 /// gets the start of a PNG in front, with the size that it shows at.
 fn upright(file: Arc<Vec<u8>>, budget: &mut Budget) -> Result<Arc<Vec<u8>>> {
-    let stored = image::ImageReader::new(Cursor::new(&**file)).with_guessed_format();
-    let stored = stored.ok().and_then(|reader| reader.into_dimensions().ok());
-    match (Image::decode_size(&file), stored) {
-        (Ok(size), Some(stored)) if size != <[u32; 2]>::from(stored) => {
+    match Reader::for_svg(&file).and_then(|reader| Ok((reader.size()?, reader.stored_size()?))) {
+        Ok((size, stored)) if size != stored => {
             let size = size.map(u32::to_be_bytes);
             budget.admit_image(Arc::new([SIZE_HEADER, size.as_flattened(), &file].concat()))
         }

@@ -8,7 +8,7 @@ use peniko::{Blob, ImageAlphaType, ImageBrush, ImageData, ImageFormat, ImageQual
 use usvg::ImageRendering;
 
 use super::embedded;
-use crate::bitmap::Image;
+use crate::bitmap::Reader;
 use crate::{Result, Scene};
 
 /// Decoded files by their contents, since usvg loads one anew for each `<use>` of it.
@@ -41,7 +41,7 @@ impl Images {
 }
 
 fn decode(file: &[u8]) -> Result<ImageData> {
-    let image = Image::decode(embedded::original(file))?;
+    let image = Reader::for_svg(embedded::original(file))?.decode()?;
     Ok(ImageData {
         data: Blob::from(image.to_srgb_rgba8()?),
         format: ImageFormat::Rgba8,

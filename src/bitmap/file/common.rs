@@ -2,9 +2,10 @@
 
 use std::io::Cursor;
 
-use image::{ColorType, ExtendedColorType, ImageDecoder, ImageReader, Limits};
+use image::codecs::png::PngDecoder;
+use image::{ColorType, ExtendedColorType, ImageDecoder, ImageResult, Limits};
 
-use super::{CodecError, FileFormat, MAX_DECODED_BYTES};
+use super::{CodecError, MAX_DECODED_BYTES};
 use crate::bitmap::{Channels, Depth, Format, Image};
 
 const COLOR_TYPES: [(ColorType, Format); 8] = [
@@ -18,21 +19,28 @@ const COLOR_TYPES: [(ColorType, Format); 8] = [
     (ColorType::Rgba16, Format::new(Channels::Rgba, Depth::U16)),
 ];
 
-fn open(bytes: &[u8], file: FileFormat) -> Result<impl ImageDecoder, CodecError> {
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), file.describe().1);
+/// Makes one format's decoder.
+type New<'a, D> = fn(Cursor<&'a [u8]>) -> ImageResult<D>;
+
+fn limits() -> Limits {
     let mut limits = Limits::no_limits();
     limits.max_alloc = Some(2 * MAX_DECODED_BYTES);
-    reader.limits(limits);
-    Ok(reader.into_decoder()?)
+    limits
 }
 
-pub fn size(bytes: &[u8], file: FileFormat) -> Result<[u32; 2], CodecError> {
-    Ok(open(bytes, file)?.dimensions().into())
+/// It needs its limits before it reads the header.
+pub fn png_decoder(file: Cursor<&[u8]>) -> ImageResult<PngDecoder<Cursor<&[u8]>>> {
+    PngDecoder::with_limits(file, limits())
+}
+
+pub fn size<'a>(bytes: &'a [u8], new: New<'a, impl ImageDecoder>) -> Result<[u32; 2], CodecError> {
+    Ok(new(Cursor::new(bytes))?.dimensions().into())
 }
 
 /// The first frame, with its profile.
-pub fn read(bytes: &[u8], file: FileFormat) -> Result<Image, CodecError> {
-    let mut decoder = open(bytes, file)?;
+pub fn read<'a>(bytes: &'a [u8], new: New<'a, impl ImageDecoder>) -> Result<Image, CodecError> {
+    let mut decoder = new(Cursor::new(bytes))?;
+    decoder.set_limits(limits())?;
     let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
     let known = COLOR_TYPES.iter().find(|(known, _)| *known == color);
     let (_, format) = known.ok_or_else(|| format!("{color:?} pixels are not supported"))?;

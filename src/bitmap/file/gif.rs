@@ -1,11 +1,13 @@
 //! GIF, and the blocks that its decoder passes over.
 
 use super::metadata::Density;
-use super::{CodecError, FileFormat, LATER_FRAMES, common};
+use image::codecs::gif::GifDecoder;
+
+use super::{CodecError, LATER_FRAMES, common};
 use crate::bitmap::Image;
 
 pub fn decode(bytes: &[u8]) -> Result<Image, CodecError> {
-    let mut image = common::read(bytes, FileFormat::Gif)?;
+    let mut image = common::read(bytes, GifDecoder::new)?;
     read_blocks(bytes, &mut image);
     Ok(image)
 }

@@ -8,6 +8,7 @@ mod jpeg;
 mod metadata;
 mod options;
 mod png;
+mod reader;
 mod tga;
 mod tiff;
 mod webp;
@@ -26,6 +27,7 @@ use crate::{Alpha, Error, Result};
 pub(crate) use self::png::{PngHeader, RowSink};
 pub(super) use metadata::Metadata;
 pub use options::{Compression, EncodeOptions};
+pub(crate) use reader::Reader;
 
 /// The most bytes of samples that a file may unpack to.
 const MAX_DECODED_BYTES: u64 = 4 << 30;
@@ -185,37 +187,12 @@ impl Image {
     /// Depth and channels are the file's, with palettes expanded and CMYK converted. Of several frames, pages or
     /// layers it takes the first. A file that unpacks to over 4 GiB is refused.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let format = FileFormat::detect(bytes).ok_or(BitmapError::UnknownFile)?;
-        let decoded = match format {
-            FileFormat::Exr => exr::decode(bytes),
-            FileFormat::Tiff => tiff::decode(bytes),
-            FileFormat::Png => png::decode(bytes),
-            FileFormat::Jpeg => jpeg::decode(bytes),
-            FileFormat::WebP => webp::decode(bytes),
-            FileFormat::Tga => tga::decode(bytes),
-            FileFormat::Gif => gif::decode(bytes),
-        };
-        let mut image = decoded.map_err(|fault| format.invalid(fault))?;
-        if let Some(exif) = format.exif(bytes).filter(|_| format != FileFormat::Tiff) {
-            image.metadata.read_exif(exif);
-        }
-        image.upright(format.orientation(bytes))
+        Reader::new(bytes)?.decode()
     }
 
     /// The width and height that [`decode`](Self::decode) would give, from the headers alone.
     pub fn decode_size(bytes: &[u8]) -> Result<[u32; 2]> {
-        use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-
-        let format = FileFormat::detect(bytes).ok_or(BitmapError::UnknownFile)?;
-        let stored = match format {
-            FileFormat::Exr => exr::size(bytes),
-            FileFormat::Tiff => tiff::size(bytes),
-            _ => common::size(bytes, format),
-        };
-        Ok(match (stored.map_err(|fault| format.invalid(fault))?, format.orientation(bytes)) {
-            ([x, y], Rotate90 | Rotate90FlipH | Rotate270 | Rotate270FlipH) => [y, x],
-            (size, _) => size,
-        })
+        Reader::new(bytes)?.size()
     }
 
     /// Makes a file, after [converting](Self::convert) the pixels to the format's

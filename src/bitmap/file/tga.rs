@@ -1,16 +1,16 @@
 //! TGA, with the extension area of its second version.
 
-use image::codecs::tga::TgaEncoder;
+use image::codecs::tga::{TgaDecoder, TgaEncoder};
 
 use super::metadata::Density;
-use super::{CodecError, FileFormat, common};
+use super::{CodecError, common};
 use crate::Alpha;
 use crate::bitmap::Image;
 
 const HEADER_BYTES: usize = 18;
 
 pub fn decode(bytes: &[u8]) -> Result<Image, CodecError> {
-    let mut image = common::read(bytes, FileFormat::Tga)?;
+    let mut image = common::read(bytes, TgaDecoder::new)?;
     let (&[id_bytes, .., descriptor], rest) =
         bytes.split_first_chunk::<HEADER_BYTES>().ok_or("it is cut short")?;
     image.metadata.add_comment(rest.get(..id_bytes.into()).unwrap_or_default());

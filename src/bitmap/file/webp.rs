@@ -31,7 +31,7 @@ pub fn decode(bytes: &[u8]) -> Result<Image, CodecError> {
     {
         return Err("it is cut short".into());
     }
-    let (mut image, mut frames) = (common::read(bytes, FileFormat::WebP)?, 0);
+    let (mut image, mut frames) = (common::read(bytes, image::codecs::webp::WebPDecoder::new)?, 0);
     for (kind, data) in chunks(bytes) {
         match kind {
             b"ANMF" => frames += 1,

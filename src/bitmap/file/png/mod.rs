@@ -9,7 +9,7 @@ use std::iter::successors;
 pub use self::write::{PngHeader, RowSink};
 use super::color::PngColor;
 use super::metadata::Density;
-use super::{CodecError, FileFormat, LATER_FRAMES, common};
+use super::{CodecError, LATER_FRAMES, common};
 use crate::bitmap::Image;
 
 const SIGNATURE_BYTES: usize = 8;
@@ -32,7 +32,7 @@ pub fn exif(file: &[u8]) -> Option<&[u8]> {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Image, CodecError> {
-    let mut image = common::read(bytes, FileFormat::Png)?;
+    let mut image = common::read(bytes, common::png_decoder)?;
     let (metadata, mut texts) = (&mut image.metadata, text::Reader::new());
     let mut is_animated = false;
     for (kind, data) in chunks(bytes) {
