@@ -6,8 +6,9 @@ use std::sync::Arc;
 use crate::bitmap::Reader;
 use crate::{Error, Result};
 
-/// How deep elements and their references may nest. usvg takes stack for each level.
-pub const MAX_DEPTH: u32 = 1024;
+/// How deep elements and their references may nest. usvg takes stack for each level, and a
+/// browser's stack is small and cannot be enlarged.
+pub const MAX_DEPTH: u32 = if cfg!(target_arch = "wasm32") { 128 } else { 1024 };
 /// What an SVG within an SVG counts as, at least.
 const DOCUMENT_DEPTH: u32 = 64;
 const MAX_DRAWN_ELEMENTS: u64 = 4_000_000;

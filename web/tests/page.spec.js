@@ -144,11 +144,11 @@ test("the saved PNG is the picture, with its transparency", async ({ page }) => 
 
 test("a bad file is explained, and its name and text stay text", async ({ page }) => {
   const markup = "<img src=x onerror=alert(1)>";
-  const nested = svg(`${"<g opacity='.9'>".repeat(2000)}${"</g>".repeat(2000)}`);
+  const nested = (depth) => svg(`${"<g opacity='.99'>".repeat(depth)}<circle r="99"/><circle r="9"/>${"</g>".repeat(depth)}`);
   for (const [bad, reason] of [
     [file(`${markup}.svg`, "<svg><g></svg>"), "not a readable SVG"],
     [file("empty.svg", ""), "not a readable SVG"],
-    [file("deep.svg", nested), "is over the limit of 1024"],
+    [file("deep.svg", nested(1000)), "is over the limit of 128"],
     [file("latin.csv", Buffer.from("a,\xe9\n1,2\n", "latin1")), "it is not UTF-8 text"],
   ]) {
     await drop(page, bad);
@@ -160,6 +160,8 @@ test("a bad file is explained, and its name and text stay text", async ({ page }
   await page.getByLabel("Encoding").selectOption("windows-1252");
   await expect(page.locator("select[name=y] option")).toHaveText(["Automatic", "a", "é"]);
 
+  await drop(page, file("deep.svg", nested(125)));
+  await expect(page.locator("#timing")).toHaveText(/ ms$/);
   await drop(page, file("names.csv", `x,${markup}\n1,2\n2,\n3,5\n`));
   await expect(page.locator("#messages .warning")).toContainText([markup]);
   await expect(page.locator("main img")).toHaveCount(0);

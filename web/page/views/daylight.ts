@@ -1,6 +1,6 @@
 // The example table.
 
-const LATITUDES = { Reykjavík: 64.1, Berlin: 52.5, Cairo: 30.0, Singapore: 1.3, Ushuaia: -54.8 };
+const LATITUDES = { Reykjavík: 64.1, Berlin: 52.5, Cairo: 30.0, Quito: -0.2, Ushuaia: -54.8 };
 const DEGREE = Math.PI / 180;
 
 /** The hours from sunrise to sunset through a year, as CSV. It leaves out refraction. */
