@@ -86,3 +86,19 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy
       - run: scripts/check-features
       - run: scripts/check-install
+
+  # The module as it is released. It fails if that is over its size.
+  web:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: scripts/web --no-serve
+      - uses: actions/upload-artifact@v4
+        with:
+          name: page
+          path: web/site

@@ -1,6 +1,7 @@
 // The package, as a Vite project gets it from `npm pack`.
 
 import { expect } from "@playwright/test";
+import { readFileSync } from "node:fs";
 
 import { file, svg, testSharing, visit } from "./support/fixtures.js";
 import { EXACT, encode, expectAlike, native } from "./support/pictures.js";
@@ -32,6 +33,14 @@ test("the app runs under Vite's development server too", { tag: "@cpu" }, async 
   expect(pixel).toEqual([255, 215, 0, 255]);
   check();
   await page.close();
+});
+
+test("the manual's example runs", { tag: "@cpu" }, async ({ page }) => {
+  const [, example] = readFileSync(new URL("../../docs/web.md", import.meta.url), "utf8").match(/```js\n([^]*?)```/);
+  await page.route("**/map.svg", (route) => route.fulfill({ body: svg("<circle r='50'/>") }));
+  await page.locator("canvas").evaluate((it) => Object.assign(it, { width: 400, height: 300 }));
+  const body = example.replace(/^import (.*) from .*/, "const $1 = windrule;");
+  expect(await page.evaluate(`(async () => { ${body} return thumbnail.data.length; })()`)).toBe(100 * 50 * 4);
 });
 
 test("the caller can tell what draws, and software WebGPU is passed over", async ({ page, backend }) => {
