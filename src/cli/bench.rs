@@ -176,9 +176,11 @@ impl Bench {
         let timed: Vec<_> = (0..RUNS.0)
             .map(|run| self.draw(scene, moved(view, run), true))
             .collect::<Result<_, _>>()?;
-        let stages = timed[0].stages.iter().enumerate().map(|(index, time)| {
-            let times = timed.iter().map(|stats| milliseconds(stats.stages[index].duration));
-            (time.stage, median(times.collect()))
+        // Only some frames may have the stages for deep tiles.
+        let stages = timed[RUNS.0 - 1].stages.iter().map(|last| {
+            let all = timed.iter().flat_map(|stats| &stats.stages);
+            let times = all.filter(|time| time.stage == last.stage);
+            (last.stage, median(times.map(|time| milliseconds(time.duration)).collect()))
         });
         Ok(stages.collect())
     }
