@@ -62,17 +62,18 @@ pub fn copy_start(from: &[u8], to: &mut [u8]) {
     to.copy_from_slice(&from[..to.len()]);
 }
 
-/// Hints that `value` will soon be written. Only x86-64 has a stable way to say so.
+/// Hints that the byte `at`, which may lie past the end, will soon be used. Only x86-64 has a
+/// stable way to say so.
 #[inline(always)]
-pub fn prefetch<T>(value: &T) {
+pub fn prefetch(bytes: &[u8], at: usize) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: x86-64 has SSE, and a prefetch changes nothing that a program can read.
+    // SAFETY: x86-64 has SSE, and a prefetch of any address neither faults nor changes memory.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(value).cast());
+        _mm_prefetch::<_MM_HINT_T1>(bytes.as_ptr().wrapping_add(at).cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = value;
+    let _ = (bytes, at);
 }
 
 pub(crate) use {dispatch, outlined};

@@ -50,15 +50,15 @@ impl<'a> Rows<'a> {
         let (Job { from, to, .. }, [across, down]) = (self.job, self.axes);
         let (channels, pitch) = (from.format.channels.count(), from.row_samples());
         let lines = &self.source[span.first as usize * pitch..span.end() as usize * pitch];
-        // Weights that are all alike change no average.
-        let is_weighted = self.job.weighs_by_alpha && !is_opaque(simd, lines, channels);
+        let by_alpha = self.job.weighs_by_alpha;
         if [from.width, from.height] == [2 * to.width, 2 * to.height] {
-            return simd::outlined!(simd, halve(simd, lines, channels, is_weighted, row));
+            return simd::outlined!(simd, halve(simd, lines, channels, by_alpha, row));
         }
 
         let columns = Columns { lines, pitch, channels, span, down };
         let per_weight = 1.0 / (f64::from(across.total_weight) * f64::from(down.total_weight));
-        if !is_weighted {
+        // Weights that are all alike change no average.
+        if !by_alpha || is_opaque(simd, lines, channels) {
             columns.add_up::<S, false>(simd, &mut self.plain);
             for (x, &span) in across.spans.iter().enumerate() {
                 let sums = window(simd, self.plain.as_flattened(), channels, across, span);

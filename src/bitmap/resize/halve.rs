@@ -3,6 +3,10 @@
 use fearless_simd::{f32x16, i32x16, prelude::*, u8x16, u8x32, u16x16, u32x16};
 
 use super::bytes::{load, put};
+use crate::simd::prefetch;
+
+/// The processor's own prefetching stops at the end of each page.
+const BYTES_AHEAD: usize = 2048;
 
 /// Fills `row` from the two rows in `lines`.
 #[inline(always)]
@@ -18,14 +22,17 @@ pub fn halve<S: Simd>(simd: S, lines: &[u8], channels: usize, by_alpha: bool, ro
     let alpha_of = lanes | (2 * (channels as u8 - 1));
     let is_alpha = lanes.bitcast::<u16x16<S>>().simd_eq(alpha_of.bitcast::<u16x16<S>>());
 
-    let (above, below) = lines.split_at(lines.len() / 2);
-    let mut at = 0;
+    let (pitch, mut at) = (lines.len() / 2, 0);
     while at < row.len() {
-        let above = load_halves(simd, &above[2 * at..], step).swizzle_dyn_within_blocks(pairs);
-        let below = load_halves(simd, &below[2 * at..], step).swizzle_dyn_within_blocks(pairs);
+        prefetch(lines, 2 * at + BYTES_AHEAD);
+        prefetch(lines, 2 * at + BYTES_AHEAD + pitch);
+        prefetch(row, at + BYTES_AHEAD / 2);
+        let above = load_halves(simd, &lines[2 * at..], step).swizzle_dyn_within_blocks(pairs);
+        let below =
+            load_halves(simd, &lines[2 * at + pitch..], step).swizzle_dyn_within_blocks(pairs);
         let sums = above.pairwise_widening_add() + below.pairwise_widening_add();
         let mut levels = (sums + 2) >> 2;
-        if by_alpha {
+        if by_alpha && (is_alpha & sums.simd_ne(4 * 255)).any_true() {
             let alphas = sums.swizzle_dyn_within_blocks(alpha_of);
             let weighted = quotients(products(above, alpha_of) + products(below, alpha_of), alphas);
             levels = (is_alpha | alphas.simd_eq(0)).select(levels, weighted);

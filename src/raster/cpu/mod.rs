@@ -44,7 +44,7 @@ use crate::{Buffer, Result, StageTime, TargetFormat, parallel};
 pub use picture::extended;
 
 /// Items differ greatly in cost, so each thread gets several runs of them.
-const RUNS_PER_THREAD: u32 = 8;
+const RUNS_PER_THREAD: u32 = 4;
 /// Fewer segments or tiles than this are done before another thread would wake.
 const LEAST_WORK: u32 = 128;
 

@@ -70,10 +70,8 @@ impl Lines<'_> {
     #[inline(always)]
     pub fn prefetch(&self, x: usize) {
         let (pixel, pitch) = (self.format.pixel_bytes(), self.format.pixel_bytes() * self.width);
-        let mut at = x * pixel;
-        while let Some(byte) = self.bytes.get(at) {
-            simd::prefetch(byte);
-            at += pitch;
+        for y in 0..SIDE {
+            simd::prefetch(self.bytes, y * pitch + x * pixel);
         }
     }
 
