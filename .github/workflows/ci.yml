@@ -25,7 +25,7 @@ jobs:
     runs-on: ubuntu-latest
     # Ubuntu's PoCL cannot run the kernels.
     container: rust:1.95-bookworm
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - run: apt-get update -qq && apt-get install -qq -y python3-venv
       - uses: actions/checkout@v4
@@ -62,7 +62,7 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: cargo test --locked --no-fail-fast ${{ matrix.flags }}
 
-  # More forms of the shaders than .ci/run has time for.
+  # More forms of the shaders, and more programs for other systems, than .ci/run has time for.
   portability:
     runs-on: ubuntu-latest
     container: rust:1.95-bookworm
@@ -72,9 +72,10 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy
       - uses: Swatinem/rust-cache@v2
       - run: scripts/check-shaders --full
+      - run: scripts/check-targets
 
   installs:
     runs-on: ubuntu-latest
