@@ -13,6 +13,8 @@ use super::{polyline, svg_path};
 use crate::support::*;
 
 const FRAME: (u32, u32) = (32, 16);
+/// Its box reaches into the first tile and it does not, so what it clips is there but hidden.
+const BESIDE_A_TILE: &str = "M31 0V80L2 80L17 15V0Z";
 
 fn hash(n: u32, part: u32) -> u32 {
     let bits = (8 * n + part + 1).wrapping_mul(0x9e37_79b9);
@@ -48,8 +50,7 @@ fn layers(scene: &mut Scene, numbers: Range<u32>, size: u32) {
         let kind = (hash(first, 7) + size) % 8;
         match kind {
             0 => _ = scene.push_clip(&svg_path("M1 1L30 3L9 15Z")),
-            // Its box reaches into the first tile and it does not, so its contents are hidden there.
-            1 => _ = scene.push_clip(&svg_path("M31 0V80L2 80L17 15V0Z")),
+            1 => _ = scene.push_clip(&svg_path(BESIDE_A_TILE)),
             2 => _ = scene.push_clip(&Rect::new(-1.0, -1.0 - f64::from(first), 16.5, 17.0)),
             3 => _ = scene.push_group(0.9).blend(Mix::Difference),
             4 => _ = scene.push_group(0.8).blend(Compose::Xor),
@@ -94,6 +95,17 @@ fn layers_may_begin_and_end_anywhere_among_runs() {
         layers(&mut scene, 1000 * size..1000 * size + 900, size);
         assert_like_the_cpu(&scene, RenderOptions::new());
     }
+}
+
+#[test]
+fn whole_runs_may_be_hidden_by_a_clip() {
+    let mut scene = Scene::new();
+    specks(&mut scene, 0..200);
+    scene.push_clip(&svg_path(BESIDE_A_TILE));
+    specks(&mut scene, 200..600);
+    scene.pop_layer();
+    specks(&mut scene, 600..800);
+    assert_like_the_cpu(&scene, RenderOptions::new());
 }
 
 #[test]
