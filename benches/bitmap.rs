@@ -29,6 +29,7 @@ fn cases(bench: &mut Bench) -> Result<()> {
     bench.resizes("RGB8", Channels::Rgb, byte, independent)?;
     bench.resizes("RGB8 linear", Channels::Rgb, byte, independent.with_linear_light(true))?;
     bench.resizes("RGBA half", Channels::Rgba, half, independent)?;
+    bench.awkward_resizes()?;
 
     // Both keep the values in range however often they run.
     let arithmetic =
@@ -108,6 +109,34 @@ impl Bench {
                 processor
                     .resize(&source, &mut target, &options)
                     .map(|()| timed(processor.elapsed()))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Thin sources and results, and extreme ratios, with the default options.
+    fn awkward_resizes(&mut self) -> Result<()> {
+        let mut processor = Processor::new(&self.device).with_timing(true);
+        for sizes in [
+            [1 << 20, 64, 1000, 64],
+            [64, 1 << 20, 64, 1000],
+            [8192, 8192, 8191, 8191],
+            [8192, 8192, 8192, 1],
+            [8192, 8192, 1, 8192],
+            [8192, 8192, 1, 1],
+            [16, 16, 8192, 8192_u32],
+        ] {
+            let [width, height, to_width, to_height] = sizes.map(|it| it.div_ceil(self.shrink()));
+            let name = format!("awkward resize {width}×{height} to {to_width}×{to_height}");
+            if !self.wants(&name) {
+                continue;
+            }
+            let samples = self.noise(4 * width * height, byte)?;
+            let source = Bitmap::from_buffer(width, height, Channels::Rgba, &samples)?;
+            let mut target = Bitmap::new(&self.device, to_width, to_height, source.format())?;
+            self.measure(&name, || {
+                processor.resize(&source, &mut target, &ResizeOptions::new())?;
+                Ok(timed(processor.elapsed()))
             })?;
         }
         Ok(())

@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -108,6 +109,18 @@ def time_resizes() -> None:
     show("windrule_area_unaligned_crop", lambda: torch.from_dlpack(wr.resize(crop, (224, 224))), 25)
 
 
+def time_awkward_shapes() -> None:
+    image = torch.rand(1, 3, 8192, 8192, device="cuda")
+    for side in 16, 1:
+        show(f"torch_area_8192_to_{side}", partial(F.interpolate, image, (side, side), mode="area"), 5)
+        show(f"windrule_area_8192_to_{side}", partial(wr.resize, image, (side, side)), 5)
+    counts = torch.randint(0, 100, (1 << 24,), device="cuda")
+    for shape, axis in [((1 << 24,), 0), ((1 << 22, 4), 0), ((1 << 22, 4), 1)]:
+        name = f"cumsum_i64_{'x'.join(map(str, shape))}_along_{axis}"
+        show(f"torch_{name}", partial(torch.cumsum, counts.view(shape), axis), 3)
+        show(f"windrule_{name}", partial(wr.cumsum, counts.view(shape), axis=axis), 3)
+
+
 def time_start_up() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for cache in ["cold", "warm"]:
@@ -126,6 +139,7 @@ def main() -> None:
     time_resizes()
     time_boxes()
     time_charts(skips_slow)
+    time_awkward_shapes()
     time_start_up()
 
 
