@@ -7,12 +7,14 @@ use super::canvas::Canvas;
 use super::chart::Surroundings;
 use crate::Result;
 use crate::chart::column::Meaning;
-use crate::chart::measure::{Derived, Measured};
+use crate::chart::measure::{Derived, Measured, MeasuredPlot};
 use crate::chart::plot::PlotKind;
 use crate::chart::scale::Scale;
 
 /// Plain stripes need no gradient, which would slow every other path of the frame.
 const STRIPES: f64 = 256.0;
+/// With fewer rows, no count has a longer label than those that stand in for it.
+const SIX_DIGITS: u64 = 100_000;
 
 /// Adds it beside `area` from `left` on, if the chart has one. Returns how far up and right the
 /// chart now reaches.
@@ -62,5 +64,17 @@ pub fn add(
         has_labels: true,
         is_steady: around.is_steady,
     };
-    Ok(ruler.beside(Side::Right, title, bar.height(), canvas)?.1)
+    let mut reach = ruler.beside(Side::Right, title, bar.height(), canvas)?.1;
+    // Should the labels outgrow their room, the area would shrink and every row be counted again.
+    if is_count && measured.plots.iter().any(is_long_and_uncounted) {
+        reach.x1 += em;
+        canvas.reserve(reach);
+    }
+    Ok(reach)
+}
+
+fn is_long_and_uncounted(measured: &MeasuredPlot) -> bool {
+    measured.plot.kind == PlotKind::Density
+        && measured.summary.points >= SIX_DIGITS
+        && !matches!(measured.derived, Derived::Density(_))
 }

@@ -133,6 +133,19 @@ fn a_density_colours_each_pixel_by_its_count() {
     }
 }
 
+/// An area that shrank for the labels of high counts would have to be counted again.
+#[test]
+fn the_area_of_a_long_density_does_not_depend_on_its_counts() {
+    const ROWS: usize = 1 << 20;
+    let area = |spots: usize| {
+        let x = column(support::cpu(), (0..ROWS).map(|row| (row % spots) as f32));
+        let chart = chart([-1.0, 500.0], [-1.0, 500.0]).with_plot(Plot::density(x.clone(), x));
+        let figure = Figure::new(1000, 800).with_chart(chart);
+        Plotter::new(support::cpu()).describe(&figure).unwrap().charts[0].area
+    };
+    assert_eq!([1, 3, 10, 50].map(area), [area(500); 4]);
+}
+
 #[test]
 fn long_columns_of_small_integers_give_the_same_density_everywhere() {
     const ROWS: usize = 1 << 20;
