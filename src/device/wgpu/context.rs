@@ -19,7 +19,7 @@ pub struct Context {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
-    pub is_software: bool,
+    pub device_type: wgpu::DeviceType,
     /// Render pipelines by their format and whether they blend.
     pub presenters: Mutex<HashMap<(wgpu::TextureFormat, bool), wgpu::RenderPipeline>>,
     /// Those that were not known at once. The next submission that is awaited reports them.
@@ -31,7 +31,7 @@ impl Context {
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         Self {
             limits: device.limits(),
-            is_software: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
+            device_type: device.adapter_info().device_type,
             device,
             queue,
             presenters: Mutex::default(),

@@ -8,15 +8,13 @@ use std::time::Duration;
 use bytemuck::pod_read_unaligned;
 use parking_lot::Mutex;
 use web_time::Instant;
-use wgpu::{MapMode, PollType};
+use wgpu::{DeviceType, MapMode, PollType};
 
 use super::context::{Context, ScopeResult};
 use crate::device::gpu::CAN_BLOCK;
 use crate::device::gpu::hal::{Fence, Timings};
 use crate::{Error, Result, StageTime};
 
-/// Waking a thread from a driver's wait can take as long as a whole frame, so short waits spin.
-const SPIN_TIME: Duration = Duration::from_millis(1);
 /// A trailer has the serial number, padded to this, then two timestamps for each timed launch.
 pub const SERIAL_BYTES: usize = 16;
 
@@ -109,6 +107,16 @@ impl WgpuFence {
     }
 }
 
+/// A thread that has slept in a driver's wait loses up to a millisecond, so short waits spin.
+fn spin_time(device_type: DeviceType) -> Duration {
+    Duration::from_millis(match device_type {
+        DeviceType::DiscreteGpu => 5,
+        // Spinning takes a core from a software driver, and power from an integrated GPU.
+        DeviceType::Cpu => 0,
+        _ => 1,
+    })
+}
+
 pub fn refusal(context: &Context) -> Error {
     context.explain(Error::Driver("a submission was refused".into()))
 }
@@ -128,12 +136,9 @@ impl Fence for WgpuFence {
         if !CAN_BLOCK && !self.signal.is_set() {
             return self.context.check_alive().and(Err(super::cannot_block()));
         }
-        // Spinning would take a core from a software driver.
-        if !self.signal.is_set() && !self.context.is_software {
-            let began = Instant::now();
-            while began.elapsed() < SPIN_TIME && !self.has_ended() {
-                std::hint::spin_loop();
-            }
+        let (began, spin_time) = (Instant::now(), spin_time(self.context.device_type));
+        while began.elapsed() < spin_time && !self.has_ended() {
+            std::hint::spin_loop();
         }
         while !self.signal.is_set() {
             let submission_index = self.index.clone();
