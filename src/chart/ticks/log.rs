@@ -7,6 +7,8 @@ use super::decimal::{self, Step, plain, power, scientific};
 const PLAIN: std::ops::RangeInclusive<i32> = -3..=4;
 /// The least pixels to a decade at which its nine lines stay apart.
 const MINOR_DECADE: f64 = 90.0;
+/// A limit that has been through a logarithm and back may be off by this factor.
+const ROUNDING: f64 = 1.0 + 1e-13;
 
 pub fn choices(min: f64, max: f64, most: f64) -> impl Iterator<Item = Vec<Tick>> {
     let ticks = move |digits: &[i64], stride: i32| {
@@ -34,7 +36,7 @@ pub fn minor(min: f64, max: f64, length: f64) -> Vec<f64> {
 fn steps(min: f64, max: f64, digits: &[i64]) -> impl Iterator<Item = Step> {
     (min.log10().floor() as i32..=max.log10().ceil() as i32)
         .flat_map(move |exponent| digits.iter().map(move |&digit| Step { digit, exponent }))
-        .filter(move |step| (min..=max).contains(&step.times(1)))
+        .filter(move |step| min / ROUNDING <= step.times(1) && step.times(1) / ROUNDING <= max)
 }
 
 fn label(steps: &[Step]) -> Vec<Tick> {
@@ -47,4 +49,10 @@ fn label(steps: &[Step]) -> Vec<Tick> {
         _ => scientific(digit, exponent),
     };
     steps.iter().map(|&step| Tick::new(step.times(1), write(step))).collect()
+}
+
+#[test]
+fn a_limit_that_rounding_has_moved_keeps_its_tick() {
+    let [min, max] = [10_f64.next_up(), 1e4_f64.next_down()];
+    assert!(steps(min, max, &[1]).map(|step| step.exponent).eq(1..=4));
 }
