@@ -66,9 +66,8 @@ impl Bench {
         })
     }
 
-    /// Notes the median of the times that `run` gives: of 25 runs on a hardware GPU, else of 3.
+    /// Notes the median of the times that `run` gives: of 25 runs, or as few as 3 if they are slow.
     pub fn measure(&mut self, name: &str, mut run: impl FnMut() -> Result<Duration>) -> Result<()> {
-        let is_fast = self.is_full && self.device.info().is_hardware_gpu;
         // The first run compiles. A GPU that was idle then takes a while to speed up.
         let first = run();
         if let Err(Error::Unsupported { .. }) = first {
@@ -77,11 +76,13 @@ impl Bench {
         }
         first?;
         let (start, warm_up) = (Instant::now(), Duration::from_millis(200));
-        while is_fast && start.elapsed() < warm_up {
+        while self.is_full && start.elapsed() < warm_up {
             run()?;
         }
-        let mut times =
-            (0..if is_fast { 25 } else { 3 }).map(|_| run()).collect::<Result<Vec<_>>>()?;
+        let (start, mut times) = (Instant::now(), Vec::new());
+        while times.len() < 3 || self.is_full && times.len() < 25 && start.elapsed() < warm_up {
+            times.push(run()?);
+        }
         times.sort();
         self.medians.push((name.into(), Some(times[times.len() / 2])));
         Ok(())
