@@ -1,5 +1,6 @@
 //! What a figure costs to draw.
 
+use super::geometry::suits_splats;
 use super::plot::PlotKind;
 use super::{Figure, Plot};
 use crate::Workload;
@@ -12,16 +13,24 @@ impl Figure {
     pub fn workload(&self) -> Workload {
         let pixels =
             self.pixels().map_or(0, |[width, height]| u64::from(width) * u64::from(height));
-        let plots = self.charts.iter().flat_map(|chart| &chart.plots).map(Plot::workload);
+        let plots = self
+            .charts
+            .iter()
+            .flat_map(|chart| &chart.plots)
+            .map(|plot| plot.workload(self.scale, pixels));
         (Workload::compute(PIXEL_NS) + Workload::transfer(4)).times(pixels) + plots.sum()
     }
 }
 
 impl Plot {
-    fn workload(&self) -> Workload {
+    fn workload(&self, scale: f64, pixels: u64) -> Workload {
+        // Many markers are small, unless the plot says otherwise.
+        let is_splatted = self.has_equal_markers()
+            && suits_splats(self.rows(), scale * self.size.unwrap_or(2.0), pixels as usize);
         // On one core. Lines and the counting kinds reduce their rows before they draw.
         let row_ns = match self.kind {
             PlotKind::Line if self.shown_marker().is_none() && !self.has_colors_by_row() => 100.0,
+            PlotKind::Scatter if is_splatted => 130.0,
             PlotKind::Band | PlotKind::Area | PlotKind::Boxes => 300.0,
             PlotKind::Histogram | PlotKind::Density => 130.0,
             kind if kind.grid().is_some() => 130.0,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use parking_lot::MappedRwLockReadGuard;
 
 use super::GeometryBuilder;
+use super::sprites::Sprites;
 use crate::chart::Column;
 use crate::chart::column::{Kind, Source, Strided};
 use crate::chart::scale::Map;
@@ -82,6 +83,7 @@ pub struct Resident {
 #[derive(Default)]
 pub struct Uploads {
     columns: Vec<Upload>,
+    pub(super) sprites: Vec<Sprites>,
     bridge: Bridge,
 }
 
@@ -96,6 +98,7 @@ impl Uploads {
     /// Frees what the last frame had no use for.
     pub(super) fn begin_frame(&mut self) {
         self.columns.retain_mut(|upload| std::mem::take(&mut upload.is_in_use));
+        self.sprites.retain_mut(|sprites| std::mem::take(&mut sprites.is_in_use));
     }
 }
 

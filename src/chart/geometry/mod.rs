@@ -23,6 +23,8 @@ mod project;
 mod reshape;
 mod shading;
 mod solids;
+mod splat;
+mod sprites;
 mod streamlines;
 mod summary;
 mod wide;
@@ -48,6 +50,7 @@ pub use line::Polyline;
 pub(super) use project::Rows;
 pub(super) use shading::Shading;
 pub(super) use solids::{Form, Solid};
+pub(super) use splat::suits_splats;
 pub(super) use streamlines::{Flow, TABLE_STEPS};
 pub use summary::Summary;
 
@@ -192,6 +195,7 @@ mod tests {
         { use bins::Params; assert_layout!("chart/bins", Params { columns, bins, last_key, padding }); }
         { use cells::Params; assert_layout!("chart/cells", Params { columns, colors, missing, size, cells_across, padding, more_padding }); }
         { use cull::Params; assert_layout!("chart/cull", Params { size, first_row, end_row, radii, opacity, padding }); }
+        { use splat::Params; assert_layout!("chart/splat", Params { color, size, rows, side, reach, padding, more_padding }); }
         { use dashes::Params; assert_layout!("chart/dashes", Params { bounds, rows, period, padding }); }
         { use density::Params; assert_layout!("chart/density", Params { columns, cells, colors, shift }); }
         { use density::SortedBlock; assert_layout!("chart/bucket_sort", SortedBlock { buckets, keys }); }
@@ -234,6 +238,10 @@ mod tests {
         );
         assert_eq!(constants("chart/decimate")["STRIPS_A_PIXEL"], line::STRIPS_A_PIXEL);
         assert_eq!(constants("chart/dashes")["STEPS"], dashes::STEPS);
+        assert_eq!(
+            ["DEPTH_STEPS", "OPAQUE", "PHASES"].map(|name| constants("chart/splat")[name]),
+            [splat::DEPTH_STEPS.into(), splat::OPAQUE.into(), f64::from(sprites::PHASES)],
+        );
         let culling = constants("chart/cull");
         assert_eq!(constants("chart/opaque")["OPAQUE"], f64::from(cull::OPAQUE));
         assert_eq!(

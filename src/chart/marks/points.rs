@@ -16,9 +16,18 @@ const LEAST_BUBBLE: f64 = 3.0;
 impl Painter<'_, '_> {
     pub(super) fn markers(&mut self) -> Result<()> {
         let Some(marker) = self.measured.plot.shown_marker() else { return Ok(()) };
-        let (positions, sizes) = (self.builder.positions(self.channels())?, self.marker_sizes()?);
-        let (colors, color) = self.tints()?;
-        let series = Series { positions, sizes: Some(sizes), colors, axes: None };
+        let (positions, (colors, color)) =
+            (self.builder.positions(self.channels())?, self.tints()?);
+        let size = self.unit * self.measured.marker_size();
+        if self.is_for_pixels
+            && self.measured.plot.has_equal_markers()
+            && let Some(texels) =
+                self.builder.splat(&positions, (marker, size), color, self.pixels())?
+        {
+            self.marks.push(Mark::Picture(texels, 1.0));
+            return Ok(());
+        }
+        let series = Series { positions, sizes: Some(self.marker_sizes()?), colors, axes: None };
         if self.is_for_pixels {
             self.builder.cull(&series, marker, color.components[3], self.pixels())?;
         }

@@ -228,6 +228,10 @@ impl Plot {
         self.colors.is_some() || self.alphas.is_some()
     }
 
+    pub(super) fn has_equal_markers(&self) -> bool {
+        self.sizes.is_none() && !self.has_colors_by_row()
+    }
+
     pub(super) fn area_title(&self) -> Option<&str> {
         self.sizes.as_ref()?.area_title.as_deref()
     }

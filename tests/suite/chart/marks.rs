@@ -200,6 +200,51 @@ fn an_image_stands_top_row_first_and_is_averaged_when_shrunk() {
     }
 }
 
+/// A column of sizes makes the same markers into outlines, which are the reference.
+#[test]
+fn many_equal_markers_look_like_their_outlines() {
+    const ROWS: usize = 100_000;
+    let share = |row: usize, rate: f64| (row as f64 * rate).fract() as f32;
+    let place = |row| match row % 200 {
+        // These lie apart, and some of them across each edge.
+        0 => [0.618_034, 0.414_214].map(|rate| 11.0 * share(row / 200, rate) - 0.5),
+        1 => [f32::NAN, 5.0],
+        2 => [1e30, -1e30],
+        _ => [0.618_034, 0.414_214].map(|rate| 2.0 + 5.0 * share(row, rate)),
+    };
+    let points: Vec<_> = (0..ROWS).map(place).collect();
+    for (marker, size, opacity) in
+        [(Marker::Circle, 2.0, 1.0), (Marker::Triangle, 7.5, 0.6), (Marker::Square, 0.7, 0.01)]
+    {
+        let scatter = |device| {
+            let [x, y] = Column::interleaved(&Buffer::from_slice(device, &points).unwrap());
+            Plot::scatter(x, y).with_marker(marker).with_opacity(opacity)
+        };
+        let picture = |device, plot| draw(device, square().with_plot(plot)).picture;
+        let splatted = |device| picture(device, scatter(device).with_size(size));
+        let (cpu, sizes) = (support::cpu(), floats(support::cpu(), vec![size as f32; ROWS]));
+        let on_cpu = splatted(cpu);
+        on_cpu.assert_like(&picture(cpu, scatter(cpu).with_diameters(sizes)), 4);
+        for device in gpus() {
+            let found = splatted(device);
+            assert_parity(&found, &on_cpu);
+            assert!(found == splatted(device));
+        }
+    }
+}
+
+/// The sum of their depths is a multiple of 2³².
+#[test]
+fn a_pile_of_equal_markers_is_opaque() {
+    for device in devices() {
+        let x = floats(device, vec![5.0; 1 << 20]);
+        let pile = Plot::scatter(x.clone(), x).with_marker(Marker::Square).with_size(4.0);
+        let drawn = draw(device, square().with_plot(pile.with_color(INK).with_opacity(0.5)));
+        assert_eq!(drawn.at(5.0, 5.0), RED);
+        assert!((16..=25).contains(&drawn.ink().count()));
+    }
+}
+
 #[test]
 fn leaving_out_hidden_markers_changes_no_pixel_by_over_a_level() {
     const ROWS: usize = 70_000;
