@@ -12,10 +12,10 @@ INLINE float coverage_at(const GLOBAL float *at, uint side, float2 shares) {
 }
 
 INLINE void add_depth(GLOBAL uint *sum, float alpha) {
-    uint depth = convert_uint_sat(0.5f - DEPTH_STEPS * log2(fmax(1.0f - alpha, 1e-4f)));
+    uint depth = convert_uint_sat(0.5f - HALVING * log2(fmax(1.0f - alpha, 1e-4f)));
     // Threads that come together may make the sum wrap, but then one of them puts it right.
-    if (atomic_add(sum, depth) >= OPAQUE) {
-        atomic_xchg(sum, OPAQUE);
+    if (atomic_add(sum, depth) >= OPAQUE_DEPTH) {
+        atomic_xchg(sum, OPAQUE_DEPTH);
     }
 }
 
@@ -29,7 +29,7 @@ INLINE void add_marker(Params params, const GLOBAL float *coverage, GLOBAL uint 
         for (int x = max(first.x, 0); x < min(first.x + side, (int)params.size.x); x++) {
             GLOBAL uint *sum = &depths[(uint)y * params.size.x + (uint)x];
             // Additions to one word are serialised, so a crowd stops once it hides all.
-            if (*(volatile GLOBAL uint *)sum < OPAQUE) {
+            if (*(volatile GLOBAL uint *)sum < OPAQUE_DEPTH) {
                 float covered = coverage_at(sprite + (y - first.y) * side + x - first.x, params.side, shift - convert_float2(phase));
                 if (covered > 0.0f) {
                     add_depth(sum, params.color.w * covered);

@@ -12,7 +12,7 @@ fn main(
     @builtin(num_workgroups) groups: vec3u,
 ) {
     for (var pixel = first_block(group) + thread; pixel < params.size.x * params.size.y; pixel += stride(groups)) {
-        let passed = select(exp2(-f32(depths[pixel]) / DEPTH_STEPS), 0.0, depths[pixel] >= OPAQUE);
+        let passed = select(exp2(-f32(depths[pixel]) / HALVING), 0.0, depths[pixel] >= OPAQUE_DEPTH);
         let color = vec4f(params.color.rgb, 1.0) * (1.0 - passed);
         texels[pixel] = vec2u(pack2x16unorm(color.xy), pack2x16unorm(color.zw));
     }

@@ -16,10 +16,10 @@ fn coverage_at(at: u32, shares: vec2f) -> f32 {
 }
 
 fn add_depth(pixel: u32, alpha: f32) {
-    let depth = u32(0.5 - DEPTH_STEPS * log2(max(1.0 - alpha, 1e-4)));
+    let depth = u32(0.5 - HALVING * log2(max(1.0 - alpha, 1e-4)));
     // Threads that come together may make the sum wrap, but then one of them puts it right.
-    if atomicAdd(&depths[pixel], depth) >= OPAQUE {
-        atomicStore(&depths[pixel], OPAQUE);
+    if atomicAdd(&depths[pixel], depth) >= OPAQUE_DEPTH {
+        atomicStore(&depths[pixel], OPAQUE_DEPTH);
     }
 }
 
@@ -33,7 +33,7 @@ fn add_marker(corner: vec2f) {
         for (var x = max(first.x, 0i); x < end.x; x++) {
             let pixel = u32(y) * params.size.x + u32(x);
             // Additions to one word are serialised, so a crowd stops once it hides all.
-            if atomicLoad(&depths[pixel]) < OPAQUE {
+            if atomicLoad(&depths[pixel]) < OPAQUE_DEPTH {
                 let covered = coverage_at(sprite + u32(y - first.y) * params.side + u32(x - first.x), shift - vec2f(phase));
                 if covered > 0.0 {
                     add_depth(pixel, params.color.a * covered);

@@ -2,8 +2,8 @@
 
 #include "chart/common/grid.h"
 
-#define DEPTH_STEPS 1048576.0f
-#define OPAQUE (12u << 20u)
+#define HALVING 1048576.0f
+#define OPAQUE_DEPTH (12u << 20u)
 
 typedef struct {
     float4 color;

@@ -2,8 +2,8 @@
 
 #import raster/common/grid
 
-const DEPTH_STEPS = 1048576f;
-const OPAQUE = 12u << 20u;
+const HALVING = 1048576f;
+const OPAQUE_DEPTH = 12u << 20u;
 
 struct Params {
     color: vec4f,

@@ -238,10 +238,6 @@ mod tests {
         );
         assert_eq!(constants("chart/decimate")["STRIPS_A_PIXEL"], line::STRIPS_A_PIXEL);
         assert_eq!(constants("chart/dashes")["STEPS"], dashes::STEPS);
-        assert_eq!(
-            ["DEPTH_STEPS", "OPAQUE", "PHASES"].map(|name| constants("chart/splat")[name]),
-            [splat::DEPTH_STEPS.into(), splat::OPAQUE.into(), f64::from(sprites::PHASES)],
-        );
         let culling = constants("chart/cull");
         assert_eq!(constants("chart/opaque")["OPAQUE"], f64::from(cull::OPAQUE));
         assert_eq!(

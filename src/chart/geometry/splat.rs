@@ -20,10 +20,10 @@ const MIN_ROWS: usize = 100_000;
 const MAX_PIXELS_A_ROW: usize = 16;
 /// In pixels.
 const MAX_SIZE: f64 = 8.0;
-/// A unit of optical depth halves the light that comes through, and is counted in this many steps.
-pub const DEPTH_STEPS: f32 = 1_048_576.0;
-/// Twelve units, through which a sixteenth of a level comes.
-pub const OPAQUE: u32 = 12 << 20;
+/// The optical depth that halves the light which comes through.
+const HALVING: f32 = 1_048_576.0;
+/// Twelve halvings, which leave a sixteenth of a level.
+const OPAQUE_DEPTH: u32 = 12 << 20;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -102,22 +102,22 @@ impl Params {
         for y in top.max(0)..height.min(top + side) {
             for x in left.max(0)..width.min(left + side) {
                 let sum = &depths[(y * width + x) as usize];
-                if sum.load(Relaxed) >= OPAQUE {
+                if sum.load(Relaxed) >= OPAQUE_DEPTH {
                     continue;
                 }
                 let at = ((y - top) * side + x - left) as usize;
                 let covered = mix(sprites.map(|row| mix(row.map(|it| it[at]), across)), down);
                 if covered > 0.0 {
                     let passed = (1.0 - self.color[3] * covered).max(1e-4);
-                    let depth = (0.5 - DEPTH_STEPS * passed.log2()) as u32;
-                    sum.update(Relaxed, Relaxed, |sum| OPAQUE.min(sum + depth));
+                    let depth = (0.5 - HALVING * passed.log2()) as u32;
+                    sum.update(Relaxed, Relaxed, |sum| OPAQUE_DEPTH.min(sum + depth));
                 }
             }
         }
     }
 
     fn texel(&self, depth: u32) -> [u16; 4] {
-        let passed = if depth >= OPAQUE { 0.0 } else { (-(depth as f32) / DEPTH_STEPS).exp2() };
+        let passed = if depth >= OPAQUE_DEPTH { 0.0 } else { (-(depth as f32) / HALVING).exp2() };
         let [red, green, blue, _] = self.color;
         [red, green, blue, 1.0].map(|part| (part * (1.0 - passed) * 65535.0 + 0.5) as u16)
     }
