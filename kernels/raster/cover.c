@@ -1,66 +1,9 @@
 // A workgroup for each long pair, in the modes that take samples: works out the coverage that
 // `fill` would, with the pieces shared among its threads, and puts it in their place.
 
-// Whether all coverage comes from samples, and not only that where contours overlap.
-#ifndef IS_SAMPLED
-#define IS_SAMPLED 0u
-#endif
+#include "raster/fill/long_pair.h"
 
-#include "raster/common/grid.h"
-#include "raster/fill/overlap.h"
-
-// A plane for each two samples, and then one for areas.
-#define AREAS (SAMPLES / 2u)
-#define PLANES (AREAS + 1u)
 #define TILE_QUADS (TILE * TILE / 4u)
-
-typedef struct {
-    Plane planes[PLANES];
-    uint crossings[2 * TILE], evidence;
-} CoverStorage;
-
-INLINE void mark_all_areas(LOCAL CoverStorage *storage, const GLOBAL uint2 *pieces, uint count) {
-    Team alone = {0, 1};
-    for (uint index = thread_index(); index < count; index += THREADS) {
-        uint2 ends = pieces[index];
-        mark_areas(&storage->planes[AREAS], ends, alone);
-        mark_crossings(storage->crossings, &storage->evidence, ends, alone);
-    }
-}
-
-// The samples of a tile lie on evenly spaced lines, SAMPLES to a row of pixels.
-#define LINE_SPACING (PIXEL / SAMPLES)
-
-INLINE uint first_line_from(int y) {
-    return (uint)(y + LINE_SPACING / 2 - 1) / LINE_SPACING;
-}
-
-INLINE void mark_sample_sides(LOCAL Plane *planes, int2 end, int winding) {
-    uint first = first_line_from(end.y);
-    for (uint line = first; line < first + (is_on_side(end) ? SAMPLES : 0u); line++) {
-        add_side_mark(&planes[line % SAMPLES / 2u], line / SAMPLES, winding * sample_unit(line));
-    }
-}
-
-// What `mark_points` does for each sample, a line at a time.
-INLINE void mark_sample_lines(LOCAL Plane *planes, uint2 ends) {
-    int2 start = unpack_xy(ends.x), end = unpack_xy(ends.y);
-    mark_sample_sides(planes, start, -1);
-    mark_sample_sides(planes, end, 1);
-    int2 top = end.y < start.y ? end : start, bottom = end.y < start.y ? start : end;
-    uint x_per_y = slope(magnitude(bottom.x - top.x), bottom.y - top.y);
-    for (uint line = first_line_from(top.y); line < first_line_from(bottom.y); line++) {
-        int x = top.x + signum(bottom.x - top.x) * along(x_per_y, (int)line * LINE_SPACING + LINE_SPACING / 2 - top.y);
-        int word = line / SAMPLES * ROW_WORDS + first_pixel_from(x, sample_point(line % SAMPLES).x);
-        add_mark(&planes[line % SAMPLES / 2u], word, signum(end.y - start.y) * sample_unit(line));
-    }
-}
-
-INLINE void mark_all_samples(LOCAL CoverStorage *storage, const GLOBAL uint2 *pieces, uint count) {
-    for (uint index = thread_index(); index < count; index += THREADS) {
-        mark_sample_lines(storage->planes, pieces[index]);
-    }
-}
 
 // Replaces the marks of `count` planes by their running sums. Every thread must call this together.
 INLINE void sum_rows(LOCAL Plane *planes, uint count) {
@@ -105,13 +48,18 @@ KERNEL(THREADS)(Params params, const GLOBAL uint *restrict counters, const GLOBA
     uint thread = thread_index(), count = total(counters, LONG_PAIRS);
     for (uint index = group_index(); index < count; index += group_count()) {
         LongPair long_pair = long_pairs[index];
+        if (long_pair.part > 0u) {
+            continue;
+        }
         Pair pair = pairs[long_pair.pair];
         GLOBAL uint2 *pieces = &sorted_pieces[pair.first_piece];
-        for (uint word = thread; word < sizeof(CoverStorage) / 4u; word += THREADS) {
-            ((LOCAL uint *)&storage)[word] = 0u;
-        }
+        uint unmarked = long_pair.parts == 0u ? pair.pieces : 0u;
+        clear_planes(&storage);
         sync_group();
-        mark_all_areas(&storage, pieces, IS_SAMPLED ? 0u : pair.pieces);
+        mark_all_areas(&storage, pieces, IS_SAMPLED ? 0u : unmarked);
+        for (uint part = 0u; part < long_pair.parts; part++) {
+            add_saved_marks(&storage, (GLOBAL uint *)&pieces[part * PART]);
+        }
         sync_group();
         sum_rows(&storage.planes[AREAS], 1u);
         sync_group();
@@ -121,7 +69,7 @@ KERNEL(THREADS)(Params params, const GLOBAL uint *restrict counters, const GLOBA
                                                    max(max(areas.x, areas.y), max(areas.z, areas.w))));
         }
         sync_group();
-        mark_all_samples(&storage, pieces, IS_SAMPLED || storage.evidence == OVERLAP ? pair.pieces : 0u);
+        mark_all_samples(&storage, pieces, IS_SAMPLED || storage.evidence == OVERLAP ? unmarked : 0u);
         // The pieces have been read before any is overwritten.
         sync_group_and_memory();
         sum_rows(storage.planes, AREAS);

@@ -59,6 +59,15 @@ INLINE void bound_entries(GLOBAL uint *counters, GLOBAL Tile *tiles, const GLOBA
     }
 }
 
+INLINE void list_long_pair(Params params, GLOBAL uint *counters, GLOBAL LongPair *long_pairs, uint pair, uint pieces, uint style) {
+    uint parts = pieces >= 2u * PART && (params.options & SPLITS_PAIRS) ? pieces / PART : 0u;
+    uint first = atomic_add(&counters[LONG_PAIRS], max(parts, 1u));
+    for (uint part = 0u; part < max(parts, 1u); part++) {
+        LongPair long_pair = {pair, style, part, parts};
+        long_pairs[first + part] = long_pair;
+    }
+}
+
 KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Placement *restrict placements,
                 const GLOBAL Item *restrict items, GLOBAL Cell *restrict cells, GLOBAL Pair *restrict pairs,
                 GLOBAL Bucket *restrict buckets, GLOBAL Tile *restrict tiles, GLOBAL LongPair *restrict long_pairs) {
@@ -99,8 +108,7 @@ KERNEL(THREADS)(Params params, GLOBAL uint *counters, const GLOBAL Placement *re
             uint bit = first_bit + i, tile = first_tile + bit;
             if (touched >> bit & 1u) {
                 if (pieces[i] >= LONG_PAIR && !(style & ALIASED)) {
-                    LongPair long_pair = {pair, style};
-                    long_pairs[atomic_add(&counters[LONG_PAIRS], 1u)] = long_pair;
+                    list_long_pair(params, counters, long_pairs, pair, pieces[i], style);
                 }
                 pairs[pair++].winding = winding;
                 winding += crossings[i];

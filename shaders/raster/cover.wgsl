@@ -1,69 +1,8 @@
 // A workgroup for each long pair, in the modes that take samples: works out the coverage that
 // `fill` would, with the pieces shared among its threads, and puts it in their place.
 
-#import raster/common/grid
-#import raster/common/loops
-#import raster/fill/overlap
+#import raster/fill/long_pair
 #import raster/fill/side
-
-@group(0) @binding(1) var<storage, read_write> counters: array<atomic<u32>, 2u * COUNTERS>;
-@group(0) @binding(2) var<storage> long_pairs: array<LongPair>;
-@group(0) @binding(3) var<storage, read_write> pairs: array<Pair>;
-@group(0) @binding(4) var<storage, read_write> sorted_pieces: array<vec2u>;
-
-// Whether all coverage comes from samples, and not only that where contours overlap.
-const IS_SAMPLED = 0u;
-// It has one path at a time, with a plane for each two samples and then one for areas.
-const BATCH = 1u;
-const JOBS = 1u;
-const AREAS = SAMPLES / 2u;
-const PLANES = AREAS + 1u;
-
-var<workgroup> pair_count: u32;
-
-fn mark_all_areas(thread: u32, pair: Pair) {
-    for (var index = thread; index < select(pair.pieces, 0u, IS_SAMPLED != 0u); index += THREADS) {
-        let ends = sorted_pieces[pair.first_piece + index];
-        mark_areas(AREAS, ends, Team(0i, 1i));
-        mark_crossings(0u, ends, Team(0i, 1i));
-    }
-}
-
-// The samples of a tile lie on evenly spaced lines, SAMPLES to a row of pixels.
-const LINE_SPACING = PIXEL / i32(SAMPLES);
-
-fn first_line_from(y: i32) -> u32 {
-    return u32(y + LINE_SPACING / 2i - 1i) / u32(LINE_SPACING);
-}
-
-fn mark_sample_sides(end: vec2i, winding: i32) {
-    let first = first_line_from(end.y);
-    for (var line = first; line < first + select(0u, SAMPLES, is_on_side(end)); line++) {
-        add_side_mark(line % SAMPLES / 2u, i32(line / SAMPLES), winding * sample_unit(line));
-    }
-}
-
-// What `mark_points` does for each sample, a line at a time.
-fn mark_sample_lines(ends: vec2u) {
-    let start = vec2i(unpack_xy(ends.x));
-    let end = vec2i(unpack_xy(ends.y));
-    mark_sample_sides(start, -1i);
-    mark_sample_sides(end, 1i);
-    let top = select(start, end, end.y < start.y);
-    let bottom = select(end, start, end.y < start.y);
-    let x_per_y = slope(abs(bottom.x - top.x), bottom.y - top.y);
-    for (var line = first_line_from(top.y); line < first_line_from(bottom.y); line++) {
-        let x = top.x + sign(bottom.x - top.x) * along(x_per_y, i32(line) * LINE_SPACING + LINE_SPACING / 2i - top.y);
-        let column = first_pixel_from(x, sample_point(line % SAMPLES).x);
-        atomicAdd(&marks[line % SAMPLES / 2u * TILE + line / SAMPLES][column], sign(end.y - start.y) * sample_unit(line));
-    }
-}
-
-fn mark_all_samples(thread: u32, pair: Pair) {
-    for (var index = thread; index < pair.pieces; index += THREADS) {
-        mark_sample_lines(sorted_pieces[pair.first_piece + index]);
-    }
-}
 
 // Replaces the marks of some rows by their running sums. Every thread must call this together.
 fn sum_rows(thread: u32, first_row: u32, rows: u32) {
@@ -111,13 +50,13 @@ fn coverage_at(pixel: vec2u, winding: i32, style: u32) -> vec4f {
 fn cover(thread: u32, long_pair: LongPair) {
     let pair = pairs[long_pair.pair];
     let has_pixels = thread < TILE * SPACING;
-    if thread < PLANES * TILE {
-        clear_row(thread);
-        clear_crossings(thread);
-        atomicStore(&evidence[0], 0u);
-    }
+    let unmarked = select(0u, pair.pieces, long_pair.parts == 0u);
+    clear_planes(thread);
     workgroupBarrier();
-    mark_all_areas(thread, pair);
+    mark_all_areas(thread, pair.first_piece, unmarked);
+    for (var part = 0u; part < select(0u, long_pair.parts, thread < ROWS); part++) {
+        add_saved_row(thread, pair.first_piece + part * PART);
+    }
     workgroupBarrier();
     sum_rows(thread, AREAS * TILE, TILE);
     workgroupBarrier();
@@ -126,7 +65,7 @@ fn cover(thread: u32, long_pair: LongPair) {
     }
     workgroupBarrier();
     if needs_samples() {
-        mark_all_samples(thread, pair);
+        mark_all_samples(thread, pair.first_piece, unmarked);
     }
     // The pieces have been read before any is overwritten.
     storageBarrier();
@@ -150,12 +89,11 @@ fn main(
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
 ) {
-    if thread == 0u {
-        pair_count = select(0u, atomicLoad(&counters[LONG_PAIRS]), atomicLoad(&counters[FAULTS]) == 0u);
-    }
-    let count = workgroupUniformLoad(&pair_count);
+    let count = count_long_pairs(thread);
     for (var index = group.x; index < count; index += groups.x) {
-        cover(thread, long_pairs[index]);
+        if long_pairs[index].part == 0u {
+            cover(thread, long_pairs[index]);
+        }
     }
     if has_cut_loops_short() {
         atomicOr(&counters[FAULTS], LOOP_CUT_SHORT);

@@ -39,6 +39,14 @@ fn count_entries(tile: u32, item: u32, pop_item: u32) {
     }
 }
 
+fn list_long_pair(pair: u32, pieces: u32, style: u32) {
+    let parts = select(0u, pieces / PART, pieces >= 2u * PART && (params.options & SPLITS_PAIRS) != 0u);
+    let first = atomicAdd(&counters.long_pairs, max(parts, 1u));
+    for (var part = 0u; part < max(parts, 1u); part++) {
+        long_pairs[first + part] = LongPair(pair, style, part, parts);
+    }
+}
+
 // With no pairs to read, any tile after a cell's first touched one may be inside. Nothing is drawn
 // in such a frame, so each tile's floor is free to count its entries.
 fn bound_entries(index: u32, first_tile: u32, winding: i32, width: u32, style: u32) {
@@ -107,7 +115,7 @@ fn wind_cell(index: u32, first_bit: u32, has_overflowed: bool) -> bool {
             pairs[pair].winding = winding;
             winding += crossings[own];
             if pieces[own] >= LONG_PAIR && (style & ALIASED) == 0u {
-                long_pairs[atomicAdd(&counters.long_pairs, 1u)] = LongPair(pair, style);
+                list_long_pair(pair, pieces[own], style);
             }
         } else if bit < width && is_inside(winding, style) {
             solid |= 1u << bit;

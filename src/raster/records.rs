@@ -52,13 +52,16 @@ pub struct Params {
     /// How many threads share an item, and a segment. A small scene would leave a GPU idle.
     pub item_team: u32,
     pub segment_team: u32,
-    /// [`style::ALIASED`] for every draw, [`STRAIGHT_ALPHA`] for the target, and [`SPLITS_TILES`].
+    /// [`style::ALIASED`] for every draw, [`STRAIGHT_ALPHA`] for the target, [`SPLITS_TILES`] and
+    /// [`SPLITS_PAIRS`].
     pub options: u32,
 }
 
 pub const STRAIGHT_ALPHA: u32 = 0x1;
 /// The pass has the launches and the memory that deep tiles need.
 pub const SPLITS_TILES: u32 = 0x4;
+/// If it takes samples, the pass has the launch that marks very long pairs in parts.
+pub const SPLITS_PAIRS: u32 = 0x8;
 
 /// Consecutive draws of a block, placed in the frame's space.
 #[repr(C)]
@@ -351,7 +354,7 @@ mod tests {
             STRAIGHT_ALPHA, TRANSFORMED, STROKED, NON_SCALING, BLURRED_BOX, OPAQUE_PICTURE,
             POLYLINE, LINKS, LINEAR, RADIAL, SWEEP, REPEAT, REFLECT, IMAGE, SURFACE, NEAREST,
             CUBIC_SAMPLING, STRAIGHT_STOPS, SOURCE_OVER, ALPHA_MASK, LINEAR_LUMINANCE_MASK,
-            SPLITS_TILES,
+            SPLITS_TILES, SPLITS_PAIRS,
         ]);
         expected.insert("TOLERANCE".into(), f64::from(TOLERANCE as f32));
         assert_eq!(constants(WGSL), expected);

@@ -23,6 +23,7 @@ typedef struct {
 
 #define STRAIGHT_ALPHA 0x1u
 #define SPLITS_TILES 0x4u
+#define SPLITS_PAIRS 0x8u
 
 typedef struct {
     float4 matrix, limit;

@@ -22,6 +22,7 @@
 #define CHUNK_RUNS 3u
 #define MERGED_CHUNKS 16u
 #define LONG_PAIR 128u
+#define PART 16384u
 #define COVERED 1
 #define CELL_TILES 32u
 #define CELL_TEAM 8u
@@ -57,7 +58,7 @@ typedef struct ALIGNED {
 } Pair;
 
 typedef struct {
-    uint pair, style;
+    uint pair, style, part, parts;
 } LongPair;
 
 typedef struct {

@@ -40,6 +40,7 @@ struct Params {
 
 const STRAIGHT_ALPHA = 0x1u;
 const SPLITS_TILES = 0x4u;
+const SPLITS_PAIRS = 0x8u;
 
 struct Instance {
     matrix: vec4f,

@@ -37,6 +37,8 @@ const CHUNK_RUNS = 3u;
 const MERGED_CHUNKS = 16u;
 // From this many pieces on, a pair's memory can hold its coverage.
 const LONG_PAIR = 128u;
+// A pair of twice this many is marked in parts. The last also takes what is left.
+const PART = 16384u;
 
 // A struct of four words, for the stage that writes most of them. Drivers store a struct a member
 // at a time, and this at once.
@@ -140,9 +142,13 @@ struct SharedPair {
     winding: i32,
 }
 
+// A pair in parts has one of these for each.
 struct LongPair {
     pair: u32,
     style: u32,
+    part: u32,
+    // Zero if it is marked whole.
+    parts: u32,
 }
 
 // The entries of one tile that come from one window of consecutive items.

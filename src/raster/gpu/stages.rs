@@ -6,7 +6,7 @@ use super::work::{LayerPixels, WorkBuffers};
 use crate::device::gpu::{BoundKernel, Kernel, MAX_GROUPS, Recorder};
 use crate::raster::compose::List;
 use crate::raster::encode::Paints;
-use crate::raster::records::{Params, SPLITS_TILES, series_kind};
+use crate::raster::records::{Params, SPLITS_PAIRS, SPLITS_TILES, series_kind};
 use crate::{Antialias, Result, TargetFormat};
 
 /// The threads in a workgroup of every stage but `split` and `fill`.
@@ -29,6 +29,8 @@ const DEEP_LAYER_BYTES: u64 = 64 << 20;
 const DEEP_TILE: u32 = 256;
 /// A pass with fewer heads has so few pieces in any pair that `fill` does without `cover`.
 const MANY_HEADS: u32 = 256;
+/// The same for `premark`.
+const VERY_MANY_HEADS: u32 = 1 << 15;
 /// These bound what `split` makes, as the shaders explain.
 const MIN_CHUNK: u64 = 64;
 const MAX_CHUNKS: u64 = 4096;
@@ -43,6 +45,7 @@ pub struct Features {
     pub instances: bool,
     pub polylines: bool,
     pub splits_tiles: bool,
+    pub splits_pairs: bool,
     pub many_heads: bool,
     pub antialias: Antialias,
     pub backdrop: bool,
@@ -59,6 +62,7 @@ impl Features {
             instances: kinds().any(|kind| kind == series_kind::SHAPES),
             polylines: kinds().any(|kind| kind != series_kind::SHAPES),
             splits_tiles: params.options & SPLITS_TILES != 0,
+            splits_pairs: params.options & SPLITS_PAIRS != 0,
             many_heads: params.heads >= MANY_HEADS,
             ..Self::default()
         }
@@ -77,6 +81,7 @@ pub enum Stage {
     Wind,
     Reserve,
     Scatter,
+    Premark,
     Cover,
     Order,
     Split,
@@ -90,16 +95,15 @@ impl Stage {
     pub fn all(features: Features) -> Vec<Self> {
         use Stage::*;
         let mut stages = vec![
-            Place, Flatten, Stamp, Polyline, Cut, Pair, Count, Wind, Reserve, Scatter, Cover,
-            Order, Split, FillRuns, Merge, Fill,
+            Place, Flatten, Stamp, Polyline, Cut, Pair, Count, Wind, Reserve, Scatter, Premark,
+            Cover, Order, Split, FillRuns, Merge, Fill,
         ];
+        let takes_samples = matches!(features.antialias, Antialias::Auto | Antialias::Sampled);
         stages.retain(|stage| match stage {
             Stamp => features.instances,
             Polyline => features.polylines,
-            Cover => {
-                features.many_heads
-                    && matches!(features.antialias, Antialias::Auto | Antialias::Sampled)
-            }
+            Premark => takes_samples && features.splits_pairs,
+            Cover => takes_samples && features.many_heads,
             Split | FillRuns | Merge => features.splits_tiles,
             _ => true,
         });
@@ -119,6 +123,8 @@ impl Stage {
             Self::Wind => Kernel::new("raster/wind"),
             Self::Reserve => Kernel::new("raster/reserve"),
             Self::Scatter => Kernel::new("raster/scatter"),
+            Self::Premark => Kernel::new("raster/premark")
+                .with("IS_SAMPLED", (features.antialias == Antialias::Sampled).into()),
             Self::Cover => Kernel::new("raster/cover")
                 .with("IS_SAMPLED", (features.antialias == Antialias::Sampled).into()),
             Self::Order => Kernel::new("raster/order"),
@@ -161,7 +167,7 @@ impl Stage {
             Self::Wind => work.cells.len() * CELL_TEAM,
             Self::Reserve => work.pairs.len() + bucket_count(params),
             Self::Scatter => work.cells.len() * CELL_TEAM + work.pieces.len(),
-            Self::Cover => work.long_pairs.len() * THREADS,
+            Self::Premark | Self::Cover => work.long_pairs.len() * THREADS,
             Self::Order => work.commands.len(),
             Self::Split | Self::Merge => {
                 recorder.launch(kernel, params, (runs / CHUNK_RUNS) as u32);
@@ -199,6 +205,9 @@ fn fill(
 pub fn plan(params: &mut Params, expects_deep_tiles: bool) {
     if expects_deep_tiles && params.items >= DEEP_TILE {
         params.options |= SPLITS_TILES;
+    }
+    if params.heads >= VERY_MANY_HEADS {
+        params.options |= SPLITS_PAIRS;
     }
     let team = |count: u32| 1 << (BUSY_THREADS / count.max(1)).clamp(1, MAX_TEAM).ilog2();
     (params.item_team, params.segment_team) = (team(params.items), team(params.segments));
@@ -264,6 +273,7 @@ mod tests {
                 instances: has(5),
                 polylines: has(5),
                 splits_tiles: has(5),
+                splits_pairs: has(5),
                 many_heads: has(5),
                 antialias,
                 backdrop: has(7),

@@ -209,6 +209,24 @@ fn thirty_thousand_edges_of_one_path_share_a_tile() {
 }
 
 #[test]
+fn a_pair_may_be_marked_in_parts() {
+    // Only the crossings of its two teeth show that they overlap, and they lie in different parts.
+    let tooth = svg_path("M3.1 3L3.3 3L3.3 13L3.1 13Z");
+    let comb = (0..40_000).map(|n| (f64::from(n) / 2500.0, 14.0 + f64::from(n % 2) * 0.4));
+    let comb = polyline([(16.0, 15.5), (0.0, 15.5)].into_iter().chain(comb));
+    let teeth: BezPath = [&tooth, &comb, &tooth].into_iter().flatten().collect();
+    for (path, antialias) in [
+        (teeth, Antialias::Auto),
+        (scribble(25_000, 0.2), Antialias::Auto),
+        (scribble(25_000, 0.2), Antialias::Sampled),
+    ] {
+        let mut scene = Scene::new();
+        scene.fill(&path, Color::BLACK).fill_rule(Fill::EvenOdd);
+        assert_like_the_cpu(&scene, RenderOptions::new().with_antialias(antialias));
+    }
+}
+
+#[test]
 fn thousands_of_blend_modes_in_a_tile_are_drawn_or_refused() {
     let mut scene = Scene::new();
     for n in 0..4000 {
