@@ -69,6 +69,10 @@ fn faint(x: Column, y: Column) -> Plot {
     Plot::scatter(x, y).with_opacity(0.01)
 }
 
+fn colored(x: Column, y: Column) -> Plot {
+    Plot::scatter(x, y.clone()).with_color_values(y)
+}
+
 fn means(x: Column, y: Column) -> Plot {
     Plot::density(x, y.clone()).with_color_values(y)
 }
@@ -119,6 +123,15 @@ fn main() -> Result<()> {
             ("1 million points, uniform", 1_000_000, |on, n| spread(on, n, uniform, Plot::scatter)),
             ("1 million points, crowded", 1_000_000, |on, n| spread(on, n, crowded, Plot::scatter)),
             ("1 million points, crowded, at 1%", 1_000_000, |on, n| spread(on, n, crowded, faint)),
+            ("1 million coloured points, uniform", 1_000_000, |on, n| {
+                spread(on, n, uniform, colored)
+            }),
+            ("1 million coloured points, crowded", 1_000_000, |on, n| {
+                spread(on, n, crowded, colored)
+            }),
+            ("a line of 1 million points, uniform", 1_000_000, |on, n| {
+                spread(on, n, uniform, Plot::line)
+            }),
             ("a line of 1 million points, crowded", 1_000_000, |on, n| {
                 spread(on, n, crowded, Plot::line)
             }),
