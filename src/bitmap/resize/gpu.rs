@@ -15,9 +15,10 @@ use crate::{Error, Result};
 const THREADS: u32 = 256;
 /// The longest side of a window in one pass.
 const MAX_TAPS: u32 = 64;
-/// Up to here, or in a single row, a thread adds up a whole window faster than a workgroup shares
-/// the work.
+/// Up to here a thread adds up a whole window faster than a workgroup shares the work.
 const MAX_DIRECT_TAPS: u32 = 5;
+/// The same for a window of one row. Wider ones would gain too, but take seconds to compile.
+const MAX_DIRECT_ROW_TAPS: u32 = 16;
 /// Wider spans are taken from a scan along the row. At 10 taps that takes twice as long.
 const MAX_UNSCANNED_TAPS: u32 = 16;
 const MAX_ROW_BATCH: u32 = 16;
@@ -221,8 +222,8 @@ impl Passes<'_, '_> {
     }
 }
 
-fn is_direct(taps: [u32; 2]) -> bool {
-    taps[1] == 1 || taps.iter().all(|&taps| taps <= MAX_DIRECT_TAPS)
+fn is_direct([columns, rows]: [u32; 2]) -> bool {
+    columns.max(rows) <= MAX_DIRECT_TAPS || rows == 1 && columns <= MAX_DIRECT_ROW_TAPS
 }
 
 /// The kernel for a pass whose windows have at most `taps` columns and rows.
