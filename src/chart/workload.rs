@@ -30,7 +30,7 @@ impl Plot {
         // On one core. Lines and the counting kinds reduce their rows before they draw.
         let row_ns = match self.kind {
             PlotKind::Line if self.shown_marker().is_none() && !self.has_colors_by_row() => 100.0,
-            PlotKind::Scatter if is_splatted => 130.0,
+            PlotKind::Scatter if is_splatted => 250.0,
             PlotKind::Band | PlotKind::Area | PlotKind::Boxes => 300.0,
             PlotKind::Histogram | PlotKind::Density => 130.0,
             kind if kind.grid().is_some() => 130.0,
