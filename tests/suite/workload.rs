@@ -19,8 +19,8 @@ fn only_a_large_job_repays_a_gpu() {
     let plain = BLURRED.replace(r#"filter="url(#f)""#, "");
     let off_the_page = BLURRED.replace("<rect", r#"<rect x="500""#);
     let rgba = Format::new(Channels::Rgba, Depth::U8);
-    let scatter = |rows| {
-        let plot = Plot::scatter(vec![0.0; rows], vec![0.0; rows]);
+    let scatter = |rows, size| {
+        let plot = Plot::scatter(vec![0.0; rows], vec![0.0; rows]).with_size(size);
         Figure::new(960, 600).with_chart(Chart::new().with_plot(plot)).workload()
     };
     for (name, workload, repays) in [
@@ -33,13 +33,14 @@ fn only_a_large_job_repays_a_gpu() {
         ("curves", Workload::pixel_ops(1 << 28, &[Op::ToLinear, Op::ToSrgb]), true),
         ("a small mesh", Workload::catmull_clark(10_000, 2), false),
         ("a large mesh", Workload::catmull_clark(10_000, 7), true),
-        ("a small chart", scatter(10_000), false),
+        ("a small chart", scatter(10_000, 3.0), false),
     ] {
         assert_eq!(workload.repays_gpu_beside(16), repays, "{name}");
     }
     let blur = drawn(BLURRED, 4096);
     assert!(blur.repays_gpu_beside(2) && !blur.repays_gpu_beside(64));
-    assert!(scatter(2_000_000).repays_gpu_beside(2));
+    assert!(scatter(2_000_000, 12.0).repays_gpu_beside(2));
+    assert!(!scatter(2_000_000, 2.0).repays_gpu_beside(2), "small markers are splatted");
 }
 
 #[test]
