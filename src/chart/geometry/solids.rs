@@ -1,5 +1,7 @@
 //! The plots of a 3D chart as one picture, through a depth buffer with several samples in a pixel.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use kurbo::Shape;
 
@@ -11,7 +13,7 @@ use crate::chart::camera::Projection;
 use crate::device::gpu::{Kernel, resources};
 use crate::preview::depth::{self, Rows, Vertex, covered, key};
 use crate::scan::Kind;
-use crate::{Buffer, Result};
+use crate::{Buffer, Result, loops};
 
 /// A thread draws so many rows of one primitive.
 const TASK_ROWS: u32 = 4;
@@ -96,8 +98,11 @@ impl GeometryBuilder<'_> {
         });
         let (all, [width, height]) = (Vec::from_iter(all), size.map(|side| side as usize));
         if self.is_cpu() {
+            let spans = Vec::from_iter(all.iter().map(|(solid, params, _)| solid.spans(params)));
             let keys = depth::render(samples.map(|side| side as usize), |rows| {
-                all.iter().for_each(|(solid, params, mask)| solid.draw(params, mask, rows));
+                for ((solid, params, mask), spans) in all.iter().zip(&spans) {
+                    solid.draw(params, mask, spans, rows);
+                }
             });
             let factor = factor as usize;
             let texels = self.tabulate(width * height, |pixel| {
@@ -241,8 +246,45 @@ impl Solid {
         }
     }
 
+    fn has_triangles(&self) -> bool {
+        !matches!(self.form, Form::Markers(..) | Form::Joints(_))
+    }
+
+    /// How far each marker or joint reaches, in samples.
+    fn reaches(&self, params: &Params) -> impl Fn(usize) -> f32 {
+        let sizes = match &self.form {
+            Form::Markers(_, sizes) => Some(sizes.on_host().read_recursive()),
+            _ => None,
+        };
+        move |index| {
+            sizes.as_ref().map_or(0.5 * params.width, |it| it[index].min(1e4) * params.factor)
+        }
+    }
+
+    /// The rows of each primitive, so that a thread can pass over those that miss its own.
+    fn spans(&self, params: &Params) -> Vec<Range<u32>> {
+        let (vertices, reach_of) = (self.vertices.on_host().read_recursive(), self.reaches(params));
+        loops::tabulate(params.primitives as usize, |primitive| {
+            let [top, bottom] = if self.has_triangles() {
+                let corners = self.triangle(&vertices, params, primitive);
+                let [a, b, c] = corners.map_or([0.0; 3], |corners| corners.map(|it| it.at[1]));
+                [a.min(b).min(c), a.max(b).max(c)]
+            } else {
+                [-1.0, 1.0].map(|side| vertices[primitive].at[1] + side * reach_of(primitive))
+            };
+            let rows = covered(top, bottom, 0..params.size[1] as usize);
+            if rows.is_empty() { 0..0 } else { rows.start as u32..rows.end as u32 }
+        })
+    }
+
     /// What the kernel does, on the host.
-    fn draw(&self, params: &Params, mask: &[u32; MASK_SIDE], rows: &mut Rows<'_>) {
+    fn draw(
+        &self,
+        params: &Params,
+        mask: &[u32; MASK_SIDE],
+        spans: &[Range<u32>],
+        rows: &mut Rows<'_>,
+    ) {
         let key_of = |[x, y]: [usize; 2], nearness: f32, color: [f32; 3]| {
             let in_box = [params.to_x, params.to_y, params.to_z]
                 .map(|[a, b, c, d]| a * (x as f32 + 0.5) + b * (y as f32 + 0.5) + c * nearness + d);
@@ -254,22 +296,18 @@ impl Solid {
                 0
             }
         };
-        let vertices = self.vertices.on_host().read_recursive();
-        let sizes = if let Form::Markers(_, sizes) = &self.form {
-            Some(sizes.on_host().read_recursive())
-        } else {
-            None
-        };
-        for primitive in 0..params.primitives as usize {
-            if !matches!(self.form, Form::Markers(..) | Form::Joints(_)) {
+        let (vertices, reach_of) = (self.vertices.on_host().read_recursive(), self.reaches(params));
+        for (primitive, span) in spans.iter().enumerate() {
+            if (span.end as usize <= rows.range.start) | (span.start as usize >= rows.range.end) {
+                continue;
+            }
+            if self.has_triangles() {
                 let Some([a, b, c]) = self.triangle(&vertices, params, primitive) else { continue };
                 rows.fill(&[[a, b], [b, c], [c, a]], key_of);
                 continue;
             }
             let Vertex { at, nearness, color } = vertices[primitive];
-            let reach = sizes
-                .as_ref()
-                .map_or(0.5 * params.width, |sizes| sizes[primitive].min(1e4) * params.factor);
+            let reach = reach_of(primitive);
             for y in covered(at[1] - reach, at[1] + reach, rows.range.clone()) {
                 for x in covered(at[0] - reach, at[0] + reach, 0..rows.width) {
                     let offset = [(x, at[0]), (y, at[1])]
