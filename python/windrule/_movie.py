@@ -5,9 +5,6 @@ from __future__ import annotations
 import contextlib
 import math
 import os
-import shutil
-import subprocess
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import final
@@ -33,6 +30,10 @@ class Movie:
     """
 
     def __init__(self, draw: Callable[[], NDArray[np.uint8]], path: str | os.PathLike[str], fps: float) -> None:
+        # At the top of the file, these and subprocess would add a quarter to the time of `import windrule`.
+        import shutil
+        import tempfile
+
         self._draw, self._path, self._fps = draw, Path(path).resolve(), number("fps", fps)
         suffix = Path(path).suffix.lower()
         if not 0 < self._fps < math.inf:
@@ -59,6 +60,8 @@ class Movie:
 
     def close(self) -> None:
         """Finishes the file."""
+        import shutil
+
         if not self._is_open:
             return
         try:
@@ -89,6 +92,8 @@ class Movie:
 
 class _Ffmpeg:
     def __init__(self, path: Path, first: NDArray[np.uint8], fps: float) -> None:
+        import subprocess
+
         height, width, _ = first.shape
         command = ["ffmpeg", "-loglevel", "error", "-f", "rawvideo", "-pix_fmt", "rgba"]
         command += ["-video_size", f"{width}x{height}", "-framerate", str(fps), "-i", "-"]
