@@ -2,6 +2,7 @@
 // `tables` has the place in the grid of each column and each row of samples, or -1.
 
 #import chart/common/squares
+#import chart/common/texel
 
 const SAMPLES_ACROSS = 3u;
 
@@ -50,6 +51,6 @@ fn main(
             sum += color_at(vec2f(tables[first.x + index % SAMPLES_ACROSS], tables[first.y + index / SAMPLES_ACROSS]));
         }
         let mean = sum / f32(SAMPLES_ACROSS * SAMPLES_ACROSS);
-        texels[pixel] = vec2u(pack2x16unorm(mean.xy), pack2x16unorm(mean.zw));
+        texels[pixel] = pack_texel(mean);
     }
 }

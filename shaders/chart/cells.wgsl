@@ -1,6 +1,7 @@
 // A thread for each pixel of a heat map: the mean colour of the cells under it.
 
 #import chart/common/shade
+#import chart/common/texel
 
 // A pixel over more cells than this along an axis takes evenly spaced ones.
 const MAX_SAMPLES = 64u;
@@ -42,6 +43,6 @@ fn main(
             }
         }
         let mean = sum / max(samples, 1.0);
-        texels[pixel] = vec2u(pack2x16unorm(mean.xy), pack2x16unorm(mean.zw));
+        texels[pixel] = pack_texel(mean);
     }
 }

@@ -2,6 +2,7 @@
 // what the rest hide to the depth of each pixel.
 // `src/chart/geometry/cull.rs` explains the method and the fields.
 
+#import chart/common/point
 #import raster/common/grid
 
 const HAS_COLORS = 1u;
@@ -75,7 +76,7 @@ fn main(
 ) {
     for (var row = params.first_row + first_block(group) + thread; row < params.end_row; row += stride(groups)) {
         let radii = params.radii * sizes[row];
-        if (positions[row].x & 0x7f800000u) == 0x7f800000u || radii.y > MAX_REACH {
+        if !is_point(positions[row]) || radii.y > MAX_REACH {
             continue;
         }
         let centre = bitcast<vec2f>(positions[row]);

@@ -1,5 +1,6 @@
 // A thread for each pixel of a 3D chart: the mean colour of its samples.
 
+#import chart/common/texel
 #import raster/common/grid
 
 struct ResolveParams {
@@ -27,6 +28,6 @@ fn main(
             sum += unpack4x8unorm(colors[at.y * factor * params.size.x + at.x]);
         }
         let mean = sum / f32(factor * factor);
-        texels[pixel] = vec2u(pack2x16unorm(mean.xy), pack2x16unorm(mean.zw));
+        texels[pixel] = pack_texel(mean);
     }
 }

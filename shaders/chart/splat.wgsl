@@ -1,5 +1,6 @@
 // A thread for each marker: adds its optical depth to the pixels under it.
 
+#import chart/common/point
 #import chart/common/splats
 
 const PHASES = 16u;
@@ -50,7 +51,7 @@ fn main(
     @builtin(num_workgroups) groups: vec3u,
 ) {
     for (var row = first_block(group) + thread; row < params.rows; row += stride(groups)) {
-        if (positions[row].x & 0x7f800000u) == 0x7f800000u {
+        if !is_point(positions[row]) {
             continue;
         }
         let corner = bitcast<vec2f>(positions[row]) - params.reach;

@@ -1,5 +1,7 @@
 // A point of a 3D plot as the viewer sees it. `src/preview/depth.rs` explains the fields.
 
+#import chart/common/point
+
 struct Vertex {
     // The bits of its position, since NaN makes it missing.
     at: vec2u,
@@ -10,7 +12,7 @@ struct Vertex {
 const NO_POSITION = vec2u(0x7fc00000u);
 
 fn is_there(vertex: Vertex) -> bool {
-    return (vertex.at.x & 0x7f800000u) != 0x7f800000u;
+    return is_point(vertex.at);
 }
 
 // Its position and its nearness.
