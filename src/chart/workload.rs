@@ -24,9 +24,9 @@ impl Figure {
 
 impl Plot {
     fn workload(&self, scale: f64, pixels: u64) -> Workload {
-        // Many markers are small, unless the plot says otherwise.
-        let is_splatted = self.has_equal_markers()
-            && suits_splats(self.rows(), scale * self.size.unwrap_or(2.0), pixels as usize);
+        let marker_size = scale * self.marker_size(self.rows() as u64);
+        let is_splatted =
+            self.has_equal_markers() && suits_splats(self.rows(), marker_size, pixels as usize);
         // On one core. Lines and the counting kinds reduce their rows before they draw.
         let row_ns = match self.kind {
             PlotKind::Line if self.shown_marker().is_none() && !self.has_colors_by_row() => 100.0,

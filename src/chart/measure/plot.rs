@@ -10,7 +10,7 @@ use crate::chart::limits::MARGIN;
 use crate::chart::partitions::Overview;
 use crate::chart::plot::PlotKind;
 use crate::chart::scale::Map;
-use crate::chart::{ChartError, Column, Marker, Plot, PlotReport, grid};
+use crate::chart::{ChartError, Column, Plot, PlotReport, grid};
 use crate::{Error, Result};
 
 /// The share of a chart's cell that its area is expected to get, before it has been laid out.
@@ -124,20 +124,7 @@ impl MeasuredPlot {
 
     /// Of a plain marker or of the largest bubble, in logical pixels.
     pub fn marker_size(&self) -> f64 {
-        self.plot.size.unwrap_or(match self.summary.points {
-            _ if self.plot.area_title().is_some() => {
-                (700.0 / (self.summary.points as f64).sqrt()).clamp(12.0, 56.0)
-            }
-            _ if self.plot.marker.is_some_and(|marker| marker != Marker::Circle)
-                && self.summary.points <= 500 =>
-            {
-                9.0
-            }
-            ..=500 => 7.0,
-            501..=5_000 => 5.0,
-            5_001..=100_000 => 3.0,
-            _ => 2.0,
-        })
+        self.plot.marker_size(self.summary.points)
     }
 
     /// Of the longest arrow, when the field's positions span `spread` logical pixels.

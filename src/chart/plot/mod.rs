@@ -228,6 +228,18 @@ impl Plot {
         self.colors.is_some() || self.alphas.is_some()
     }
 
+    /// In logical pixels, when it shows so many `points`.
+    pub(super) fn marker_size(&self, points: u64) -> f64 {
+        self.size.unwrap_or(match points {
+            _ if self.area_title().is_some() => (700.0 / (points as f64).sqrt()).clamp(12.0, 56.0),
+            _ if self.marker.is_some_and(|marker| marker != Marker::Circle) && points <= 500 => 9.0,
+            ..=500 => 7.0,
+            501..=5_000 => 5.0,
+            5_001..=100_000 => 3.0,
+            _ => 2.0,
+        })
+    }
+
     pub(super) fn has_equal_markers(&self) -> bool {
         self.sizes.is_none() && !self.has_colors_by_row()
     }
